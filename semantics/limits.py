@@ -1,0 +1,13 @@
+"""Every limit on input. Input past one is refused with a message that gives the number."""
+
+TEXT_BYTES = 500_000_000  # of one corpus, after unpacking
+FILES = 100_000
+TABLE_ROWS = 2_000_000
+ARCHIVE_DEPTH = 3  # archives inside archives
+
+VOCABULARY = 500_000  # words in a model that is built here
+WINDOW = 50
+DIMENSIONS = 1_000
+DENSE_CELLS = 200_000_000  # words x dimensions of one dense model
+SPARSE_CELLS = 150_000_000  # non-zero cells of one sparse matrix
+MAP_WORDS = 5_000

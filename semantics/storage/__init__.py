@@ -1,0 +1,1 @@
+"""Model files, vector formats and the workspace."""
