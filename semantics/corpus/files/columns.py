@@ -1,0 +1,75 @@
+"""Which column of a table is the text, and what the others say about each document."""
+
+import re
+
+import pandas as pd
+
+from semantics.corpus.files.tables import TEXT_NAME
+from semantics.errors import InputError
+
+WORD = re.compile(
+    r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<![^\s\"'(])[^\W\d_]"
+)  # or its first letter
+MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"]  # only among numbers
+YEAR = r"(?:^|\D)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?:\D|$)"
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.{0,22}|\d{4}-\d\d|.{0,12}" + MONTH + r".{0,28}\d{4}.{0,15}"
+
+
+def text_columns(table: pd.DataFrame) -> list[str]:
+    """The columns that hold words, likeliest first: many varied words, under a name like "text"."""
+    scores = {}
+    for name in table.columns:
+        cells = table[name][table[name] != ""]
+        sample = cells.iloc[:: max(len(cells) // 200, 1)].tolist()
+        words = sum(len(WORD.findall(cell[:5_000])) for cell in set(sample))
+        if words:
+            bonus = 4 if TEXT_NAME.search(name) else 1
+            scores[name] = words / len(sample) * len(cells) * bonus
+    return sorted(scores, key=lambda name: -scores[name])
+
+
+def find_column(table: pd.DataFrame, wanted: str) -> str:
+    if wanted in table.columns:
+        return wanted
+    for name in table.columns:
+        if name.casefold() == wanted.strip().casefold():
+            return name
+    raise InputError(f"It has no column “{wanted}”. Use one of: {', '.join(table.columns[:30])}.")
+
+
+def typed(column: pd.Series) -> pd.Series:
+    """Numbers as numbers, if every cell is one or is missing. Codes such as 007 stay text."""
+    number = r"[-+]?(0|[1-9]\d{0,14})?([.,]\d+)?([eE][-+]?\d\d?)?"
+    cells = column.fillna("")
+    for part in cells.head(50), cells:  # most columns of words fail on the first few
+        missing = part.str.lower().isin(MISSING)
+        if not (missing | part.str.fullmatch(number)).all():
+            return cells
+    present = cells[~missing]
+    commas = present[present.str.contains(",", regex=False)]
+    if present.empty or (len(commas) and commas.str.fullmatch(r".*[1-9]\d*,\d{3}").all()):
+        return cells  # 1,234 may be a thousand or about one
+    numbers = pd.to_numeric(present.str.replace(",", "."), errors="coerce")
+    return cells if numbers.isna().any() else numbers.reindex(cells.index)
+
+
+def years_of_dates(metadata: pd.DataFrame) -> pd.Series | None:
+    """The years in the first column of dates. They do not depend on whether day or month leads."""
+    for name in metadata.columns:
+        if metadata[name].dtype != "str":
+            continue
+        sample = metadata[name][metadata[name] != ""].head(100)
+        if (sample.str.fullmatch(DATE) & sample.str.contains(r"\d{4}")).mean() > 0.9:
+            dates = metadata[name].astype("category")
+            years = pd.to_numeric(dates.cat.categories.str.extract(YEAR)[0])
+            return pd.Series(years.to_numpy()[dates.cat.codes], index=metadata.index)
+    return None
+
+
+def year_in_name(path: str) -> int | None:
+    """From the file's name, else its folders'. Project Gutenberg's book numbers are not years."""
+    for part in reversed(path.split("/")):
+        if not re.match(r"pg\d+\b|\d+-[08h]\.", part) and (match := re.search(YEAR, part)):
+            return int(match[1])
+    return None

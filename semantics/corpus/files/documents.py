@@ -1,0 +1,94 @@
+"""The contents of files as a list of documents, with a row of metadata for each."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from semantics.corpus.files import columns
+from semantics.corpus.files.rows import check_rows
+from semantics.corpus.files.split import label
+
+LABELS = ("title", "headline", "name", "id", "key")  # columns that can name a document
+
+
+@dataclass
+class Documents:
+    texts: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    files: dict[str, int] = field(default_factory=dict)  # how many documents each gave
+    tables: list[pd.DataFrame] = field(default_factory=list)  # indexed by document number
+
+    def add_pieces(self, file: str, pieces: list[str]) -> None:
+        whole = len(pieces) == 1
+        self._add(file, pieces, [PurePosixPath(file).stem] if whole else list(map(label, pieces)))
+
+    def add_rows(self, file: str, table: pd.DataFrame, column: str) -> None:
+        texts = table[column].tolist()
+        others = table.drop(columns=column)
+        others.index = pd.RangeIndex(len(self.texts), len(self.texts) + len(texts))
+        self.tables.append(others)
+        by_name = {name.lower(): name for name in others.columns}
+        for name in (by_name[name] for name in LABELS if name in by_name):
+            cells = others[name]
+            if (cells != "").all() and cells.is_unique and not cells.str.isdigit().all():
+                self._add(file, texts, cells.str.slice(0, 80).tolist())
+                return
+        if len(texts) == 1:
+            self.add_pieces(file, texts)
+        else:
+            self._add(file, texts, list(map(label, texts)))
+
+    def _add(self, file: str, texts: list[str], names: list[str]) -> None:
+        check_rows(len(self.texts) + len(texts))
+        self.texts += texts
+        self.names += names
+        self.files[file] = len(texts)
+
+    def metadata(self) -> pd.DataFrame:
+        """`name`, `file`, then `folder` and `year` where there are any, then tables' columns."""
+        counts = list(self.files.values())
+        about = pd.DataFrame({"file": list(self.files)}, dtype="str")
+        folders = [file.rpartition("/")[0].rpartition("/")[2] for file in self.files]
+        if len(set(folders)) > 1:
+            about["folder"] = pd.array(folders, dtype="str")
+        years = pd.Series(map(columns.year_in_name, self.files), dtype=float)
+        if years.notna().mean() >= 0.5 and not _are_serial_numbers(list(self.files)):
+            about["year"] = years if years.hasnans else years.astype(int)
+        about = about.take(np.repeat(about.index, counts)).reset_index(drop=True)
+        about.insert(0, "name", pd.array(distinct(self.names), dtype="str"))
+        if not self.tables:
+            return about
+        cells = pd.concat(self.tables).reindex(about.index)
+        others = pd.DataFrame({name: columns.typed(cells[name]) for name in cells}, about.index)
+        year = next((name for name in others if name.lower() == "year"), None)
+        if year and others[year].dtype.kind in "if":
+            about["year"] = others.pop(year)
+        elif (dated := columns.years_of_dates(others)) is not None:
+            about["year"] = dated
+        return about.join(others, rsuffix=" (column)")
+
+
+def distinct(names: list[str]) -> list[str]:
+    """The same names, with repeats numbered: "essay", "essay (2)"."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return names
+    seen: Counter[str] = Counter()
+    result = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def _are_serial_numbers(files: list[str]) -> bool:
+    """Among 1398.txt, 1399.txt and 1400.txt, the last is no more a year than the others."""
+    stems = (file.rpartition("/")[2].partition(".")[0] for file in files)
+    return any(stem.isdecimal() and not columns.year_in_name(stem) for stem in stems) and not any(
+        columns.year_in_name(file.rpartition("/")[0]) for file in files
+    )

@@ -1,0 +1,127 @@
+"""One file as running text or as a table, whatever its format."""
+
+import re
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from semantics.corpus.files import markup
+from semantics.corpus.files.conllu import read_conllu
+from semantics.corpus.files.decode import decode, find_encoding
+from semantics.corpus.files.gutenberg import without_gutenberg
+from semantics.corpus.files.pdf import pdf_text
+from semantics.corpus.files.records import read_records
+from semantics.corpus.files.rows import split_rows
+from semantics.corpus.files.sheets import is_workbook, read_sheets
+from semantics.corpus.files.tables import TEXT_NAME, make_table
+from semantics.corpus.files.unpack import File, suffix_of
+from semantics.errors import InputError
+from semantics.progress import Progress
+
+TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls"}
+RECORDS = {".json", ".jsonl", ".ndjson"}
+MARKED_UP = {
+    suffix: (reader, f"{what} were left out.")
+    for suffixes, reader, what in [
+        (".html .htm .xhtml", markup.html_text, "HTML tags, scripts and menus"),
+        (".xml", markup.xml_text, "XML tags"),
+        (".md .markdown", markup.markdown_text, "Markdown marks, link addresses and code blocks"),
+        (".srt .vtt", markup.subtitle_text, "Subtitle numbers, timestamps and styling"),
+    ]
+    for suffix in suffixes.split()
+}
+VECTORS = re.compile(r"(\d+ \d+\s*\n)?(\S+( -?\d+\.\d+(e-?\d+)?){8,} ?\n){2}")
+
+
+@dataclass
+class Content:
+    """What a file holds: `text`, or a `table` with a document in each row."""
+
+    text: str = ""
+    table: pd.DataFrame | None = None
+    parse: pd.DataFrame | None = None
+    encoding: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def read_file(file: File, encoding: str | None, header: bool | None, progress: Progress) -> Content:
+    content = _read(file, encoding, header, progress)
+    book = without_gutenberg(content.text)
+    if len(book) < len(content.text):
+        content.text = book
+        content.notes.append("Project Gutenberg's header and license were left out.")
+    return content
+
+
+def _read(file: File, encoding: str | None, header: bool | None, progress: Progress) -> Content:
+    suffix, data = suffix_of(file.name), file.data
+    if not data:
+        raise InputError("It is empty.")
+    if suffix == ".pdf" or data.startswith(b"%PDF-"):
+        text, notes = pdf_text(data, progress=progress)
+        return Content(text, notes=notes)
+    if suffix == ".docx":
+        return Content(markup.docx_text(data))
+    if suffix == ".epub":
+        return Content(markup.epub_text(data, progress=progress))
+    if suffix in TABLES and is_workbook(data):
+        return _workbook(data, header, progress)
+    if data.startswith(b"{\\rtf"):
+        raise InputError("It is rich text (RTF). Save it as DOCX or plain text.")
+
+    content = Content(encoding=encoding or find_encoding(data))
+    text = decode(data, content.encoding)
+    if "\ufffd" in text:
+        content.notes.append(f"Some characters are damaged, or are not {content.encoding}.")
+    if suffix not in MARKED_UP and re.match(r"\s*<(!doctype html|html\b)", text[:200], re.I):
+        suffix = ".html"
+    notes = []
+    if suffix in MARKED_UP:
+        reader, note = MARKED_UP[suffix]
+        content.text, notes = reader(text), [note]
+    elif suffix in RECORDS:
+        content.table, notes = read_records(text, progress=progress)
+    elif suffix in TABLES or _has_table_header(text):
+        rows = split_rows(text, progress=progress)
+        content.table, notes = make_table(rows, header=header, progress=progress)
+    elif suffix in (".conllu", ".conll"):
+        documents, content.parse = read_conllu(text, progress=progress)
+        if len(documents) > 1:
+            content.table = documents.rename(columns={"name": "id"})
+        else:
+            content.text = "".join(documents["text"])
+    elif VECTORS.match(text, 0, 100_000):
+        raise InputError("It holds word vectors, not text. Import it as a model instead.")
+    else:
+        content.text = text
+    content.notes += notes
+    return content
+
+
+def _has_table_header(text: str) -> bool:
+    """Excel's "Text" and "Unicode Text" are tables in files named .txt."""
+    names = text[:1_000].partition("\n")[0].split("\t")
+    short = all(name.count(" ") < 3 for name in names)
+    return len(names) > 1 and short and any(map(TEXT_NAME.search, names))
+
+
+def _workbook(data: bytes, header: bool | None, progress: Progress) -> Content:
+    """The sheet with the most text, and any others that have the same columns."""
+    sheets = read_sheets(data, progress=progress)
+    if not sheets:
+        raise InputError("It is empty.")
+    main = max(sheets, key=lambda name: sum(len("".join(row.cells)) for row in sheets[name]))
+    first, notes = make_table(sheets[main], header=header, progress=progress)
+    tables = {}
+    for name, rows in sheets.items():
+        try:
+            table = first if name == main else make_table(rows, header=header)[0]
+        except InputError:
+            table = pd.DataFrame()
+        if set(table.columns) == set(first.columns):
+            tables[name] = table
+        else:
+            notes.append(f"The sheet “{name}” was left out: its columns differ from “{main}”.")
+    if len(tables) > 1:
+        first = pd.concat([table.assign(sheet=name) for name, table in tables.items()])
+    return Content(table=first, notes=notes)

@@ -1,0 +1,137 @@
+"""JSON and JSON Lines as a table of strings. Nested fields become columns such as "user.name"."""
+
+import json
+import re
+from typing import Any
+
+import pandas as pd
+
+from semantics.corpus.files.rows import check_rows
+from semantics.corpus.files.tables import TEXT_NAME
+from semantics.errors import InputError
+from semantics.progress import Progress, silent
+
+GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")  # between two values
+MAX_COLUMNS = 200  # past this, the keys are data rather than field names
+
+
+def read_records(text: str, *, progress: Progress = silent) -> tuple[pd.DataFrame, list[str]]:
+    """The table, and notes on what was left out."""
+    try:
+        values, notes = _values(text, progress)
+        records = _find_records(values[0]) if len(values) == 1 else values
+        check_rows(len(records))
+        columns: dict[str, dict[int, str]] = {}
+        for index, record in enumerate(records):
+            if index % 10_000 == 0:
+                progress(0.5 + index / len(records) / 2, "Reading records")
+            if isinstance(record, list) and not all(isinstance(item, str) for item in record):
+                record = {f"column {i}": item for i, item in enumerate(record, 1)}
+            _flatten(record, "", index, columns)
+    except RecursionError:
+        raise InputError("Its JSON is nested too deeply. Save a flat list of records.") from None
+    if not columns:
+        raise InputError("It has no records.")
+    kept = set(sorted(columns, key=lambda name: -len(columns[name]))[:MAX_COLUMNS])
+    if len(kept) < len(columns):
+        notes.append(f"Only the {MAX_COLUMNS} commonest of its {len(columns):,} fields were kept.")
+    table = {
+        name: pd.array([cells.get(index, "") for index in range(len(records))], dtype="str")
+        for name, cells in columns.items()
+        if name in kept
+    }
+    return pd.DataFrame(table), notes
+
+
+def _values(text: str, progress: Progress) -> tuple[list[Any], list[str]]:
+    """Every top-level value. Where each has its own line, a broken one spoils only that line."""
+    decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+    if not re.search(r'^[{"].*[}"],?[ \t]*\n\s*^[{"]|\A\[.*\]\n\[', text[:1_000_000], re.M):
+        try:
+            return _all_values(decoder, text), []
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"It is not valid JSON at line {error.lineno:,}, column {error.colno:,} "
+                f"({error.msg}). Correct it there, or export the file again."
+            ) from None
+    check_rows(text.count("\n{") - 1)
+    values: list[Any] = []
+    broken = []
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        try:
+            values += _all_values(decoder, line)
+        except json.JSONDecodeError:
+            broken.append(number)
+        if number % 10_000 == 0:
+            check_rows(len(values))
+            progress(number / len(lines) / 2, "Reading records")
+    if broken and text.lstrip()[:2] in ("[\n", "{\n") and text.rstrip()[-2:] in ("\n]", "\n}"):
+        try:  # one value after all, laid out with no indentation
+            return _all_values(decoder, text), []
+        except json.JSONDecodeError:
+            pass
+    if not broken:
+        return values, []
+    return values, [
+        f"Lines that are not valid JSON were left out ({len(broken):,}; "
+        f"the first is line {broken[0]:,})."
+    ]
+
+
+def _all_values(decoder: json.JSONDecoder, text: str) -> list[Any]:
+    values, position = [], 0
+    while (position := GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        value, position = decoder.raw_decode(text, position)
+        values.append(value)
+    return values
+
+
+def _find_records(value: Any) -> list[Any]:
+    """The list of records, in whichever of the usual layouts it comes."""
+    if not isinstance(value, dict) or not value:
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
+    if any(TEXT_NAME.search(key) and isinstance(part, str) for key, part in value.items()):
+        size = len(json.dumps(value))
+        if any(isinstance(part, str) and len(part) * 4 > size for part in parts):
+            return [value]  # one record
+    if len(parts) > 1 and all(isinstance(part, dict) for part in parts):
+        if all(key.isdigit() for key in parts[0]):  # a column a key, as pandas writes
+            return [{name: cells.get(key) for name, cells in value.items()} for key in parts[0]]
+        if parts[0].keys() & parts[1].keys():
+            return [{"key": key, **record} for key, record in value.items()]
+    if len(parts) > 1 and all(isinstance(part, list) for part in parts):
+        plain = not any(isinstance(item, dict) for part in parts for item in part[:1])
+        if plain and len(set(map(len, parts))) == 1 and any(map(TEXT_NAME.search, value)):
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+        if plain or len({str(sorted(p[0])) for p in parts if p and isinstance(p[0], dict)}) == 1:
+            return [  # a list for each label
+                {"key": key, **(item if isinstance(item, dict) else {"text": item})}
+                for key, part in value.items()
+                for item in part
+            ]
+    if nested := [part for part in parts if isinstance(part, list | dict) and part]:
+        return _find_records(max(nested, key=lambda part: len(json.dumps(part))))
+    if sum(" " in str(part) for part in parts) == len(parts) > 2:
+        return [{"key": key, "text": part} for key, part in value.items()]
+    return [value]
+
+
+def _flatten(value: Any, name: str, row: int, columns: dict[str, dict[int, str]]) -> None:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            _flatten(inner, f"{name}.{key}" if name else str(key), row, columns)
+    elif isinstance(value, list):
+        for item in value:
+            _flatten(item, name, row, columns)
+    elif value is not None:
+        text = str(value).strip()
+        if not text.isascii():  # half an emoji, as in a cut-off tweet, is not valid text
+            text = text.encode("utf-8", "ignore").decode()
+        cells = columns.setdefault(name or "text", {})
+        if row in cells:  # a list of words, or of passages
+            text = cells.pop(row) + ("\n\n" if " " in text else " ") + text
+        cells[row] = text

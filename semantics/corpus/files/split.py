@@ -1,0 +1,107 @@
+"""One long text as many documents, so that tf-idf and LSA have something to compare.
+
+No way of splitting changes which words there are.
+"""
+
+import re
+from statistics import median
+
+from semantics import limits
+from semantics.corpus.files.unpack import TooLarge
+
+SHORT = 12_000  # characters: too few to cut into passages
+BLANK_LINE = re.compile(r"\n\s*\n")
+SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!Mrs)[.!?][\"'”’»)]*\s|[。！？।؟][”」]?"
+)
+UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chinese
+STOPS = tuple(".!?。！？।؟\"”'’»")
+
+
+def choose_split(text: str) -> str:
+    """Articles by paragraph, a list of texts by line, and a book by length."""
+    sample = text[:300_000].strip()
+    blocks = BLANK_LINE.split(sample)
+    if len(blocks) > 1 and sum(map(_has_title, blocks)) > 0.6 * len(blocks):
+        return "paragraph"
+    lines = [line for line in sample.split("\n") if line.strip()]
+    if len(text) < SHORT:
+        return "paragraph" if _is_wrapped(lines) else "line"
+    listed = len(blocks) <= 1 + len(lines) / 100 and len(lines) >= 10 and not _is_wrapped(lines)
+    return "line" if listed and text.count("\n") < limits.TABLE_ROWS else "length"
+
+
+def split_text(text: str, split: str, words: int) -> list[str]:
+    """The non-empty pieces. `words` is roughly the length of each, when splitting by length."""
+    most = limits.TABLE_ROWS
+    if split == "length":
+        pieces = _passages(text, words)
+    elif split == "file":
+        pieces = [text]
+    else:
+        pieces = BLANK_LINE.split(text, most) if split == "paragraph" else []
+        # With no blank lines, each line is a paragraph, unless the lines are hard-wrapped.
+        if not pieces or (len(pieces) < 3 and _is_list(text)):
+            pieces = re.compile(r"\n\s*").split(text, most)
+    if len(pieces) > most:
+        raise TooLarge(
+            f"Splitting by {split} gives more than {most:,} documents, the limit. "
+            "Split into longer pieces."
+        )
+    return [piece for piece in map(str.strip, pieces) if piece]
+
+
+def label(text: str) -> str:
+    """A name for a piece: its title, or its first words."""
+    if _has_title(text):
+        return text[: text.index("\n")].strip()
+    start = " ".join(text[:80].split())
+    return start if len(start) <= 40 else start[:41].rsplit(" ", 1)[0] + "…"
+
+
+def _has_title(block: str) -> bool:
+    lines = block[:400].split("\n", 2)
+    if len(lines) < 2:
+        return False
+    title = lines[0].strip()
+    return len(title) * 1.5 < len(lines[1]) and len(title) < 100 and title[-1:] not in ".,:;"
+
+
+def _is_list(text: str) -> bool:
+    sample = text[:300_000].strip()
+    return not BLANK_LINE.search(sample) and not _is_wrapped(sample.split("\n"))
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether many lines stop mid-sentence at about the same margin."""
+    if len(lines) < 2:
+        return False
+    open_lines = [len(line) for line in lines[:-1] if not line.rstrip().endswith(STOPS)]
+    if len(open_lines) < 0.4 * (len(lines) - 1):
+        return False
+    margin = median(open_lines)
+    near = sum(abs(length - margin) < 0.2 * margin for length in open_lines)
+    punctuated = any(mark in line for line in lines[:200] for mark in ".!?。।")
+    return punctuated and 35 <= margin <= 140 and near >= 0.65 * len(open_lines)
+
+
+def _passages(text: str, words: int) -> list[str]:
+    """Cut at the next paragraph end, or failing that at a sentence end, a line end or a space."""
+    sample = text[:100_000]
+    count = len(sample.split()) + len(UNSPACED.findall(sample)) / 1.6
+    size = max(int(words * len(sample) / max(count, 1)), 1)
+    pieces: list[str] = []
+    start = 0
+    while len(text) - start > 1.5 * size and len(pieces) <= limits.TABLE_ROWS:
+        early, late = start + int(0.85 * size), start + int(1.5 * size)
+        cut = (
+            BLANK_LINE.search(text, early, late)
+            or SENTENCE_END.search(text, early, late)
+            or re.compile("\n").search(text, early, late)
+            or re.compile(r"[\s。]").search(text, early)
+        )
+        if not cut:
+            break
+        pieces.append(text[start : cut.end()])
+        start = cut.end()
+    return [*pieces, text[start:]]
