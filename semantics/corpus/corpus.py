@@ -1,0 +1,148 @@
+"""A Corpus: documents of sentences of tokens, held as one array of integer ids."""
+
+import dataclasses
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from semantics.corpus.sentences import cut, offsets, spans
+from semantics.corpus.stream import Stream, stream_of
+from semantics.corpus.tokens import TokenOptions
+from semantics.errors import InputError
+from semantics.progress import Progress, part, silent
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Corpus:
+    words: list[str]  # most frequent first; a word's id is its position here
+    counts: np.ndarray  # how often each word occurs
+    ids: np.ndarray  # int32, one a token
+    sentence_starts: np.ndarray  # positions in `ids`, and its length. No sentence is empty.
+    document_starts: (
+        np.ndarray
+    )  # sentence numbers, and how many there are. A document may be empty.
+    sentences: pa.Array  # each sentence as it was written
+    metadata: pd.DataFrame  # a row a document; the first column is `name`
+    options: TokenOptions
+    name: str = ""
+    parse: pd.DataFrame | None = None  # a row a token: sentence, form, lemma, upos, head, relation
+    source: dict[str, Any] = field(default_factory=dict)  # where the text came from, as JSON values
+    notes: list[str] = field(default_factory=list)  # what was left out
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
+    cache: dict[Any, Any] = field(default_factory=dict, init=False)  # the latest counts
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Sequence[str],
+        metadata: pd.DataFrame | None = None,
+        *,
+        options: TokenOptions | None = None,
+        progress: Progress = silent,
+        **about: Any,
+    ) -> Self:
+        """One document for each text. `about` may give `name`, `parse`, `source` and `notes`."""
+        options = options or TokenOptions()
+        if not any(text and not text.isspace() for text in texts):
+            raise InputError("There is no text. Give at least a sentence or two.")
+        pieces = cut(texts, part(progress, 0, 0.4))
+        stream, counts = stream_of(pieces, options, part(progress, 0.4, 0.95)).by_frequency()
+        if not stream.words:
+            raise InputError(
+                "The text has no words: it holds only punctuation, or the options leave "
+                "everything out. Use another text, or keep numbers and stop words."
+            )
+        if metadata is None:
+            metadata = pd.DataFrame({"name": [f"document {i + 1}" for i in range(len(texts))]})
+        filled = np.diff(stream.starts) > 0
+        return cls(
+            words=stream.words,
+            counts=counts,
+            ids=stream.ids,
+            sentence_starts=np.append(stream.starts[:-1][filled], len(stream.ids)),
+            document_starts=offsets(filled)[pieces.document_starts],
+            sentences=pieces.sentences().filter(filled),
+            metadata=metadata.reset_index(drop=True),
+            options=options,
+            **{name: value for name, value in about.items() if value is not None},
+        )
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name!r}: {len(self.metadata):,} documents, {len(self.ids):,} words>"
+
+    @property
+    def word_counts(self) -> pd.Series:
+        return pd.Series(self.counts, index=pd.Index(self.words, name="word"), name="count")
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words)}
+
+    @property
+    def stream(self) -> Stream:
+        return Stream(self.words, self.ids, self.sentence_starts)
+
+    @property
+    def document_token_starts(self) -> np.ndarray:
+        return self.sentence_starts[self.document_starts]
+
+    def vocabulary_size(self, min_count: int) -> int:
+        """How many words occur at least `min_count` times. They are the first of `words`."""
+        return int(np.count_nonzero(self.counts >= min_count))
+
+    def tokens(self, sentence: int) -> list[str]:
+        start, end = self.sentence_starts[sentence : sentence + 2]
+        return [self.words[i] for i in self.ids[start:end].tolist()]
+
+    def text(self, document: int, separator: str = " ") -> str:
+        start, end = self.document_starts[document : document + 2]
+        return separator.join(self.sentences[start:end].to_pylist())
+
+    def sentence_of(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.sentence_starts, positions, side="right") - 1
+
+    def document_of(self, sentences: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_starts, sentences, side="right") - 1
+
+    def select(self, documents: Sequence[int] | np.ndarray) -> Self:
+        """A corpus of these documents (numbers, which may repeat, or a mask), counted afresh."""
+        chosen = np.arange(len(self.metadata))[np.asarray(documents)] if len(documents) else []
+        sizes = np.diff(self.document_starts)[chosen]
+        if not sizes.sum():
+            raise InputError("The chosen documents hold no words. Choose others.")
+        sentences = spans(self.document_starts[chosen], sizes)
+        lengths = np.diff(self.sentence_starts)[sentences]
+        ids = self.ids[spans(self.sentence_starts[sentences], lengths)]
+        stream, counts = Stream(self.words, ids, offsets(lengths)).by_frequency()
+        return self._with(
+            words=stream.words,
+            counts=counts,
+            ids=stream.ids,
+            sentence_starts=stream.starts,
+            document_starts=offsets(sizes),
+            sentences=self.sentences.take(sentences),
+            metadata=self.metadata.iloc[chosen].reset_index(drop=True),
+            parse=None,
+        )
+
+    def grouped(self, column: str) -> Self:
+        """One document for each value of a metadata column. Columns that agree within groups stay."""
+        if column not in self.metadata:
+            known = ", ".join(map(str, self.metadata.columns))
+            raise InputError(f"The documents have no column “{column}”. Use one of: {known}.")
+        groups, values = pd.factorize(self.metadata[column], use_na_sentinel=False)
+        by_group = self.metadata.drop(columns="name").groupby(groups)
+        metadata = by_group.first().loc[:, by_group.nunique().max() <= 1].reset_index(drop=True)
+        metadata.insert(0, "name", ["(blank)" if pd.isna(v) or v == "" else str(v) for v in values])
+        ordered = self.select(np.argsort(groups, kind="stable"))
+        starts = ordered.document_starts[offsets(np.bincount(groups))]
+        return ordered._with(document_starts=starts, metadata=metadata, parse=self.parse)
+
+    def _with(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, key=uuid.uuid4().hex, **changes)

@@ -1,0 +1,181 @@
+"""A Space: a vocabulary, a matrix with a row for each word, and the recipe that made it."""
+
+from __future__ import annotations
+
+import os
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semantics import lookup, measures
+from semantics.corpus.tokens import TokenOptions, stop_set, tokenize
+from semantics.errors import InputError, UnknownWordError
+from semantics.measures import ANALOGY_METHODS, MEASURES, Matrix, dense
+
+if TYPE_CHECKING:
+    from semantics.corpus.corpus import Corpus
+
+
+@dataclass(eq=False, repr=False)
+class Space:
+    words: list[str]  # most frequent first, where that is known
+    vectors: Matrix
+    # JSON values: method, settings (all, as used), given (those that the user set), notes
+    # (adjustments), seconds, losses, corpus (name, words, source), credit.
+    recipe: dict[str, Any] = field(default_factory=dict)
+    counts: np.ndarray | None = None  # how often each word occurred
+    contexts: list[str] | None = None  # the names of the columns, where they have names
+    corpus: Corpus | None = None
+    options: TokenOptions = field(default_factory=TokenOptions)  # how queries are read
+    extras: dict[str, np.ndarray] = field(default_factory=dict)  # such as word2vec's two matrices
+    name: str = ""
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
+
+    def __repr__(self) -> str:
+        rows, columns = self.vectors.shape
+        return f"<Space {self.name!r}: {rows:,} words x {columns:,} dimensions>"
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def norms(self) -> np.ndarray:
+        return measures.row_norms(self.vectors)
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.vectors, np.ndarray)
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """Jaccard and Dice compare amounts, so they need a matrix with no negative value."""
+        amounts = self.vectors.min() >= 0
+        return [m for m in MEASURES if amounts or m not in ("jaccard", "dice")]
+
+    def find(self, word: str) -> int | None:
+        """The row of a typed word, or None if it is unknown or its vector is all zeros."""
+        row = lookup.find(word, self.index, self.options)
+        return row if row is not None and self.norms[row] > 0 else None
+
+    def row(self, word: str) -> int:
+        """The row of a typed word. The error says why there is none."""
+        if (row := self.find(word)) is not None:
+            return row
+        if (row := lookup.find(word, self.index, self.options)) is not None:
+            raise UnknownWordError(
+                f"“{self.words[row]}” has no contexts that count in this model, so its vector is "
+                "all zeros. Try another word, more text or another method.",
+                [],
+            )
+        count = None
+        if self.corpus is not None:
+            found = lookup.find(word, self.corpus.index, self.options)
+            count = 0 if found is None else int(self.corpus.counts[found])
+        least = self.recipe.get("settings", {}).get("min_count")
+        raise lookup.unknown(word, self.words, self.options, count, least)
+
+    def rows(self, text: str) -> list[int]:
+        """The row of a word, or of each word of a phrase but its stop words."""
+        stops = stop_set(self.options)
+        parts = [] if text in self else tokenize(text, self.options)
+        if len(parts) > 1 and (kept := [word for word in parts if word.lower() not in stops]):
+            return [self.row(word) for word in kept]
+        return [self.row(text)]
+
+    def unit(self, rows: Sequence[int] | np.ndarray) -> Matrix:
+        """These rows scaled to length 1, dense or sparse as the space is."""
+        return measures.unit_rows(self.vectors[np.asarray(rows, dtype=np.int64)])
+
+    def vector(self, text: str) -> np.ndarray:
+        """A word's vector. A phrase gets the mean direction and mean length of its words."""
+        rows = self.rows(text)
+        if len(rows) == 1:
+            return dense(self.vectors[rows])[0]
+        return np.asarray(self.unit(rows).mean(axis=0)) * self.norms[rows].mean()
+
+    def scores(self, vector: np.ndarray, measure: str = "cosine", rows: Any = None) -> np.ndarray:
+        """The similarity of every word, or of the given rows, to a vector."""
+        if measure not in ("cosine", "dot", "euclidean") and measure not in self.measures:
+            raise InputError(
+                f"The measure “{measure}” does not apply to this model (Jaccard and Dice need "
+                f"vectors with no negative values). Use one of: {', '.join(self.measures)}."
+            )
+        if rows is None:
+            return measures.similarities(self.vectors, self.norms, vector, measure)
+        return measures.similarities(self.vectors[rows], self.norms[rows], vector, measure)
+
+    def ranked(self, scores: np.ndarray, n: int, exclude: Iterable[int] = ()) -> pd.DataFrame:
+        """The n best words: word, similarity and, where known, frequency."""
+        if n < 1:
+            raise InputError(f"n must be at least 1, not {n}.")
+        scores = np.where(self.norms > 0, scores, -np.inf)
+        scores[list(exclude)] = -np.inf
+        rows = measures.top(scores, n)
+        table = {"word": [self.words[r] for r in rows], "similarity": scores[rows].astype(float)}
+        return pd.DataFrame(
+            table | ({} if self.counts is None else {"frequency": self.counts[rows]})
+        )
+
+    def neighbors(self, word: str, n: int = 10, *, measure: str = "cosine") -> pd.DataFrame:
+        """The words nearest to a word or phrase. Under "euclidean", similarity is -distance."""
+        return self.ranked(self.scores(self.vector(word), measure), n, self.rows(word))
+
+    def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
+        vector, other = self.vector(first), self.vector(second)[None]
+        self.scores(vector, measure, rows=[])  # refuses a measure that does not apply
+        return float(measures.similarities(other, measures.row_norms(other), vector, measure)[0])
+
+    def analogy_scores(
+        self, a: str | Sequence[str], b: str | Sequence[str], c: str, method: str = "3cosadd"
+    ) -> tuple[np.ndarray, list[int]]:
+        """Every word's score for a : b :: c : ?, and the rows of the question's own words."""
+        if method not in ANALOGY_METHODS:
+            raise InputError(f"No method “{method}”. Use one of: {', '.join(ANALOGY_METHODS)}.")
+        groups = [[terms] if isinstance(terms, str) else list(terms) for terms in (a, b, c)]
+        if not groups[0] or len(groups[0]) != len(groups[1]):
+            raise InputError("Give one or more example pairs: as many words for a as for b.")
+        sides = np.array(
+            [measures.unit_rows(np.array([self.vector(t) for t in g])).mean(axis=0) for g in groups]
+        )
+        dots = measures.ratio(
+            self.vectors @ sides.T.astype(self.vectors.dtype), self.norms[:, None]
+        )
+        scores = measures.analogy_scores(
+            dots[:, 0], dots[:, 1], dots[:, 2], method, sides @ sides.T
+        )
+        return scores, [row for group in groups for term in group for row in self.rows(term)]
+
+    def analogy(
+        self,
+        a: str | Sequence[str],
+        b: str | Sequence[str],
+        c: str,
+        n: int = 10,
+        *,
+        method: str = "3cosadd",
+        exclude: bool = True,
+    ) -> pd.DataFrame:
+        """a is to b as c is to what? Lists for a and b give several examples of the relation."""
+        scores, inputs = self.analogy_scores(a, b, c, method)
+        return self.ranked(scores, n, inputs if exclude else ())
+
+    def save(self, path: str | os.PathLike[str], *, corpus: bool = False) -> None:
+        """Write one model file. With `corpus`, the file holds the text too."""
+        from semantics.storage.model_file import save
+
+        save(self, path, corpus=corpus)
+
+    def to_gensim(self) -> Any:
+        """The vectors as gensim's KeyedVectors."""
+        from semantics.storage.vectors import to_gensim
+
+        return to_gensim(self)
