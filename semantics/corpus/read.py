@@ -17,6 +17,7 @@ from semantics.corpus.files.columns import find_column, text_columns
 from semantics.corpus.files.conllu import join_parses
 from semantics.corpus.files.documents import Documents, distinct
 from semantics.corpus.files.formats import read_file
+from semantics.corpus.files.markup import LEFTOVERS, without_leftovers
 from semantics.corpus.files.split import choose_split, split_text
 from semantics.corpus.files.unpack import File, Source, TooLarge, Unpacker
 from semantics.corpus.tokens import TokenOptions
@@ -103,11 +104,13 @@ class Reading:
     split: str | None = None
 
     def add(self, name: str, file: File, progress: Progress) -> None:
-        content = read_file(file, self.options.encoding, self.options.header, progress)
+        content = read_file(
+            file, self.options.encoding, self.options.header, part(progress, 0, 0.7)
+        )
         if content.table is None:
-            self._add_text(name, content.text)
+            self._add_text(name, content.blocks, part(progress, 0.7, 1))
         elif content.parse is not None:
-            self.documents.add_rows(name, content.table, "text")
+            self.documents.add_rows(name, content.table.pop("text").tolist(), content.table)
         else:
             content.notes += self._add_table(name, content.table)
         if content.parse is not None:
@@ -117,11 +120,12 @@ class Reading:
         for note in content.notes:
             self.remarks[note].append(name)
 
-    def _add_text(self, name: str, text: str) -> None:
-        if not text or text.isspace():
+    def _add_text(self, name: str, blocks: list[str], progress: Progress) -> None:
+        if all(not block or block.isspace() for block in blocks):
             raise InputError("It has no text.")
-        self.split = self.options.split or (choose_split(text) if self.alone else "file")
-        self.documents.add_pieces(name, split_text(text, self.split, self.options.passage_words))
+        self.split = self.options.split or (choose_split(blocks) if self.alone else "file")
+        pieces = split_text(blocks, self.split, self.options.passage_words, progress)
+        self.documents.add_pieces(name, pieces)
 
     def _add_table(self, name: str, table: pd.DataFrame) -> list[str]:
         candidates = text_columns(table)
@@ -134,12 +138,15 @@ class Reading:
         filled = table[table[column] != ""]
         if filled.empty:
             raise InputError(f"The column “{column}” is empty. Choose another.")
-        self.documents.add_rows(name, filled, column)
+        texts, cleaned = without_leftovers(filled[column].tolist())
+        self.documents.add_rows(name, texts, filled.drop(columns=column))
         self.text_column = self.text_column or column
         self.candidates += [
             c for c in dict.fromkeys([*candidates, column]) if c not in self.candidates
         ]
-        notes = [f"Its text is the column “{column}”."] * (column != self.text_column)
+        notes = [LEFTOVERS] * cleaned
+        if len(table.columns) > 1:
+            notes.append(f"The text is the column “{column}”. The others describe the documents.")
         if empty := len(table) - len(filled):
             notes.append(f"Rows with nothing under “{column}” were left out ({empty:,}).")
         return notes

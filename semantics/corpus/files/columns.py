@@ -39,19 +39,28 @@ def find_column(table: pd.DataFrame, wanted: str) -> str:
 
 
 def typed(column: pd.Series) -> pd.Series:
-    """Numbers as numbers, if every cell is one or is missing. Codes such as 007 stay text."""
-    number = r"[-+]?(0|[1-9]\d{0,14})?([.,]\d+)?([eE][-+]?\d\d?)?"
+    """Numbers as numbers, if every cell is one or is missing.
+
+    Codes such as 007 stay text, and so does a column of 1,234s, which has two readings.
+    """
     cells = column.fillna("")
-    for part in cells.head(50), cells:  # most columns of words fail on the first few
-        missing = part.str.lower().isin(MISSING)
-        if not (missing | part.str.fullmatch(number)).all():
-            return cells
-    present = cells[~missing]
-    commas = present[present.str.contains(",", regex=False)]
-    if present.empty or (len(commas) and commas.str.fullmatch(r".*[1-9]\d*,\d{3}").all()):
-        return cells  # 1,234 may be a thousand or about one
-    numbers = pd.to_numeric(present.str.replace(",", "."), errors="coerce")
-    return cells if numbers.isna().any() else numbers.reindex(cells.index)
+    if not _present(cells.head(50)).str.fullmatch("[-+0-9.,eE \xa0\u202f']+").all():
+        return cells
+    present = _present(cells).str.replace("[ \xa0\u202f']", " ", regex=True)
+    readings = []
+    for thousands, point in (",", "."), (".", ","):
+        whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d?\d?([{thousands} ]\d{{3}}){{1,4}}"
+        if present.str.fullmatch(rf"[-+]?({whole})?([{point}]\d+)?([eE][-+]?\d\d?)?").all():
+            plain = present.str.replace(f"[{thousands} ]", "", regex=True).str.replace(point, ".")
+            readings.append(pd.to_numeric(plain, errors="coerce"))
+    ambiguous = len(readings) == 2 and present.str.contains(",").any()
+    if present.empty or not readings or ambiguous or readings[0].hasnans:
+        return cells
+    return readings[0].reindex(cells.index)
+
+
+def _present(cells: pd.Series) -> pd.Series:
+    return cells[~cells.str.lower().isin(MISSING)]
 
 
 def years_of_dates(metadata: pd.DataFrame) -> pd.Series | None:

@@ -1,6 +1,12 @@
 """Bytes to text. chardet names the encoding, unless the user does."""
 
+import io
+from collections.abc import Iterator
+
 from semantics.errors import InputError
+from semantics.progress import Progress, silent
+
+BLOCK = 1 << 19  # characters
 
 
 def find_encoding(data: bytes) -> str:
@@ -14,12 +20,31 @@ def find_encoding(data: bytes) -> str:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text with "\\n" line ends and no byte order mark. Bytes that do not fit become U+FFFD."""
+    return "".join(decode_blocks(data, encoding))
+
+
+def decode_blocks(
+    data: bytes, encoding: str | None = None, progress: Progress = silent
+) -> Iterator[str]:
+    """The same text in blocks that end at blank lines.
+
+    Python stores a whole string at the width of its widest character, so as one string a large
+    file with a single emoji would take four times its size.
+    """
+    raw, held = io.BytesIO(data), []
     try:
-        text = data.decode(encoding or find_encoding(data), "replace")
+        stream = io.TextIOWrapper(raw, encoding or find_encoding(data), "replace")
+        held.append(stream.read(1).removeprefix("\ufeff"))
+        while chunk := stream.read(BLOCK):
+            progress(raw.tell() / len(data), "Reading text")
+            head, gap, tail = chunk.rpartition("\n\n")
+            if gap and len(chunk) == BLOCK:
+                yield "".join([*held, head, gap])
+                held, chunk = [], tail
+            held.append(chunk)
     except (LookupError, UnicodeError):
         raise InputError(
-            f"“{encoding}” is not a text encoding. Try utf-8, windows-1252 or utf-16."
+            f"It cannot be read as “{encoding}”. Try another encoding, such as utf-8, "
+            "windows-1252 or utf-16-le."
         ) from None
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("\ufeff")
+    yield "".join(held)

@@ -25,10 +25,8 @@ class Documents:
         whole = len(pieces) == 1
         self._add(file, pieces, [PurePosixPath(file).stem] if whole else list(map(label, pieces)))
 
-    def add_rows(self, file: str, table: pd.DataFrame, column: str) -> None:
-        texts = table[column].tolist()
-        others = table.drop(columns=column)
-        others.index = pd.RangeIndex(len(self.texts), len(self.texts) + len(texts))
+    def add_rows(self, file: str, texts: list[str], others: pd.DataFrame) -> None:
+        others = others.set_axis(pd.RangeIndex(len(self.texts), len(self.texts) + len(texts)))
         self.tables.append(others)
         by_name = {name.lower(): name for name in others.columns}
         for name in (by_name[name] for name in LABELS if name in by_name):
@@ -68,7 +66,7 @@ class Documents:
             about["year"] = others.pop(year)
         elif (dated := columns.years_of_dates(others)) is not None:
             about["year"] = dated
-        return about.join(others, rsuffix=" (column)")
+        return about.join(others.rename(columns={name: f"{name} (column)" for name in about}))
 
 
 def distinct(names: list[str]) -> list[str]:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from semantics.corpus.files import markup
 from semantics.corpus.files.conllu import read_conllu
-from semantics.corpus.files.decode import decode, find_encoding
-from semantics.corpus.files.gutenberg import without_gutenberg
+from semantics.corpus.files.decode import decode_blocks, find_encoding
+from semantics.corpus.files.gutenberg import is_gutenberg, without_gutenberg
 from semantics.corpus.files.pdf import pdf_text
 from semantics.corpus.files.records import read_records
 from semantics.corpus.files.rows import split_rows
@@ -35,9 +35,9 @@ VECTORS = re.compile(r"(\d+ \d+\s*\n)?(\S+( -?\d+\.\d+(e-?\d+)?){8,} ?\n){2}")
 
 @dataclass
 class Content:
-    """What a file holds: `text`, or a `table` with a document in each row."""
+    """What a file holds: running text in `blocks`, or a `table` with a document in each row."""
 
-    text: str = ""
+    blocks: list[str] = field(default_factory=list)
     table: pd.DataFrame | None = None
     parse: pd.DataFrame | None = None
     encoding: str | None = None
@@ -46,10 +46,11 @@ class Content:
 
 def read_file(file: File, encoding: str | None, header: bool | None, progress: Progress) -> Content:
     content = _read(file, encoding, header, progress)
-    book = without_gutenberg(content.text)
-    if len(book) < len(content.text):
-        content.text = book
-        content.notes.append("Project Gutenberg's header and license were left out.")
+    if content.blocks and is_gutenberg(content.blocks[0], content.blocks[-1]):
+        text = "".join(content.blocks)
+        if len(book := without_gutenberg(text)) < len(text):
+            content.blocks = [book]
+            content.notes.append("Project Gutenberg's header and license were left out.")
     return content
 
 
@@ -59,43 +60,48 @@ def _read(file: File, encoding: str | None, header: bool | None, progress: Progr
         raise InputError("It is empty.")
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         text, notes = pdf_text(data, progress=progress)
-        return Content(text, notes=notes)
+        return Content([text], notes=notes)
     if suffix == ".docx":
-        return Content(markup.docx_text(data))
+        return Content([markup.docx_text(data)])
     if suffix == ".epub":
-        return Content(markup.epub_text(data, progress=progress))
+        return Content([markup.epub_text(data, progress=progress)])
     if suffix in TABLES and is_workbook(data):
         return _workbook(data, header, progress)
     if data.startswith(b"{\\rtf"):
         raise InputError("It is rich text (RTF). Save it as DOCX or plain text.")
 
-    content = Content(encoding=encoding or find_encoding(data))
-    text = decode(data, content.encoding)
-    if "\ufffd" in text:
-        content.notes.append(f"Some characters are damaged, or are not {content.encoding}.")
-    if suffix not in MARKED_UP and re.match(r"\s*<(!doctype html|html\b)", text[:200], re.I):
+    encoding = encoding or find_encoding(data)
+    blocks = list(decode_blocks(data, encoding, progress))
+    content = _interpret(blocks, suffix, header, progress)
+    content.encoding = encoding
+    if any("\ufffd" in block for block in blocks):
+        content.notes.append(f"Some characters are damaged, or are not {encoding}.")
+    return content
+
+
+def _interpret(blocks: list[str], suffix: str, header: bool | None, progress: Progress) -> Content:
+    start = blocks[0][:100_000]
+    if suffix not in MARKED_UP and re.match(r"\s*<(!doctype html|html\b)", start, re.I):
         suffix = ".html"
-    notes = []
     if suffix in MARKED_UP:
         reader, note = MARKED_UP[suffix]
-        content.text, notes = reader(text), [note]
-    elif suffix in RECORDS:
-        content.table, notes = read_records(text, progress=progress)
-    elif suffix in TABLES or _has_table_header(text):
-        rows = split_rows(text, progress=progress)
-        content.table, notes = make_table(rows, header=header, progress=progress)
-    elif suffix in (".conllu", ".conll"):
-        documents, content.parse = read_conllu(text, progress=progress)
+        return Content([reader("".join(blocks))], notes=[note])
+    if suffix in RECORDS:
+        table, notes = read_records("".join(blocks), progress=progress)
+        return Content(table=table, notes=notes)
+    if suffix in TABLES or _has_table_header(start):
+        rows = split_rows("".join(blocks), progress=progress)
+        table, notes = make_table(rows, header=header, progress=progress)
+        return Content(table=table, notes=notes)
+    if suffix in (".conllu", ".conll"):
+        documents, parse = read_conllu("".join(blocks), progress=progress)
         if len(documents) > 1:
-            content.table = documents.rename(columns={"name": "id"})
-        else:
-            content.text = "".join(documents["text"])
-    elif VECTORS.match(text, 0, 100_000):
+            return Content(table=documents.rename(columns={"name": "id"}), parse=parse)
+        return Content(documents["text"].tolist(), parse=parse)
+    if VECTORS.match(start):
         raise InputError("It holds word vectors, not text. Import it as a model instead.")
-    else:
-        content.text = text
-    content.notes += notes
-    return content
+    plain, changed = markup.without_leftovers(blocks)
+    return Content(plain, notes=[markup.LEFTOVERS] * changed)
 
 
 def _has_table_header(text: str) -> bool:

@@ -11,10 +11,13 @@ CREDIT = re.compile(r"\s*(Produced by|E-?text prepared by|Transcribed from)\b.*(
 CLOSING = re.compile(r"^\W*End of (the |this )?Project\s+Gutenberg", re.I | re.M)
 
 
+def is_gutenberg(start: str, end: str) -> bool:
+    """A quick test on the two ends of a text."""
+    return "gutenberg" in (start[:30_000] + end[-30_000:]).lower()
+
+
 def without_gutenberg(text: str) -> str:
     """The book alone, or each book if several were pasted together. Other text is unchanged."""
-    if "gutenberg" not in (text[:30_000] + text[-30_000:]).lower():
-        return text
     books: list[str] = []
     start: int | None = 0
     for mark in MARK.finditer(text):

@@ -23,6 +23,28 @@ BLOCKS = (
     "h1, h2, h3, h4, h5, h6, header, hr, li, main, ol, p, pre, section, summary, table, td, th, ul"
 )
 PARAGRAPH, LINE = "\u2029", "\u2028"
+LEFTOVERS = "HTML tags and codes in the text were left out."
+LEFTOVER_TAG = re.compile(
+    r"</?(?:(br|p|div|li|ul|ol|h[1-6]|blockquote)|a|b|i|u|em|strong|span|font|img|sub|sup)"
+    r"(?:\s+[\w-]+=[^<>]{0,500})?\s*/?>",
+    re.I,
+)
+ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
+
+
+def without_leftovers(texts: list[str]) -> tuple[list[str], bool]:
+    """Scraped text is full of <br /> and &amp;. Tokens such as <unk> and <s> are not HTML."""
+
+    def clean(text: str) -> str:
+        if "&" in text:
+            text = ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        if "<" in text:
+            text = LEFTOVER_TAG.sub(lambda tag: "\n" if tag[1] else "", text)
+        return COLOR_CODE.sub("", text) if "\x1b" in text else text
+
+    cleaned = list(map(clean, texts))
+    return cleaned, cleaned != texts
 
 
 def html_text(source: str) -> str:
@@ -82,7 +104,7 @@ def epub_text(data: bytes, *, progress: Progress = silent) -> str:
         lock = "META-INF/encryption.xml"
         if lock in book.namelist() and any(link.encode() in read(lock) for link in links):
             raise InputError("It is copy-protected (DRM). Use an edition that is not.")
-        chapters = []
+        chapters: list[str] = []
         for link in dict.fromkeys(links):
             progress(len(chapters) / len(links), "Reading chapters")
             chapter = read(posixpath.join(posixpath.dirname(path), unquote(link)))

@@ -49,7 +49,7 @@ def _pages(data: bytes, progress: Progress) -> list[str]:
                 progress(index / count, "Reading pages")
                 with LOCK:
                     page = document[index]
-                    pages.append(page.get_textpage().get_text_range())
+                    pages.append(page.get_textpage().get_text_range().replace(BREAK, BREAK + "\n"))
                     page.close()
                 check_size(size := size + len(pages[-1]))
         finally:
@@ -100,14 +100,19 @@ def join_broken_words(text: str) -> str:
     words = Counter(re.findall(WORD, rest))
     compounds = Counter(re.findall(rf"\b(?=({WORD}-{WORD}))", rest))
 
-    def mend(match: re.Match[str]) -> str:
-        left, right = match[1].lower(), match[2].lower()
-        joined, hyphened = words[left + right], compounds[f"{left}-{right}"]
-        if joined or hyphened:
-            keep = hyphened > joined
-        else:
-            both_words = words[left] and words[right] and min(len(left), len(right)) > 2
-            keep = bool(both_words) or (match[2].istitle() and not match[1].isupper())
-        return match[1] + "-" * keep + match[2]
+    def evidence(left: str, right: str) -> int:
+        """Positive if the document writes the word solid elsewhere, negative if with a hyphen."""
+        return words[(left + right).lower()] - compounds[f"{left}-{right}".lower()]
 
-    return broken.sub(mend, text).replace(BREAK, "")
+    # Many documents never divide words, and break lines only at hyphens that were already there.
+    seen = [evidence(*pair) for pair in broken.findall(text)]
+    divides = max(seen, default=0) > 0 or min(seen, default=0) == 0
+
+    def mend(match: re.Match[str]) -> str:
+        left, right = match.groups()
+        both_words = all(len(half) > 2 and words[half.lower()] for half in (left, right))
+        compound = not divides or both_words or (right.istitle() and not left.isupper())
+        solid = evidence(left, right) > 0 or (evidence(left, right) == 0 and not compound)
+        return left + right if solid else f"{left}-{right}"
+
+    return broken.sub(mend, text).replace(BREAK, "-")

@@ -32,7 +32,7 @@ def read_sheets(data: bytes, *, progress: Progress = silent) -> dict[str, list[R
         for about in workbook.sheets_metadata:
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             check_rows(sheet.height - 1 + sum(map(len, sheets.values())))
             for line, values in enumerate(sheet.iter_rows() if sheet.height else [], 1):
                 if any(cells := [_as_text(value) for value in values]):

@@ -8,9 +8,11 @@ from statistics import median
 
 from semantics import limits
 from semantics.corpus.files.unpack import TooLarge
+from semantics.progress import Progress, silent
 
 SHORT = 12_000  # characters: too few to cut into passages
 BLANK_LINE = re.compile(r"\n\s*\n")
+LINE_END = re.compile(r"\n\s*")
 SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!Mrs)[.!?][\"'”’»)]*\s|[。！？।؟][”」]?"
 )
@@ -18,43 +20,52 @@ UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chi
 STOPS = tuple(".!?。！？।؟\"”'’»")
 
 
-def choose_split(text: str) -> str:
+def choose_split(blocks: list[str]) -> str:
     """Articles by paragraph, a list of texts by line, and a book by length."""
-    sample = text[:300_000].strip()
-    blocks = BLANK_LINE.split(sample)
-    if len(blocks) > 1 and sum(map(_has_title, blocks)) > 0.6 * len(blocks):
+    sample = _sample(blocks)
+    paragraphs = BLANK_LINE.split(sample)
+    if len(paragraphs) > 1 and sum(map(_has_title, paragraphs)) > 0.6 * len(paragraphs):
         return "paragraph"
     lines = [line for line in sample.split("\n") if line.strip()]
-    if len(text) < SHORT:
+    if len(sample) < SHORT:
         return "paragraph" if _is_wrapped(lines) else "line"
-    listed = len(blocks) <= 1 + len(lines) / 100 and len(lines) >= 10 and not _is_wrapped(lines)
-    return "line" if listed and text.count("\n") < limits.TABLE_ROWS else "length"
+    listed = len(paragraphs) <= 1 + len(lines) / 100 and len(lines) >= 10 and not _is_wrapped(lines)
+    if listed and sum(block.count("\n") for block in blocks) < limits.TABLE_ROWS:
+        return "line"
+    return "length"
 
 
-def split_text(text: str, split: str, words: int) -> list[str]:
-    """The non-empty pieces. `words` is roughly the length of each, when splitting by length."""
-    most = limits.TABLE_ROWS
-    if split == "length":
-        pieces = _passages(text, words)
-    elif split == "file":
-        pieces = [text]
-    else:
-        pieces = BLANK_LINE.split(text, most) if split == "paragraph" else []
-        # With no blank lines, each line is a paragraph, unless the lines are hard-wrapped.
-        if not pieces or (len(pieces) < 3 and _is_list(text)):
-            pieces = re.compile(r"\n\s*").split(text, most)
-    if len(pieces) > most:
-        raise TooLarge(
-            f"Splitting by {split} gives more than {most:,} documents, the limit. "
-            "Split into longer pieces."
-        )
-    return [piece for piece in map(str.strip, pieces) if piece]
+def split_text(blocks: list[str], split: str, words: int, progress: Progress = silent) -> list[str]:
+    """The non-empty pieces of a text that comes in blocks of whole paragraphs.
+
+    `words` is roughly the length of each piece, when splitting by length.
+    """
+    if split == "file":
+        return ["".join(blocks).strip()]
+    if split == "paragraph" and _is_list(_sample(blocks)):
+        split = "line"
+    pieces: list[str] = []
+    for index, block in enumerate(blocks):
+        progress(index / len(blocks), "Finding documents")
+        if split == "length":
+            found = _passages(block, words)
+        else:
+            found = (LINE_END if split == "line" else BLANK_LINE).split(
+                block, limits.TABLE_ROWS + 1
+            )
+        pieces += filter(None, map(str.strip, found))
+        if len(pieces) > limits.TABLE_ROWS:
+            raise TooLarge(
+                f"Splitting by {split} gives more than {limits.TABLE_ROWS:,} documents, the limit. "
+                "Split into longer pieces."
+            )
+    return pieces
 
 
 def label(text: str) -> str:
     """A name for a piece: its title, or its first words."""
-    if _has_title(text):
-        return text[: text.index("\n")].strip()
+    if _has_title(text) and len(title := text[: text.index("\n")].strip()) <= 80:
+        return title
     start = " ".join(text[:80].split())
     return start if len(start) <= 40 else start[:41].rsplit(" ", 1)[0] + "…"
 
@@ -64,11 +75,17 @@ def _has_title(block: str) -> bool:
     if len(lines) < 2:
         return False
     title = lines[0].strip()
-    return len(title) * 1.5 < len(lines[1]) and len(title) < 100 and title[-1:] not in ".,:;"
+    return (
+        len(title) * 1.5 < len(lines[1].strip()) and len(title) < 100 and title[-1:] not in ".,:;"
+    )
 
 
-def _is_list(text: str) -> bool:
-    sample = text[:300_000].strip()
+def _sample(blocks: list[str]) -> str:
+    return "".join(block[:300_000] for block in blocks[:2])[:300_000].strip()
+
+
+def _is_list(sample: str) -> bool:
+    """With no blank lines, each line is a paragraph, unless the lines are hard-wrapped."""
     return not BLANK_LINE.search(sample) and not _is_wrapped(sample.split("\n"))
 
 
@@ -97,7 +114,7 @@ def _passages(text: str, words: int) -> list[str]:
         cut = (
             BLANK_LINE.search(text, early, late)
             or SENTENCE_END.search(text, early, late)
-            or re.compile("\n").search(text, early, late)
+            or LINE_END.search(text, early, late)
             or re.compile(r"[\s。]").search(text, early)
         )
         if not cut:

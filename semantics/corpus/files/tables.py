@@ -7,6 +7,7 @@ interpreted: "null", "NA" and "007" stay as they are.
 import re
 from collections import Counter
 from statistics import median
+from typing import Any
 
 import pandas as pd
 
@@ -61,6 +62,8 @@ def make_table(
     """The table, and notes on what was passed over or mended."""
     if not rows:
         raise InputError("It is empty.")
+    if len(rows) > 2 and rows[0].cells[0].startswith("```") and rows[-1].cells[0] == "```":
+        rows = rows[1:-1]  # copied from a chat or a README
     start = find_start(rows)
     notes = [f"The title or comments above line {rows[start].line} were left out."] * (start > 0)
     rows = rows[start:]
@@ -80,7 +83,7 @@ def make_table(
     progress(1, "Reading rows")
     cells = _fit(rows, width, notes)
     names += [""] * (width - len(names))
-    columns = {}
+    columns: dict[str, Any] = {}
     for index, name in enumerate(names):
         values = [row[index] for row in cells]
         if name or any(values):

@@ -1,0 +1,33 @@
+"""From files to documents, before tokenizing: one large text, a large table and many files."""
+
+import csv
+import io
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.measure import Row, timed
+from semantics.corpus.read import File, ReadOptions, read_documents
+
+
+def run(corpus: Path) -> list[Row]:
+    def read(*sources: Path | File) -> int:
+        return len(read_documents(list(sources), ReadOptions()).documents.metadata())
+
+    read(File("warm.txt", "Loads chardet’s tables.".encode()))
+    seconds, documents = timed(lambda: read(corpus))
+    job = f"Decode and split {corpus.stat().st_size / 1e6:.0f} MB of text"
+    rows = [Row(job, seconds, target="under 0.3 s for 35 MB", note=f"{documents:,} documents")]
+
+    lines = [line for line in corpus.read_text("utf-8").split("\n") if len(line) > 40]
+    table = io.StringIO()
+    cells = ((i, 1990 + i % 30, lines[i % len(lines)][:80]) for i in range(1_000_000))
+    csv.writer(table).writerows([("id", "year", "text"), *cells])
+    data = table.getvalue().encode()
+    seconds, _ = timed(lambda: read(File("table.csv", data)))
+    peer, _ = timed(lambda: pd.read_csv(io.BytesIO(data), sep=None, engine="python"))
+    rows.append(Row("Read a CSV of a million rows", seconds, peer, note="pandas with sep=None"))
+
+    files = [File(f"{i}.txt", lines[i % len(lines)].encode()) for i in range(50_000)]
+    rows.append(Row("Read 50,000 small files", timed(lambda: read(*files))[0]))
+    return rows
