@@ -1,0 +1,67 @@
+"""What the host decides. Each setting is a flag of `semantics` and a variable SEMANTICS_<NAME>."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from semantics.errors import InputError
+from semantics.settings import Settings, setting
+
+MB = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hosting(Settings):
+    data_dir: str = setting(
+        "", "Data folder", "Where visitors' corpora and models are kept. Default: your data folder."
+    )
+    library: str = setting("", "Library", "A folder of model files that every visitor can use.")
+    retention_days: int | None = setting(
+        None,
+        "Retention",
+        "Delete a visitor's work this many days after their last visit. Default: never.",
+        low=1,
+        high=3650,
+    )
+    disk_mb: int = setting(
+        20_000, "Disk", "Megabytes that each visitor may store.", low=1, high=10**7
+    )
+    memory_mb: int = setting(
+        4_000, "Memory", "Megabytes of open models and corpora for each visitor.", low=1, high=10**7
+    )
+    total_memory_mb: int = setting(
+        4_000, "Total memory", "The same, for all visitors together.", low=1, high=10**7
+    )
+    idle_minutes: int = setting(
+        15, "Idle time", "Minutes after which an unused model leaves memory.", low=1, high=10**5
+    )
+    builds: int = setting(
+        2, "Builds", "How many builds and other jobs run at once.", low=1, high=64
+    )
+
+    @property
+    def workspaces(self) -> Path:
+        folder = self.data_dir or platformdirs.user_data_dir("semantics-lab", appauthor=False)
+        return Path(folder).expanduser().absolute() / "workspaces"
+
+
+def variable(name: str) -> str:
+    return f"SEMANTICS_{name.upper()}"
+
+
+@cache
+def hosting() -> Hosting:
+    """The settings of this process, from its environment."""
+    values = {}
+    for name, about in Hosting.describe().items():
+        if text := os.environ.get(variable(name)):
+            try:
+                values[name] = about.kind(text)
+            except ValueError:
+                raise InputError(
+                    f"{variable(name)} must be a whole number, not “{text}”."
+                ) from None
+    return Hosting(**values)

@@ -1,0 +1,214 @@
+"""The model file: a model with its recipe, a corpus, or both. docs/formats.md gives the layout.
+
+A file may come from anyone, and compiled loops trust their indexes, so reading checks everything.
+"""
+
+import dataclasses
+import os
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.tokens import TokenOptions
+from semantics.errors import InputError
+from semantics.paths import DATA
+from semantics.space import Space
+from semantics.storage import checks
+from semantics.storage.atomic import Target, writing
+from semantics.storage.parts import Reader, Writer, require
+
+FORMAT, VERSION, SUFFIX = "semantics-lab", 1, ".semantics"
+READY_MADE = DATA / "models"
+DEFAULT_MODEL = "wikipedia-skipgram"
+
+Manifest = dict[str, Any]
+
+
+def save(space: Space, path: Target, *, corpus: bool = False, half: bool = False) -> None:
+    """With `corpus`, the file holds the text too. `half` rounds dense vectors to 16 bits."""
+    _write(path, space, space.corpus if corpus else None, half)
+
+
+def save_corpus(corpus: Corpus, path: Target) -> None:
+    _write(path, None, corpus, False)
+
+
+def load(path: Target, *, corpus: bool = True) -> Space:
+    """The model in a file, with its corpus if the file has one and `corpus` is left on."""
+    with _opened(path) as (reader, manifest):
+        if not manifest.get("model"):
+            raise InputError("This file holds a corpus but no model. Choose a model file.")
+        space = _read_model(reader, manifest["model"])
+        if corpus and manifest.get("corpus"):
+            space.corpus = _read_corpus(reader, manifest["corpus"])
+        return space
+
+
+def load_corpus(path: Target) -> Corpus:
+    with _opened(path) as (reader, manifest):
+        return _read_corpus(reader, manifest["corpus"])
+
+
+def peek(path: Target) -> dict[str, dict[str, Any]]:
+    """The name and size of the file's "model" and "corpus", without reading them."""
+    with _opened(path) as (_, manifest):
+        kinds = [kind for kind in ("model", "corpus") if manifest.get(kind)]
+        return {k: {**manifest[k]["about"], "name": str(manifest[k]["name"])} for k in kinds}
+
+
+def ready_made(name: str = DEFAULT_MODEL) -> Space:
+    """One of the models that come with the app."""
+    files = {path.stem: path for path in sorted(READY_MADE.glob(f"*{SUFFIX}"))}
+    if name not in files:
+        raise InputError(f"There is no ready-made model “{name}”. Use one of: {', '.join(files)}.")
+    return load(files[name])
+
+
+def summary(thing: Space | Corpus) -> dict[str, Any]:
+    if isinstance(thing, Corpus):
+        sizes = len(thing.metadata), len(thing.ids), len(thing.words)
+        about = dict(zip(("documents", "words", "vocabulary"), sizes, strict=True))
+        return about | {"parsed": thing.parse is not None}
+    words, dimensions = thing.vectors.shape
+    method = thing.recipe.get("method", "")
+    return {"words": words, "dimensions": dimensions, "method": method, "sparse": thing.is_sparse}
+
+
+def _write(path: Target, space: Space | None, corpus: Corpus | None, half: bool) -> None:
+    with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        writer = Writer(archive)
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "model": space and _write_model(writer, space, half),
+            "corpus": corpus and _write_corpus(writer, corpus),
+        }
+        writer.json("manifest", manifest)
+
+
+@contextmanager
+def _opened(source: Target) -> Iterator[tuple[Reader, Manifest]]:
+    with ExitStack() as stack:
+        if isinstance(source, str | os.PathLike):
+            try:
+                source = stack.enter_context(Path(source).expanduser().open("rb"))
+            except OSError as error:
+                raise InputError(
+                    f"“{Path(error.filename).name}” cannot be opened: {error.strerror}."
+                ) from error
+        size = source.seek(0, os.SEEK_END)
+        source.seek(0)
+        if not is_model_file(source.read(64)):
+            raise InputError(
+                f"This is not a Semantics Lab model file ({SUFFIX}). "
+                "For vectors from another tool, use read_vectors or Import."
+            )
+        try:
+            reader = Reader(stack.enter_context(zipfile.ZipFile(source)), size)
+            manifest = reader.json("manifest.json")
+            require(manifest["format"] == FORMAT, "it is of another format")
+            if manifest["version"] > VERSION:
+                raise InputError(
+                    f"This file is in format version {manifest['version']:d}, from a newer "
+                    f"Semantics Lab. This one reads up to version {VERSION}. Upgrade to open it."
+                )
+            yield reader, manifest
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # zipfile, json, NumPy, Arrow and pandas each have their own
+            cause = f" ({str(error)[:80]})" if type(error) is ValueError else ""
+            raise InputError(
+                f"This model file is damaged or incomplete{cause}. Download or save it again."
+            ) from error
+
+
+def is_model_file(start: bytes) -> bool:
+    """Whether a file that starts with these 64 bytes is a ZIP archive with one of our members."""
+    return start[:4] == b"PK\3\4" and start[30:].startswith((b"model/", b"corpus/", b"manifest."))
+
+
+def _common(writer: Writer, folder: str, thing: Space | Corpus) -> Manifest:
+    return {
+        "name": thing.name,
+        "about": summary(thing),
+        "options": dataclasses.asdict(thing.options),
+        "words": writer.texts(f"{folder}/words", list(thing.words)),
+        "counts": None if thing.counts is None else writer.array(f"{folder}/counts", thing.counts),
+    }
+
+
+def _read_common(reader: Reader, about: Manifest) -> dict[str, Any]:
+    return {
+        "name": str(about["name"]),
+        "options": TokenOptions.pick(about["options"]),
+        "words": reader.texts(about["words"]).to_pylist(),
+        "counts": about["counts"] and reader.array(about["counts"], "iuf"),
+    }
+
+
+def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
+    about = _common(writer, "model", space)
+    about["recipe"] = space.recipe
+    about["vectors"] = writer.matrix("model/vectors", space.vectors, half)
+    about["contexts"] = space.contexts and writer.texts("model/contexts", list(space.contexts))
+    about["extras"] = {}
+    for i, (name, extra) in enumerate(space.extras.items()):
+        if extra is None:
+            about["extras"][name] = None
+        elif extra is space.vectors or (
+            not space.is_sparse and np.array_equal(extra, space.vectors)
+        ):
+            about["extras"][name] = "vectors"
+        else:
+            about["extras"][name] = writer.matrix(f"model/extras/{i}", extra, half)
+    return about
+
+
+def _read_model(reader: Reader, about: Manifest) -> Space:
+    vectors = reader.matrix(about["vectors"])
+    space = Space(
+        **_read_common(reader, about),
+        vectors=vectors,
+        recipe=about["recipe"],
+        contexts=about["contexts"] and reader.texts(about["contexts"]).to_pylist(),
+        extras={
+            name: vectors if extra == "vectors" else extra and reader.matrix(extra)
+            for name, extra in about["extras"].items()
+        },
+    )
+    checks.check_model(space)
+    return space
+
+
+_POSITIONS = ("ids", "sentence_starts", "document_starts")
+
+
+def _write_corpus(writer: Writer, corpus: Corpus) -> Manifest:
+    return {
+        **_common(writer, "corpus", corpus),
+        **{name: writer.array(f"corpus/{name}", getattr(corpus, name)) for name in _POSITIONS},
+        "sentences": writer.texts("corpus/sentences", corpus.sentences),
+        "metadata": writer.table("corpus/metadata", corpus.metadata),
+        "parse": None if corpus.parse is None else writer.table("corpus/parse", corpus.parse),
+        "source": corpus.source,
+        "notes": corpus.notes,
+    }
+
+
+def _read_corpus(reader: Reader, about: Manifest) -> Corpus:
+    corpus = Corpus(
+        **_read_common(reader, about),
+        **{name: reader.array(about[name], "i") for name in _POSITIONS},
+        sentences=reader.texts(about["sentences"]),
+        metadata=reader.table(about["metadata"]),
+        parse=None if about["parse"] is None else reader.table(about["parse"]),
+        source=dict(about["source"]),
+        notes=[str(note) for note in about["notes"]],
+    )
+    checks.check_corpus(corpus)
+    return corpus
