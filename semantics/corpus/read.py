@@ -139,7 +139,10 @@ class Reading:
         if filled.empty:
             raise InputError(f"The column “{column}” is empty. Choose another.")
         texts, cleaned = without_leftovers(filled[column].tolist())
-        self.documents.add_rows(name, texts, filled.drop(columns=column))
+        if self.alone and len(texts) == 1:  # a whole book in one JSON field
+            self._add_text(name, texts, silent)
+        else:
+            self.documents.add_rows(name, texts, filled.drop(columns=column))
         self.text_column = self.text_column or column
         self.candidates += [
             c for c in dict.fromkeys([*candidates, column]) if c not in self.candidates

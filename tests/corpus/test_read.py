@@ -173,6 +173,24 @@ def test_limits_on_files_rows_and_nesting(monkeypatch):
         read_corpus(File("a.zip", data))
 
 
+@pytest.mark.parametrize(
+    "file",
+    [
+        File("a.csv", b"id,text\n" + b'1,"a,\nb"\n' * 200_000),
+        File("a.json", b"[" + b'{"text": "a"},' * 200_000 + b"{}]"),
+    ],
+    ids=["csv", "json"],
+)
+def test_too_many_rows_are_refused_before_they_are_built(file, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_ROWS", 1_000)
+    tracemalloc.start()
+    with pytest.raises(InputError, match="more than 1,000 rows"):
+        read_corpus(file, encoding="utf-8")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10 * len(file.data)
+
+
 def test_reading_can_be_cancelled():
     def cancel(done, step):
         if step == "Reading text":

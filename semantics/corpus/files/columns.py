@@ -4,13 +4,12 @@ import re
 
 import pandas as pd
 
-from semantics.corpus.files.tables import TEXT_NAME
+from semantics.corpus.files.header import MISSING, TEXT_NAME
 from semantics.errors import InputError
 
 WORD = re.compile(
     r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<![^\s\"'(])[^\W\d_]"
 )  # or its first letter
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"]  # only among numbers
 YEAR = r"(?:^|\D)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?:\D|$)"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.{0,22}|\d{4}-\d\d|.{0,12}" + MONTH + r".{0,28}\d{4}.{0,15}"
@@ -49,14 +48,16 @@ def typed(column: pd.Series) -> pd.Series:
     present = _present(cells).str.replace("[ \xa0\u202f']", " ", regex=True)
     readings = []
     for thousands, point in (",", "."), (".", ","):
-        whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d?\d?([{thousands} ]\d{{3}}){{1,4}}"
-        if present.str.fullmatch(rf"[-+]?({whole})?([{point}]\d+)?([eE][-+]?\d\d?)?").all():
-            plain = present.str.replace(f"[{thousands} ]", "", regex=True).str.replace(point, ".")
-            readings.append(pd.to_numeric(plain, errors="coerce"))
+        whole = rf"(0|[1-9]\d{{0,14}}|[1-9]\d?\d?([{thousands} ]\d{{3}}){{1,4}})"
+        number = rf"[-+]?({whole}|{whole}?[{point}]\d+)([eE][-+]?\d\d?)?"
+        if present.str.fullmatch(number).all():
+            plain = present.str.replace(thousands, "").str.replace(" ", "")
+            readings.append(plain.str.replace(point, "."))
     ambiguous = len(readings) == 2 and present.str.contains(",").any()
-    if present.empty or not readings or ambiguous or readings[0].hasnans:
+    if present.empty or not readings or ambiguous:
         return cells
-    return readings[0].reindex(cells.index)
+    numbers = readings[0].astype("float64[pyarrow]").astype(float).reindex(cells.index)
+    return numbers.astype(int) if ((numbers % 1 == 0) & (numbers.abs() < 1e15)).all() else numbers
 
 
 def _present(cells: pd.Series) -> pd.Series:

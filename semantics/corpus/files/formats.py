@@ -9,11 +9,12 @@ from semantics.corpus.files import markup
 from semantics.corpus.files.conllu import read_conllu
 from semantics.corpus.files.decode import decode_blocks, find_encoding
 from semantics.corpus.files.gutenberg import is_gutenberg, without_gutenberg
+from semantics.corpus.files.header import TEXT_NAME
 from semantics.corpus.files.pdf import pdf_text
 from semantics.corpus.files.records import read_records
 from semantics.corpus.files.rows import split_rows
 from semantics.corpus.files.sheets import is_workbook, read_sheets
-from semantics.corpus.files.tables import TEXT_NAME, make_table
+from semantics.corpus.files.tables import make_table
 from semantics.corpus.files.unpack import File, suffix_of
 from semantics.errors import InputError
 from semantics.progress import Progress

@@ -1,17 +1,20 @@
 """JSON and JSON Lines as a table of strings. Nested fields become columns such as "user.name"."""
 
+import itertools
 import json
 import re
+from collections import Counter
 from typing import Any
 
 import pandas as pd
 
+from semantics.corpus.files.header import TEXT_NAME
 from semantics.corpus.files.rows import check_rows
-from semantics.corpus.files.tables import TEXT_NAME
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
 GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")  # between two values
+AS_WRITTEN: dict[str, Any] = {"strict": False, "parse_int": str, "parse_float": str}
 MAX_COLUMNS = 200  # past this, the keys are data rather than field names
 
 
@@ -27,7 +30,11 @@ def read_records(text: str, *, progress: Progress = silent) -> tuple[pd.DataFram
                 progress(0.5 + index / len(records) / 2, "Reading records")
             if isinstance(record, list) and not all(isinstance(item, str) for item in record):
                 record = {f"column {i}": item for i, item in enumerate(record, 1)}
-            _flatten(record, "", index, columns)
+            fields: dict[str, list[str]] = {}
+            _flatten(record, "", fields)
+            for name, items in fields.items():  # several are a list of words, or of passages
+                gap = "\n\n" if len(items) > 1 and any(" " in item for item in items) else " "
+                columns.setdefault(name, {})[index] = gap.join(items)
     except RecursionError:
         raise InputError("Its JSON is nested too deeply. Save a flat list of records.") from None
     if not columns:
@@ -45,10 +52,10 @@ def read_records(text: str, *, progress: Progress = silent) -> tuple[pd.DataFram
 
 def _values(text: str, progress: Progress) -> tuple[list[Any], list[str]]:
     """Every top-level value. Where each has its own line, a broken one spoils only that line."""
-    decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+    decoder = json.JSONDecoder(**AS_WRITTEN)
     if not re.search(r'^[{"].*[}"],?[ \t]*\n\s*^[{"]|\A\[.*\]\n\[', text[:1_000_000], re.M):
         try:
-            return _all_values(decoder, text), []
+            return _all_values(_counting_decoder(text.count("{"), progress), text), []
         except json.JSONDecodeError as error:
             raise InputError(
                 f"It is not valid JSON at line {error.lineno:,}, column {error.colno:,} "
@@ -77,6 +84,21 @@ def _values(text: str, progress: Progress) -> tuple[list[Any], list[str]]:
         f"Lines that are not valid JSON were left out ({len(broken):,}; "
         f"the first is line {broken[0]:,})."
     ]
+
+
+def _counting_decoder(objects: int, progress: Progress) -> json.JSONDecoder:
+    """A decoder that reports progress, and stops as soon as too many objects are of one kind."""
+    kinds: Counter[str] = Counter()
+    done = itertools.count(1)
+
+    def count(record: dict[str, Any]) -> dict[str, Any]:
+        kinds[kind := next(iter(record), "")] += 1
+        if (seen := next(done)) % 10_000 == 0:
+            check_rows(kinds[kind])
+            progress(seen / objects / 2, "Reading records")
+        return record
+
+    return json.JSONDecoder(object_hook=count, **AS_WRITTEN)
 
 
 def _all_values(decoder: json.JSONDecoder, text: str) -> list[Any]:
@@ -120,18 +142,15 @@ def _find_records(value: Any) -> list[Any]:
     return [value]
 
 
-def _flatten(value: Any, name: str, row: int, columns: dict[str, dict[int, str]]) -> None:
+def _flatten(value: Any, name: str, fields: dict[str, list[str]]) -> None:
     if isinstance(value, dict):
         for key, inner in value.items():
-            _flatten(inner, f"{name}.{key}" if name else str(key), row, columns)
+            _flatten(inner, f"{name}.{key}" if name else str(key), fields)
     elif isinstance(value, list):
         for item in value:
-            _flatten(item, name, row, columns)
+            _flatten(item, name, fields)
     elif value is not None:
         text = str(value).strip()
         if not text.isascii():  # half an emoji, as in a cut-off tweet, is not valid text
             text = text.encode("utf-8", "ignore").decode()
-        cells = columns.setdefault(name or "text", {})
-        if row in cells:  # a list of words, or of passages
-            text = cells.pop(row) + ("\n\n" if " " in text else " ") + text
-        cells[row] = text
+        fields.setdefault(name or "text", []).append(text)

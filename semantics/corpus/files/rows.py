@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from semantics import limits
-from semantics.corpus.files.unpack import TooLarge
+from semantics.corpus.files.unpack import CHUNK, TooLarge
 from semantics.progress import Progress, silent
 
 SEPARATORS = "\t;|,"  # a tie goes to the earlier, which is rarer inside a cell
@@ -30,8 +32,8 @@ def split_rows(
     text: str, separator: str | None = None, *, progress: Progress = silent
 ) -> list[Row]:
     """The rows that hold anything, with cells trimmed. A `separator` of " " is any white space."""
-    if '"' not in text:  # then a line is a row, and counting them is quick
-        check_rows(text.count("\n") - text.count("\n\n") - SAMPLE)
+    if text.count("\n") > limits.TABLE_ROWS:
+        _count_rows(text)
     lines = text.split("\n")
     if declared := re.match(r'"?sep=(.)', lines[0], re.I):  # Excel's hint
         separator, lines[0] = separator or declared[1], ""
@@ -49,6 +51,18 @@ def check_rows(count: int) -> None:
         raise TooLarge(
             f"There are more than {limits.TABLE_ROWS:,} rows, the limit. Use a part of them."
         )
+
+
+def _count_rows(text: str) -> None:
+    """Refuse too many rows before building any: count the line ends outside quote marks."""
+    rows, inside = 0, 0
+    for start in range(0, len(text), CHUNK):
+        codes = np.frombuffer(text[start : start + CHUNK].encode("ascii", "replace"), np.uint8)
+        quoted = (np.cumsum(codes == ord('"'), dtype=np.uint8) + inside) % 2
+        ends = codes == ord("\n")
+        rows += int(np.count_nonzero(ends[1:] & ~ends[:-1] & (quoted[1:] == 0)))
+        inside = int(quoted[-1])
+        check_rows(rows - SAMPLE)
 
 
 def _choose_separator(lines: list[str]) -> str:

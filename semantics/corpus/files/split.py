@@ -64,7 +64,7 @@ def split_text(blocks: list[str], split: str, words: int, progress: Progress = s
 
 def label(text: str) -> str:
     """A name for a piece: its title, or its first words."""
-    if _has_title(text) and len(title := text[: text.index("\n")].strip()) <= 80:
+    if "\n" in text and _has_title(text) and len(title := text[: text.index("\n")].strip()) <= 80:
         return title
     start = " ".join(text[:80].split())
     return start if len(start) <= 40 else start[:41].rsplit(" ", 1)[0] + "…"

@@ -4,7 +4,6 @@ A title or comments above the header, empty rows and empty columns are passed ov
 interpreted: "null", "NA" and "007" stay as they are.
 """
 
-import re
 from collections import Counter
 from statistics import median
 from typing import Any
@@ -12,17 +11,11 @@ from typing import Any
 import pandas as pd
 
 from semantics.corpus.files.decode import decode
+from semantics.corpus.files.header import find_start, is_header
 from semantics.corpus.files.rows import SAMPLE, Row, split_rows
 from semantics.corpus.files.sheets import is_workbook, read_sheets
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
-
-TEXT_NAME = re.compile(
-    r"(^|[\W_])(text[eo]?|body|content|review|comment|sentence|tweet|message|abstract|lyric"
-    r"|speech|transcript|essay|question|document|utterance|description)s?$",
-    re.I,
-)
-NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,:/ TZ+-]*([eE][-+]?\d+)?%?")  # also dates and times
 
 
 def read_rows(
@@ -93,61 +86,6 @@ def make_table(
             columns[label] = pd.array(values, dtype="str")
             progress(1, "Reading rows")
     return pd.DataFrame(columns, index=pd.Index([row.line for row in rows], name="line")), notes
-
-
-def find_start(rows: list[Row]) -> int:
-    """The index of the table's first row, below any title and # comments."""
-    sample = rows[:SAMPLE]
-    filled = [sum(map(bool, row.cells)) for row in sample]
-    body = [n for n, row in zip(filled, sample, strict=True) if not _is_comment(row)] or filled
-    width = sorted(body[len(body) // 2 :])[len(body) // 4]
-    if width == 1 and max(body) == 1:
-        named = (i for i, row in enumerate(sample[:6]) if _names_text("".join(row.cells)))
-        return next(named, next((i for i, r in enumerate(sample) if not _is_comment(r)), 0))
-    margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in sample)
-    for index, row in enumerate(sample[:-1]):
-        below = sample[index + 1]
-        apart = below.line > row.line + 1
-        corner = not row.cells[margin] and filled[index] == width - 1  # of a matrix
-        title = (filled[index] == 1 and not corner) or filled[index] * 2 < width
-        narrow = filled[index] < width and not corner and (apart or row.cells[margin][-1:] == ":")
-        comment = _is_comment(row) and (filled[index] != width or not is_header(rows[index:SAMPLE]))
-        # A row as wide as the table is a title only if a header follows it after a gap.
-        above = apart and index < 5 and not _is_named(row) and _is_named(below)
-        if not (title or narrow or comment or above):
-            return index
-    return len(sample) - 1 if width > 1 else 0
-
-
-def is_header(rows: list[Row]) -> bool:
-    """Whether the first row names the columns. It does unless it looks like the rows below."""
-    like_data = False
-    for index, head in enumerate(rows[0].cells):
-        below = [c for row in rows[1:SAMPLE] for c in row.cells[index : index + 1] if c]
-        if not head:
-            continue
-        numeric = sum(bool(NUMBER.fullmatch(cell)) for cell in below) > 0.8 * len(below)
-        if head in below and len(rows[0].cells) > 1 and not _is_named(rows[0]):
-            like_data = True
-        elif _names_text(head) or (numeric and not NUMBER.fullmatch(head)):
-            return True
-        elif numeric:
-            like_data |= bool(rows[0].cells[0])  # a matrix may have years above its columns
-        elif head.count(" ") >= 2 or head.endswith((".", "!", "。")):
-            like_data |= not below or len(head) * 3 > median(map(len, below))
-    return not like_data
-
-
-def _names_text(cell: str) -> bool:
-    return cell.count(" ") < 2 and bool(TEXT_NAME.search(cell))
-
-
-def _is_named(row: Row) -> bool:
-    return any(map(_names_text, row.cells))
-
-
-def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith("#") and row.cells[0] != "#"
 
 
 def _fit(rows: list[Row], width: int, notes: list[str]) -> list[list[str]]:

@@ -102,6 +102,22 @@ def test_a_table_with_no_header_keeps_its_first_row(text):
     assert len(cells(text)) == 4
 
 
+@pytest.mark.parametrize(
+    ("text", "header", "rows"),
+    [
+        ("Name,What did you like?\nAnn,The labs were fun\nBob,The kind staff", "Name", 2),
+        ("Reviews, from 2024\nid,opinion\n1,it was good\n2,it was bad", "id", 2),
+        ("My data\n\nAntwort\nEs war sehr gut.\nEs war nicht gut.", "Antwort", 2),
+        ("#love it so much\n#hate it a lot\nfine by me", "column 1", 3),
+        ("it was good,\nit was bad,x\nit was long,y\nit was fine,z", "column 1", 4),
+        ("word,score\ncat,high\ndog,1\nowl,2\nant,3\nbee,4\nelk,5", "word", 6),
+    ],
+)
+def test_where_the_table_starts(text, header, rows):
+    found = cells(text)
+    assert (found[0][0], len(found) - 1) == (header, rows)
+
+
 def test_a_matrix_with_an_empty_corner_or_none():
     expected = [["column 1", "1990", "2000"], ["cat", "1", "2"], ["dog", "3", "4"]]
     assert cells(",1990,2000\ncat,1,2\ndog,3,4") == expected
