@@ -1,14 +1,22 @@
-"""K-means clusters of words, and how good they are."""
+"""Clusters of words, flat or as a tree, and how good they are.
 
-import warnings
+Vectors are scaled to length 1 first, so that distance follows cosine and not frequency.
+"""
+
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from semantics.analysis.examples import known_words
+from semantics.analysis.kmeans import check_size, cluster_sums, dot_products, kmeans, spread
 from semantics.errors import InputError
-from semantics.measures import Matrix
+from semantics.measures import Matrix, ratio
+from semantics.progress import Progress, part, silent
+from semantics.space import Space
+
+LINKAGES = ("average", "ward", "complete", "single")
 
 
 def kmeans_labels(matrix: Matrix, k: int, seed: int = 0) -> np.ndarray:
@@ -16,17 +24,130 @@ def kmeans_labels(matrix: Matrix, k: int, seed: int = 0) -> np.ndarray:
 
     Identical rows stay together, so there may be fewer than k clusters.
     """
-    from sklearn.cluster import KMeans
+    check_size(matrix.shape[0], k)
+    return kmeans(dot_products(matrix), k, seed)
 
-    n = matrix.shape[0]
-    if not 1 <= k <= n:
-        raise InputError(f"{n:,} words cannot make {k:,} clusters. Ask for 1 to {n:,} clusters.")
-    with warnings.catch_warnings(action="ignore"):
-        labels = KMeans(k, n_init=10 if n <= 500 else 1, random_state=seed).fit_predict(matrix)
-    return pd.factorize(labels)[0]
+
+def cluster_words(
+    space: Space, words: Sequence[str], k: int, *, seed: int = 0, progress: Progress = silent
+) -> pd.DataFrame:
+    """word, cluster, name and centrality, which is the cosine with the cluster's mean.
+
+    Clusters are numbered from 1, the tightest first, and are named after their central words.
+    Unknown words are left out.
+    """
+    words, cosines = _cosines(space, words, k, part(progress, 0, 0.5))
+    labels = kmeans(cosines, k, seed, part(progress, 0.5, 1))
+    own = cluster_sums(cosines, labels)[labels, np.arange(len(words))]
+    sizes, squares = np.bincount(labels), np.bincount(labels, own).clip(0)
+    # The mean cosine between members, shrunk a little so that a mere pair does not come first.
+    tightness = (squares - sizes) / (sizes * (sizes - 1) + 12)
+    numbers = np.argsort(np.argsort(-tightness, kind="stable")) + 1
+    centrality = ratio(own, np.sqrt(squares)[labels]).round(6)
+    table = pd.DataFrame({"word": words, "cluster": numbers[labels], "centrality": centrality})
+    table = table.sort_values(["cluster", "centrality"], ascending=[True, False], ignore_index=True)
+    names = table.groupby("cluster")["word"].agg(lambda members: " · ".join(members.iloc[:2]))
+    table.insert(2, "name", table["cluster"].map(names))
+    return table
+
+
+def cluster_of(space: Space, clusters: pd.DataFrame, word: str) -> tuple[int, bool]:
+    """A word's cluster and True, or, if it was not clustered, the nearest cluster and False."""
+    own = clusters["cluster"][clusters["word"] == space.words[space.row(word)]]
+    if len(own):
+        return int(own.iloc[0]), True
+    cosines = space.scores(space.vector(word), rows=[space.index[w] for w in clusters["word"]])
+    sums = clusters.assign(cosine=cosines).groupby("cluster")[["cosine", "centrality"]].sum()
+    # The centralities of a cluster add up to the length of the sum of its vectors.
+    return int((sums["cosine"] / sums["centrality"].clip(lower=1e-9)).idxmax()), False
+
+
+def compare_k(
+    space: Space, words: Sequence[str], *, seed: int = 0, progress: Progress = silent
+) -> pd.DataFrame:
+    """For a range of k: the spread that k-means lowers, and the silhouette (Rousseeuw 1987)."""
+    words, cosines = _cosines(space, words, 2, part(progress, 0, 0.2))
+    most = int(np.clip(len(words) // 2, 2, 500))
+    ks = np.unique(np.geomspace(2, most, 24 if most < 50 else 12).round().astype(int))
+    rows = []
+    for i, k in enumerate(ks):
+        labels = kmeans(cosines, k, seed, part(progress, *(0.2 + 0.8 * np.r_[i, i + 1] / len(ks))))
+        rows.append((k, spread(cosines, labels), silhouette(cosines, labels)))
+    return pd.DataFrame(rows, columns=["k", "spread", "silhouette"])
+
+
+def silhouette(cosines: np.ndarray, labels: np.ndarray) -> float:
+    """The mean of (b - a) / max(a, b), for cosine distance a to one's own cluster, b to the next."""
+    sizes, own = np.bincount(labels), (labels, np.arange(len(labels)))
+    if len(sizes) == 1:
+        return 0.0
+    totals = cluster_sums(1 - cosines, labels)
+    a = ratio(totals[own], sizes[labels] - 1)
+    totals[own] = np.inf
+    b = (totals / sizes[:, None]).min(axis=0)
+    return float(np.mean(ratio(b - a, np.maximum(a, b)) * (sizes[labels] > 1)))
+
+
+def word_tree(space: Space, words: Sequence[str], linkage: str = "average") -> pd.DataFrame:
+    """Hierarchical clustering: a row for each merger, with left, right, distance and size.
+
+    This is SciPy's linkage matrix. Numbers below len(attrs["words"]) are words, and each row makes
+    the next number. Distance is 1 - cosine, except that Ward's method needs Euclidean distance.
+    """
+    from scipy.cluster import hierarchy
+
+    if linkage not in LINKAGES:
+        raise InputError(f"There is no linkage “{linkage}”. Use one of: {', '.join(LINKAGES)}.")
+    words, cosines = _cosines(space, words, 2, silent)
+    distances = (1 - cosines[np.triu_indices(len(words), 1)].astype(float)).clip(0)
+    merges = hierarchy.linkage(np.sqrt(2 * distances) if linkage == "ward" else distances, linkage)
+    table = pd.DataFrame(merges, columns=["left", "right", "distance", "size"])
+    table = table.astype({"left": int, "right": int, "size": int})
+    table.attrs["words"] = words
+    return table
+
+
+def cut_tree(tree: pd.DataFrame, k: int) -> pd.DataFrame:
+    """word and cluster, when the last k - 1 mergers are undone; in the order of a dendrogram."""
+    from scipy.cluster import hierarchy
+
+    words, merges = np.array(tree.attrs["words"], object), tree.to_numpy(float)
+    check_size(len(words), k)
+    top = np.arange(2 * len(words) - 1)
+    for row in reversed(range(len(words) - k)):
+        top[merges[row, :2].astype(int)] = top[len(words) + row]
+    order = hierarchy.leaves_list(merges)
+    return pd.DataFrame({"word": words[order], "cluster": pd.factorize(top[order])[0] + 1})
 
 
 def purity(labels: Sequence[Any] | np.ndarray, categories: Sequence[Any] | np.ndarray) -> float:
     """The share of items that belong to the commonest category of their cluster."""
     table = pd.crosstab(np.asarray(labels), np.asarray(categories))
     return float(table.max(axis=1).sum() / len(labels))
+
+
+def usable_words(space: Space, words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The words that have vectors and those that have none. Refuses a list of mostly the latter."""
+    if isinstance(words, str):
+        raise InputError("Give a list of words, not one string.")
+    known, unknown = known_words(space, words)
+    unknown = list(dict.fromkeys(unknown))
+    if len(unknown) > len(known):
+        some = ", ".join(word[:30] for word in unknown[:5])
+        raise InputError(
+            f"The model knows only {len(known):,} of these {len(known) + len(unknown):,} words; it "
+            f"lacks {some}{' and more' * (len(unknown) > 5)}. Check the spelling and the language, "
+            "or use a model built from more text."
+        )
+    if len(known) < 2:
+        raise InputError("Clustering needs at least two words that the model knows.")
+    return known, unknown
+
+
+def _cosines(
+    space: Space, words: Sequence[str], k: int, progress: Progress
+) -> tuple[list[str], np.ndarray]:
+    known, _ = usable_words(space, words)
+    check_size(len(known), k)
+    unit = space.unit([space.index[word] for word in known]).astype(np.float32)
+    return known, dot_products(unit, progress)

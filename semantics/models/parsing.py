@@ -58,7 +58,9 @@ def parse_texts(texts: Sequence[str], progress: Progress = silent) -> pd.DataFra
     }
     for name, hashes in zip(STRINGS, tokens.T, strict=False):
         codes, distinct = pd.factorize(hashes)
-        table[name] = pd.Categorical.from_codes(codes, [nlp.vocab.strings[int(h)] for h in distinct])
+        table[name] = pd.Categorical.from_codes(
+            codes, [nlp.vocab.strings[int(h)] for h in distinct]
+        )
     return pd.DataFrame(table)[["sentence", "form", "lemma", "upos", "head", "relation"]]
 
 

@@ -1,0 +1,125 @@
+"""Word sense induction: give each use of a word a vector, and cluster the vectors.
+
+A use's vector is the weighted sum of the vectors of the words around it (Schütze 1998). The groups
+are kinds of context. They often match senses, but a topic or a set phrase makes a group too.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semantics.analysis.clusters import silhouette
+from semantics.analysis.kmeans import kmeans
+from semantics.analysis.projection import principal_axes
+from semantics.corpus import concordance, tokens
+from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
+from semantics.measures import dense, unit_rows
+from semantics.space import Space
+
+USES = 400  # at most, spread over the corpus
+MOST_GROUPS = 8
+_WINDOW = 10
+_COMPONENTS = 20
+_COLUMNS = 1_000  # kept of a sparse model
+
+
+class Uses(NamedTuple):
+    vectors: np.ndarray  # a row for each line
+    lines: pd.DataFrame  # left, word, right, document
+    total: int  # how often the corpus has the word
+
+
+def word_senses(
+    space: Space, word: str, k: int | None = None, *, corpus: Corpus | None = None, seed: int = 0
+) -> pd.DataFrame:
+    """The uses of a word, in groups: see `group_uses`. The corpus is the model's own by default."""
+    corpus = corpus or space.corpus
+    if corpus is None:
+        raise InputError("This model does not hold its text. Give a corpus to look for uses in.")
+    vectors, lines, _ = uses(space, corpus, word)
+    return group_uses(vectors, lines, k, seed)
+
+
+def uses(space: Space, corpus: Corpus, word: str) -> Uses:
+    everywhere = concordance.positions(corpus, word)
+    places = concordance.spread(everywhere, USES)
+    vectors = context_vectors(space, corpus, places)
+    known = vectors.any(axis=1)
+    if len(everywhere) > 2 and known.sum() <= 2:
+        raise InputError(
+            f"The model knows too few of the words around “{word[:60]}”. "
+            "Use a model that was built from this text."
+        )
+    length = 1 if word in corpus.index else max(len(tokens.tokenize(word, corpus.options)), 1)
+    return Uses(vectors[known], concordance.lines(corpus, places[known], length), len(everywhere))
+
+
+def context_vectors(space: Space, corpus: Corpus, places: np.ndarray) -> np.ndarray:
+    """For each place, the sum of its sentence's word vectors. Near and rare words weigh more."""
+    steps = np.r_[-_WINDOW:0, 1 : _WINDOW + 1]
+    sentences = corpus.sentence_of(places)[:, None]
+    around = places[:, None] + steps
+    starts = corpus.sentence_starts
+    use, step = np.nonzero((around >= starts[sentences]) & (around < starts[sentences + 1]))
+    ids, columns = np.unique(corpus.ids[around[use, step]], return_inverse=True)
+    bags = np.zeros((len(places), len(ids)), np.float32)
+    np.add.at(bags, (use, columns), np.abs(steps[step]) ** -0.5)
+    bags *= np.log(1 + corpus.counts[0] / corpus.counts[ids])
+
+    rows = np.array([-1 if (r := space.find(corpus.words[i])) is None else r for i in ids], int)
+    vectors = space.unit(rows[rows >= 0])
+    if space.is_sparse:
+        vectors = dense(vectors[:, np.argsort(-abs(vectors).sum(axis=0))[:_COLUMNS]])
+    return bags[:, rows >= 0] @ vectors
+
+
+def group_uses(
+    vectors: np.ndarray, lines: pd.DataFrame, k: int | None = None, seed: int = 0
+) -> pd.DataFrame:
+    """The lines with group (1 is the largest), typicality and map position x, y; typical first.
+
+    Any vectors will do, one for each line. Without k, the number with the best silhouette is used.
+    """
+    n = len(lines)
+    if n < 3 or (k or 0) > n:
+        raise InputError(
+            f"There {'is only 1 use' if n == 1 else f'are only {n} uses'} to go on, too few for "
+            f"{k or 'several'} groups. Try a more frequent word, or fewer groups."
+        )
+    unit = unit_rows(np.asarray(vectors, np.float32))
+    if np.ptp(unit, axis=0).max() < 1e-6:
+        raise InputError("Every use has the same context, so there are no groups. Try more text.")
+    # The main components hold what many uses share; the rest is mostly the noise of single lines.
+    points = (unit - unit.mean(axis=0)) @ principal_axes(unit)[0][:_COMPONENTS].T
+    directions = unit_rows(points)
+    cosines = directions @ directions.T
+    tried = [kmeans(cosines, size, seed) for size in ([k] if k else range(2, min(6, n)))]
+    labels = max(tried, key=lambda labels: silhouette(cosines, labels))
+    centers = unit_rows(pd.DataFrame(directions).groupby(labels).mean().to_numpy())
+    by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
+    table = lines.assign(
+        group=by_size[labels] + 1,
+        typicality=np.einsum("ij,ij->i", directions, centers[labels]).astype(float),
+        x=points[:, 0],
+        y=points[:, 1] if points.shape[1] > 1 else 0.0,
+    )
+    return table.sort_values(["group", "typicality"], ascending=[True, False], ignore_index=True)
+
+
+def cue_words(table: pd.DataFrame, n: int = 4) -> dict[int, list[str]]:
+    """For each group, the words that its lines have most often beyond their share."""
+    words = (table["left"] + " " + table["right"]).map(
+        lambda text: sorted({*tokens.tokenize(text)})
+    )
+    pairs = pd.DataFrame({"group": table["group"], "word": words}).explode("word").dropna()
+    pairs = pairs[~pairs["word"].isin(tokens.ENGLISH_STOP_WORDS)]
+    seen = pairs.value_counts().rename("seen").reset_index()
+    share = seen["group"].map(table["group"].value_counts(normalize=True))
+    expected = seen.groupby("word")["seen"].transform("sum") * share
+    seen["score"] = seen["seen"] * np.log(seen["seen"] / expected) - (seen["seen"] - expected)
+    best = seen[seen["seen"] > expected].sort_values(["score", "word"], ascending=[False, True])
+    return {
+        int(g): best["word"][best["group"] == g].head(n).tolist() for g in table["group"].unique()
+    }
