@@ -20,6 +20,16 @@ _HOMES = {
     "read_vectors": "storage.vectors",
     "write_vectors": "storage.vectors",
     "read_counts": "storage.counts",
+    "compare_words": "analysis.similarity",
+    "rank_words": "analysis.similarity",
+    "odd_one_out": "analysis.similarity",
+    "shared_contexts": "analysis.evidence",
+    "associates": "analysis.evidence",
+    "arithmetic": "analysis.arithmetic",
+    "word_map": "analysis.projection",
+    "word_axes": "analysis.projection",
+    "top_words": "analysis.examples",
+    "brown_clusters": "models.brown",
     "load_encoder": "models.encoders",
 }
 __all__ = sorted(_HOMES)

@@ -11,3 +11,6 @@ DIMENSIONS = 1_000
 DENSE_CELLS = 200_000_000  # words x dimensions of one dense model
 SPARSE_CELLS = 150_000_000  # non-zero cells of one sparse matrix
 MAP_WORDS = 5_000
+MDS_WORDS = 1_000
+LIST_WORDS = 200  # in a typed list or sum
+RESULT_BYTES = 500_000_000  # of results that pages keep, for all visitors together

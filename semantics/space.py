@@ -71,9 +71,11 @@ class Space:
         if (row := self.find(word)) is not None:
             return row
         if (row := lookup.find(word, self.index, self.options)) is not None:
+            everywhere = self.recipe.get("method") in ("tfidf", "lsa")
+            cause = "is spread over every document" if everywhere else "has no telling contexts"
             raise UnknownWordError(
-                f"“{self.words[row]}” has no contexts that count in this model, so its vector is "
-                "all zeros. Try another word, more text or another method.",
+                f"“{self.words[row]}” {cause}, so its vector in this model is all zeros. "
+                "Try another word, more text or another method.",
                 [],
             )
         count = None
@@ -102,13 +104,16 @@ class Space:
             return dense(self.vectors[rows])[0]
         return np.asarray(self.unit(rows).mean(axis=0)) * self.norms[rows].mean()
 
-    def scores(self, vector: np.ndarray, measure: str = "cosine", rows: Any = None) -> np.ndarray:
-        """The similarity of every word, or of the given rows, to a vector."""
+    def check_measure(self, measure: str) -> None:
         if measure not in ("cosine", "dot", "euclidean") and measure not in self.measures:
             raise InputError(
                 f"The measure “{measure}” does not apply to this model (Jaccard and Dice need "
                 f"vectors with no negative values). Use one of: {', '.join(self.measures)}."
             )
+
+    def scores(self, vector: np.ndarray, measure: str = "cosine", rows: Any = None) -> np.ndarray:
+        """The similarity of every word, or of the given rows, to a vector."""
+        self.check_measure(measure)
         if rows is None:
             return measures.similarities(self.vectors, self.norms, vector, measure)
         return measures.similarities(self.vectors[rows], self.norms[rows], vector, measure)
@@ -125,13 +130,21 @@ class Space:
             table | ({} if self.counts is None else {"frequency": self.counts[rows]})
         )
 
+    def rank(self, word: str, scores: np.ndarray, exclude: Iterable[int] = ()) -> int | None:
+        """A word's place in `ranked`, from 1; None if it is excluded."""
+        row, usable = self.row(word), self.norms > 0
+        usable[list(exclude)] = False
+        ahead = scores > scores[row]
+        ahead[:row] |= scores[:row] == scores[row]
+        return int(np.count_nonzero(ahead & usable)) + 1 if usable[row] else None
+
     def neighbors(self, word: str, n: int = 10, *, measure: str = "cosine") -> pd.DataFrame:
         """The words nearest to a word or phrase. Under "euclidean", similarity is -distance."""
         return self.ranked(self.scores(self.vector(word), measure), n, self.rows(word))
 
     def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
         vector, other = self.vector(first), self.vector(second)[None]
-        self.scores(vector, measure, rows=[])  # refuses a measure that does not apply
+        self.check_measure(measure)
         return float(measures.similarities(other, measures.row_norms(other), vector, measure)[0])
 
     def analogy_scores(

@@ -132,7 +132,7 @@ class Corpus:
         )
 
     def grouped(self, column: str) -> Self:
-        """One document for each value of a metadata column. Columns that agree within groups stay."""
+        """One document for each value of a column. Columns that agree within groups stay."""
         if column not in self.metadata:
             known = ", ".join(map(str, self.metadata.columns))
             raise InputError(f"The documents have no column “{column}”. Use one of: {known}.")

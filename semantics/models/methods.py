@@ -20,7 +20,8 @@ class Method(NamedTuple):
     settings: tuple[str, ...]
 
 
-_TEXT = ("window", "min_count", "max_words", "side", "distance", "subsample", "seed", "threads")
+_WINDOW = ("window", "side", "distance", "subsample")
+_TEXT = (*_WINDOW, "min_count", "max_words", "seed", "threads")
 _COUNT = ("contexts", *_TEXT)
 _PMI = ("smoothing", "add_k", "shift")
 _TF = ("local_weight", "global_weight")
@@ -31,7 +32,7 @@ _TRAIN_ALL = (*_TRAIN, "vectors", "engine", "objective", "watch")
 METHODS = {
     "svd": Method(
         "SVD",
-        "The PPMI table compressed into short, dense vectors. Fast, and good on any amount of text.",
+        "The PPMI table compressed into short, dense vectors. Fast, and good on little text.",
         (*_SVD, *_COUNT, "weighting", *_PMI, *_TF),
     ),
     "ppmi": Method(
@@ -71,6 +72,18 @@ def settings_for(source: Corpus | Space, method: str, **given: Any) -> ModelSett
     return ModelSettings(**values)
 
 
+def used_settings(source: Corpus | Space, method: str, s: ModelSettings) -> list[str]:
+    """The method's settings, less those that its contexts or its weighting leave idle."""
+    idle: set[str] = set()
+    if isinstance(source, Space):
+        idle |= {"contexts", "min_count", "max_words", *_WINDOW}
+    elif method not in TRAINED and s.contexts != "window":
+        idle |= set(_WINDOW)
+    if method == "svd":
+        idle |= {*_PMI, *_TF} - set({"ppmi": _PMI, "tfidf": _TF}.get(s.weighting, ()))
+    return [name for name in METHODS[method].settings if name not in idle]
+
+
 def vocabulary_size(corpus: Corpus, settings: ModelSettings) -> int:
     """How many words of the corpus get a vector."""
     return min(corpus.vocabulary_size(settings.min_count or 1), settings.max_words)
@@ -100,10 +113,10 @@ def build(
         )
 
     used = dataclasses.asdict(settings) | space.recipe.get("settings", {})
-    names = METHODS[method].settings
+    names = used_settings(source, method, settings)
     given = {name: used[name] for name, value in given.items() if value is not None}
     if idle := [name for name in given if name not in names]:
-        space.recipe["notes"].append(f"{METHODS[method].label} does not use {', '.join(idle)}.")
+        space.recipe["notes"].append(f"This kind of model does not use: {', '.join(idle)}.")
     space.recipe |= {
         "method": method,
         "settings": {name: used[name] for name in names},
@@ -118,7 +131,9 @@ def build(
         space.corpus = source.corpus
         space.recipe["from_counts"] = {"name": source.name, **source.recipe}
     space.options = source.options
-    space.name = " · ".join(filter(None, [source.name, METHODS[method].label]))
+    shown = [f"{n} {v}" for n, v in space.recipe["given"].items() if n not in ("threads", "watch")]
+    label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
+    space.name = " · ".join(filter(None, [source.name, label]))
     progress(1, "Done")
     return space
 

@@ -1,0 +1,76 @@
+"""Start the app on loopback and drive it in Chromium. The browser tests use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] [data-testid="stMain"] h1')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], [data-testid="stProgress"]')"""
+
+
+def chromium_path() -> str | None:
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+
+
+class Server:
+    """`streamlit run` on a free port. `settings` become SEMANTICS_* variables."""
+
+    def __init__(self, data: Path, script: Path = ROOT / "app.py", **settings: object) -> None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url, self.script = f"http://127.0.0.1:{self.port}", script
+        settings["data_dir"] = data
+        self.environment = {f"SEMANTICS_{k.upper()}": str(v) for k, v in settings.items()}
+
+    def start(self) -> "Server":
+        flags = [f"--server.port={self.port}", "--server.address=127.0.0.1"]
+        flags += ["--server.headless=true", "--browser.gatherUsageStats=false"]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "streamlit", "run", str(self.script), *flags],
+            cwd=self.script.parent,
+            env=os.environ | self.environment,
+            stdout=subprocess.DEVNULL,
+        )
+        for _ in range(12_000):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            if self.process.poll() is not None:
+                break
+            time.sleep(0.01)
+        self.kill()
+        raise RuntimeError("The server did not start.")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *error: object) -> None:
+        self.kill()
+
+
+def settle(page: Page, seconds: float = 120) -> None:
+    """Wait until the page has run, its jobs have ended and all is drawn."""
+    for _ in range(2):
+        page.wait_for_timeout(250)
+        page.wait_for_function(_IDLE, timeout=seconds * 1000)

@@ -1,0 +1,91 @@
+"""Words as points: a projection of their vectors, or axes of the user's own."""
+
+import streamlit as st
+
+from pages.parts import map_axes, map_words
+from pages.ui import jobs, output, state, widgets
+from pages.ui.text import counted, md
+from semantics import snippets
+from semantics.analysis.projection import PROJECTIONS, word_map
+from semantics.plots.map import scatter_map
+
+space = state.space()
+view = widgets.view(*map_words.views(space), "Custom axes")
+if view == "Custom axes":
+    map_axes.show(space)
+    st.stop()
+
+with widgets.row():
+    chosen = map_words.choose(space, view)
+    method = widgets.choice(
+        "Projection",
+        PROJECTIONS,
+        "projection",
+        help="PCA keeps the directions of most variance. t-SNE keeps neighbors together, but its "
+        "long distances mean little. MDS keeps all distances as well as it can.",
+    )
+    sought = widgets.text("Find", "", "find", placeholder="a word or two", width=160)
+    with st.popover("Options", icon=":material/tune:"):
+        dimensions = int(widgets.choice("Dimensions", {"2": "2-D", "3": "3-D"}, "dimensions"))
+        colors = map_words.color_options(space, chosen)
+        color = widgets.choice("Color by", colors, "color")
+        about = "t-SNE only: about how many neighbors each word tries to keep."
+        perplexity = st.slider(
+            "Perplexity", 2, 100, 30, key="perplexity", bind="query-params", help=about
+        )
+
+found = widgets.words_in(space, sought)
+words, sample = map_words.narrowed(space, chosen)
+words = list(dict.fromkeys([*words, *found]))
+settings = {"perplexity": perplexity} if method == "tsne" else {}
+key = ("map", space.key, tuple(words), method, dimensions, *settings.values())
+if method == "pca" and (len(words) <= 400 or not space.is_sparse):
+    table = state.cached(key, lambda: word_map(space, words, method, dimensions))
+else:
+    table = jobs.result(
+        key,
+        f"Mapping {counted(len(words), 'word')}",
+        lambda progress: word_map(space, words, method, dimensions, progress=progress, **settings),
+    )
+
+figure = scatter_map(
+    table.drop(columns="word").to_numpy(),
+    words,
+    highlight=[words.index(word) for word in [*found, *chosen.center] if word in words],
+    width=output.chart_width() * 3 // 4 if output.chart_width() > 400 else 360,
+    **map_words.coloring(space, words, color, chosen),
+)
+left, right = st.columns([3, 1])
+with left:
+    event = output.chart(figure, "A map of words", on_select="rerun")
+picked = [words[point["customdata"]] for point in event["selection"]["points"]]
+with right:
+    picked = list(dict.fromkeys(picked))
+    if len(picked) > 1:
+        label = f"Map only these {len(picked):,} words"
+        st.button(label, type="primary", on_click=map_words.narrow, args=[chosen, picked])
+    elif word := next(iter([*picked, *found, *chosen.center]), None):
+        st.markdown(f"True neighbors of **{md(word)}**, in the full space:")
+        widgets.ranking(space.neighbors(word)[["word", "similarity"]], "neighbor", sets="find")
+    else:
+        st.markdown("Words that are used alike lie close together.")
+        if dimensions == 2:
+            st.markdown(
+                "**Click** a word for its true neighbors. Take the **lasso** from the toolbar to "
+                "map a few words by themselves. Hover over a point that has no label."
+            )
+        else:
+            st.markdown("**Drag** to turn the map. Use **Find** to see a word's true neighbors.")
+
+kept = table.attrs
+variance = (
+    "" if kept["variance"] is None else f"The map keeps {kept['variance']:.0%} of the variance. "
+)
+st.caption(
+    f"{sample}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}. {variance}Of each "
+    f"word's {kept['neighbors']} nearest among those shown, {kept['faithfulness']:.0%} are also "
+    "nearest on the map."
+)
+listing = chosen.code if chosen.code and words == chosen.words else words
+code = snippets.on_space(space, word_map, space, listing, method, dimensions, **settings)
+output.share("map", table, figure, code)

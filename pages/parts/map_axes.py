@@ -1,0 +1,52 @@
+"""Map: words along axes that run from one word to another."""
+
+import streamlit as st
+
+from pages.ui import output, widgets
+from pages.ui.text import md
+from semantics import limits, snippets
+from semantics.analysis import examples
+from semantics.analysis.projection import word_axes
+from semantics.errors import InputError
+from semantics.plots import basic
+from semantics.plots.map import scatter_map
+from semantics.space import Space
+
+
+def show(space: Space) -> None:
+    ends = ["man", "woman", "poor", "rich"]
+    if not all(word in space for word in ends):
+        ends = examples.example_words(space, 4, ends[:2])
+    listed = [word for word in examples.OCCUPATIONS.split() if word in space]
+    listed = listed if len(listed) > 5 else examples.top_words(space, 16)
+
+    with widgets.row():
+        left = widgets.text("Across, from", ends[0], "left", width=150)
+        right = widgets.text("to", ends[1], "right", width=150)
+        about = "Clear this to rank the words along one axis."
+        low = widgets.text("Upward, from", ends[2], "low", width=150, help=about)
+        high = widgets.text("up to", ends[3], "high", width=150)
+    words = widgets.words_in(space, widgets.text("Words to place", ", ".join(listed), "words"))
+    if not 1 <= len(words) <= limits.MAP_WORDS:
+        raise InputError(f"List 1 to {limits.MAP_WORDS:,} words that the model knows.")
+    widgets.require(space, left=left, right=right)
+    upward = [low, high] if low.strip() and high.strip() else None
+    if upward:
+        widgets.require(space, low=low, high=high)
+    table = word_axes(space, words, [left, right], upward)
+
+    across, names = f"← {left}   ·   {right} →", table["word"].tolist()
+    if upward:
+        titles = (across, f"← {low}   ·   {high} →")
+        points = table[["x", "y"]].to_numpy()
+        figure = scatter_map(points, names, axes=titles, width=output.chart_width())
+        figure.update_layout(height=460)
+    else:
+        figure = basic.bars(names, table["x"], across)
+    output.chart(figure, "Words along the chosen axes")
+    st.caption(
+        f"Each value is a word's cosine with the arrow from {md(left)} to {md(right)}; zero leans "
+        "neither way. It reflects how the text uses words, stereotypes included."
+    )
+    code = snippets.on_space(space, word_axes, space, words, [left, right], upward)
+    output.share("axes", table, figure, code)

@@ -1,0 +1,162 @@
+"""Background work as pages see it: start a build, or wait for a result."""
+
+import dataclasses
+import uuid
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+
+from pages.ui import state
+from pages.ui.text import listed, md
+from semantics.cache import MISSING
+from semantics.jobs import Job
+from semantics.progress import Progress, part
+from semantics.server import queue
+from semantics.space import Space
+
+if TYPE_CHECKING:
+    from semantics.corpus.corpus import Corpus
+
+Result = TypeVar("Result")
+_MAKES_MODEL = "model"  # the first item of such a job's key
+_PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
+
+
+def result(
+    key: tuple[Hashable, ...],
+    label: str,
+    work: Callable[[Progress], Result],
+    *,
+    button: str | None = None,
+    shared: bool = True,
+) -> Result:
+    """What `work` returns. Until it has, the page shows its progress here and goes no further.
+
+    `work` runs in the job queue and must not call Streamlit. `key` is as for `state.cached`; its
+    first item names the kind of work, and asking for a new one of a kind cancels the old one.
+    With `button`, the work waits for a click. Without `shared`, the result is this visitor's own.
+    """
+    owner = state.workspace().owner
+    key = key if shared else (*key, owner)
+    if (value := state.RESULTS.get(key)) is not MISSING:
+        return value
+    mine = [job for job in queue().active(owner) if job.key == key]
+    latest: dict[Hashable, Job] = st.session_state.setdefault("_latest", {})
+    job = mine[0] if mine else latest.get(key[0])
+    if job and job.key == key and job.state in ("failed", "cancelled"):
+        st.warning(md(job.error or "Cancelled."))
+        job, button = None, "Try again"
+    if job is None or job.key != key or not job.active:
+        if (value := state.RESULTS.get(key)) is not MISSING:  # it ended a moment ago
+            return value
+        slot = st.empty()
+        if button and not slot.button(button, type="primary", key=f"start-{key[0]}"):
+            st.stop()
+        slot.empty()
+        if job and job.active:
+            queue().cancel(job)
+
+        def run(progress: Progress) -> None:
+            state.RESULTS.put(key, work(progress))
+
+        job = queue().submit(owner, key, label, run)
+    latest[key[0]] = job
+    if job.wait(_PATIENCE):
+        if (value := state.RESULTS.get(key)) is not MISSING:
+            return value
+        st.rerun()
+    _watch([job])
+    st.stop()
+
+
+def build(source: "Corpus | Space", method: str, *, name: str = "", **settings: Any) -> None:
+    """Build a model in the background, keep it, and make it the active one. Fit for `on_click`."""
+    from semantics.models import methods
+
+    def work(progress: Progress) -> Space:
+        space = methods.build(own, method, progress=progress, **settings)
+        space.name = name.strip() or space.name
+        return space
+
+    own = source if isinstance(source, Space) else _own(source)
+    label = f"Building {methods.METHODS[method].label} from {source.name}"
+    make_model((source.key, method, name, *settings.items()), label, work)
+
+
+def make_model(key: tuple[Hashable, ...], label: str, work: Callable[[Progress], Space]) -> None:
+    """Run any work that gives a model, as `build` does. Call it from a callback, or rerun after."""
+    workspace = state.workspace()
+
+    def run(progress: Progress) -> str:
+        workspace.active_model = model = workspace.add_model(work(part(progress, 0, 0.97)))
+        return model
+
+    job = queue().submit(workspace.owner, (_MAKES_MODEL, *key), label, run)
+    _builds().add(job)
+    job.wait(_PATIENCE)
+
+
+def collect() -> None:
+    """Take up the builds that have ended since the last run."""
+    for job in sorted(_builds(), key=lambda job: job.started):
+        if job.state == "done" and job.result in state.model_names():
+            state.use_model(job.result)
+            st.toast(
+                f"**{md(state.model_names()[job.result])}** is ready.", icon=":material/check:"
+            )
+        if job.state in ("done", "cancelled"):
+            _builds().discard(job)
+    _builds().update(j for j in queue().active(state.workspace().owner) if j.key[0] == _MAKES_MODEL)
+
+
+def panel() -> None:
+    """The builds under way, and those that failed. The shell shows it on every page."""
+    failed = [job for job in _builds() if job.state == "failed"]
+    for job in failed:
+        st.error(f"{md(job.label)} failed. {md(job.error)}")
+    if failed:
+        st.button("Dismiss", on_click=_builds().difference_update, args=[failed])
+    if watched := [job for job in _builds() if job not in failed]:
+        _watch(sorted(watched, key=queue().position))
+
+
+def _builds() -> set[Job]:
+    return st.session_state.setdefault("_builds", set())
+
+
+def _own(corpus: "Corpus") -> "Corpus":
+    """The visitor's copy of a shared sample, which they may then rename or delete."""
+    if not corpus.key.startswith("sample-"):
+        return corpus
+    key = uuid.uuid5(uuid.NAMESPACE_OID, state.workspace().owner + corpus.key).hex
+    if any(entry.key == key for entry in state.workspace().corpora()):
+        return state.workspace().corpus(key)
+    return dataclasses.replace(corpus, key=key)
+
+
+@st.fragment(run_every=0.5)
+def _watch(jobs: list[Job]) -> None:
+    if not all(job.active for job in jobs):
+        st.rerun()
+    for job in jobs:
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.progress(float(job.done), f"**{md(job.label)}** · {_status(job)}")
+                st.button("Cancel", key=f"cancel-{id(job)}", on_click=queue().cancel, args=[job])
+            if neighbors := job.live.get("neighbors"):
+                st.markdown(f"Nearest to the watched word now: {listed(neighbors, 10)}")
+            if len(losses := job.live.get("losses", ())) > 1:
+                from semantics.plots.basic import loss_curve
+
+                chart = loss_curve(losses).update_layout(height=180)
+                st.plotly_chart(chart, key=f"loss-{id(job)}", config={"staticPlot": True})
+
+
+def _status(job: Job) -> str:
+    if job.state == "queued":
+        return f"Waiting: number {queue().position(job)} in the queue"
+    left = job.seconds_left
+    if left is None:
+        return md(job.step or "Starting")
+    return f"{md(job.step)}, about {f'{left / 60:.0f} min' if left > 90 else f'{left + 0.5:.0f} s'} left"

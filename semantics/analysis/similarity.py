@@ -1,0 +1,65 @@
+"""Put a similarity in proportion: against random pairs, and within a list of words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from semantics import limits
+from semantics.errors import InputError
+from semantics.measures import dense, similarities
+from semantics.space import Space
+
+
+def random_similarities(space: Space, measure: str = "cosine", seed: int = 0) -> np.ndarray:
+    """The similarities of all pairs among 100 words drawn at random."""
+    usable = np.flatnonzero(space.norms)
+    rows = np.random.default_rng(seed).permutation(usable)[:100]
+    return similarity_table(space, rows, measure)[np.triu_indices(len(rows), len(rows) > 1)]
+
+
+def compare_words(
+    space: Space, first: str, second: str, *, measure: str = "cosine"
+) -> pd.DataFrame:
+    """One row: the similarity, the share of random pairs it beats, and second's rank for first."""
+    value = space.similarity(first, second, measure=measure)
+    beats = float(np.mean(random_similarities(space, measure) < value))
+    scores = space.scores(space.vector(first), measure)
+    rank = space.rank(second, scores, space.rows(first)) if second in space else None
+    row = {"first": first, "second": second, "similarity": value, "beats": beats, "rank": rank}
+    return pd.DataFrame([row])
+
+
+def similarity_table(space: Space, rows: Sequence[int] | np.ndarray, measure: str) -> np.ndarray:
+    space.check_measure(measure)
+    vectors, norms = space.vectors[rows], space.norms[rows]
+    each = (dense(vectors[[i]])[0] for i in range(len(rows)))
+    return np.array([similarities(vectors, norms, vector, measure) for vector in each], float)
+
+
+def rank_words(
+    space: Space, word: str, candidates: Sequence[str], *, measure: str = "cosine"
+) -> pd.DataFrame:
+    """The candidates, nearest to `word` first: word, similarity."""
+    rows = _rows(space, candidates, least=1)
+    return _sorted(space, rows, space.scores(space.vector(word), measure, rows))
+
+
+def odd_one_out(space: Space, words: Sequence[str], *, measure: str = "cosine") -> pd.DataFrame:
+    """Each word's mean similarity to the others. The last is the odd one out."""
+    rows = _rows(space, words, least=3)
+    table = similarity_table(space, rows, measure)
+    return _sorted(space, rows, (table.sum(axis=1) - table.diagonal()) / (len(rows) - 1))
+
+
+def _rows(space: Space, words: Sequence[str], least: int) -> list[int]:
+    if not least <= len(words) <= limits.LIST_WORDS:
+        raise InputError(f"List {least} to {limits.LIST_WORDS} words that the model knows.")
+    return [space.row(word) for word in words]
+
+
+def _sorted(space: Space, rows: list[int], scores: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {"word": [space.words[r] for r in rows], "similarity": scores.astype(float)}
+    )
+    return table.sort_values("similarity", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,79 @@
+"""Lines of the public API that repeat what a page did. Users' text only ever appears quoted."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import semantics
+from semantics.corpus.corpus import Corpus
+from semantics.paths import DATA
+from semantics.space import Space
+
+
+class Name(str):
+    """An argument that is a variable or an expression of ours, and so gets no quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def script(*lines: str) -> str:
+    return "\n".join(["import semantics", "", *lines])
+
+
+def call(function: Callable[..., Any] | str, *args: Any, **keywords: Any) -> str:
+    """A call as text. A public function gets "semantics." before it; a Space is named `space`."""
+    if not isinstance(function, str):
+        assert function.__name__ in semantics.__all__, f"{function.__name__} is not public"
+        function = f"semantics.{function.__name__}"
+    named = (f"{name}={_literal(v)}" for name, v in keywords.items() if name.isidentifier())
+    return f"{function}({', '.join([*map(_literal, args), *named])})"
+
+
+def on_space(space: Space, function: Callable[..., Any] | str, *args: Any, **keywords: Any) -> str:
+    """A whole script for one call, such as ("space.neighbors", "king") or (word_map, space, words)."""
+    return script(open_space(space), call(function, *args, **keywords))
+
+
+def open_space(space: Space, variable: str = "space") -> str:
+    if (DATA / "models" / f"{space.key}.semantics").exists():
+        return f"{variable} = {call('semantics.ready_made', space.key)}"
+    load = call("semantics.load", file_name(space))
+    return f"{variable} = {load}  # download it on the Models page"
+
+
+def build_space(space: Space) -> str:
+    """Lines that build the model again, or that open it if it did not come straight from a text."""
+    recipe = space.recipe
+    if space.corpus is None or "given" not in recipe or "from_counts" in recipe:
+        return open_space(space)
+    build = call("semantics.build", space.corpus, recipe["method"], **recipe["given"])
+    return f"{open_corpus(space.corpus)}\nspace = {build}"
+
+
+def open_corpus(corpus: Corpus, variable: str = "corpus") -> str:
+    options = corpus.source.get("options", {}) | corpus.options.changed()
+    if "sample" in corpus.source:
+        return f"{variable} = {call('semantics.sample_corpus', corpus.source['sample'], **options)}"
+    files = corpus.source.get("files") or ["your_text.txt"]
+    source = files[0] if len(files) == 1 else files if len(files) <= 10 else "your_folder/"
+    return f"{variable} = {call('semantics.read_corpus', source, **options)}"
+
+
+def file_name(space: Space) -> str:
+    """The name under which a model is downloaded."""
+    return (re.sub(r"\W+", "-", space.name.lower())[:60].strip("-") or "model") + ".semantics"
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, Space):
+        return "space"
+    if isinstance(value, Corpus):
+        return "corpus"
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    return repr(value)

@@ -1,0 +1,43 @@
+"""A real server and a real browser."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import driver
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not driver.chromium_path():
+        if os.environ.get("CI"):
+            pytest.fail("Browser tests may not skip in CI. Install Chromium.")
+        pytest.skip("No Chromium on PATH. Install it, or set CHROMIUM to its path.")
+    with driver.chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with driver.Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, server):
+    """A new visitor. The page may ask no other host for anything."""
+    context = browser.new_context(base_url=server.url, viewport={"width": 1366, "height": 900})
+    context.set_default_timeout(60_000)
+    outside = []
+
+    def block(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: not url.startswith(("http://127.0.0.1:", "blob:", "data:")), block)
+    yield context.new_page()
+    context.close()
+    assert not outside

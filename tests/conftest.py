@@ -1,0 +1,52 @@
+"""Small corpora and models for all tests, and a data folder of their own."""
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import semantics
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+TOPICS = {
+    "animal": ("cat dog horse cow sheep wolf", "fur tail barn paws feeds runs"),
+    "drink": ("tea coffee wine beer milk juice", "cup pours glass sips warm bottle"),
+    "vehicle": ("car truck bus train tram van", "road wheels drives fuel engine brakes"),
+}
+
+
+@pytest.fixture(scope="session")
+def topics():
+    """topic -> its six nouns, which share contexts but never meet each other."""
+    return {name: nouns.split() for name, (nouns, _) in TOPICS.items()}
+
+
+@pytest.fixture(scope="session")
+def planted():
+    """60 documents, each on one topic, with `topic` and `year` metadata."""
+    import pandas as pd
+
+    rng, texts, rows = np.random.default_rng(0), [], []
+    for number in range(60):
+        topic = list(TOPICS)[number % 3]
+        nouns, contexts = (words.split() for words in TOPICS[topic])
+        sentences = [
+            "The {} {} {} {}.".format(
+                rng.choice(contexts), rng.choice(nouns), *rng.choice(contexts, 2)
+            )
+            for _ in range(12)
+        ]
+        texts.append(" ".join(sentences))
+        rows.append({"name": f"{topic} {number}", "topic": topic, "year": 1900 + number})
+    return semantics.Corpus.from_texts(texts, pd.DataFrame(rows), name="Planted")
+
+
+@pytest.fixture(scope="session")
+def sparse_space(planted):
+    return semantics.build(planted, "ppmi")
+
+
+@pytest.fixture(scope="session")
+def dense_space(planted):
+    return semantics.build(planted, "svd", dimensions=6)

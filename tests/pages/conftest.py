@@ -1,0 +1,92 @@
+"""Drive pages without a browser."""
+
+import ast
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
+
+from pages.ui import output
+from semantics import snippets
+from semantics.server import queue
+from semantics.storage.workspace import open_workspace
+
+
+class Visitor:
+    """One visitor with a workspace of their own. `at` is the AppTest of the page last opened."""
+
+    def __init__(self):
+        self.workspace = open_workspace(None)
+        self.shared = []  # (table, code) for each output.share of the last run
+
+    def use(self, space):
+        self.workspace.active_model = key = self.workspace.add_model(space)
+        self.workspace.active_corpus = space.corpus.key if space.corpus else None
+        return self.workspace.model(key)
+
+    def open(self, page, **query):
+        self.at = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
+        self.at.session_state["_workspace"] = self.workspace
+        self.at._page_hash = calc_hash(page)  # switch_page cannot reach pages outside this folder
+        self.at.query_params.update(query)
+        return self.run()
+
+    def run(self):
+        """Run the page, and again after each job that it starts. It may not raise."""
+        for _ in range(10):
+            self.shared.clear()
+            self.at.run()
+            assert not self.at.exception, "\n".join(
+                [*self.at.exception[0].stack_trace, self.at.exception[0].value]
+            )
+            jobs = queue().active(self.workspace.owner)
+            if not jobs and not any(button.label == "Cancel" for button in self.at.button):
+                return self.at
+            assert all(job.wait(300) for job in jobs)
+        raise AssertionError("The page keeps starting jobs.")
+
+    def click(self, label):
+        next(button for button in self.at.button if label in button.label).click()
+        return self.run()
+
+    @property
+    def text(self):
+        """All that the page says, with Markdown's escapes removed."""
+        kinds = "title subheader markdown caption text info warning error success".split()  # noqa: SIM905
+        said = [element.value for kind in kinds for element in getattr(self.at, kind)]
+        said += [button.label for button in self.at.button]
+        return "\n".join(said).replace("\\", "").replace("\u2060", "")
+
+    def check_code(self):
+        """Run each "Show the code" in the current folder; its last line must give the table."""
+        snippets_shown = [(table, code) for table, code in self.shared if code]
+        for entry in self.workspace.models() if snippets_shown else ():
+            if not entry.shared:
+                space = self.workspace.model(entry.key)
+                space.save(snippets.file_name(space), corpus=space.corpus is not None)
+        for table, code in snippets_shown:
+            *steps, last = ast.parse(code).body
+            names = {}
+            exec(compile(ast.Module(steps, []), "snippet", "exec"), names)
+            value = eval(compile(ast.Expression(last.value), "snippet", "eval"), names)
+            assert value is not None, code
+            if table is not None:
+                pd.testing.assert_frame_equal(value, table, check_dtype=False, atol=1e-4, obj=code)
+        return len(snippets_shown)
+
+
+@pytest.fixture
+def visitor(monkeypatch, tmp_path):
+    person, share = Visitor(), output.share
+
+    def record(name, rows, figure, code):
+        person.shared.append((rows, code))
+        if callable(figure):
+            assert figure().data
+        share(name, rows, figure, code)
+
+    monkeypatch.setattr(output, "share", record)
+    monkeypatch.chdir(tmp_path)
+    return person
