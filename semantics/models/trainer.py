@@ -1,0 +1,186 @@
+"""Skip-gram and CBOW with negative sampling (Mikolov et al. 2013), repeatable on many threads.
+
+Training goes in short rounds. In a round each thread trains its own copy of the vectors on its own
+sentences, and then the copies are merged. No thread sees another's half-made changes, so a seed and
+a thread count always give the same vectors. Hierarchical softmax and subwords are left to gensim.
+
+A table holds V word vectors, then V context vectors, then one spare row for CBOW's average.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from semantics import limits
+from semantics.compiled import kernel
+from semantics.models import tiles
+from semantics.models.examples import LONGEST, Examples
+from semantics.models.gradient import MOST_WORDS, add_row, fetch_row, step, work_space
+from semantics.models.monitor import POINTS, Monitor
+from semantics.models.settings import ModelSettings
+from semantics.models.tiles import HEIGHT, WIDTH, add_to, load, store
+
+_WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
+_ROUND = 200_000  # most words for one thread between merges
+_INIT = 1.0
+_OVER = 1.5
+
+
+def train(
+    examples: Examples, cbow: bool, s: ModelSettings, random: np.random.Generator, monitor: Monitor
+) -> tuple[np.ndarray, np.ndarray]:
+    """The word vectors and the context vectors."""
+    assert s.dimensions and s.negatives and s.epochs and s.learning_rate and s.threads
+    size, d, words = len(examples.keep), s.dimensions, len(examples.ids)
+    shared = tiles.padded_zeros(2 * size + 1, d)
+    shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * (_INIT / d)
+    vectors = shared[:size, :d], shared[size:-1, :d]
+
+    room = 4 * limits.DENSE_CELLS // shared.size
+    threads = max(1, min(s.threads, words // _WORDS_A_THREAD, room))
+    copies = (shared,)
+    if threads > 1:
+        copies = tiles.padded_zeros(threads * len(shared), d).reshape(threads, *shared.shape)
+        copies[:] = shared
+    touched = np.zeros((threads, len(shared)), bool)
+    own = [
+        (copies[t], touched[t], draws, work_space(d, s.negatives))
+        for t, draws in enumerate(random.spawn(threads))
+    ]
+    rows = np.linspace(0, 2 * size, 4 * threads + 1).astype(int)
+    rounds = max(ceil(words / threads / _ROUND), ceil(POINTS / s.epochs))  # in an epoch
+    rounds = min(rounds, len(examples.sentences))
+    rates = np.linspace(s.learning_rate, 0, s.epochs * rounds + 1)
+
+    pool = ThreadPoolExecutor(threads)
+
+    def run(work: Callable[..., Any], jobs: list[tuple[Any, ...]]) -> list[Any]:
+        futures = [pool.submit(work, *job) for job in jobs]
+        while wait(futures, timeout=0.25).not_done:  # compiling, or a slow round
+            monitor.report()
+        return [future.result() for future in futures]
+
+    try:
+        for turn in range(s.epochs * rounds):
+            if turn % rounds == 0:
+                order = np.array_split(random.permutation(len(examples.sentences)), rounds)
+            shares = np.array_split(order[turn % rounds], threads)
+            task = (examples, cbow, s.negatives, rates[turn], rates[turn + 1])
+            results = run(_learn, [(shares[t], *task, *own[t]) for t in range(threads)])
+            if threads > 1:
+                run(
+                    _merge,
+                    [(shared, copies, touched, *span, _OVER) for span in zip(rows, rows[1:])],
+                )
+            loss, predictions = np.sum(results, axis=0)
+            monitor.record((turn + 1) / (s.epochs * rounds), loss, predictions, lambda: vectors)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return vectors
+
+
+@kernel
+def _learn(
+    chosen: np.ndarray,
+    examples: Examples,
+    cbow: bool,
+    negatives: int,
+    first_rate: float,
+    last_rate: float,
+    table: np.ndarray,
+    touched: np.ndarray,
+    random: np.random.Generator,
+    work: tuple[np.ndarray, ...],
+) -> tuple[float, int]:
+    """Train on the chosen sentences. Returns the total loss and the number of predictions."""
+    ids, sentences, keep, noise, chances, before, after = examples
+    contexts, signs, errors, changes = work
+    size = len(keep)
+    kept = np.empty(LONGEST, np.uint32)
+    window = np.empty(2 * len(chances), np.uint32)
+    average = np.full(1, 2 * size, np.uint32)
+    loss, predictions = 0.0, 0
+    for number, sentence in enumerate(chosen):
+        rate = first_rate + (last_rate - first_rate) * number / len(chosen)
+        length = 0
+        for place in range(sentences[sentence, 0], sentences[sentence, 1]):
+            if ids[place] < size:
+                kept[length] = ids[place]
+                length += random.random() < keep[ids[place]]
+        for i in range(length):
+            touched[kept[i]] = touched[size + kept[i]] = True
+            fetch_row(table, kept[i])
+        drawn = int(random.random() * (len(noise) - (length + 1) * negatives))
+
+        for center in range(length):
+            draw, reach, n = random.random(), 0, 0
+            for chance in chances:
+                reach += draw < chance
+            first, last = center - reach * before, center + reach * after
+            for i in range(max(first, 0), min(last + 1, length)):
+                if i != center:
+                    window[n] = kept[i]
+                    n += 1
+            if n == 0:
+                continue
+
+            contexts[0, 0] = size + kept[center]
+            fetch_row(table, size + kept[min(center + 1, length - 1)])
+            for j in range(1, 1 + negatives):
+                contexts[j // HEIGHT, j % HEIGHT] = size + noise[drawn]
+                signs[j // HEIGHT, j % HEIGHT] = 0 if noise[drawn] == kept[center] else -1
+                touched[size + noise[drawn]] = True
+                fetch_row(table, size + noise[drawn + negatives])
+                drawn += 1
+
+            if cbow:  # the window's average predicts the center, and all its words move alike
+                _average(table, window, n, average[0])
+                loss += step(table, average, rate, contexts, signs, errors, changes)
+                for i in range(n):
+                    add_row(table, window[i], 1, changes, 0)
+                predictions += 1
+            else:  # each word of the window predicts the center
+                for i in range(0, n, MOST_WORDS):
+                    words = window[i : min(i + MOST_WORDS, n)]
+                    loss += step(table, words, rate, contexts, signs, errors, changes)
+                predictions += n
+    return loss, predictions
+
+
+@kernel
+def _average(table: np.ndarray, rows: np.ndarray, n: int, into: int) -> None:
+    for at in range(0, table.shape[1], WIDTH):
+        total = load(table, rows[0], at)
+        for i in range(1, n):
+            total += load(table, rows[i], at)
+        store(table, into, at, total * (1 / n))
+
+
+@kernel
+def _merge(
+    shared: np.ndarray, copies: np.ndarray, touched: np.ndarray, start: int, stop: int, over
+) -> None:
+    change = np.empty(shared.shape[1], np.float32)
+    for row in range(start, stop):
+        change[:] = 0
+        apart = together = np.float32(0)
+        for t in range(len(copies)):
+            if touched[t, row]:
+                touched[t, row] = False
+                for k in range(len(change)):
+                    moved = copies[t, row, k] - shared[row, k]
+                    change[k] += moved
+                    apart += moved * moved
+        if apart == 0:
+            continue
+        for k in range(len(change)):
+            together += change[k] * change[k]
+        share = np.float32(1 if together <= over * apart else over * apart / together)
+        for k in range(len(change)):
+            shared[row, k] += share * change[k]
+        for t in range(len(copies)):
+            for k in range(len(change)):
+                copies[t, row, k] = shared[row, k]
