@@ -1,4 +1,4 @@
-"""The shell: navigation, the active model and running jobs. Start it with `streamlit run app.py`."""
+"""The shell: navigation, the active model and running jobs. Run `streamlit run app.py`."""
 
 from pathlib import Path
 
@@ -63,6 +63,7 @@ def main() -> None:
             st.title(title, anchor=False)
             state.model_picker()
         with st.container(key="jobs"):
+            state.keeping_notice(page.url_path in ("", "corpus", "models"))
             jobs.panel()
         page.run()
 

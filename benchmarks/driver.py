@@ -14,8 +14,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] [data-testid="stMain"] h1')
-    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"], [data-testid="stProgress"]')"""
+_IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1') &&
+  !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stProgress]')
+"""
 
 
 def chromium_path() -> str | None:

@@ -31,6 +31,7 @@ _HOMES = {
     "top_words": "analysis.examples",
     "brown_clusters": "models.brown",
     "load_encoder": "models.encoders",
+    "File": "corpus.files.unpack",
 }
 __all__ = sorted(_HOMES)
 

@@ -44,7 +44,7 @@ class Cache:
         return self.put(key, compute()) if value is MISSING else value
 
     def _trim(self) -> None:
-        """The newest item stays whatever its size, or the page that waits for it could never show."""
+        """The newest item stays whatever its size, since a page is waiting for it."""
         while self._items:
             _, size, used = next(iter(self._items.values()))
             full = self._bytes > self.most_bytes and len(self._items) > 1

@@ -18,8 +18,8 @@ class Setting(NamedTuple):
     default: Any
     label: str
     help: str
-    low: float | None
-    high: float | None
+    low: Any
+    high: Any
     choices: tuple[str, ...] | None
 
 
@@ -87,7 +87,7 @@ def _checked(about: Setting, value: Any) -> Any:
         fits = (
             isinstance(value, numbers.Integral if whole else numbers.Real)
             and not isinstance(value, bool)
-            and about.low <= value <= about.high  # type: ignore[operator]
+            and about.low <= value <= about.high
         )
         wanted = f"a {'whole ' * whole}number from {about.low:,} to {about.high:,}"
     elif about.kind is tuple:

@@ -33,7 +33,7 @@ def call(function: Callable[..., Any] | str, *args: Any, **keywords: Any) -> str
 
 
 def on_space(space: Space, function: Callable[..., Any] | str, *args: Any, **keywords: Any) -> str:
-    """A whole script for one call, such as ("space.neighbors", "king") or (word_map, space, words)."""
+    """A script for one call: ("space.neighbors", "king") or (word_map, space, words)."""
     return script(open_space(space), call(function, *args, **keywords))
 
 

@@ -85,9 +85,7 @@ def _preview(source: Corpus | Space, method: str, given: dict[str, Any]) -> bool
     settings = settings_for(source, method, **given)
     if method not in TRAINED and settings.contexts in ("verbs", "dependencies"):
         if source.parse is None and not parsing.available():
-            st.info(
-                "These contexts need a parse. Upload a CoNLL-U file as the corpus, or install spaCy:"
-            )
+            st.info("These contexts need a parse. Upload a CoNLL-U corpus, or install spaCy:")
             st.code(parsing.INSTALL, language="bash")
             return False
         st.markdown(f"Lemmas with at least {settings.min_count} such relations will get a vector.")

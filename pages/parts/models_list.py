@@ -82,9 +82,7 @@ def _matrix(space: Space) -> None:
     figure = basic.heatmap(corner, space.words[:_CORNER], columns, digits=".2~f")
     output.chart(figure, "The first rows and columns of the matrix")
     whole = corner.shape == space.vectors.shape
-    st.caption(
-        f"{'The whole' if whole else 'The top left corner of the'} matrix: a row is a word's vector."
-    )
+    st.caption(f"{'The whole' if whole else 'A corner of the'} matrix: a row is a word's vector.")
     output.share(
         "matrix", None, figure, snippets.script(snippets.build_space(space), "space.vectors")
     )

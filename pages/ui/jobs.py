@@ -66,7 +66,7 @@ def result(
         if (value := state.RESULTS.get(key)) is not MISSING:
             return value
         st.rerun()
-    _watch([job])
+    watch([job])
     st.stop()
 
 
@@ -79,7 +79,7 @@ def build(source: "Corpus | Space", method: str, *, name: str = "", **settings: 
         space.name = name.strip() or space.name
         return space
 
-    own = source if isinstance(source, Space) else _own(source)
+    own = source if isinstance(source, Space) else own_copy(source)
     label = f"Building {methods.METHODS[method].label} from {source.name}"
     make_model((source.key, method, name, *settings.items()), label, work)
 
@@ -118,14 +118,14 @@ def panel() -> None:
     if failed:
         st.button("Dismiss", on_click=_builds().difference_update, args=[failed])
     if watched := [job for job in _builds() if job not in failed]:
-        _watch(sorted(watched, key=queue().position))
+        watch(sorted(watched, key=queue().position))
 
 
 def _builds() -> set[Job]:
     return st.session_state.setdefault("_builds", set())
 
 
-def _own(corpus: "Corpus") -> "Corpus":
+def own_copy(corpus: "Corpus") -> "Corpus":
     """The visitor's copy of a shared sample, which they may then rename or delete."""
     if not corpus.key.startswith("sample-"):
         return corpus
@@ -136,7 +136,7 @@ def _own(corpus: "Corpus") -> "Corpus":
 
 
 @st.fragment(run_every=0.5)
-def _watch(jobs: list[Job]) -> None:
+def watch(jobs: list[Job]) -> None:
     if not all(job.active for job in jobs):
         st.rerun()
     for job in jobs:
@@ -159,4 +159,5 @@ def _status(job: Job) -> str:
     left = job.seconds_left
     if left is None:
         return md(job.step or "Starting")
-    return f"{md(job.step)}, about {f'{left / 60:.0f} min' if left > 90 else f'{left + 0.5:.0f} s'} left"
+    time = f"{left / 60:.0f} min" if left > 90 else f"{left + 0.5:.0f} s"
+    return f"{md(job.step)}, about {time} left"

@@ -23,7 +23,7 @@ _SMALL_CORPUS = 1_000_000  # words
 
 @contextmanager
 def problems() -> Iterator[None]:
-    """Show an InputError as a warning, and go on after the block. The shell wraps every page in it."""
+    """Show an InputError as a warning, and go on. The shell wraps every page in this."""
     try:
         yield
     except InputError as error:
@@ -47,7 +47,8 @@ def table(rows: pd.DataFrame, **more: Any) -> Any:
     decimals = st.column_config.NumberColumn(format="%.3f")
     config = dict.fromkeys(rows.select_dtypes("float").columns, decimals)
     more["column_config"] = config | more.get("column_config", {})
-    return st.dataframe(rows, **{"hide_index": True} | more)
+    more.setdefault("hide_index", True)
+    return st.dataframe(rows, **more)
 
 
 def corpus_lines(lines: pd.DataFrame) -> None:

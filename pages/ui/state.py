@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
+from pages.ui.text import counted
 from semantics import limits
 from semantics.cache import Cache
 from semantics.server import COOKIE
@@ -26,7 +27,7 @@ def workspace() -> Workspace:
 
 
 def space() -> Space:
-    """The active model. Asking for it puts it in the address, so that a link opens the same view."""
+    """The active model. Asking puts it in the address, so that a link opens the same view."""
     key = model_key()
     if st.query_params.get("model") != key:
         st.query_params["model"] = key
@@ -77,10 +78,21 @@ def follow_link() -> None:
         if asked not in model_names():
             st.title("This model is not available", anchor=False)
             st.info("The link is to a model that is private to someone else, or that was deleted.")
-            st.button("Continue with my models", on_click=st.query_params.pop, args=["model"])
+            st.button("Continue with my models", on_click=st.query_params.clear)
             st.stop()
         st.session_state["_linked"] = asked
         use_model(asked)
+
+
+def keeping_notice(relevant: bool) -> None:
+    """Say so if work will not be kept for good."""
+    if relevant and not workspace().persistent:
+        st.info(
+            "Your work lasts only for this visit, since no cookie reached the server. "
+            "Download any model that you want to keep."
+        )
+    elif relevant and (days := workspace().retention_days):
+        st.caption(f"This server deletes your work {counted(days, 'day')} after your last visit.")
 
 
 def model_picker() -> None:

@@ -182,10 +182,11 @@ def _trained(
             f"There are more dimensions ({dimensions}) than words ({size}); fewer would do."
         )
     result = word2vec.train(corpus, size, method, settings, progress)
+    matrices = {"word_vectors": result.word_vectors, "context_vectors": result.context_vectors}
     return Space(
         corpus.words[:size],
         result.vectors,
         {"notes": notes, "losses": result.losses},
         counts=corpus.counts[:size],
-        extras={"word_vectors": result.word_vectors, "context_vectors": result.context_vectors},
+        extras={name: matrix for name, matrix in matrices.items() if matrix is not None},
     )

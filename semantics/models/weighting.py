@@ -7,7 +7,7 @@ Add-k and the t-test give a value to cells whose count is zero. A small table ge
 table of more than EVERY_CELL cells would not fit in memory that way, so those stay zero.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,7 @@ from scipy import sparse
 from semantics.measures import ratio, scale_rows, with_values
 
 EVERY_CELL = 4_000_000
-Table = sparse.csr_array
+Table: TypeAlias = sparse.csr_array
 
 
 class Probabilities(NamedTuple):
@@ -81,7 +81,7 @@ def entropy(counts: Table) -> np.ndarray:
     """1 + Σ P(d | w) log P(d | w) / log N: 1 for a word in one document, 0 if spread evenly."""
     p = _without_zeros(frequencies(counts))
     sums = with_values(p, p.data * np.log(p.data)).sum(axis=1)
-    return np.round(1 + ratio(sums, np.log(counts.shape[1])), 12)
+    return (1 + ratio(sums, np.log(counts.shape[1]))).round(12)
 
 
 def every_cell(counts: Table) -> Table:

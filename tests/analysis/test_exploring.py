@@ -1,0 +1,91 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import semantics
+from semantics import InputError
+from semantics.analysis import examples
+from semantics.analysis.arithmetic import parse
+from semantics.analysis.evidence import evidence_lines
+
+
+def test_sums_are_parsed():
+    assert parse("paris-france + new york") == [(1, "paris"), (-1, "france"), (1, "new york")]
+    assert parse("−0.5*(a - b) + well-known", {"well-known"}) == [
+        (-0.5, "a"),
+        (0.5, "b"),
+        (1, "well-known"),
+    ]
+
+
+@given(st.lists(st.tuples(st.integers(-9, 9), st.sampled_from("abc")), min_size=1, max_size=5))
+def test_a_written_sum_reads_back(terms):
+    assert parse(" ".join(f"{n:+}*{word}" for n, word in terms)) == terms
+
+
+@given(st.text("ab1 +-*().", max_size=12))
+def test_any_text_is_a_sum_or_an_input_error(text):
+    try:
+        terms = parse(text)
+    except InputError:
+        return
+    assert terms and all(np.isfinite(weight) and word for weight, word in terms)
+
+
+@pytest.mark.parametrize("text", ["", "a +", "(a", "a)", "a * b", "__import__('os')", "(" * 999])
+def test_bad_sums(text):
+    with pytest.raises(InputError):
+        parse(text)
+
+
+def test_shared_contexts_add_up_to_the_cosine(sparse_space):
+    table = semantics.shared_contexts(sparse_space, "cat", "dog", 99)
+    assert table["contribution"].sum() == pytest.approx(
+        sparse_space.similarity("cat", "dog"), abs=1e-5
+    )
+
+
+def test_evidence_for_a_dense_model_comes_from_the_corpus(dense_space):
+    context = semantics.shared_contexts(dense_space, "tea", "wine")["context"][0]
+    assert context in {"cup", "pours", "glass", "sips", "warm", "bottle"}
+    lines = evidence_lines(dense_space, "tea", context)
+    assert len(lines) == 3
+    assert (lines["left"] + lines["right"]).str.contains(context).all()
+
+
+def test_first_order_differs_from_second_order(planted, sparse_space, topics):
+    nearby = semantics.associates(sparse_space, "car", 5)
+    assert not set(nearby["context"]) & set(topics["vehicle"])
+    assert set(sparse_space.neighbors("car", 3)["word"]) <= set(topics["vehicle"])
+    window, met = sparse_space.recipe["settings"]["window"], Counter()
+    for words in map(planted.tokens, range(len(planted.sentences))):
+        if "car" in words:
+            met.update(w for i, w in enumerate(words) if 0 < abs(i - words.index("car")) <= window)
+    context, weight = nearby.iloc[0]
+    share = planted.word_counts[context] / len(planted.ids)
+    assert weight == pytest.approx(np.log2(met[context] / met.total() / share))
+
+
+@pytest.mark.parametrize("measure", ["cosine", "euclidean", "jaccard"])
+def test_lists_and_pairs(sparse_space, measure):
+    words = ["cat", "tea", "dog", "horse"]
+    assert semantics.odd_one_out(sparse_space, words, measure=measure)["word"].iloc[-1] == "tea"
+    assert semantics.rank_words(sparse_space, "wine", words, measure=measure)["word"][0] == "tea"
+    nearest = sparse_space.neighbors("cat", measure=measure)["word"][0]
+    pair = semantics.compare_words(sparse_space, "cat", nearest, measure=measure).iloc[0]
+    assert pair["rank"] == 1
+    assert pair["beats"] > 0.8
+
+
+def test_typed_lists(dense_space):
+    assert examples.split_list("a b\nc") == ["a", "b", "c"]
+    assert examples.split_list("new york, 1,000;b\nb") == ["new york", "1,000", "b"]
+    assert examples.split_groups("pets: cat dog\ntea\nwine") == {
+        "pets": ["cat", "dog"],
+        "words": ["tea", "wine"],
+    }
+    assert examples.known_words(dense_space, ["Cat ", "dog yak"]) == (["cat", "dog"], ["yak"])
+    assert examples.split_pairs("boy girl\n\nbig: bigger") == [("boy", "girl"), ("big", "bigger")]

@@ -1,0 +1,138 @@
+import unicodedata
+from collections import Counter
+
+import pandas as pd
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import semantics
+from semantics import Corpus, InputError
+from semantics.corpus import sentences as cutting
+from semantics.corpus import stream
+from semantics.corpus.tokens import TokenOptions, tokenize
+
+
+def sentences(text, **options):
+    corpus = Corpus.from_texts([text], options=TokenOptions(**options))
+    return [" ".join(corpus.tokens(i)) for i in range(len(corpus.sentences))]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Don’t stop, don't!", ["don't", "stop", "don't"]),
+        (unicodedata.normalize("NFD", "Café naïve"), ["café", "naïve"]),
+        ("ﬁne oﬃce hy\u00adphen ＡＢＣ", ["fine", "office", "hyphen", "abc"]),
+        ("_very_ well-known 3.14 new_york", ["very", "well", "known", "3.14", "new_york"]),
+        ("मैं किताब पढ़ता हूँ।", ["मैं", "किताब", unicodedata.normalize("NFC", "पढ़ता"), "हूँ"]),
+        ("كَتَبَ الولد", ["كَتَبَ", "الولد"]),
+        ("我们喜欢学习", ["我们", "喜欢", "学习"]),
+        ("ฉันดื่มน้ำ", ["ฉัน", "ดื่ม", "น้ำ"]),
+        ("İstanbul Straße", ["istanbul", "straße"]),
+    ],
+)
+def test_words_in_any_script_and_spelling(text, expected):
+    assert tokenize(text) == expected
+    assert " ".join(sentences(text)).split() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The cat sat\non the mat. It slept.", ["the cat sat on the mat", "it slept"]),
+        ("One two\r\nthree.\rFour.", ["one two three", "four"]),
+        ("A title\n\nThe text.", ["a title", "the text"]),
+        ("cats purr\ndogs bark", ["cats purr", "dogs bark"]),
+        ("the cat sat. the dog ran.", ["the cat sat", "the dog ran"]),
+        (
+            "Dr. Li met J. Doe, e.g. here. So did I. Go!",
+            ["dr li met j doe e.g here", "so did i", "go"],
+        ),
+        ("“Stop!” He did.", ["stop", "he did"]),
+        ("我们学\n习。你好！", ["我们 学习", "你好"]),
+        ("Title\n" + "word " * 50 + "end.", ["title", "word " * 50 + "end"]),
+    ],
+)
+def test_sentence_ends(text, expected):
+    assert sentences(text) == expected
+
+
+def test_options():
+    text = "The 2 cats, of Rome."
+    assert sentences(text, lowercase=False, punctuation=True) == ["The 2 cats , of Rome ."]
+    assert sentences(text, numbers="drop") == ["the cats of rome"]
+    assert sentences(text, numbers="merge") == ["the <num> cats of rome"]
+    assert sentences(text, stop_words=["THE", "of"], lowercase=False) == ["2 cats Rome"]
+    assert sentences("A b. The. C.", markers=True, stop_words=["the"]) == [
+        "<s> a b </s>",
+        "<s> c </s>",
+    ]
+
+
+def test_phrases_are_joined_and_found():
+    text = " ".join(f"{a} New York {b}." for a, b in zip("abcdef", "ghijkl", strict=True))
+    corpus = Corpus.from_texts([text], options=TokenOptions(phrases=True))
+    assert corpus.word_counts["new_york"] == 6
+    space = semantics.build(corpus, "counts")
+    assert space.words[space.row("New York")] == "new_york"
+    assert semantics.concordance(corpus, "new york")["word"].tolist() == ["New York"] * 6
+
+
+@given(st.lists(st.text("ab É'.!,_-1\n\t é", max_size=60), min_size=1, max_size=6), st.booleans())
+def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
+    options = TokenOptions(punctuation=punctuation)
+    expected = [tokenize(text, options) for text in texts]
+    assume(any(expected))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cutting, "_BATCH", 12)
+        patch.setattr(stream, "_BATCH", 3)
+        corpus = Corpus.from_texts(texts, options=options)
+    starts = corpus.document_token_starts
+    found = [
+        [corpus.words[i] for i in corpus.ids[a:b]] for a, b in zip(starts, starts[1:], strict=False)
+    ]  # noqa: RUF007
+    assert found == expected
+    assert corpus.word_counts.to_dict() == Counter(word for words in expected for word in words)
+    assert corpus.word_counts.is_monotonic_decreasing
+
+
+def test_no_token_is_lost_from_a_long_line():
+    assert len(Corpus.from_texts(["a b " * 60_000]).ids) == 120_000
+
+
+@pytest.mark.parametrize("texts", [[], [""], [" \n"], ["?!"]])
+def test_no_words_is_an_input_error(texts):
+    with pytest.raises(InputError, match=r"no text|no words"):
+        Corpus.from_texts(texts)
+
+
+def test_select_and_group():
+    metadata = pd.DataFrame(
+        {"name": list("123"), "who": list("aba"), "age": [5, 7, 5], "n": [1, 2, 3]}
+    )
+    corpus = Corpus.from_texts(["One two.", "Three.", "Two four."], metadata)
+    assert corpus.select([2, 2]).word_counts.to_dict() == {"two": 2, "four": 2}
+    grouped = corpus.grouped("who")
+    assert [grouped.text(i) for i in range(2)] == ["One two. Two four.", "Three."]
+    assert grouped.metadata.to_dict("list") == {
+        "name": ["a", "b"],
+        "who": ["a", "b"],
+        "age": [5, 7],
+    }
+
+
+def test_concordance_shows_the_text_as_written():
+    corpus = Corpus.from_texts(["The King met a king's kingly king, twice."])
+    lines = semantics.concordance(corpus, "KING ")
+    assert lines.iloc[:, :3].to_numpy().tolist() == [
+        ["The", "King", "met a king's kingly king, twice."],
+        ["The King met a king's kingly", "king", ", twice."],
+    ]
+
+
+def test_samples():
+    assert len(semantics.sample_corpus("lee").metadata) == 300
+    addresses = semantics.sample_corpus("sotu").metadata
+    assert addresses["name"].is_unique
+    assert addresses.loc[0, ["year", "president"]].tolist() == [1790, "Washington"]
