@@ -102,6 +102,7 @@ class Reading:
     candidates: list[str] = field(default_factory=list)
     text_column: str | None = None
     split: str | None = None
+    header: bool | None = None
 
     def add(self, name: str, file: File, progress: Progress) -> None:
         content = read_file(
@@ -115,6 +116,8 @@ class Reading:
             content.notes += self._add_table(name, content.table)
         if content.parse is not None:
             self.parses.append(content.parse)
+        if self.header is None:
+            self.header = content.header
         if content.encoding:
             self.encodings[content.encoding] += 1
         for note in content.notes:
@@ -125,13 +128,14 @@ class Reading:
             raise InputError("It has no text.")
         self.split = self.options.split or (choose_split(blocks) if self.alone else "file")
         pieces = split_text(blocks, self.split, self.options.passage_words, progress)
-        self.documents.add_pieces(name, pieces)
+        self.documents.add_pieces(name, pieces, numbered=self.split == "length")
 
     def _add_table(self, name: str, table: pd.DataFrame) -> list[str]:
         candidates = text_columns(table)
-        if self.options.text_column:
-            column = find_column(table, self.options.text_column)
-        elif candidates:
+        wanted = self.options.text_column
+        if wanted and (column := find_column(table, wanted)):
+            self.text_column = column
+        elif candidates:  # also for a table that lacks the column which other tables have
             column = self.text_column if self.text_column in candidates else candidates[0]
         else:
             raise InputError("No column holds words. A table of counts can be imported as a model.")
@@ -164,6 +168,7 @@ class Reading:
             "text_column": self.text_column,
             "text_columns": self.candidates,
             "split": self.split,
+            "header": self.header,
         }
 
     def failures(self) -> list[str]:
@@ -199,6 +204,10 @@ def read_documents(
             raise
         except InputError as error:
             reading.failed.append((name, str(error)))
+    wanted, used = options.text_column, reading.text_column
+    if wanted and used and used.casefold() != wanted.strip().casefold():
+        known = ", ".join(reading.candidates[:NAMED])
+        raise InputError(f"There is no column “{wanted}”. Use one of: {known}.")
     if not reading.documents.texts:
         raise InputError(
             " ".join(reading.failures()[:NAMED]) or "There are no files to read. Add one with text."
@@ -213,12 +222,10 @@ def _listed(names: list[str], most: int = NAMED) -> str:
 
 def _corpus_name(sources: list[Source]) -> str:
     paths = [Path(s.name) if isinstance(s, File) else Path(s).resolve() for s in sources]
-    if (
-        len(paths) > 1
-        and len(folders := {path.parent.name for path in paths}) == 1
-        and any(folders)
-    ):
-        return folders.pop()
+    if len(paths) > 1:
+        for folder in paths[0].parents:
+            if folder.name and all(folder.parts == p.parts[: len(folder.parts)] for p in paths):
+                return folder.name
     first = paths[0]
     while first.suffix[1:].isalnum() and not first.suffix[1:].isdigit() and len(first.suffix) < 10:
         first = first.with_suffix("")

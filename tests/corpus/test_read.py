@@ -87,8 +87,18 @@ def test_other_columns_become_metadata():
     assert "null" in corpus.words
     assert "Rows with nothing under “review” were left out (1)." in corpus.notes
     assert read_corpus(File("r.csv", table), text_column="Name").words == ["ann", "na", "c"]
-    with pytest.raises(InputError, match="Use one of: name, stars, date, review"):
+    with pytest.raises(InputError, match=r"no column “body”\. Use one of: review, name"):
         read_corpus(File("r.csv", table), text_column="body")
+
+
+def test_each_table_keeps_a_text_column():
+    files = [File("a.csv", b"title,text\ncat,a b\nowl,c d"), File("b.csv", b"id,body\n1,dog")]
+    assert read_corpus(files, text_column="title").words == ["cat", "owl", "dog"]
+
+
+def test_a_book_is_cut_into_numbered_parts():
+    corpus = read_corpus(File("tale.txt", b"One two three four five. " * 1_000), passage_words=500)
+    assert corpus.metadata["name"].tolist() == [f"tale, part {i + 1}" for i in range(10)]
 
 
 def test_sheets_with_the_same_columns_are_joined():

@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from semantics.corpus.files.header import MISSING, TEXT_NAME
-from semantics.errors import InputError
 
 WORD = re.compile(
     r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<![^\s\"'(])[^\W\d_]"
@@ -28,13 +27,10 @@ def text_columns(table: pd.DataFrame) -> list[str]:
     return sorted(scores, key=lambda name: -scores[name])
 
 
-def find_column(table: pd.DataFrame, wanted: str) -> str:
+def find_column(table: pd.DataFrame, wanted: str) -> str | None:
     if wanted in table.columns:
         return wanted
-    for name in table.columns:
-        if name.casefold() == wanted.strip().casefold():
-            return name
-    raise InputError(f"It has no column “{wanted}”. Use one of: {', '.join(table.columns[:30])}.")
+    return next((c for c in table.columns if c.casefold() == wanted.strip().casefold()), None)
 
 
 def typed(column: pd.Series) -> pd.Series:

@@ -7,6 +7,9 @@ from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
 BLOCK = 1 << 19  # characters
+COMMON_ENCODINGS = """utf-8 utf-16-le utf-16-be windows-1252 iso-8859-1 iso-8859-15 mac-roman cp850
+windows-1250 iso-8859-2 windows-1251 koi8-r cp866 windows-1253 windows-1254 windows-1255
+windows-1256 windows-1257 windows-1258 cp874 gb18030 big5 cp932 euc-jp cp949""".split()  # noqa: SIM905
 
 
 def find_encoding(data: bytes) -> str:

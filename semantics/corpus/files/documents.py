@@ -21,9 +21,15 @@ class Documents:
     files: dict[str, int] = field(default_factory=dict)  # how many documents each gave
     tables: list[pd.DataFrame] = field(default_factory=list)  # indexed by document number
 
-    def add_pieces(self, file: str, pieces: list[str]) -> None:
-        whole = len(pieces) == 1
-        self._add(file, pieces, [PurePosixPath(file).stem] if whole else list(map(label, pieces)))
+    def add_pieces(self, file: str, pieces: list[str], *, numbered: bool = False) -> None:
+        """Pieces go by their titles or first words, or else by their place in the file."""
+        stem = PurePosixPath(file).stem
+        if len(pieces) == 1:
+            self._add(file, pieces, [stem])
+        elif numbered:
+            self._add(file, pieces, [f"{stem}, part {i + 1}" for i in range(len(pieces))])
+        else:
+            self._add(file, pieces, list(map(label, pieces)))
 
     def add_rows(self, file: str, texts: list[str], others: pd.DataFrame) -> None:
         others = others.set_axis(pd.RangeIndex(len(self.texts), len(self.texts) + len(texts)))

@@ -42,6 +42,7 @@ class Content:
     table: pd.DataFrame | None = None
     parse: pd.DataFrame | None = None
     encoding: str | None = None
+    header: bool | None = None
     notes: list[str] = field(default_factory=list)
 
 
@@ -92,8 +93,8 @@ def _interpret(blocks: list[str], suffix: str, header: bool | None, progress: Pr
         return Content(table=table, notes=notes)
     if suffix in TABLES or _has_table_header(start):
         rows = split_rows("".join(blocks), progress=progress)
-        table, notes = make_table(rows, header=header, progress=progress)
-        return Content(table=table, notes=notes)
+        table, header, notes = make_table(rows, header=header, progress=progress)
+        return Content(table=table, header=header, notes=notes)
     if suffix in (".conllu", ".conll"):
         documents, parse = read_conllu("".join(blocks), progress=progress)
         if len(documents) > 1:
@@ -118,11 +119,11 @@ def _workbook(data: bytes, header: bool | None, progress: Progress) -> Content:
     if not sheets:
         raise InputError("It is empty.")
     main = max(sheets, key=lambda name: sum(len("".join(row.cells)) for row in sheets[name]))
-    first, notes = make_table(sheets[main], header=header, progress=progress)
+    first, header, notes = make_table(sheets[main], header=header, progress=progress)
     tables = {}
     for name, rows in sheets.items():
         try:
-            table = first if name == main else make_table(rows, header=header)[0]
+            table = first if name == main else make_table(rows, header=header).cells
         except InputError:
             table = pd.DataFrame()
         if set(table.columns) == set(first.columns):
@@ -131,4 +132,4 @@ def _workbook(data: bytes, header: bool | None, progress: Progress) -> Content:
             notes.append(f"The sheet “{name}” was left out: its columns differ from “{main}”.")
     if len(tables) > 1:
         first = pd.concat([table.assign(sheet=name) for name, table in tables.items()])
-    return Content(table=first, notes=notes)
+    return Content(table=first, header=header, notes=notes)

@@ -110,7 +110,7 @@ def _passages(text: str, words: int) -> list[str]:
     pieces: list[str] = []
     start = 0
     while len(text) - start > 1.5 * size and len(pieces) <= limits.TABLE_ROWS:
-        early, late = start + int(0.85 * size), start + int(1.5 * size)
+        early, late = start + int(0.95 * size), start + int(1.5 * size)
         cut = (
             BLANK_LINE.search(text, early, late)
             or SENTENCE_END.search(text, early, late)

@@ -6,7 +6,7 @@ interpreted: "null", "NA" and "007" stay as they are.
 
 from collections import Counter
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,6 +16,12 @@ from semantics.corpus.files.rows import SAMPLE, Row, split_rows
 from semantics.corpus.files.sheets import is_workbook, read_sheets
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
+
+
+class Table(NamedTuple):
+    cells: pd.DataFrame
+    header: bool  # whether the first row named the columns
+    notes: list[str]  # on what was passed over or mended
 
 
 def read_rows(
@@ -44,15 +50,14 @@ def read_table(
     """
     rows = read_rows(name, data, encoding=encoding, separator=separator)
     try:
-        return make_table(rows, header=header)[0]
+        return make_table(rows, header=header).cells
     except InputError as error:
         raise InputError(f"“{name}” could not be read. {error}") from None
 
 
 def make_table(
     rows: list[Row], *, header: bool | None = None, progress: Progress = silent
-) -> tuple[pd.DataFrame, list[str]]:
-    """The table, and notes on what was passed over or mended."""
+) -> Table:
     if not rows:
         raise InputError("It is empty.")
     if len(rows) > 2 and rows[0].cells[0].startswith("```") and rows[-1].cells[0] == "```":
@@ -85,7 +90,8 @@ def make_table(
                 label = f"{name} ({index + 1})"
             columns[label] = pd.array(values, dtype="str")
             progress(1, "Reading rows")
-    return pd.DataFrame(columns, index=pd.Index([row.line for row in rows], name="line")), notes
+    lines = pd.Index([row.line for row in rows], name="line")
+    return Table(pd.DataFrame(columns, index=lines), header, notes)
 
 
 def _fit(rows: list[Row], width: int, notes: list[str]) -> list[list[str]]:

@@ -1,0 +1,46 @@
+from playwright.sync_api import expect
+
+from benchmarks.driver import settle
+
+HOSTILE = "![x](http:evil.png) <img src=x> **b**"
+
+
+def upload(page, files):
+    settle(page)
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    )
+
+
+def number(page, label):
+    return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+
+
+def test_a_table_is_read_as_text_and_survives_a_reload(page):
+    page.goto("/corpus?view=Tokens")
+    table = f"{HOSTILE};text\n{HOSTILE};{HOSTILE} 我喜欢喝茶\nplain;=1+1 is a sum\n"
+    upload(page, {f"{HOSTILE}.csv": table.encode(), f"{HOSTILE}.png": b"x"})
+    expect(number(page, "Documents")).to_have_text("2")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("<img src=x> **b**")
+    expect(page.locator("bdi", has_text="喜欢")).to_be_visible()
+    assert page.get_by_test_id("stMain").locator("img, a[href*=evil]").count() == 0
+
+    upload(page, {"empty.txt": b" "})
+    expect(page.get_by_text("It has no text")).to_be_visible()
+    page.reload()
+    expect(number(page, "Documents")).to_have_text("2")
+
+
+def test_a_folder_becomes_vectors(page, tmp_path):
+    folder = tmp_path / "essays"
+    for name in "cats/2020.txt", "dogs/2020.txt", "dogs/.DS_Store":
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"The {name[:4]} eat food. The birds eat seeds.")
+    page.goto("/corpus?add=Folder")
+    settle(page)
+    page.locator("input[type=file]").set_input_files(folder)
+    expect(number(page, "Words")).to_have_text("16")
+    page.get_by_role("button", name="Build vectors").click()
+    page.get_by_role("button", name="Explore the vectors").click()
+    expect(page.get_by_role("heading", name="Neighbors")).to_be_visible()
+    expect(page.get_by_role("button", name="birds").first).to_be_visible()
