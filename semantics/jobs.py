@@ -1,9 +1,12 @@
 """Long work in the background: a queue of jobs with progress, time left and cancel."""
 
 import logging
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,6 +14,7 @@ from semantics.errors import InputError
 from semantics.progress import Cancelled, Progress
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
+_NICENESS = 10
 
 
 @dataclass(eq=False)
@@ -117,6 +121,16 @@ class JobQueue:
                 threading.Thread(target=self._run, args=[job], daemon=True).start()
 
     def _run(self, job: Job) -> None:
-        job._run()
-        with self._lock:
-            self._start_next()
+        _give_way()
+        try:
+            job._run()
+        finally:
+            with self._lock:
+                self._start_next()
+
+
+def _give_way() -> None:
+    """Let pages run first. On Linux a priority holds for one thread and those it starts."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_NICENESS)

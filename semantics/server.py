@@ -1,20 +1,28 @@
 """What the web server adds to the pages: each visitor's cookie, the job queue and housekeeping."""
 
+import logging
 import re
 import secrets
 import threading
+import time
+from itertools import count
+from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from semantics import limits
 from semantics.jobs import JobQueue
-from semantics.storage.hosting import hosting
+from semantics.storage.folder import tidy
+from semantics.storage.hosting import MB, hosting
+from semantics.storage.memory import MEMORY
 
 COOKIE = "semantics_workspace"
 _KEY = re.compile(r"[\w-]{43}", re.ASCII)
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow. Every visit renews it.
+_ROUND_SECONDS = 30
 
 _queue: JobQueue | None = None
 _lock = threading.Lock()
@@ -44,14 +52,60 @@ class Visitors:
                 if headers.get("content-type", "").startswith("text/html"):
                     headers.append("set-cookie", _cookie(HTTPConnection(scope)))
                     headers["cache-control"] = "no-store"  # or a proxy could hand the key on
+                elif "content-disposition" in headers:
+                    headers["cache-control"] = "no-store"
             await send(message)
 
+        if scope["type"] == "lifespan":
+            start()
+        elif scope["type"] == "websocket":
+            if not _from_our_page(HTTPConnection(scope)):
+                return await send({"type": "websocket.close", "code": 1008})
+            # Given an origin that it does not know, Streamlit asks an outside host about it.
+            del MutableHeaders(scope=scope)["origin"]
         await self.app(scope, receive, send_with_cookie if scope["type"] == "http" else send)
 
 
 def _cookie(request: HTTPConnection) -> str:
     key = request.cookies.get(COOKIE, "")
     key = key if _KEY.fullmatch(key) else secrets.token_urlsafe(32)
-    secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
     flags = f"Max-Age={_COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * secure
     return f"{COOKIE}={key}; {flags}"
+
+
+def _from_our_page(request: HTTPConnection) -> bool:
+    """A page on another port or subdomain gets the cookie sent too, and must not get to use it."""
+    origin, headers = request.headers.get("origin"), request.headers
+    if origin is None or urlsplit(origin).netloc in (
+        headers.get("host"),
+        headers.get("x-forwarded-host"),
+    ):
+        return True
+    logging.getLogger(__name__).warning(
+        "Refused a connection from %r to %r. A proxy must pass on the Host header, with its port.",
+        origin,
+        headers.get("host"),
+    )
+    return False
+
+
+def start() -> None:
+    """Set this process up to serve many people at once."""
+    host = hosting()
+    # What a visitor could not keep is refused before the work, not after it.
+    limits.TEXT_BYTES = host.upload_mb * MB
+    limits.DENSE_CELLS = min(limits.DENSE_CELLS, host.memory_mb * MB // 4)
+    limits.SPARSE_CELLS = min(limits.SPARSE_CELLS, host.memory_mb * MB // 8)
+    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+
+
+def _keep_house() -> None:
+    for turn in count():
+        try:
+            MEMORY.sweep()
+            if turn % (3600 // _ROUND_SECONDS) == 0:
+                tidy(hosting().workspaces, hosting().retention_days)
+        except Exception:
+            logging.getLogger(__name__).exception("Housekeeping failed")
+        time.sleep(_ROUND_SECONDS)

@@ -27,11 +27,16 @@ class Folder:
         self._entries: dict[str, Entry] = {}
         self._choices: dict[str, str | None] = {}
         self._read_at: int | None = None  # the folder's time of change when it was last read
+        self._looked = 0.0
         self._lock = threading.RLock()
 
     def entries(self) -> dict[str, Entry]:
         """By key, newest first."""
         with self._lock:
+            # Asking the disk gives up the interpreter lock, which a build can be slow to return.
+            if self._read_at is not None and time.monotonic() - self._looked < 1:
+                return self._entries
+            self._looked = time.monotonic()
             try:
                 changed = self._path.stat().st_mtime_ns
                 if time.time() - changed / 1e9 > _HOUR:

@@ -7,10 +7,13 @@ from pathlib import Path
 
 import platformdirs
 
+from semantics import limits
 from semantics.errors import InputError
 from semantics.settings import Settings, setting
 
 MB = 1_000_000
+# The bounds that replace the defaults when the command serves other machines.
+FOR_A_CLASS = {"disk_mb": 2_000, "upload_mb": 150, "memory_mb": 600, "total_memory_mb": 1_200}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,11 +32,22 @@ class Hosting(Settings):
     disk_mb: int = setting(
         20_000, "Disk", "Megabytes that each visitor may store.", low=1, high=10**7
     )
+    upload_mb: int = setting(
+        limits.TEXT_BYTES // MB,
+        "Upload",
+        "Megabytes in one uploaded file, and in one corpus after unpacking.",
+        low=1,
+        high=100_000,
+    )
     memory_mb: int = setting(
         4_000, "Memory", "Megabytes of open models and corpora for each visitor.", low=1, high=10**7
     )
     total_memory_mb: int = setting(
-        4_000, "Total memory", "The same, for all visitors together.", low=1, high=10**7
+        4_000,
+        "Total memory",
+        "Megabytes of open models and corpora for all visitors together.",
+        low=1,
+        high=10**7,
     )
     idle_minutes: int = setting(
         15, "Idle time", "Minutes after which an unused model leaves memory.", low=1, high=10**5

@@ -185,13 +185,12 @@ def _read_model(reader: Reader, about: Manifest) -> Space:
     return space
 
 
-_POSITIONS = ("ids", "sentence_starts", "document_starts")
-
-
 def _write_corpus(writer: Writer, corpus: Corpus) -> Manifest:
     return {
         **_common(writer, "corpus", corpus),
-        **{name: writer.array(f"corpus/{name}", getattr(corpus, name)) for name in _POSITIONS},
+        "ids": writer.array("corpus/ids", corpus.ids),
+        "sentence_starts": writer.array("corpus/sentence_starts", corpus.sentence_starts),
+        "document_starts": writer.array("corpus/document_starts", corpus.document_starts),
         "sentences": writer.texts("corpus/sentences", corpus.sentences),
         "metadata": writer.table("corpus/metadata", corpus.metadata),
         "parse": None if corpus.parse is None else writer.table("corpus/parse", corpus.parse),
@@ -203,7 +202,9 @@ def _write_corpus(writer: Writer, corpus: Corpus) -> Manifest:
 def _read_corpus(reader: Reader, about: Manifest) -> Corpus:
     corpus = Corpus(
         **_read_common(reader, about),
-        **{name: reader.array(about[name], "i") for name in _POSITIONS},
+        ids=reader.array(about["ids"], "i"),
+        sentence_starts=reader.array(about["sentence_starts"], "i"),
+        document_starts=reader.array(about["document_starts"], "i"),
         sentences=reader.texts(about["sentences"]),
         metadata=reader.table(about["metadata"]),
         parse=None if about["parse"] is None else reader.table(about["parse"]),

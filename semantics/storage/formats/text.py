@@ -1,0 +1,183 @@
+"""Vectors as text: a word and its numbers on each line (word2vec, GloVe, fastText's .vec).
+
+Lines are split from the right, so a word may hold spaces. Arrow splits and converts a block of
+lines at a time, outside the interpreter lock. Python looks at single lines only to explain a fault.
+"""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, takewhile
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semantics.corpus.files.decode import find_encoding
+from semantics.errors import InputError
+from semantics.progress import Progress
+from semantics.storage.formats.rows import LARGEST, Rows, first_unusable, shown
+from semantics.storage.formats.streams import BLOCK, Stream
+
+HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,9})\s*")
+NUMBER = re.compile(rb"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.I)
+_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.?\0[^\0]\0", re.S)  # UTF-16
+_SAMPLE = 60  # lines
+
+
+def blocks_of_lines(stream: Stream) -> Iterator[bytes]:
+    """Whole lines that end in "\\n". UTF-16 becomes UTF-8; other encodings touch only words."""
+    blocks, held = stream.blocks(), b""
+    if _WIDE.match(stream.head):
+        wide = find_encoding(stream.head[:4000])
+        blocks = (text.encode() for text in codecs.iterdecode(blocks, wide, "replace"))
+    for number, block in enumerate(blocks):
+        if number == 0:
+            block = block.removeprefix(codecs.BOM_UTF8)
+            end = b"\r" if b"\n" not in block.rstrip() and b"\r" in block.rstrip() else b"\n"
+        lines, cut, held = (held + block.replace(end, b"\n")).rpartition(b"\n")
+        if len(held) > 8 * BLOCK:
+            raise InputError("A line is too long to be a vector. Put each word on its own line.")
+        if cut:
+            yield lines + cut
+    if held:
+        yield held + b"\n"
+
+
+def numbers_at_end(line: bytes) -> int:
+    return sum(1 for _ in takewhile(NUMBER.fullmatch, reversed(line.split())))
+
+
+def sample_of(block: bytes) -> dict[int, bytes]:
+    """The first lines that hold anything, by number."""
+    lines = block[: BLOCK // 8].split(b"\n")[:-1][: 4 * _SAMPLE] or block.split(b"\n", 1)[:1]
+    return dict([(n, line) for n, line in enumerate(lines, 1) if line.strip()][:_SAMPLE])
+
+
+@dataclass
+class Layout:
+    start: int  # the first line of vectors
+    dimensions: int
+    promised: int | None
+    labeled: bool  # whether a line starts with a word
+    whole_numbers: bool  # whether values such as 11 occur. If not, "apollo 11" is a word.
+    decimal_comma: bool
+    titled: bool
+
+
+def layout_of(block: bytes, labeled: bool) -> Layout:
+    sample = sample_of(block)
+    lines = {n: line for n, line in sample.items() if not line.startswith(b"# ") or _is_row(line)}
+    start = next((n for n, line in lines.items() if numbers_at_end(line)), None)
+    if start is None:
+        raise InputError(
+            "This is not a file of word vectors: its lines should each hold a word and then "
+            "numbers. To learn vectors from text, add the file as a corpus."
+        )
+    titled = start > min(sample)
+    header = HEADER.fullmatch(lines[start]) if labeled else None
+    start += bool(header)
+    body = [line for n, line in lines.items() if n >= start]
+    widths = Counter(min(numbers_at_end(line), len(line.split()) - labeled) for line in body)
+    dimensions = int(header[2]) if header else widths.most_common(1)[0][0]
+    if not dimensions:
+        raise InputError(f"Line {start - bool(header)} should hold a word and then its numbers.")
+    values = [value for line in body for value in line.split()[1:][-dimensions:]]
+    if labeled and body and all(_is_bare(line) for line in body):
+        raise InputError(
+            "This file has numbers but no words. If it is the Embedding Projector's vectors, "
+            "import it together with its metadata file."
+        )
+    return Layout(
+        start,
+        dimensions,
+        int(header[1]) if header else None,
+        labeled,
+        any(value.isdigit() and value != b"0" for value in values),
+        any(re.match(rb"-?0,\d|-?\d+,(\d\d?|\d{4,})$", value) for value in values),
+        titled,
+    )
+
+
+def _is_row(line: bytes) -> bool:
+    return numbers_at_end(line) >= len(line.split()) - 1 > 1
+
+
+def _is_bare(line: bytes) -> bool:
+    first = line.split()[0]
+    return numbers_at_end(line) == len(line.split()) and (not first.isdigit() or first == b"0")
+
+
+def read_text(stream: Stream, limit: int | None, progress: Progress, labeled: bool = True) -> Rows:
+    blocks = blocks_of_lines(stream)
+    first = next(blocks, b"")
+    layout = layout_of(first, labeled)
+    rows = Rows(layout.dimensions, layout.promised, limit)
+    if layout.titled:
+        rows.notes.append("The title or column names above the vectors were left out.")
+    line, size = 1, 0
+    for block in chain([first], blocks):
+        progress(max(stream.done, rows.count / limit if limit else 0), "Reading vectors")
+        lines = pc.split_pattern(pa.array([block[:-1]], pa.binary()), b"\n").flatten()
+        lines = pc.ascii_rtrim_whitespace(lines.view(pa.string()))
+        numbers = line + np.flatnonzero(pc.binary_length(lines).to_numpy())
+        numbers = numbers[numbers >= layout.start][: rows.room]
+        if len(numbers):
+            rows.add(*_parse(lines.take(numbers - line), numbers, layout))
+        line, size = line + len(lines), size + len(block)
+        if rows.room == 0:
+            break
+        if size > 4 * BLOCK + rows.count * (40 * layout.dimensions + 300):
+            raise InputError(f"By line {line:,} the file is mostly padding. Choose another.")
+    return rows
+
+
+def _parse(lines: pa.Array, numbers: np.ndarray, layout: Layout) -> tuple[list[bytes], np.ndarray]:
+    labeled, width = layout.labeled, layout.dimensions + layout.labeled
+    parts = pc.ascii_split_whitespace(
+        lines if labeled else pc.ascii_ltrim_whitespace(lines), max_splits=width - 1, reverse=True
+    )
+    try:
+        if pc.min(pc.list_value_length(parts)).as_py() < width:
+            raise ValueError
+        texts = parts.flatten().filter(np.tile(np.arange(width) >= labeled, len(lines)))
+        texts = pc.replace_substring(texts, ",", ".") if layout.decimal_comma else texts
+        values = texts.cast(pa.float32()).to_numpy().reshape(len(lines), -1)
+        if first_unusable(values) is not None:
+            raise ValueError
+        words = pc.list_element(parts, 0).view(pa.binary()).to_pylist() if labeled else []
+        if any(_swallows_a_value(word, layout) for word in words):
+            raise ValueError
+    except ValueError:
+        pairs = zip(numbers, lines.view(pa.binary()).to_pylist(), strict=True)
+        faults = (f"Line {n:,} {fault}" for n, line in pairs if (fault := _fault(line, layout)))
+        unknown = f"Lines {numbers[0]:,} to {numbers[-1]:,} hold a value that is not a number."
+        raise InputError(f"{next(faults, unknown)} Correct or remove it.") from None
+    return [word.lstrip(b" ") for word in words], values
+
+
+def _swallows_a_value(word: bytes, layout: Layout) -> Any:
+    *before, last = word.split() or [b""]
+    in_a_name = last.isdigit() and last != b"0" and not layout.whole_numbers
+    return before and NUMBER.fullmatch(last) and not in_a_name
+
+
+def _fault(line: bytes, layout: Layout) -> str | None:
+    wanted, fields = layout.dimensions, line.split()
+    found = len(fields) - (layout.labeled and not line.startswith(b" "))
+    if found >= wanted:
+        for field in fields[-wanted:]:
+            text = field.replace(b",", b".") if layout.decimal_comma else field
+            if b"," in text or not NUMBER.fullmatch(text) or not abs(float(text)) < LARGEST:
+                return f"has {shown(field)} where a number should be, one of {wanted:,}."
+        word = line.rsplit(None, wanted)[0] if len(fields) > wanted else b""
+        if not (_swallows_a_value(word, layout) if layout.labeled else word):
+            return None
+        found = min(numbers_at_end(line), found)
+    others = "the other lines have"
+    if layout.promised is not None:
+        others = f"the header on line {layout.start - 1} says"
+    return f"has {found:,} number{'s' * (found != 1)}, but {others} {wanted:,}."

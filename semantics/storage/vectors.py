@@ -1,0 +1,175 @@
+"""Vectors to and from other tools: word2vec, GloVe, fastText, the Projector and gensim."""
+
+import gzip
+import os
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semantics import limits
+from semantics.corpus.files.decode import find_encoding
+from semantics.corpus.files.unpack import File, Source
+from semantics.errors import InputError
+from semantics.measures import dense
+from semantics.progress import Progress, silent
+from semantics.space import Space
+from semantics.storage.atomic import Target, writing
+from semantics.storage.formats import projector
+from semantics.storage.formats.binary import is_binary, read_binary
+from semantics.storage.formats.rows import imported
+from semantics.storage.formats.streams import Stream, opened
+from semantics.storage.formats.text import read_text
+
+FORMATS = ("word2vec", "word2vec-binary", "glove", "projector")
+_TABLE = re.compile(r"\.(csv|xls[xm]?)(\.gz)?$", re.I)
+
+
+def read_vectors(
+    source: Source | Sequence[Source], *, limit: int | None = None, progress: Progress = silent
+) -> Space:
+    """One file in any format, or the Projector's two. `limit` keeps only the first words."""
+    if limit is not None and (not isinstance(limit, int | np.integer) or limit < 1):
+        raise InputError(f"limit must be a whole number of at least 1, not {limit!r}.")
+    sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
+    if len(sources) == 1 and not isinstance(sources[0], File):
+        with opened(sources) as streams:
+            if len(streams) == 1 and projector.only_numbers(streams[0]):
+                sources += projector.metadata_beside(Path(sources[0]).expanduser())
+    with opened(sources) as streams:
+        if len(streams) == 2:
+            return projector.read_projector(streams, limit, progress)
+        if len(streams) != 1:
+            raise InputError("Import one file at a time, or the Embedding Projector's two.")
+        stream = streams[0]
+        if _TABLE.search(stream.name):
+            return _from_table(stream, limit, progress)
+        rows = (read_binary if is_binary(stream) else read_text)(stream, limit, progress)
+    return imported(stream.name, _decoded(rows.words), rows.matrix(), rows.notes)
+
+
+def _decoded(words: list[bytes]) -> list[str]:
+    """Long words have no say in the encoding: word2vec cuts them off in the middle of a letter."""
+    telling = b"\n".join([word for word in words if not word.isascii() and len(word) < 45])
+    encoding = find_encoding(telling) if telling else "utf-8"
+    return [word.decode(encoding, "replace") for word in words]
+
+
+def _from_table(stream: Stream, limit: int | None, progress: Progress) -> Space:
+    from semantics.storage.formats.table import read_matrix  # it needs SciPy
+
+    table = read_matrix(stream.name, stream.whole(limits.TEXT_BYTES), progress)
+    values = table.values[:limit].astype(np.float32)
+    _check_size(values.shape)
+    return imported(stream.name, table.words[:limit], values.toarray(), table.notes)
+
+
+def write_vectors(space: Space, path: Target, format: str = "word2vec") -> None:
+    """`format` is one of FORMATS. A path that ends in .gz is compressed.
+
+    "projector" writes NAME_metadata.tsv beside NAME.tsv, or both into a path that ends in .zip.
+    """
+    if format not in FORMATS:
+        raise InputError(f"There is no format “{format}”. Use one of: {', '.join(FORMATS)}.")
+    _check_size(space.vectors.shape)
+    name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
+    if format != "projector":
+        _write(path, _word2vec(space, format))
+    elif name and not name.lower().endswith(".zip"):
+        _write(path, _lines(space, None, "\t"))
+        _write(projector.metadata_path(Path(name)), _metadata(space))
+    else:
+        files = {"vectors.tsv": _lines(space, None, "\t"), "metadata.tsv": _metadata(space)}
+        with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            for member, blocks in files.items():
+                with archive.open(member, "w", force_zip64=True) as part:
+                    part.writelines(blocks)
+
+
+def to_gensim(space: Space) -> Any:
+    from gensim.models import KeyedVectors
+
+    _check_size(space.vectors.shape)
+    vectors = KeyedVectors(space.vectors.shape[1])
+    vectors.add_vectors(space.words, dense(space.vectors.astype(np.float32)))
+    if space.counts is not None:
+        vectors.expandos["count"] = np.array(space.counts)
+    return vectors
+
+
+def exportable(space: Space) -> bool:
+    """These formats write out every zero, which a large sparse model has too many of."""
+    return space.vectors.shape[0] * space.vectors.shape[1] <= limits.DENSE_CELLS
+
+
+def _check_size(shape: tuple[int, ...]) -> None:
+    if shape[0] * shape[1] > limits.DENSE_CELLS:
+        raise InputError(
+            f"Written out in full, {shape[0]:,} words by {shape[1]:,} dimensions is over the limit "
+            f"of {limits.DENSE_CELLS:,} numbers. Reduce it with SVD, or use a model file."
+        )
+
+
+def _write(path: Target, blocks: Iterator[bytes]) -> None:
+    packed = isinstance(path, str | os.PathLike) and os.fspath(path).lower().endswith(".gz")
+    with (
+        writing(path) as file,
+        gzip.GzipFile("", "wb", 3, file) if packed else nullcontext(file) as out,
+    ):
+        out.writelines(blocks)
+
+
+def _labels(words: list[str], separators: str) -> list[str]:
+    """These formats have no quoting, so a separator in a word becomes "_". Words stay distinct."""
+    taken, labels, unfit = set(words), [], re.compile(f"[{separators}\r\n]|^$")
+    for word in words:
+        if (label := unfit.sub("_", word)) != word:
+            while label in taken:
+                label += "_"
+            taken.add(label)
+        labels.append(label)
+    return labels
+
+
+def _chunks(space: Space) -> Iterator[tuple[slice, np.ndarray]]:
+    step = max(250_000 // space.vectors.shape[1], 1)
+    for start in range(0, len(space.words), step):
+        rows = slice(start, start + step)
+        yield rows, np.ascontiguousarray(dense(space.vectors[rows]), "<f4")
+
+
+def _lines(space: Space, labels: list[str] | None, gap: str) -> Iterator[bytes]:
+    for rows, values in _chunks(space):
+        # Arrow writes the shortest digits that read back as the same 32-bit number.
+        numbers = pa.array(values.ravel()).cast(pa.string())
+        starts = np.arange(0, values.size + 1, values.shape[1])
+        lines = pc.binary_join(pa.ListArray.from_arrays(starts, numbers), gap)
+        if labels:
+            lines = pc.binary_join_element_wise(pa.array(labels[rows]), lines, gap)
+        yield "\n".join([*lines.to_pylist(), ""]).encode()
+
+
+def _word2vec(space: Space, format: str) -> Iterator[bytes]:
+    labels = _labels(space.words, " ")
+    if format != "glove":
+        yield b"%d %d\n" % space.vectors.shape
+    if format != "word2vec-binary":
+        yield from _lines(space, labels, " ")
+        return
+    for rows, values in _chunks(space):
+        pairs = zip(labels[rows], values, strict=True)
+        yield b"".join(b"%s %s\n" % (word.encode(), row.tobytes()) for word, row in pairs)
+
+
+def _metadata(space: Space) -> Iterator[bytes]:
+    lines = _labels(space.words, "\t")
+    if space.counts is not None:
+        pairs = zip(lines, space.counts.tolist(), strict=True)
+        lines = ["word\tcount", *(f"{word}\t{count}" for word, count in pairs)]
+    yield "\n".join([*lines, ""]).encode()
