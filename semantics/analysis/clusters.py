@@ -77,7 +77,7 @@ def compare_k(
 
 
 def silhouette(cosines: np.ndarray, labels: np.ndarray) -> float:
-    """The mean of (b - a) / max(a, b), for cosine distance a to one's own cluster, b to the next."""
+    """Mean (b - a) / max(a, b), with cosine distance a to the own cluster, b to the next."""
     sizes, own = np.bincount(labels), (labels, np.arange(len(labels)))
     if len(sizes) == 1:
         return 0.0

@@ -1,15 +1,19 @@
-"""Which words are nouns, and which verbs take them: from a model's own parse, or from Wikipedia."""
+"""Which words are nouns, and what grammar says of them: from a model's parse, or Wikipedia's."""
 
 from functools import cache
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 
 from semantics.errors import InputError
+from semantics.measures import top
 from semantics.models.methods import build
+from semantics.progress import Progress, silent
 from semantics.space import Space
 
 NOUN_MODEL = "wikipedia-nouns"
+SYNTACTIC = ("verbs", "dependencies")
 
 
 @cache
@@ -24,46 +28,71 @@ def context_kind(space: Space) -> str | None:
     return space.recipe.get("settings", {}).get("contexts")
 
 
+def own_parse(space: Space) -> pd.DataFrame | None:
+    return None if space.corpus is None else space.corpus.parse
+
+
 def top_nouns(space: Space, n: int = 2_000) -> list[str]:
     """The most frequent words that are mostly nouns: in the model's parse, or else in English."""
-    if context_kind(space) == "verbs":
-        words = space.words
-    else:
-        nouns = _english_nouns() if (own := _own_nouns(space)) is None else own
-        words = [word for word in space.words if word in nouns]
-    found = list(islice((word for word in words if space.norms[space.index[word]] > 0), n))
+    nouns: frozenset[str] | None = None
+    if context_kind(space) != "verbs":
+        nouns = _own_nouns(space) or _english_nouns()
+    rows = (row for row, word in enumerate(space.words) if nouns is None or word in nouns)
+    found = list(islice((space.words[row] for row in rows if space.norms[row] > 0), n))
     if len(found) < min(n, 2):
-        raise InputError(
-            "This model has too few English nouns. Cluster its top words, or type a list."
-        )
+        raise InputError("This model has too few English nouns. Use its top words, or a list.")
     return found
 
 
-def verb_counts(space: Space) -> Space:
+def noun_shares(parse: pd.DataFrame, column: str, *, lowercase: bool) -> pd.Series:
+    """For each form or lemma, the share of its tokens that are tagged as common nouns."""
+    tags = (parse["upos"] == "NOUN").groupby(parse[column], observed=True).agg(["sum", "size"])
+    if lowercase:
+        tags = tags.groupby(tags.index.astype(str).str.lower()).sum()
+    return tags["sum"] / tags["size"]
+
+
+def verb_counts(space: Space, *, progress: Progress = silent) -> Space:
     """The noun-by-verb counts to go with a model: itself, its parsed corpus's, or Wikipedia's."""
-    parsed = space.corpus is not None and space.corpus.parse is not None
     if context_kind(space) == "verbs" and space.recipe.get("method") == "counts":
         return space
-    if space.corpus is None or not parsed:
+    if space.corpus is None or space.corpus.parse is None:
         return noun_model()
     if "verb_counts" not in space.corpus.cache:
-        counts = build(space.corpus, "counts", contexts="verbs", min_count=1)
+        counts = build(space.corpus, "counts", contexts="verbs", min_count=1, progress=progress)
+        counts.corpus = None  # or the corpus would hold itself
         space.corpus.cache["verb_counts"] = counts
     return space.corpus.cache["verb_counts"]
 
 
-def _own_nouns(space: Space) -> set[str] | None:
-    if space.corpus is None or (parse := space.corpus.parse) is None:
-        return None
+def word_features(counts: Space, word: str, n: int = 20) -> pd.DataFrame:
+    """A word's commonest contexts in a table of counts: context, count, share and plain PPMI."""
+    if counts.contexts is None or counts.recipe.get("method") != "counts":
+        raise InputError("A feature list needs a model that was built with the method “counts”.")
+    row = counts.vectors[[counts.row(word)]].toarray()[0]
+    best = top(np.where(row > 0, row, -np.inf), n)
+    anywhere = counts.vectors.sum(axis=0)
+    share = row[best] / row.sum()
+    return pd.DataFrame(
+        {
+            "context": [counts.contexts[column] for column in best],
+            "count": row[best].round().astype(int),
+            "share": share,
+            "ppmi": np.log2(share * anywhere.sum() / anywhere[best]).clip(0),
+        }
+    )
+
+
+def _own_nouns(space: Space) -> frozenset[str]:
+    if (parse := own_parse(space)) is None:
+        return frozenset()
     column = "lemma" if context_kind(space) == "dependencies" else "form"
-    tags = (parse["upos"] == "NOUN").groupby(parse[column], observed=True).agg(["sum", "size"])
-    if space.options.lowercase:
-        tags = tags.groupby(tags.index.astype(str).str.lower()).sum()
-    return set(tags.index[tags["sum"] > tags["size"] / 2]) or None
+    shares = noun_shares(parse, column, lowercase=space.options.lowercase)
+    return frozenset(shares.index[shares > 0.5])
 
 
 @cache
 def _english_nouns() -> frozenset[str]:
     model = noun_model()
-    mostly = np.ravel(model.extras["noun_share"]) > 0.5
-    return frozenset(word for word, noun in zip(model.words, mostly, strict=True) if noun)
+    shares = zip(model.words, model.extras["noun_share"], strict=True)
+    return frozenset(word for word, share in shares if share > 0.5 and len(word) > 2)

@@ -20,6 +20,7 @@ from semantics.space import Space
 
 USES = 400  # at most, spread over the corpus
 MOST_GROUPS = 8
+_AMBIGUOUS = ("interest", "party", "bank", "play", "line")
 _WINDOW = 10
 _COMPONENTS = 20
 _COLUMNS = 1_000  # kept of a sparse model
@@ -40,6 +41,14 @@ def word_senses(
         raise InputError("This model does not hold its text. Give a corpus to look for uses in.")
     vectors, lines, _ = uses(space, corpus, word)
     return group_uses(vectors, lines, k, seed)
+
+
+def example_word(corpus: Corpus) -> str:
+    """A word with well-known senses if the corpus uses one often, or else a frequent word."""
+    often = [w for w in _AMBIGUOUS if w in corpus.index and corpus.counts[corpus.index[w]] >= 60]
+    common = corpus.words[min(len(corpus.words) // 100, 100) : corpus.vocabulary_size(3)][:200]
+    content = [w for w in common if w.isalpha() and w.lower() not in tokens.ENGLISH_STOP_WORDS]
+    return [*often, *content, corpus.words[0]][0]
 
 
 def uses(space: Space, corpus: Corpus, word: str) -> Uses:

@@ -33,7 +33,10 @@ def brown_clusters(
     passes: int = 2,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """word, path and count of the top words, by path. `passes=0` gives plain greedy merging."""
+    """word, path and count of the top words, by path. `passes=0` gives plain greedy merging.
+
+    attrs["bits"] is the mutual information of adjacent classes.
+    """
     size = min(words, len(corpus.words))
     if not 2 <= classes <= MOST_CLASSES:
         raise InputError(f"Ask for 2 to {MOST_CLASSES:,} classes, not {classes:,}.")
@@ -54,6 +57,7 @@ def brown_clusters(
         state.reassign(step % size)
 
     table = pd.DataFrame({"word": corpus.words[:size], "path": "", "count": corpus.counts[:size]})
+    table.attrs["bits"] = mutual_information(state.n)
     leaves = state.class_of[:size].copy()
     paths = dict.fromkeys(leaves.tolist(), "")
     below = {leaf: [leaf] for leaf in paths}
@@ -85,13 +89,9 @@ def bigram_counts(corpus: Corpus, size: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(pairs[0])), pairs), (size + 1, size + 1))
 
 
-def mutual_information(corpus: Corpus, table: pd.DataFrame) -> float:
-    """Bits that a word's class tells about the next word's. Words not in the table are one class."""
-    class_of = np.zeros(len(corpus.words) + 1, np.int64)
-    class_of[[corpus.index[word] for word in table["word"]]] = pd.factorize(table["path"])[0] + 1
-    pairs = bigram_counts(corpus, len(corpus.words)).tocoo()
-    p = sparse.coo_array((pairs.data, (class_of[pairs.row], class_of[pairs.col]))).toarray()
-    p /= p.sum()
+def mutual_information(n: np.ndarray) -> float:
+    """Σ P(a, b) log2 P(a, b) / (P(a) P(b)), from a table of how often b follows a."""
+    p = n / n.sum()
     independent = np.outer(p.sum(axis=1), p.sum(axis=0))
     return float(np.sum(p[p > 0] * np.log2(p[p > 0] / independent[p > 0])))
 

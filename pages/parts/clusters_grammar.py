@@ -1,0 +1,100 @@
+"""Clusters: a word's dependency contexts, and its neighbors beside those from a window."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import clusters_shared as shared
+from pages.ui import jobs, output, state, widgets
+from pages.ui.text import md
+from semantics import snippets
+from semantics.analysis import nouns
+from semantics.analysis.examples import example_words
+from semantics.models import parsing
+from semantics.models.methods import build
+from semantics.progress import Progress, part
+from semantics.space import Space
+from semantics.storage.model_file import DEFAULT_MODEL
+
+
+def show(active: Space) -> None:
+    own = nouns.context_kind(active) in nouns.SYNTACTIC and nouns.own_parse(active) is not None
+    with widgets.row():
+        box = st.container(width=220)
+        if not own:
+            space, opening, _ = shared.source(active, "nouns")
+    if own:
+        space = active
+        counts, window = jobs.result(
+            ("grammar", active.key), "Counting contexts", partial(_companions, active)
+        )
+        call = snippets.call(
+            "semantics.build", snippets.Name("space.corpus"), "counts", **_same(space)
+        )
+        opening = f"{snippets.open_space(active)}\ncounts = {call}"
+    else:
+        counts, window = nouns.noun_model(), _window_model(active)
+    with box:
+        word = widgets.text("Word", example_words(space, 1, ("tree", "crop"))[0], "word")
+    widgets.require(space, word=word)
+
+    table = nouns.word_features(counts, word)
+    st.markdown(
+        "Grammar describes a word by its relations: grow/subject means that it is the subject of "
+        "*grow*. That tends to find words of the same **kind**; a window also finds words of the "
+        "same **topic**."
+    )
+    left, middle, right = st.columns([4, 3, 3])
+    with left:
+        st.markdown(f"**Contexts of {md(word)}**")
+        st.caption("The 20 most frequent")
+        output.table(table, height=11 * 35 + 3)
+    for column, title, model in ((middle, "grammar", space), (right, "window", window)):
+        with column, output.problems():
+            st.markdown(f"**Neighbors by {title}**")
+            st.caption(md(model.name))
+            widgets.ranking(model.neighbors(word)[["word", "similarity"]], title, sets="word")
+    call = snippets.call(nouns.word_features, snippets.Name("counts"), word)
+    output.share("contexts", table, None, snippets.script(opening, call))
+    if not own:
+        _offer(active)
+
+
+def _same(space: Space) -> dict[str, Any]:
+    return {name: space.recipe["settings"].get(name) for name in ("contexts", "min_count")}
+
+
+def _companions(space: Space, progress: Progress) -> tuple[Space, Space]:
+    """The model's raw counts, and the same method on the same text with a window."""
+    assert space.corpus is not None
+    counts = build(space.corpus, "counts", progress=part(progress, 0, 0.5), **_same(space))
+    method = space.recipe["method"]
+    window = build(space.corpus, method, contexts="window", progress=part(progress, 0.5, 1))
+    counts.corpus = window.corpus = None  # the cache would count the text as its own
+    return counts, window
+
+
+def _window_model(active: Space) -> Space:
+    if nouns.context_kind(active) in (None, "window") and shared.has_nouns(active):
+        return active
+    return state.workspace().model(DEFAULT_MODEL)
+
+
+def _offer(active: Space) -> None:
+    corpus = active.corpus
+    if not parsing.available() and (corpus is None or corpus.parse is None):
+        st.caption(
+            "To do this on your own text, upload it as a CoNLL-U file, or install spaCy "
+            "by running this in the project's folder. Then choose the contexts on the Models page."
+        )
+        st.code(parsing.INSTALL, language="bash")
+    elif corpus is None:
+        st.caption("For your own text, set Contexts to verbs or dependencies on the Models page.")
+    else:
+        st.button(
+            f"Build a dependency model from {md(corpus.name or 'this text')}",
+            on_click=jobs.build,
+            args=(corpus, "ppmi"),
+            kwargs={"contexts": "dependencies"},
+        )

@@ -1,0 +1,132 @@
+"""Clusters: the kinds of noun that a verb takes, how well a noun fits, and which ones surprise."""
+
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from pages.parts import clusters_shared as shared
+from pages.ui import jobs, output, widgets
+from pages.ui.text import md
+from semantics import limits, snippets
+from semantics.analysis import examples, nouns
+from semantics.analysis import preferences as prefer
+from semantics.errors import InputError, UnknownWordError
+from semantics.plots.basic import bars
+from semantics.space import Space
+
+_QUESTIONS = {"kinds": "Which kinds of noun?", "fit": "Does a noun fit?", "odd": "Least expected"}
+_SHOWN = 12
+_COUNTS = snippets.Name("counts")
+Answer = tuple[pd.DataFrame, Figure, str]  # the table, its figure and the call that gives it
+
+
+def show(active: Space) -> None:
+    with widgets.row():
+        picked = shared.pick_source(active)
+        controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        with st.popover("Options", icon=":material/tune:"):
+            space, opening, lecture = shared.source(active, picked)
+            n, k = shared.size_input(), shared.k_input("k")
+    if not lecture and nouns.own_parse(space) is None and not shared.has_nouns(space):
+        st.info("This model has no parse of its own, and too few English nouns to borrow ours.")
+        st.button(
+            "Use nouns by verbs",
+            type="primary",
+            on_click=widgets.set_value,
+            args=["source", "nouns"],
+        )
+        return
+    counts = jobs.result(
+        ("verb counts", space.key, nouns.own_parse(space) is None),
+        "Counting subjects and objects",
+        lambda progress: nouns.verb_counts(space, progress=progress),
+    )
+    if not lecture:
+        opening += f"\ncounts = {snippets.call(nouns.verb_counts, space)}"
+    with controls:
+        known = prefer.verbs(counts, "subject") or prefer.verbs(counts, "object")
+        verb = widgets.text(
+            "Verb", "run" if "run" in known else known[0], "verb", width=140
+        ).strip()
+        relation = widgets.choice("Its", {r: f"{r.title()}s" for r in prefer.RELATIONS}, "relation")
+    question = widgets.choice("Question", _QUESTIONS, "ask", label_visibility="collapsed")
+    try:
+        seen = prefer.arguments(counts, verb, relation)
+    except UnknownWordError as error:
+        near = f" Did you mean {', '.join(error.suggestions)}?" if error.suggestions else ""
+        raise InputError(f"{error}{near}") from None
+
+    if question == "kinds":
+        clusters, call = shared.kmeans(space, shared.top(space, "nouns", n), k)
+        opening += f"\nclusters = {call}"
+        table, figure, call = _kinds(counts, clusters, verb, relation)
+    elif question == "fit":
+        table, figure, call = _fit(space, counts, verb, relation, seen)
+    else:
+        table, figure, call = _unexpected(space, counts, verb, relation)
+    origin = md(counts.recipe.get("corpus", {}).get("name") or "this model's text")
+    st.caption(f"From {seen.sum():,} {relation}s of “{md(verb)}” in {origin}. Passives are undone.")
+    output.share("verb", table, figure, snippets.script(opening, call))
+
+
+def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> Answer:
+    table = prefer.preferences(counts, clusters, verb, relation)
+    st.markdown(
+        f"The noun clusters that **{md(verb)}** favors as its {relation}. Different clusters often "
+        "mean different senses of the verb."
+    )
+    best = table.head(_SHOWN)
+    figure = bars(best["name"].tolist(), best["association"], "Selectional association")
+    left, right = st.columns([2, 3])
+    with left:
+        output.chart(figure, "The clusters most associated with the verb")
+    with right:
+        shown = table[["name", "probability", "nouns"]]
+        titles = {"name": "Cluster", "nouns": f"Seen as its {relation}, most often first"}
+        share = st.column_config.NumberColumn("Share", format="percent")
+        output.table(shown, column_config=titles | {"probability": share}, height=_SHOWN * 35 + 38)
+    st.caption(
+        "Association is a cluster's part in how far the verb's nouns differ from those of all "
+        f"verbs: {table.attrs['strength']:.1f} bits in all. The clusters hold "
+        f"{table.attrs['coverage']:.0%} of its {relation}s."
+    )
+    names = _COUNTS, snippets.Name("clusters")
+    return table, figure, snippets.call(prefer.preferences, *names, verb, relation)
+
+
+def _fit(space: Space, counts: Space, verb: str, relation: str, seen: pd.Series) -> Answer:
+    usual = [noun for noun in seen.index[:20] if noun in space][:2]
+    others = examples.example_words(space, 5, ("horse", "tram", "river", "cheese", "sadness"))
+    typed = widgets.text("Nouns to try", ", ".join(dict.fromkeys([*usual, *others])), "nouns")
+    words = widgets.words_in(space, typed)[: limits.LIST_WORDS]
+    if not words:
+        raise InputError("Type a noun that the model knows.")
+    table = prefer.noun_fit(space, verb, relation, words, counts=counts)
+    st.markdown(
+        f"How much each noun is like the usual {relation}s of **{md(verb)}**. A noun can fit well "
+        "without ever having been seen there."
+    )
+    figure = _fit_bars(table.sort_values("fit", ascending=False))
+    return (
+        table,
+        figure,
+        snippets.call(prefer.noun_fit, space, verb, relation, words, counts=_COUNTS),
+    )
+
+
+def _unexpected(space: Space, counts: Space, verb: str, relation: str) -> Answer:
+    table = prefer.unexpected_arguments(space, verb, relation, counts=counts)
+    st.markdown(
+        f"Nouns seen as the {relation} of **{md(verb)}** that are least like the others. "
+        "They are candidates for figurative use; some are rare senses, or the parser's errors."
+    )
+    call = snippets.call(prefer.unexpected_arguments, space, verb, relation, counts=_COUNTS)
+    return table, _fit_bars(table), call
+
+
+def _fit_bars(table: pd.DataFrame) -> Figure:
+    pairs = zip(table["noun"], table["count"], strict=True)
+    names = [f"{noun} ({f'seen {count:,.0f}×' if count else 'unseen'})" for noun, count in pairs]
+    figure = bars(names, table["fit"], "Fit: cosine with the mean of the verb's nouns")
+    output.chart(figure, "How well each noun fits the verb")
+    return figure
