@@ -1,0 +1,246 @@
+"""Test sets in the layouts in which they are published. See docs/formats.md."""
+
+import re
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from semantics import limits
+from semantics.analysis.evaluation.layout import SECTION, is_numeric, to_table, too_many
+from semantics.analysis.evaluation.sets import KINDS, Benchmark
+from semantics.corpus.files.columns import find_column, typed
+from semantics.corpus.files.header import MISSING, NUMBER
+from semantics.corpus.files.tables import read_rows
+from semantics.errors import InputError
+
+LAYOUTS = {
+    "similarity": "two words and a rating, as in: tiger, cat, 7.35",
+    "analogy": "four words, as in: man, woman, king, queen",
+    "choice": "a word, its synonym and the wrong choices, as in: big, large, wet, slow, late",
+    "categories": "a word and its category, as in: cat, animal",
+    "preference": "a verb, subject or object, a noun and a rating, as in: eat, object, bread, 9",
+}
+_ROLES = {
+    **dict.fromkeys(("subject", "subj", "nsubj", "sbj", "agent", "arg0"), "subject"),
+    **dict.fromkeys(("object", "obj", "dobj", "patient", "theme", "arg1"), "object"),
+}
+_RATING = r"score|sim|mean|rating|human|gold|plaus"
+_CATEGORY = r"categ|class|label|group"
+_ANSWER = r"answer|correct|expected|solution|gold|key"
+
+
+def parse(name: str, data: bytes, kind: str | None = None, column: str | None = None) -> Benchmark:
+    """`column` names the ratings or the categories, where the file has several."""
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"There is no kind “{kind}”. Use one of: {', '.join(KINDS)}.")
+    if len(data) > limits.BENCHMARK_BYTES:
+        most = limits.BENCHMARK_BYTES // 1_000_000
+        raise InputError(f"“{name}” is over the limit of {most} MB for a test set. Use a part.")
+    rows = read_rows(name, data)
+    try:
+        table, notes = to_table(rows)
+        result = Benchmark(name, kind or _guess(table), table, notes)
+        result.items = _READERS[result.kind](table, result, column).reset_index(drop=True)
+    except InputError as error:
+        raise InputError(f"“{name}” could not be read. {error}") from None
+    return result
+
+
+def _guess(table: pd.DataFrame) -> str:
+    words = _word_columns(table)
+    if SECTION in table:
+        return "analogy" if len(words) > 1 else "categories"
+    if _named(table.columns, r"choice|option|distractor"):
+        return "choice"
+    if len(words) > 1 and _rating_columns(table) and not _named(table.columns, _ANSWER):
+        return "preference" if _role_column(table) else "similarity"
+    if sum(table[name].nunique() > len(table) / 2 for name in words) == 1 or len(words) == 2:
+        return "categories"
+    repeats = [table[name].nunique() <= len(table) / 2 for name in words]
+    if len(words) == 4 and not _is_answer(table, words[-1], words[1:-1]):
+        return "analogy"
+    if len(words) >= 4:
+        return "analogy" if any(repeats[:-1]) or _named(words, "section|type") else "choice"
+    raise InputError(f"Its kind is unclear. Name one of: {', '.join(KINDS)}.")
+
+
+def _similarity(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
+    words = _word_columns(table)
+    words = named if len(named := _named(words, r"^(word|w\d|term)")) == 2 else words
+    if len(words) > 2 and (varied := [n for n in words if table[n].nunique() > 4])[1:]:
+        words = varied  # not the part of speech
+    pairs = _words(table, words[:2], ["first", "second"], result)
+    return _rated(pairs, table, result, column)
+
+
+def _preference(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
+    if not (role := _role_column(table)):
+        raise _wrong_layout(result, "No column says subject or object.")
+    words = [name for name in _word_columns(table) if name != role][:2]
+    if _named(words[1:], "verb|head|predicate") or _named(words[:1], "noun|dependent|argument"):
+        words.reverse()
+    items = _words(table, words, ["verb", "noun"], result)
+    items.insert(1, "relation", [_ROLES.get(r, r) for r in table[role].str.lower()])
+    if others := sorted(set(items["relation"]) - set(_ROLES)):
+        result.notes.append(
+            f"Only subjects and objects are scored, so these count as not covered: "
+            f"{', '.join(others[:6])}."
+        )
+    return _rated(items, table, result, column)
+
+
+def _analogy(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.DataFrame:
+    words, names = _word_columns(table), ["a", "b", "c", "expected"]
+    sections = table.get(SECTION, pd.Series("all", table.index)).replace("", "(no section)")
+    if len(words) > 4:
+        named = _named(words, rf"section|type|relation|{_CATEGORY}")
+        section = max(named, key=lambda n: table[n].nunique(), default=None)
+        section = section or min(words, key=lambda n: table[n].nunique())
+        words = [name for name in words if name not in (section, *named)]
+        if len(words) != 4 or (not named and table[section].nunique() > len(table) / 2):
+            raise _wrong_layout(result, f"Line {table[words[-1]].ne('').idxmax()} has more.")
+        sections = table[section]
+    if len(words) != 2:
+        return _words(table, words, names, result).assign(section=sections)[["section", *names]]
+    # Pairs, as in BATS: every pair asks about every other pair of its section.
+    pairs = _words(table, words, ["a", "b"], result)
+    if (count := int((sections.value_counts() ** 2).sum()) - len(pairs)) > limits.BENCHMARK_ITEMS:
+        raise too_many(count)
+    result.notes.append("Each two pairs make a question. Of answers such as a/b, the first counts.")
+    groups = pairs.assign(b=pairs["b"].str.replace("/.*", "", regex=True)).groupby(sections)
+    rows = [(s, *p, *q) for s, group in groups for p, q in permutations(group.to_numpy(), 2)]
+    if not rows:
+        raise _wrong_layout(result, "No section has two pairs.")
+    return pd.DataFrame(rows, columns=["section", *names])
+
+
+def _choice(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.DataFrame:
+    words = _word_columns(table)
+    answer = next(iter(_named(table.columns, _ANSWER)), None)
+    if answer is None and len(words) > 2:
+        marks = (n for n in table if _is_answer(table, n, [w for w in words[1:] if w != n]))
+        answer = next(marks, None)
+    words = [name for name in words if name != answer]
+    words.sort(key=lambda name: not _named([name], "^(question|word|stem|prompt)$"))
+    if answer is None:
+        result.notes.append("No column gives the answer, so the first choice is the right one.")
+    asked = _words(table, words[:1], ["word"], result)["word"]
+    rows = []
+    for line, cells in zip(table.index, table[words[1:]].to_numpy(), strict=True):
+        listed = re.split(r"\s*[|,;]\s*", cells[0]) if len(cells) == 1 else list(cells)
+        given = table.at[line, answer] if answer else next(iter(listed), "")
+        expected = _marked(given, listed)
+        choices = tuple(sorted({expected, *listed} - {""}, key=str.casefold))
+        if not expected or len(choices) < 2:
+            raise _wrong_layout(result, f"Line {line} lacks an answer or a second choice.")
+        rows.append((asked[line], choices, expected))
+    if answer and (table[answer] == "0").any():
+        raise InputError("Its answers count from 0. Number them from 1, or give the words.")
+    return pd.DataFrame(rows, columns=["word", "choices", "expected"])
+
+
+def _categories(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
+    words = sorted(_word_columns(table), key=lambda name: -table[name].nunique())
+    words.sort(key=lambda name: bool(_named([name], _CATEGORY)))
+    others = [name for name in table if name not in words[:1]]
+    grouping = [name for name in others if table[name].nunique() < len(table)]
+    result.columns = sorted(grouping, key=lambda name: not _named([name], _CATEGORY))
+    if not words or not result.columns:
+        raise _wrong_layout(result, "No column puts two words in one category.")
+    chosen = find_column(table, column) if column else result.columns[0]
+    items = _words(table, [words[0], chosen], ["word", "category"], result)
+    spellings = items.groupby(items["category"].str.casefold())["category"]
+    return items.assign(category=spellings.transform("first"))
+
+
+def _words(
+    table: pd.DataFrame, columns: list[str], names: list[str], result: Benchmark
+) -> pd.DataFrame:
+    """These columns under new names. A part of speech on every word, as in sun-n, is removed."""
+    if len(columns) != len(names):
+        raise _wrong_layout(result, "It has too few columns of words.")
+    words = table[columns].set_axis(names, axis=1)
+    if (empty := (words == "").any(axis=1)).any():
+        raise _wrong_layout(result, f"Line {empty.idxmax()} has an empty cell.")
+    return words.apply(lambda c: c.str[:-2] if c.str.fullmatch(r".+[-_][nvjar]").all() else c)
+
+
+def _rated(
+    items: pd.DataFrame, table: pd.DataFrame, result: Benchmark, column: str | None
+) -> pd.DataFrame:
+    result.columns = _rating_columns(table)
+    if not result.columns:
+        raise _wrong_layout(result, "No column holds ratings.")
+    name = find_column(table, column) if column else result.columns[0]
+    cells = table[name].str.replace("−", "-")
+    ratings = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")  # no rating is 1,000
+    missing = cells.str.lower().isin(MISSING)
+    if (bad := ~np.isfinite(ratings.astype(float)) & ~missing).any():
+        line = bad.idxmax()
+        raise InputError(f"The rating on line {line}, “{cells[line][:30]}”, is not a number.")
+    if name.startswith("column") and result.columns[1:] and _split_at_comma(table, result.columns):
+        raise InputError("Commas both separate cells and mark decimals. Write 7.35, not 7,35.")
+    if missing.any():
+        result.notes.append(
+            f"Rows with no rating ({missing.sum():,}, the first on line {missing.idxmax()}) "
+            "were left out."
+        )
+    return items.assign(human=ratings.astype(float))[~missing]
+
+
+def _split_at_comma(table: pd.DataFrame, columns: list[str]) -> bool:
+    return len(columns) == 2 and all(table[n].str.fullmatch(r"\d*").all() for n in columns)
+
+
+def _word_columns(table: pd.DataFrame) -> list[str]:
+    return [n for n in table if n not in (SECTION, "id", "ID") and not is_numeric(table[n])]
+
+
+def _rating_columns(table: pd.DataFrame) -> list[str]:
+    """Columns of numbers, likeliest first. One that counts the rows before the words is an id."""
+    numeric = [name for name in table if name != SECTION and is_numeric(table[name])]
+    if numeric[:1] == [table.columns[0]] and not _named(numeric[:1], _RATING):
+        first = typed(table[numeric[0]])
+        numeric = (
+            numeric[1:] if numeric[1:] or (first.dtype == int and first.is_unique) else numeric
+        )
+    return sorted(numeric, key=lambda name: not _named([name], _RATING))
+
+
+def _role_column(table: pd.DataFrame) -> str | None:
+    return next((n for n in table if table[n].str.lower().isin(_ROLES).mean() > 0.3), None)
+
+
+def _is_answer(table: pd.DataFrame, name: str, choices: list[str]) -> bool:
+    """Whether the column nearly always repeats a choice, or is a choice's letter or number."""
+    cells = table[name]
+    repeats = table[choices].eq(cells, axis=0).any(axis=1)
+    marks = cells.str.fullmatch(r"[a-fA-F0-6]") & (cells.nunique() < len(cells))
+    return (repeats.mean() > 0.9 and name == table.columns[-1]) or marks.mean() > 0.9
+
+
+def _marked(answer: str, choices: list[str]) -> str:
+    """The choice that an answer names: by itself, by letter or by number."""
+    same = [choice for choice in choices if choice.casefold() == answer.casefold()]
+    if same or not (re.fullmatch("[a-fA-F]", answer) or NUMBER.fullmatch(answer)):
+        return next(iter(same), answer)
+    places = {mark: c for i, c in enumerate(choices[:6]) for mark in ("abcdef"[i], str(i + 1))}
+    return places.get(answer.lower(), "")
+
+
+def _named(columns: "pd.Index | list[str]", pattern: str) -> list[str]:
+    return [name for name in columns if name != SECTION and re.search(pattern, name, re.I)]
+
+
+def _wrong_layout(result: Benchmark, cause: str) -> InputError:
+    return InputError(f"{cause} Each row needs {LAYOUTS[result.kind]}")
+
+
+_READERS = {
+    "similarity": _similarity,
+    "analogy": _analogy,
+    "choice": _choice,
+    "categories": _categories,
+    "preference": _preference,
+}
