@@ -5,56 +5,41 @@ from pathlib import Path
 import streamlit as st
 
 from pages.ui import jobs, output, state
+from semantics import warm
 from semantics.server import middleware
 
-HOME = Path(__file__).resolve().parent
-PAGES = {  # group: [(address and file name, title, icon)]
-    "Build": [
-        ("start", "Start", "home"),
-        ("corpus", "Corpus", "description"),
-        ("models", "Models", "construction"),
-    ],
-    "Explore": [
-        ("neighbors", "Neighbors", "hub"),
-        ("map", "Map", "scatter_plot"),
-        ("analogies", "Analogies", "compare_arrows"),
-        ("clusters", "Clusters", "bubble_chart"),
-        ("documents", "Documents", "library_books"),
-        ("context", "Words in context", "format_quote"),
-    ],
-    "Judge": [
-        ("evaluate", "Evaluate", "grading"),
-        ("compare", "Compare", "compare"),
-        ("change", "Change over time", "timeline"),
-    ],
-    "Learn": [
-        ("ppmi", "Counts and PPMI", "grid_on"),
-        ("cosine", "Cosine", "square_foot"),
-        ("svd", "SVD", "compress"),
-        ("word2vec", "word2vec", "neurology"),
-    ],
+FOLDER = Path(__file__).resolve().parent / "pages"
+# group: {address and file name: title}. No icons: the browser would fetch a page's Material icon
+# from Google, to use as the favicon.
+PAGES = {
+    "Build": {"start": "Start", "corpus": "Corpus", "models": "Models"},
+    "Explore": {
+        "neighbors": "Neighbors",
+        "map": "Map",
+        "analogies": "Analogies",
+        "clusters": "Clusters",
+        "documents": "Documents",
+        "context": "Words in context",
+    },
+    "Judge": {"evaluate": "Evaluate", "compare": "Compare", "change": "Change over time"},
+    "Learn": {"ppmi": "Counts and PPMI", "cosine": "Cosine", "svd": "SVD", "word2vec": "word2vec"},
 }
 
 
 def main() -> None:
     menu = {
         group: [
-            st.Page(
-                HOME / "pages" / f"{name}.py",
-                title=title,
-                icon=f":material/{icon}:",
-                url_path=name,
-                default=name == "start",
-            )
-            for name, title, icon in pages
-            if (HOME / "pages" / f"{name}.py").exists()
+            st.Page(FOLDER / f"{name}.py", title=title, url_path=name, default=name == "start")
+            for name, title in pages.items()
+            if (FOLDER / f"{name}.py").exists()
         ]
         for group, pages in PAGES.items()
     }
     page = st.navigation(menu, expanded=True)
     title = page.title if page.url_path else "Semantics Lab"
-    st.set_page_config(page_title=title, page_icon="🧭", layout="wide")
-    st.html(HOME / "pages" / "ui" / "style.css")
+    st.set_page_config(title, page_icon="🧭", layout="wide", initial_sidebar_state=220)
+    st.html(FOLDER / "ui" / "style.css")
+    warm.start()
 
     with output.problems():
         jobs.collect()

@@ -61,6 +61,7 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
         return
 
     st.markdown(f"#### {md(a)} is to {md(b)} as {md(c)} is to :primary[{md(table['word'][0])}]")
+    verdict(space, scores, inputs, expected)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         width = min(output.chart_width(), 580)
@@ -70,7 +71,6 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
     with right:
         st.caption(f"Answers by {ANALOGY_METHODS[method]}. Click one to ask about it.")
         widgets.ranking(table, "answer", sets="c")
-    verdict(space, scores, inputs, expected)
     code = snippets.on_space(space, "space.analogy", firsts, seconds, c, method=method)
     output.share("analogy", table, figure, code)
 

@@ -21,6 +21,7 @@ with widgets.row():
         "Projection",
         PROJECTIONS,
         "projection",
+        default="mds" if view == "Groups" and len(chosen.words) <= 100 else "pca",
         help="PCA keeps the directions of most variance. t-SNE keeps neighbors together, but its "
         "long distances mean little. MDS keeps all distances as well as it can.",
     )

@@ -1,5 +1,7 @@
 """A word's nearest neighbors, and why they are near."""
 
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
 from pages.parts import neighbors_evidence, neighbors_pairs
@@ -9,6 +11,9 @@ from semantics import snippets
 from semantics.analysis.examples import example_words
 from semantics.measures import MEASURES
 from semantics.space import Space
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 def nearest(space: Space, word: str, measure: str) -> None:
@@ -21,7 +26,7 @@ def nearest(space: Space, word: str, measure: str) -> None:
     st.slider("How many", 5, 50, 10, 5, key="n", bind="query-params", width=260)
     output.small_corpus_note(space, "reliable neighbors")
 
-    def figure() -> object:
+    def figure() -> "Figure":
         from semantics.plots.basic import bars
 
         return bars(table["word"].tolist(), table["similarity"], MEASURES[measure])
@@ -46,6 +51,9 @@ with widgets.row():
     if view != "Odd one out":
         example = state.cached(("example", space.key), lambda: example_words(space)[0])
         word = widgets.text("Word or phrase", example, "word", width=260)
+    if view in ("Two words", "Why similar?"):
+        near = space.neighbors(word, 1)["word"] if word in space else []
+        widgets.text("Compare with", next(iter(near), example), "other", width=260)
     if view not in ("Why similar?", "Nearby or alike"):
         measure = widgets.choice(
             "Measure",

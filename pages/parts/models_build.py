@@ -88,7 +88,7 @@ def _preview(source: Corpus | Space, method: str, given: dict[str, Any]) -> bool
             st.info("These contexts need a parse. Upload a CoNLL-U corpus, or install spaCy:")
             st.code(parsing.INSTALL, language="bash")
             return False
-        st.markdown(f"Lemmas with at least {settings.min_count} such relations will get a vector.")
+        st.markdown(f"Lemmas and contexts that occur at least {settings.min_count} times are kept.")
         return True
     size = vocabulary_size(source, settings)
     st.markdown(

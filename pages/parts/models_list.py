@@ -39,6 +39,9 @@ def show() -> None:
         st.caption(md(note))
     if not next(entry.shared for entry in entries if entry.key == space.key):
         _manage(space)
+    st.subheader("Download", anchor=False)
+    models_files.export_panel(space)
+    st.subheader("The matrix", anchor=False)
     _matrix(space)
     if len(losses := space.recipe.get("losses", [])) > 1:
         with st.expander("Loss during training"):
@@ -46,8 +49,6 @@ def show() -> None:
     if settings := space.recipe.get("settings"):
         with st.expander("Settings used"):
             st.text(", ".join(f"{name} = {value}" for name, value in settings.items()))
-    st.subheader("Download", anchor=False)
-    models_files.export_panel(space)
 
     st.subheader("All models", anchor=False)
     rows = [

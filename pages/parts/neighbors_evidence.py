@@ -13,7 +13,7 @@ from semantics.space import Space
 
 def why(space: Space, word: str, _measure: str) -> None:
     _need_evidence(space)
-    other = other_word(space, word)
+    other = other_word(space)
     key = ("shared", space.key, word, other)
     table = state.cached(key, lambda: shared_contexts(space, word, other))
     cosine = (
@@ -30,7 +30,7 @@ def why(space: Space, word: str, _measure: str) -> None:
     else:
         st.markdown(f"{cosine}. These shared contexts add the most to it.")
     contexts = table["context"].tolist()
-    title = "Part of the cosine" + (" of their PPMI rows" if space.contexts is None else "")
+    title = "Part of the cosine" + (" of their counts" if space.contexts is None else "")
     figure = basic.bars(contexts, table["contribution"], title, digits=".3f")
     left, right = st.columns([2, 3], gap="medium")
     with left:

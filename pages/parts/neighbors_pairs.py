@@ -20,16 +20,14 @@ from semantics.space import Space
 _ODD = ("breakfast", "lunch", "dinner", "supper", "meal", "guitar")
 
 
-def other_word(space: Space, word: str) -> str:
-    """A second word, which opens on the first one's nearest neighbor."""
-    example = next(iter(space.neighbors(word, 1)["word"]), word)
-    other = widgets.text("Compare with", example, "other", width=260)
+def other_word(space: Space) -> str:
+    other = st.session_state["other"]
     widgets.require(space, other=other)
     return other
 
 
 def two_words(space: Space, word: str, measure: str) -> None:
-    other = other_word(space, word)
+    other = other_word(space)
     table = compare_words(space, word, other, measure=measure)
     value, beats, rank = (table[column][0] for column in ("similarity", "beats", "rank"))
     place = f" It is neighbor number {rank:,}." if pd.notna(rank) else ""

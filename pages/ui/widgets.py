@@ -32,7 +32,7 @@ def view(*names: str) -> str:
 def choice(label: str, options: Iterable[str] | Mapping[str, str], key: str, **more: Any) -> str:
     """One of a few of our own options, as a row of buttons. A mapping gives each one's label."""
     names = options if isinstance(options, Mapping) else {option: option for option in options}
-    more.setdefault("default", next(iter(names)))
+    _follow(key, more.setdefault("default", next(iter(names))))
     chosen = st.segmented_control(
         label,
         list(names),
@@ -46,11 +46,8 @@ def choice(label: str, options: Iterable[str] | Mapping[str, str], key: str, **m
 
 
 def text(label: str, example: str, key: str, *, lines: int = 1, **more: Any) -> str:
-    """A text box that opens on an example. If the example changes, an untouched box follows it."""
-    before = st.session_state.get(f"_example-{key}", example)
-    if before != example and st.session_state.get(key) == before:
-        st.session_state[key] = example
-    st.session_state[f"_example-{key}"] = example
+    """A text box that opens on an example."""
+    _follow(key, example)
     if lines > 1:
         typed = st.text_area(label, example, height=46 + 23 * lines, **_bound(key), **more)
     else:
@@ -154,6 +151,14 @@ def _setting(about: Setting, value: Any, auto: Any, key: str) -> Any:
     if about.kind is tuple:
         return tuple(st.text_area(about.label, " ".join(value), **common).replace(",", " ").split())
     return st.text_input(about.label, value or "", placeholder=empty, **common) or about.default
+
+
+def _follow(key: str, default: str) -> None:
+    """When a widget's default changes, as with another model, an untouched widget changes too."""
+    before = st.session_state.get(f"_default-{key}", default)
+    if before != default and st.session_state.get(key) == before:
+        st.session_state[key] = default
+    st.session_state[f"_default-{key}"] = default
 
 
 def _bound(key: str) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """The contexts behind a vector: which a word favors, and which two words share.
 
 A sparse model names its contexts, so its own cells are the answer. A dense model's dimensions mean
-nothing by themselves, so the evidence is PPMI over the corpus's windows.
+nothing by themselves, so the evidence is PPMI over the corpus's windows, times the logarithm of the
+count so that one-off meetings do not lead.
 """
 
 import numpy as np
@@ -33,15 +34,13 @@ def shared_contexts(space: Space, first: str, second: str, n: int = 10) -> pd.Da
 def associates(space: Space, word: str, n: int = 10) -> pd.DataFrame:
     """First-order associates: what stands near a word more than chance would have it.
 
-    Columns are context and weight. From a corpus, the weight is PPMI, and contexts are ranked by
-    PPMI times the logarithm of their count, so that one-off meetings do not lead.
+    Columns are context and weight. From a corpus, the weight is PPMI.
     """
     if space.corpus is None:
         names, weights = _profile(space, word)
         order = weights
     else:
-        names, (counts, weights) = space.corpus.words, _window_ppmi(space, word)
-        order = weights * np.log1p(counts)
+        names, (order, weights) = space.corpus.words, _window_ppmi(space, word)
     best = top(np.where(order > 0, order, -np.inf), n)
     contexts = pd.Series([names[i] for i in best], dtype=str)
     return pd.DataFrame({"context": contexts, "weight": weights[best].astype(float)})
@@ -65,16 +64,17 @@ def evidence_lines(space: Space, word: str, context: str, n: int = 3) -> pd.Data
 def _profile(space: Space, word: str) -> tuple[list[str], np.ndarray]:
     if space.contexts is not None:
         return space.contexts, space.vector(word).astype(float)
-    return _corpus(space).words, _window_ppmi(space, word)[1]
+    return _corpus(space).words, _window_ppmi(space, word)[0]
 
 
 def _window_ppmi(space: Space, word: str) -> tuple[np.ndarray, np.ndarray]:
-    """One row of counts and of PPMI: log2 P(c | w) / P(c), with P(c) from word frequencies."""
+    """A word's row of PPMI times log count, and of PPMI = log2 P(c | w) / P(c) itself."""
     corpus, (_, around) = _corpus(space), _windows(space, word)
     counts = np.bincount(around[around >= 0], minlength=len(corpus.words))
     counts[corpus.counts < (space.recipe.get("settings", {}).get("min_count") or 1)] = 0
     lift = ratio(counts * corpus.counts.sum(), counts.sum() * corpus.counts)
-    return counts, np.log2(np.maximum(lift, 1))
+    ppmi = np.log2(np.maximum(lift, 1))
+    return ppmi * np.log1p(counts), ppmi
 
 
 def _windows(

@@ -36,4 +36,4 @@ def analogy_arrows(
     add_arrows(chart, points[[n]], target[None], theme.GRAY)
     if answers:
         add_arrows(chart, points[[n]], points[[n + 1]], theme.ORANGE)
-    return chart.update_layout(height=420, yaxis_scaleanchor=False)
+    return chart.update_layout(height=370, yaxis_scaleanchor=False)

@@ -18,6 +18,8 @@ _PLACES = {  # where a label's center lies, in label widths and heights from its
     "middle right": (0.6, 0),
     "middle left": (-0.6, 0),
     "bottom center": (0, -0.8),
+    "top right": (0.6, 0.8),
+    "bottom left": (-0.6, -0.8),
 }
 _HIDDEN_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
@@ -39,7 +41,7 @@ def scatter_map(
     Each point's customdata is its row. Without `axes` titles, both directions have one scale.
     `width` is about how many pixels there will be, to judge which labels fit.
     """
-    height, solid = min(560, width + 60), points.shape[1] == 3
+    height, solid = min(500, width + 60), points.shape[1] == 3
     if solid:  # the view turns, so no placement holds: label the first few
         places = ["top center" if i < 40 or i in highlight else "" for i in range(len(points))]
     else:
@@ -126,6 +128,8 @@ def place_labels(
     pixels = (points - points.min(axis=0)) * (scale.min() if one_scale else scale)
     places = [""] * len(points)
     boxes = np.empty((0, 4))  # center and size
+    if len(points) <= 100:  # there is room to keep clear of the points too
+        boxes = np.column_stack([pixels, np.full_like(pixels, 3)])
     for i in dict.fromkeys([*first, *range(min(len(points), 1_000))]):
         wide = sum(14 if unicodedata.east_asian_width(c) == "W" else 7.3 for c in names[i]) + 4
         for place, (dx, dy) in _PLACES.items() if names[i] else ():

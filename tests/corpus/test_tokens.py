@@ -1,5 +1,6 @@
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -89,9 +90,7 @@ def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
         patch.setattr(stream, "_BATCH", 3)
         corpus = Corpus.from_texts(texts, options=options)
     starts = corpus.document_token_starts
-    found = [
-        [corpus.words[i] for i in corpus.ids[a:b]] for a, b in zip(starts, starts[1:], strict=False)
-    ]  # noqa: RUF007
+    found = [[corpus.words[i] for i in corpus.ids[a:b]] for a, b in pairwise(starts)]
     assert found == expected
     assert corpus.word_counts.to_dict() == Counter(word for words in expected for word in words)
     assert corpus.word_counts.is_monotonic_decreasing

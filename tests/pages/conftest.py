@@ -9,7 +9,8 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from pages.ui import output
-from semantics import snippets
+from semantics import snippets, warm
+from semantics.paths import APP
 from semantics.server import queue
 from semantics.storage.workspace import open_workspace
 
@@ -88,5 +89,8 @@ def visitor(monkeypatch, tmp_path):
         share(name, rows, figure, code)
 
     monkeypatch.setattr(output, "share", record)
+    monkeypatch.setattr(warm, "start", lambda: None)
+    for module in ("elements.widgets.button", "commands.execution_control"):  # links between pages
+        monkeypatch.setattr(f"streamlit.{module}.get_main_script_directory", lambda _: str(APP))
     monkeypatch.chdir(tmp_path)
     return person

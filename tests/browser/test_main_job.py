@@ -1,0 +1,79 @@
+"""Upload a text, build three kinds of model, and explore each."""
+
+from playwright.sync_api import expect
+
+from benchmarks.driver import settle
+
+
+def go(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
+    settle(page)
+
+
+def enter(page, label, text):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+    settle(page)
+
+
+def ranked(page, name):
+    return page.locator(f".st-key-ranking-{name} strong:visible").all_inner_texts()
+
+
+def test_upload_build_and_explore(page, planted, topics):
+    text = "\n\n".join(map(planted.text, range(len(planted.metadata))))
+    page.goto("/")
+    page.get_by_role("button", name="Use your own text").click()
+    upload = {"name": "farm.txt", "mimeType": "text/plain", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(upload)
+    expect(page.get_by_test_id("stMetric").filter(has_text="Words")).to_contain_text("3,600")
+
+    for method in ("PPMI", "SVD", "Skip-gram"):
+        go(page, "Models")
+        page.get_by_role("radio", name=method, exact=True).click()
+        page.get_by_role("button", name=f"Build {method}").click()
+        expect(page.get_by_text(f"Active model: farm · {method}")).to_be_visible()
+
+        go(page, "Neighbors")
+        enter(page, "Word or phrase", "Tea ")
+        first = ranked(page, "neighbor")[0]
+        assert first in topics["drink"]
+        page.locator(".st-key-neighbor-0 button:visible").click()
+        expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value(first)
+        assert f"word={first}" in page.url
+
+        go(page, "Map")
+        expect(page.locator(".scatterlayer .point")).to_have_count(len(planted.words))
+        expect(page.get_by_text("of the variance")).to_be_visible()
+
+        go(page, "Analogies")
+        for label, word in [("A", "cat"), ("is to B", "tea"), ("as C is to …", "dog")]:
+            enter(page, label, word)
+        assert set(ranked(page, "answer")[:5]) & set(topics["drink"])
+        expect(page.locator(".annotation-arrow-g")).to_have_count(3)
+
+
+def test_click_and_lasso_on_the_map(page):
+    page.goto("/map")
+    settle(page)
+    dot = page.locator(".scatterlayer .point").first.bounding_box()
+    page.mouse.move(dot["x"] + 3, dot["y"] + 3)
+    page.mouse.click(dot["x"] + 4, dot["y"] + 4, delay=100)
+    expect(page.get_by_text("True neighbors of dog")).to_be_visible()
+
+    page.get_by_role("button", name="Lasso Select").click()
+    area = page.locator(".nsewdrag").bounding_box()
+    corners = [(0.01, 0.01), (0.5, 0.01), (0.5, 0.99), (0.01, 0.99)]
+    for number, (x, y) in enumerate(corners):
+        page.mouse.move(area["x"] + x * area["width"], area["y"] + y * area["height"], steps=4)
+        if number == 0:
+            page.mouse.down()
+    page.mouse.up()
+    button = page.get_by_role("button", name="Map only these")
+    count = int(button.inner_text().split()[3])
+    button.click()
+    expect(page.locator(".scatterlayer .point")).to_have_count(count)
+    page.get_by_role("button", name="Back to the whole map").click()
+    expect(page.get_by_text("listed words")).to_be_visible()
