@@ -127,7 +127,8 @@ def delete(key: str) -> None:
     workspace = state.workspace()
     workspace.delete(key)
     state.RESULTS.put((_READS, workspace.owner, key), [])
-    show_next(next((entry.key for entry in workspace.corpora()), "sotu"))
+    workspace.active_corpus = next((entry.key for entry in workspace.corpora()), None)
+    show_next(workspace.active_corpus or "sotu")
 
 
 def options_of(corpus: Corpus) -> dict[str, Any]:

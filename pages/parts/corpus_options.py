@@ -56,7 +56,7 @@ def _reading(corpus: Corpus) -> None:
 
     st.markdown(f"**How {counted(source['read'], 'file')} became this corpus**")
     if source.get("text_column"):
-        select("text_column", source["text_columns"], source["text_column"])
+        select("text_column", source.get("text_columns", []), source["text_column"])
     if source.get("header") is not None:
         st.checkbox(value=source["header"], **control("header"))
     if source.get("split"):
