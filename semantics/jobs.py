@@ -14,7 +14,6 @@ from semantics.errors import InputError
 from semantics.progress import Cancelled, Progress
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
-_NICENESS = 10
 
 
 @dataclass(eq=False)
@@ -23,6 +22,7 @@ class Job:
     key: Any  # names the work, so that asking twice runs it once
     label: str
     work: Callable[[Progress], Any] | None
+    quick: bool = False  # seconds of work that a page is waiting for, not a build
     state: State = "queued"
     done: float = 0.0
     step: str = ""
@@ -74,14 +74,19 @@ class Job:
 
 
 class JobQueue:
-    """Runs `workers` jobs at a time, in order, and one at a time for each owner."""
+    """Runs `workers` jobs at a time, in order, and one at a time for each owner.
+
+    Quick jobs have a lane of their own, of the same size, so that no map waits for a build.
+    """
 
     def __init__(self, workers: int = 2, per_owner: int = 8) -> None:
         self.workers, self.per_owner = workers, per_owner
         self._jobs: list[Job] = []  # queued and running
         self._lock = threading.Lock()
 
-    def submit(self, owner: str, key: Any, label: str, work: Callable[[Progress], Any]) -> Job:
+    def submit(
+        self, owner: str, key: Any, label: str, work: Callable[[Progress], Any], quick: bool = False
+    ) -> Job:
         """Queue the work, or return the owner's unfinished job with the same key."""
         with self._lock:
             own = self.active(owner)
@@ -91,7 +96,7 @@ class JobQueue:
                 raise InputError(
                     f"You have {len(own)} jobs waiting. Let one finish, or cancel one."
                 )
-            job = Job(owner, key, label, work)
+            job = Job(owner, key, label, work, quick)
             self._jobs.append(job)
             self._start_next()
             return job
@@ -101,7 +106,9 @@ class JobQueue:
 
     def position(self, job: Job) -> int:
         """1 for the next in line; 0 for a job that is not waiting."""
-        waiting = [other for other in self._jobs if other.state == "queued"]
+        waiting = [
+            other for other in self._jobs if other.state == "queued" and other.quick == job.quick
+        ]
         return waiting.index(job) + 1 if job in waiting else 0
 
     def cancel(self, job: Job) -> None:
@@ -113,15 +120,14 @@ class JobQueue:
 
     def _start_next(self) -> None:
         self._jobs = [job for job in self._jobs if job.active]
-        busy = {job.owner for job in self._jobs if job.state == "running"}
         for job in self._jobs:
-            if len(busy) < self.workers and job.owner not in busy:
-                busy.add(job.owner)
+            busy = {j.owner for j in self._jobs if j.state == "running" and j.quick == job.quick}
+            if job.state == "queued" and len(busy) < self.workers and job.owner not in busy:
                 job.state, job.started = "running", time.monotonic()
                 threading.Thread(target=self._run, args=[job], daemon=True).start()
 
     def _run(self, job: Job) -> None:
-        _give_way()
+        _give_way(job.quick)
         try:
             job._run()
         finally:
@@ -129,8 +135,8 @@ class JobQueue:
                 self._start_next()
 
 
-def _give_way() -> None:
+def _give_way(quick: bool) -> None:
     """Let pages run first. On Linux a priority holds for one thread and those it starts."""
     if sys.platform == "linux":
         with suppress(OSError):
-            os.nice(_NICENESS)
+            os.nice(3 if quick else 10)

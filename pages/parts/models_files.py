@@ -2,18 +2,20 @@
 
 import io
 import uuid
-from functools import partial
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.ui import jobs, widgets
-from pages.ui.text import md
+from pages.ui import jobs, state, widgets
+from pages.ui.text import counted, md
 from semantics import snippets
+from semantics.cache import MISSING
 from semantics.corpus.files.unpack import File
 from semantics.errors import InputError
 from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage import model_file, vectors
+from semantics.storage.formats.rows import TooManyWords
 
 _KINDS = {
     "vectors": "Model or word vectors",
@@ -41,36 +43,97 @@ def import_panel() -> None:
     st.markdown(_ABOUT[kind])
     if kind == "counts":
         st.code(_EXAMPLE, language=None, width=320)
-    key = st.session_state.setdefault("_import", uuid.uuid4().hex)
-    uploads = st.file_uploader("File", accept_multiple_files=True, key=f"import-{key}")
-    if not uploads:
-        return
-    limit = None
-    if kind == "vectors" and not model_file.is_model_file(uploads[0].getvalue()[:64]):
-        limit = st.number_input(
-            "Keep only the first words",
-            1,
-            value=_FIRST_WORDS if sum(upload.size for upload in uploads) > _HUGE else None,
-            step=10_000,
-            placeholder="All",
-            key=f"limit-{uploads[0].file_id}",
-            width=260,
-            help="Files of vectors list the most frequent words first, so the first 100,000 cover "
-            "nearly all text and make every page faster. Clear this to keep them all.",
+    key = f"import-{st.session_state.setdefault('_imports', 0)}"
+    st.file_uploader(
+        "File",
+        accept_multiple_files=True,
+        key=key,
+        on_change=_uploaded,
+        args=[key, kind],
+        label_visibility="collapsed",
+    )
+    if files := _waiting():
+        _offer_first_words(files)
+    elif state.model_key() not in st.session_state.get("_before_import", [state.model_key()]):
+        _show_result(state.space())
+
+
+def _uploaded(key: str, kind: str) -> None:
+    uploads = st.session_state[key] or []
+    files = [File(upload.name, upload.getvalue()) for upload in uploads]
+    if context := get_script_run_ctx():  # else Streamlit holds every upload until the tab closes
+        for upload in uploads:
+            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    st.session_state["_imports"] += 1  # empties the widget
+    if kind == "vectors" and not _is_model(files) and sum(len(f.data) for f in files) > _HUGE:
+        state.RESULTS.put(_place(), files)
+    elif files:
+        _start(files, kind, None)
+
+
+def _place() -> tuple[str, str]:
+    return "import", state.workspace().owner
+
+
+def _waiting() -> list[File]:
+    """A huge upload, until its owner has said how much of it to read."""
+    files = state.RESULTS.get(_place())
+    return [] if files is MISSING else files
+
+
+def _offer_first_words(files: list[File]) -> None:
+    st.info(
+        f"**{md(files[0].name)}** is large. The most frequent words come first, so the first "
+        f"{_FIRST_WORDS:,} cover nearly all text, and make every page faster."
+    )
+    with widgets.row():
+        st.number_input("Words", 1, value=_FIRST_WORDS, step=10_000, key="first", width=160)
+        st.button(
+            "Import the first words",
+            type="primary",
+            on_click=lambda: _start(_waiting(), "vectors", st.session_state["first"]),
         )
-    if st.button("Import", type="primary"):
-        files = [File(upload.name, upload.getvalue()) for upload in uploads]
-        jobs.make_model(
-            (kind, limit, *(upload.file_id for upload in uploads)),
-            f"Importing {files[0].name}",
-            partial(_read, files, kind, limit),
-        )
-        st.rerun()
+        st.button("Import all", on_click=lambda: _start(_waiting(), "vectors", None))
+
+
+def _show_result(space: Space) -> None:
+    rows, columns = space.vectors.shape
+    st.success(
+        f"**{md(space.name)}** is now the active model: {counted(rows, 'word')} × "
+        f"{counted(columns, 'dimension')}."
+    )
+    for note in space.recipe.get("notes", []):
+        st.caption(md(note))
+    with widgets.row():
+        for page in ("neighbors", "map", "analogies"):
+            st.page_link(f"pages/{page}.py")
+
+
+def _start(files: list[File], kind: str, limit: int | None) -> None:
+    place = _place()
+
+    def work(progress: Progress) -> Space:
+        try:
+            return _read(files, kind, limit, progress)
+        except TooManyWords:
+            state.RESULTS.put(place, files)
+            raise
+
+    if files:
+        state.RESULTS.put(place, [])
+        st.session_state["_before_import"] = list(state.model_names())
+        jobs.make_model(("import", uuid.uuid4().hex), f"Importing {files[0].name}", work)
+
+
+def _is_model(files: list[File]) -> bool:
+    return any(
+        model_file.is_model_file(data[:64]) or name.lower().endswith(model_file.SUFFIX)
+        for name, data in files
+    )
 
 
 def _read(files: list[File], kind: str, limit: int | None, progress: Progress) -> Space:
-    saved = any(model_file.is_model_file(file.data[:64]) for file in files)
-    saved = saved or files[0].name.lower().endswith(model_file.SUFFIX)
+    saved = _is_model(files)
     if (saved or kind == "counts") and len(files) > 1:
         raise InputError("Import one file at a time.")
     if saved:
@@ -105,8 +168,11 @@ def export_panel(space: Space) -> None:
     else:
         st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
 
+    workspace, key = state.workspace(), space.key
+
     def content() -> io.BytesIO:
-        file = io.BytesIO()
+        """It outlives this run, so it holds the key: an idle tab keeps no model in memory."""
+        space, file = workspace.model(key), io.BytesIO()
         if chosen == "model":
             model_file.save(space, file, corpus=with_text)
         else:

@@ -10,10 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
+from semantics.space import Space
 from semantics.storage.atomic import PARTIAL, not_saved, writing
 from semantics.storage.library import Entry
-from semantics.storage.model_file import SUFFIX
+from semantics.storage.model_file import SUFFIX, save, save_corpus
 
 _CHOICES = "active"
 _HOUR = 3600
@@ -49,9 +51,20 @@ class Folder:
                 self._read_at = changed
             return self._entries
 
-    def place_for(self, key: str) -> Path:
-        self._make()
-        return self._path / f"{key}{SUFFIX}"
+    def add(self, entry: Entry, thing: Space | Corpus) -> None:
+        """A record counts only once its file is there, so the file is written last."""
+        path = self._path / f"{entry.key}{SUFFIX}"
+        self.write(entry)
+        try:
+            if isinstance(thing, Space):
+                save(thing, path)
+            else:
+                save_corpus(thing, path)
+        except InputError:
+            path.with_suffix(".json").unlink()
+            raise
+        with self._lock:
+            self._read_at = None
 
     def write(self, entry: Entry) -> None:
         self._write(f"{entry.key}.json", {"name": entry.name, "kind": entry.kind, **entry.about})
@@ -81,14 +94,11 @@ class Folder:
                     with suppress(OSError):
                         self._read_at = self._path.stat().st_mtime_ns
 
-    def _make(self) -> None:
+    def _write(self, name: str, value: Any) -> None:
         try:
             self._path.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise not_saved(error) from error
-
-    def _write(self, name: str, value: Any) -> None:
-        self._make()
         with writing(self._path / name) as file:
             file.write(json.dumps(value).encode())
 
@@ -98,9 +108,10 @@ class Folder:
             try:
                 about = json.loads(path.with_suffix(".json").read_bytes())
                 name, kind = about.pop("name"), about.pop("kind")
+                about["bytes"] = path.stat().st_size
                 entries.append(Entry(path.stem, name, False, about, kind, path))
             except FileNotFoundError:
-                continue  # it is being saved
+                continue  # it is being deleted
             except (OSError, ValueError, KeyError):
                 logging.getLogger(__name__).warning("The record of %s is damaged", path)
         entries.sort(key=lambda entry: -entry.about["created"])
@@ -119,7 +130,8 @@ def tidy(workspaces: Path, retention_days: int | None) -> None:
             if retention_days and now - visited > (retention_days * 24 + 1) * _HOUR:
                 shutil.rmtree(folder)
                 continue
-            for path in folder.glob(f"*{PARTIAL}"):
+            idle = [r for r in folder.glob("*.json") if not r.with_suffix(SUFFIX).exists()]
+            for path in [*folder.glob(f"*{PARTIAL}"), *idle]:
                 if now - path.stat().st_mtime > _HOUR:
                     path.unlink()
                     os.utime(folder, (visited, visited))  # tidying is no visit

@@ -106,7 +106,7 @@ def _opened(source: Target) -> Iterator[tuple[Reader, Manifest]]:
         if not is_model_file(source.read(64)):
             raise InputError(
                 f"This is not a Semantics Lab model file ({SUFFIX}). "
-                "For vectors from another tool, use read_vectors or Import."
+                "Vectors from another tool are imported under their own name, or by read_vectors."
             )
         try:
             reader = Reader(stack.enter_context(zipfile.ZipFile(source)), size)

@@ -1,6 +1,6 @@
 """One visitor's corpora and models, kept in a folder of their own.
 
-Each thing is a model file, KEY.semantics, and a small record, KEY.json, that is written last.
+Each thing is a model file, KEY.semantics, and a small record, KEY.json, with its name.
 There is no index to go stale, so a crash, or a second server on the same folder, loses nothing.
 """
 
@@ -179,21 +179,15 @@ class Workspace:
     def _add(self, thing: Space | Corpus, kind: str, about: dict[str, Any]) -> str:
         if not re.fullmatch("[0-9a-f]{32}", thing.key):  # it becomes a file name
             thing.key = uuid.uuid4().hex
-        path = self._folder.place_for(thing.key)
-        if isinstance(thing, Space):
-            model_file.save(thing, path)
-        else:
-            model_file.save_corpus(thing, path)
-        about |= model_file.summary(thing)
-        about |= {"bytes": path.stat().st_size, "created": time.time(), "origin": "own"}
-        with self._naming:
-            entry = Entry(thing.key, self._name(thing.name, kind, ""), False, about, kind, path)
-            try:
-                self._folder.write(entry)
-            except InputError:
-                path.unlink()
-                raise
+        about |= model_file.summary(thing) | {"created": time.time(), "origin": "own"}
+        thing.name = self._name(thing.name, kind, "")
+        entry = Entry(thing.key, thing.name, False, about, kind)
         MEMORY.put(self._place(entry), thing)
+        try:
+            self._folder.add(entry, thing)
+        except InputError:
+            MEMORY.drop(self._place(entry))
+            raise
         return entry.key
 
 

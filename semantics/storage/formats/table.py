@@ -49,7 +49,7 @@ def read_matrix(name: str, data: bytes, progress: Progress) -> Table:
     if all(len(row.cells) == len(top) + 1 and row.cells[-1] for row in below):
         top = ["", *top]  # R writes no name above the words
     headed = not _is_data(top, first)
-    width = max(i + 1 for row in (below[0], Row(0, top)) for i, c in enumerate(row.cells) if c)
+    width = max(i + 1 for i, cell in enumerate(top) if cell)
     width = width if headed else max(width, len(top))
     if width <= first:
         raise InputError(

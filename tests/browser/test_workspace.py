@@ -1,0 +1,133 @@
+"""Work survives a reload and a killed server, and two browser profiles share only the library."""
+
+import gzip
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import semantics
+from benchmarks.driver import Server, settle
+from semantics.server import COOKIE
+
+SECRET = "The zorblat drinks warm tea. The quenmix drinks warm tea. A dog runs home fast.\n\n" * 30
+
+
+@pytest.fixture(scope="module")
+def host(browser, tmp_path_factory, dense_space):
+    library = tmp_path_factory.mktemp("library")
+    dense_space.save(library / "week-1.semantics", corpus=True)
+    with Server(tmp_path_factory.mktemp("data"), library=library, retention_days=30) as running:
+        yield running
+
+
+@pytest.fixture
+def profile(browser, host):
+    """Makes a page with cookies of its own."""
+    contexts = []
+
+    def make():
+        contexts.append(browser.new_context(base_url=host.url))
+        contexts[-1].set_default_timeout(60_000)
+        return contexts[-1].new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def upload(page, name, data):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def neighbors(page):
+    return page.locator(".st-key-ranking-neighbor").inner_text()
+
+
+def offered(page):
+    """Every name in the page's lists of models and corpora."""
+    names = []
+    for label in ("Model", "Corpus"):
+        page.get_by_role("combobox", name=label).click()
+        expect(page.get_by_role("option").first).to_be_visible()
+        names += page.get_by_role("option").all_inner_texts()
+        page.keyboard.press("Escape")
+    return " ".join(names)
+
+
+def test_work_survives_and_stays_private(host, profile):
+    ada, bo = profile(), profile()
+    addresses = []
+    ada.on("request", lambda request: addresses.append(request.url))
+    visit(ada, "/corpus")
+    expect(ada.get_by_text("30 days")).to_be_visible()
+    upload(ada, "diary.txt", SECRET.encode())
+    expect(ada.get_by_role("button", name="Rename")).to_be_visible()
+    settle(ada)
+    ada.get_by_role("button", name="Build vectors").click()
+    expect(ada.get_by_role("button", name=re.compile("Cancel|Explore the"))).to_be_visible()
+    ada.reload()
+    expect(ada.get_by_role("button", name="Explore the vectors")).to_be_visible()
+
+    visit(ada, "/neighbors?word=zorblat")
+    private, answer = ada.url, neighbors(ada)
+    assert answer.split()[0] == "quenmix" and "model=" in private
+    [cookie] = [cookie for cookie in ada.context.cookies() if cookie["name"] == COOKIE]
+    assert cookie["httpOnly"] and cookie["value"] not in ada.evaluate("document.cookie")
+    assert not any(cookie["value"] in address for address in [*addresses, private])
+
+    visit(bo, private)
+    expect(bo.get_by_text("This model is not available")).to_be_visible()
+    assert "quenmix" not in bo.content() and "diary" not in bo.content()
+    visit(bo, "/corpus?corpus=diary")
+    assert "zorblat" not in bo.content() and "diary" not in offered(bo)
+
+    ada.goto("about:blank")
+    host.kill()
+    host.start()
+    visit(ada, "/neighbors?word=zorblat")
+    assert neighbors(ada) == answer
+    visit(ada, "/corpus")
+    assert offered(ada).count("diary") == 2
+
+    for page in (ada, bo):
+        visit(page, "/neighbors?model=week-1&word=tea")
+    assert neighbors(ada) == neighbors(bo) and "coffee" in neighbors(bo)
+
+
+def test_vectors_go_in_and_come_out(profile):
+    page = profile()
+    visit(page, "/models?view=Import")
+    upload(page, "glove.txt.gz", gzip.compress(b"cat 1 0.5\ndog 0.5 1\ntea -1 0.25\n"))
+    expect(page.get_by_text("is now the active model")).to_be_visible()
+    for label, read in [
+        ("Model file", semantics.load),
+        ("word2vec binary", semantics.read_vectors),
+    ]:
+        visit(page, f"/models?view=My models&format={label}")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download").first.click()
+        space = read(download.value.path())
+        assert space.words == ["cat", "dog", "tea"]
+        assert np.array_equal(space.vectors, [[1, 0.5], [0.5, 1], [-1, 0.25]])
+
+
+def test_a_build_carries_on_through_a_reload(profile):
+    page = profile()
+    visit(page, "/models?method=Skip-gram")
+    page.get_by_role("spinbutton", name="Dimensions").fill("1000")  # far longer than a reload
+    page.keyboard.press("Enter")
+    settle(page)
+    page.get_by_role("button", name="Build Skip-gram").click()
+    expect(page.get_by_text("Building Skip-gram")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Building Skip-gram")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Building Skip-gram")).to_be_hidden()

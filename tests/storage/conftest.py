@@ -1,0 +1,24 @@
+import pytest
+
+from semantics.storage import model_file, workspace
+from semantics.storage.hosting import hosting, variable
+from semantics.storage.library import library
+from semantics.storage.memory import MEMORY
+
+
+@pytest.fixture
+def restart(monkeypatch, tmp_path):
+    """Forget all that is not on disk, as a new server with these settings would."""
+
+    def start(**settings):
+        for name, value in settings.items():
+            monkeypatch.setenv(variable(name), str(value))
+        hosting.cache_clear()
+        library.cache_clear()
+        workspace._open.clear()
+        MEMORY.__init__()
+
+    monkeypatch.setattr(model_file, "READY_MADE", tmp_path / "ready")
+    start(data_dir=tmp_path / "data")
+    yield start
+    start()

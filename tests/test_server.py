@@ -1,0 +1,66 @@
+"""The middleware, around a stand-in for Streamlit. Nothing here opens a socket."""
+
+import asyncio
+import re
+import tomllib
+
+import pytest
+
+from semantics import limits
+from semantics.paths import APP
+from semantics.server import COOKIE, Visitors
+
+
+def ask(kind="http", content="text/html", **headers):
+    """The first message sent back, and the headers that got through, if any did."""
+    sent, seen = [], []
+
+    async def app(scope, receive, send):
+        seen.append(dict(scope["headers"]))
+        await send(
+            {"type": f"{kind}.response.start", "headers": [(b"content-type", content.encode())]}
+        )
+
+    async def send(message):
+        sent.append(message)
+
+    pairs = [(name.replace("_", "-").encode(), value.encode()) for name, value in headers.items()]
+    asyncio.run(Visitors(app)({"type": kind, "path": "/", "headers": pairs}, None, send))
+    return sent[0], seen
+
+
+def cookie(**request):
+    return dict(ask(**request)[0]["headers"]).get(b"set-cookie", b"").decode()
+
+
+def test_the_cookie_is_random_private_and_renewed():
+    first = cookie()
+    assert re.match(rf"{COOKIE}=[\w-]{{43}}; Max-Age=\d+; Path=/; HttpOnly; SameSite=Lax$", first)
+    assert cookie() != first == cookie(cookie=first.split(";")[0])
+    assert "chosen" not in cookie(cookie=f"{COOKIE}=chosen")
+    assert cookie(x_forwarded_proto="https").endswith("; Secure")
+    assert cookie(content="text/javascript") == ""
+    assert (b"cache-control", b"no-store") in ask()[0]["headers"]
+
+
+@pytest.mark.parametrize("origin", ["http://other.example", "http://localhost:9999", "null"])
+def test_another_page_cannot_connect(origin):
+    answer, seen = ask("websocket", origin=origin, host="localhost:8501")
+    assert answer["type"] == "websocket.close" and not seen
+
+
+@pytest.mark.parametrize(
+    "headers", [{"host": "lab.example"}, {"host": "localhost", "x_forwarded_host": "lab.example"}]
+)
+def test_our_page_connects_and_streamlit_has_no_origin_to_look_up(headers):
+    _, [seen] = ask("websocket", origin="https://lab.example", **headers)
+    assert b"origin" not in seen and b"host" in seen
+
+
+def test_the_configuration_is_private_by_default():
+    config = tomllib.loads((APP / ".streamlit" / "config.toml").read_text())
+    server, browser = config["server"], config["browser"]
+    assert server["address"] == "127.0.0.1" and not server["showEmailPrompt"]
+    assert set(server["allowedHosts"]) == {"localhost", "127.0.0.1", "::1"}
+    assert server["maxUploadSize"] * 10**6 == limits.TEXT_BYTES
+    assert browser["serverAddress"] == "localhost" and not browser["gatherUsageStats"]
