@@ -22,7 +22,8 @@ from semantics.models.settings import ModelSettings
 
 SETTINGS = {"contexts": "verbs", "min_count": 5}
 LEAST_WORDS, LOWERCASE_SHARE = 15, 0.85  # of a paragraph that is kept
-CHUNK = 2_000  # paragraphs
+PARAGRAPHS, CHUNK = 120_000, 2_000  # drawn at random, and parsed at a time
+MISREAD = {"species": "species", "leaves": "leaf", "data": "data"}  # spaCy: specie, leave, datum
 
 
 def is_prose(paragraph: str) -> bool:
@@ -46,7 +47,7 @@ def prose(texts: list[Path]) -> list[str]:
     lines = (line for path in texts for line in path.read_text("utf-8").splitlines())
     paragraphs = list(dict.fromkeys(filter(is_prose, lines)))
     random.Random(0).shuffle(paragraphs)
-    return paragraphs
+    return paragraphs[:PARAGRAPHS]
 
 
 def main() -> None:
@@ -61,6 +62,13 @@ def main() -> None:
 
     paragraphs = prose(given.texts)
     table = parse(paragraphs, given.parses)
+    for form, lemma in MISREAD.items():
+        table["lemma"] = table["lemma"].cat.set_categories(
+            table["lemma"].cat.categories.union([lemma])
+        )
+        table.loc[table["form"].isin([form, form.title()]) & (table["upos"] == "NOUN"), "lemma"] = (
+            lemma
+        )
     space = parse_counts(table, ModelSettings.pick(SETTINGS), TokenOptions())
     space.name = "Wikipedia nouns by verbs"
     shares = noun_shares(table, "form", lowercase=True).reindex(space.words, fill_value=0)
@@ -74,7 +82,11 @@ def main() -> None:
             "words": sum(len(paragraph.split()) for paragraph in paragraphs),
             "source": {"files": [path.name for path in given.texts]},
         },
-        "paragraphs": {"least_words": LEAST_WORDS, "lowercase_share": LOWERCASE_SHARE},
+        "paragraphs": {
+            "drawn": len(paragraphs),
+            "least_words": LEAST_WORDS,
+            "lowercase_share": LOWERCASE_SHARE,
+        },
         "parser": {name: version(name) for name in ("spacy", parsing.MODEL)},
         "credit": "Counted from text by the contributors to Simple English Wikipedia and English "
         "Wikipedia (CC BY-SA).",

@@ -1,6 +1,7 @@
 """Clusters: a word's dependency contexts, and its neighbors beside those from a window."""
 
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import streamlit as st
@@ -21,7 +22,7 @@ from semantics.storage.model_file import DEFAULT_MODEL
 def show(active: Space) -> None:
     own = nouns.context_kind(active) in nouns.SYNTACTIC and nouns.own_parse(active) is not None
     with widgets.row():
-        box = st.container(width=220)
+        box = st.container(width=200)
         if not own:
             space, opening, _ = shared.source(active, "nouns")
     if own:
@@ -36,7 +37,8 @@ def show(active: Space) -> None:
     else:
         counts, window = nouns.noun_model(), _window_model(active)
     with box:
-        word = widgets.text("Word", example_words(space, 1, ("tree", "crop"))[0], "word")
+        examples = example_words(space, 500, ("tree", "crop"))
+        word = widgets.text("Word", next((w for w in examples if w in window), examples[0]), "word")
     widgets.require(space, word=word)
 
     table = nouns.word_features(counts, word)
@@ -53,7 +55,7 @@ def show(active: Space) -> None:
     for column, title, model in ((middle, "grammar", space), (right, "window", window)):
         with column, output.problems():
             st.markdown(f"**Neighbors by {title}**")
-            st.caption(md(model.name))
+            st.caption(md(shorten(model.name, 40, placeholder="…")))
             widgets.ranking(model.neighbors(word)[["word", "similarity"]], title, sets="word")
     call = snippets.call(nouns.word_features, snippets.Name("counts"), word)
     output.share("contexts", table, None, snippets.script(opening, call))

@@ -15,6 +15,7 @@ from semantics.plots.map import scatter_map
 from semantics.space import Space
 
 _KINDS = {"nouns": "Top nouns", "words": "Top words", "list": "My list"}
+_MAPPED = 12  # clusters at first; more make a map that is hard to read
 
 
 def show(active: Space) -> None:
@@ -34,7 +35,9 @@ def show(active: Space) -> None:
     with second:
         form = widgets.choice("Show", ("Cards", "Map", "Choose k"), "show")
         sought = widgets.text("Find a word's cluster", "", "find", width=200).strip()
-    chosen = shared.typed(space) if kind == "list" else shared.top(space, kind, n)
+    chosen = (
+        shared.typed(space, st.container(), 2) if kind == "list" else shared.top(space, kind, n)
+    )
     if form == "Choose k":
         _choose_k(space, chosen, seed, opening)
         return
@@ -52,7 +55,7 @@ def show(active: Space) -> None:
     if form == "Cards":
         _cards(table)
     else:
-        figure = _map(space, chosen.words, table, found)
+        figure = _map(space, table, found)
     output.small_corpus_note(space, "good clusters")
     output.share("clusters", table, figure, snippets.script(opening, call))
 
@@ -74,7 +77,12 @@ def _find(space: Space, table: pd.DataFrame, word: str) -> int:
     return 0
 
 
-def _map(space: Space, words: list[str], table: pd.DataFrame, found: int) -> Figure:
+def _map(space: Space, table: pd.DataFrame, found: int) -> Figure:
+    if (total := table["cluster"].max()) > _MAPPED:
+        sizes = [*(size for size in (_MAPPED, 25, 50, 100) if size < total), total]
+        most = st.select_slider("Map the tightest clusters", sizes, width=300)
+        table = table[(table["cluster"] <= most) | (table["cluster"] == found)]
+    words = table["word"].tolist()
     points = jobs.result(
         ("cluster map", space.key, tuple(words)),
         f"Mapping {counted(len(words), 'word')}",
@@ -95,7 +103,7 @@ def _map(space: Space, words: list[str], table: pd.DataFrame, found: int) -> Fig
     output.chart(figure, "A map of the words, colored by cluster")
     st.caption(
         "A t-SNE map. The clusters were found in the full space, so one may look scattered here. "
-        "Colors repeat: hover over a word for its cluster."
+        "Hover over a word for its cluster."
     )
     return figure
 

@@ -95,14 +95,15 @@ def k_input(key: str, most: int = limits.MAP_WORDS) -> int | None:
     )
 
 
-def typed(space: Space) -> Words:
-    """A list of the user's own, which opens on an example."""
+def typed(space: Space, place: Any, lines: int) -> Words:
+    """A list of the user's own, in the container `place`. It opens on an example."""
     groups = examples.example_groups(space)
     words = [word for group in groups.values() for word in group[:6]] or examples.top_words(
         space, 30
     )
     label = "Words, with commas, spaces or new lines between them"
-    text = widgets.text(label, ", ".join(words), "list", lines=2)
+    with place:
+        text = widgets.text(label, ", ".join(words), "list", lines=lines)
     known, unknown = clusters.usable_words(space, examples.split_list(text))
     if unknown:
         st.info(f"Left out, since the model has no vector for them: {listed(unknown)}.")

@@ -1,5 +1,7 @@
 """Clusters: two views of a short list, as a dendrogram and through the steps of k-means."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.parts import clusters_shared as shared
@@ -25,7 +27,8 @@ def tree(space: Space) -> None:
             "nearest pair (single).",
         )
         k = shared.k_input("cut", limits.LIST_WORDS)
-    words = _words(space)
+        editor = st.popover("Edit the words", icon=":material/edit:")
+    words = _words(space, editor)
     k = k or max(min(len(words) // 6, 9), 2)
     key = ("word tree", space.key, tuple(words), linkage)
     merges = state.cached(key, lambda: clusters.word_tree(space, words, linkage))
@@ -51,7 +54,8 @@ def steps(space: Space) -> None:
         seed = st.number_input(
             "Random start", 0, 9_999, 0, key="start", bind="query-params", help=about, width=150
         )
-    words = _words(space)
+        editor = st.popover("Edit the words", icon=":material/edit:")
+    words = _words(space, editor)
     flat = state.cached(("flat", space.key, tuple(words)), lambda: word_map(space, words))
     points = flat[["x", "y"]].to_numpy()
     k = k or min(max(len(words) // 6, 2), 4)
@@ -72,8 +76,8 @@ def steps(space: Space) -> None:
     output.share("steps", flat.assign(cluster=history[-1].labels + 1), figure, code)
 
 
-def _words(space: Space) -> list[str]:
-    words = shared.typed(space).words
+def _words(space: Space, editor: Any) -> list[str]:
+    words = shared.typed(space, editor.container(width=520), 6).words
     if len(words) > limits.LIST_WORDS:
         raise InputError(
             f"This view draws at most {limits.LIST_WORDS} words, not {len(words):,}. "

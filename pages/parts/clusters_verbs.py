@@ -65,7 +65,10 @@ def show(active: Space) -> None:
     else:
         table, figure, call = _unexpected(space, counts, verb, relation)
     origin = md(counts.recipe.get("corpus", {}).get("name") or "this model's text")
-    st.caption(f"From {seen.sum():,} {relation}s of “{md(verb)}” in {origin}. Passives are undone.")
+    st.caption(
+        f"From {seen.sum():,} {relation}s of “{md(verb)}” in {origin}. "
+        "The subject of a passive counts as an object."
+    )
     output.share("verb", table, figure, snippets.script(opening, call))
 
 
@@ -81,9 +84,11 @@ def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> A
     with left:
         output.chart(figure, "The clusters most associated with the verb")
     with right:
-        shown = table[["name", "probability", "nouns"]]
+        shown = table[["name", "probability", "nouns"]].assign(
+            probability=table["probability"] * 100
+        )
         titles = {"name": "Cluster", "nouns": f"Seen as its {relation}, most often first"}
-        share = st.column_config.NumberColumn("Share", format="percent")
+        share = st.column_config.NumberColumn("Share", format="%.1f%%")
         output.table(shown, column_config=titles | {"probability": share}, height=_SHOWN * 35 + 38)
     st.caption(
         "Association is a cluster's part in how far the verb's nouns differ from those of all "

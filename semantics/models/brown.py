@@ -5,9 +5,9 @@ too many, the pair whose merger loses the least mutual information between adjac
 merged. Then each word may move to the class that suits it best, and last the classes are merged
 into one tree. A word's path is the way down to its class.
 
-Words that have not entered, or never will, form one more class that is never merged, so the
-quantity kept high is always the mutual information of the whole text. With n(a, b) the number of
-times that class b follows class a in a sentence, N their sum, and f(x) = x log x:
+Two more classes are never merged: the edge between sentences, and all the words that have not
+entered. So the quantity kept high is always the mutual information I of the whole text. With
+n(a, b) the number of times that class b follows class a, N their sum, and f(x) = x log x:
 
     N I = Σ f(n(a, b)) - Σ f(n(a, ·)) - Σ f(n(·, b)) + f(N)
 """
@@ -22,7 +22,7 @@ from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
 MOST_CLASSES = 1_000
-_REST = 0  # the class of the words that have not entered
+_REST, _EDGE = 0, 1  # the words that have not entered, and the edge between two sentences
 
 
 def brown_clusters(
@@ -79,14 +79,11 @@ def paths_file(table: pd.DataFrame) -> str:
 
 
 def bigram_counts(corpus: Corpus, size: int) -> sparse.csr_array:
-    """How often each top word follows each other. The last row and column are all other words."""
-    ids = np.minimum(corpus.ids, size)
-    inside = np.ones(len(ids) - 1, bool)
-    inside[corpus.sentence_starts[1:-1] - 1] = False
-    if not inside.any():
+    """How often each top word follows each other; then come all other words, and the edge."""
+    if len(corpus.ids) == len(corpus.sentences):
         raise InputError("Every sentence is one word long, so no word follows another. Use prose.")
-    pairs = ids[:-1][inside], ids[1:][inside]
-    return sparse.csr_array((np.ones(len(pairs[0])), pairs), (size + 1, size + 1))
+    text = np.insert(np.minimum(corpus.ids, size), corpus.sentence_starts, size + 1)
+    return sparse.csr_array((np.ones(len(text) - 1), (text[:-1], text[1:])), (size + 2, size + 2))
 
 
 def mutual_information(n: np.ndarray) -> float:
@@ -103,10 +100,10 @@ class _Classes:
         self.sides = bigrams, bigrams.T.tocsr()
         self.repeats = bigrams.diagonal()
         self.class_of = np.full(bigrams.shape[0], _REST)
-        self.sizes = np.zeros(classes + 2, np.int64)
-        self.sizes[_REST] = bigrams.shape[0]
-        self.n = np.zeros((classes + 2, classes + 2))
+        self.sizes = np.bincount(self.class_of, minlength=classes + 3)
+        self.n = np.zeros((classes + 3, classes + 3))
         self.n[_REST, _REST] = bigrams.sum()
+        self._separate(len(self.class_of) - 1)  # takes the first free class, _EDGE
         self.loss = np.full(self.n.shape, np.inf)
 
     def enter(self, word: int) -> None:
@@ -136,7 +133,7 @@ class _Classes:
 
     def _losses(self, c: int) -> np.ndarray:
         losses = np.where(self.sizes > 0, _merge_losses(self.n, c), np.inf)
-        losses[[_REST, c]] = np.inf
+        losses[[_REST, _EDGE, c]] = np.inf
         return losses
 
     def _separate(self, word: int) -> int:

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.files.conllu import STRINGS
+from semantics.corpus.tokens import ENGLISH_STOP_WORDS, tokenize
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
@@ -27,6 +29,7 @@ def available() -> bool:
 def parse_of(corpus: Corpus, progress: Progress = silent) -> pd.DataFrame:
     """The corpus's own parse, or else spaCy's, which is then kept on the corpus."""
     if corpus.parse is None:
+        _require_english(corpus)
         corpus.parse = parse_texts(corpus.sentences.to_pylist(), progress)
     return corpus.parse
 
@@ -62,6 +65,17 @@ def parse_texts(texts: Sequence[str], progress: Progress = silent) -> pd.DataFra
             codes, [nlp.vocab.strings[int(h)] for h in distinct]
         )
     return pd.DataFrame(table)[["sentence", "form", "lemma", "upos", "head", "relation"]]
+
+
+def _require_english(corpus: Corpus) -> None:
+    """The parser gives an answer for any text, so another language would be misread in silence."""
+    sample = corpus.sentences.take(spread(np.arange(len(corpus.sentences)), 300)).to_pylist()
+    words = [word for sentence in sample for word in tokenize(sentence[:1_000])]
+    if len(words) >= 200 and np.isin(words, ENGLISH_STOP_WORDS).mean() < 0.12:  # prose has 0.35
+        raise InputError(
+            "The text does not seem to be English prose, which is all that the parser reads. "
+            "For another language, upload a parsed CoNLL-U file."
+        )
 
 
 @cache

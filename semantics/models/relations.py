@@ -26,9 +26,16 @@ _PLAIN = {
     "apposition": ("appos",),
     "predicate": ("attr", "acomp"),
     "preposition": ("prep",),
+    "": ("cop",),  # dropped
 }
 _NAMES = {label: plain for plain, labels in _PLAIN.items() for label in labels}
 _RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
+
+
+def _plain(label: str) -> str:
+    """UD's subtypes, such as aux:pass, count as their type unless they are listed."""
+    kind = label.split(":")[0]
+    return _NAMES.get(label, _NAMES.get(kind, kind))
 
 
 def lemmas(parse: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
@@ -43,8 +50,7 @@ def triples(parse: pd.DataFrame) -> pd.DataFrame:
     """head and dependent, as rows of the parse, and the relation between them."""
     ids, spellings = lemmas(parse)
     labels = parse["relation"].astype("category").cat
-    plain = [_NAMES.get(x := label.lower(), x.split(":")[0]) for label in labels.categories]
-    plain = ["auxiliary" if name == "aux" else _NAMES.get(name, name) for name in plain]
+    plain = [_plain(label.lower()) for label in labels.categories]
     # Prepositions name relations too, so both kinds of name share one numbering.
     numbers, names = pd.factorize(np.array(["subject", "", *plain, *map(str.lower, spellings)]))
     subject, dropped = numbers[:2]

@@ -12,6 +12,7 @@ from semantics.plots import theme
 from semantics.plots.map import scatter_map
 from semantics.plots.theme import labels, plain
 
+_CLASS, _BRANCH = "#F6D48F", "#BBDAF0"  # pale, for black text on either background
 _CAPTIONS = {
     "start": "<b>Start:</b> put the centers at random words",
     "assign": "<b>Assign</b> words to the nearest center",
@@ -122,7 +123,7 @@ def class_tree(classes: pd.DataFrame, start: str = "", depth: int = 5) -> go.Fig
         level=f"/{start}",
         maxdepth=depth,
         sort=False,
-        marker_colors=[theme.ORANGE if path in ends else theme.SKY for path in paths],
+        marker_colors=[_CLASS if path in ends else _BRANCH for path in paths],
         leaf_opacity=1,
         textfont={"color": "black", "size": 14},
     )

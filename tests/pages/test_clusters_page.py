@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import semantics
+from semantics.models import parsing
+
+VIEWS = [
+    {"view": "K-means"},
+    {"view": "K-means", "show": "Map", "words": "My list"},
+    {"view": "K-means", "show": "Choose k", "words": "Top words"},
+    {"view": "Step by step"},
+    {"view": "Tree"},
+    {"view": "Grammar"},
+    {"view": "Verbs"},
+    {"view": "Verbs", "ask": "Does a noun fit?"},
+    {"view": "Verbs", "ask": "Least expected"},
+    {"view": "Senses"},
+]
+
+
+@pytest.fixture(scope="module")
+def parsed_space(topics):
+    """Each topic's nouns are the subjects of two verbs of their own."""
+    verbs = {"animal": ("run", "eat"), "drink": ("spill", "cool"), "vehicle": ("run", "park")}
+    pairs = [
+        (n, v)
+        for t, nouns in topics.items()
+        for i, n in enumerate(nouns)
+        for v in verbs[t] + verbs[t][:1] * i
+    ]
+    rows = [
+        (i, word, word, tag, head, relation)
+        for i, (noun, verb) in enumerate(pairs)
+        for word, tag, head, relation in (
+            (noun, "NOUN", 2 * i + 1, "nsubj"),
+            (verb, "VERB", -1, "root"),
+        )
+    ]
+    parse = pd.DataFrame(rows, columns=["sentence", "form", "lemma", "upos", "head", "relation"])
+    corpus = semantics.Corpus.from_texts(
+        [" ".join(pair) for pair in pairs], parse=parse, name="Parsed"
+    )
+    return semantics.build(corpus, "ppmi", contexts="dependencies")
+
+
+def cards(at):
+    return "".join(
+        element.proto.body for element in at.get("html") if "<section" in element.proto.body
+    )
+
+
+@pytest.mark.parametrize("kind", ["dense_space", "parsed_space"])
+@pytest.mark.parametrize("query", VIEWS, ids=lambda query: "-".join(query.values()))
+def test_every_view_gives_a_table_and_its_code(visitor, request, kind, query):
+    visitor.use(request.getfixturevalue(kind))
+    at = visitor.open("clusters", **query)
+    assert not at.warning
+    assert all(name in at.query_params for name in query.keys() - {"view"})  # none was ignored
+    assert visitor.check_code() == 1
+
+
+def test_the_noun_experiment_is_a_link_whatever_the_model(visitor):
+    visitor.use(
+        semantics.Space(["猫", "狗", "茶", "水"], np.eye(4, dtype="f4") + 1, name="Chinese")
+    )
+    visitor.open("clusters", view="Verbs")
+    visitor.click("Use nouns by verbs")
+    assert "favors as its subject" in visitor.text
+    at = visitor.open("clusters", source="Nouns by verbs", find="month")
+    assert "**200 clusters** of the 2,000 most frequent nouns" in visitor.text
+    assert cards(at).count("<b>") == 201
+    assert visitor.check_code() == 1
+
+
+def test_brown_classes_and_a_words_path(visitor):
+    at = visitor.open("clusters", view="Brown", corpus="royals", classes="6", find="King")
+    table, _ = visitor.shared[0]
+    assert table["path"].nunique() == 6
+    assert f"<b>{table.set_index('word')['path']['king']}</b>" in cards(at).split("</section>")[0]
+    assert visitor.check_code() == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"words": "My list", "list": "cat dog tea", "k": "5"}, "3 words cannot make 5 clusters"),
+        ({"words": "My list", "list": "cat dog un deux trois"}, "knows only 2 of these 5 words"),
+        ({"view": "Verbs", "verb": "runs"}, "Did you mean run"),
+        ({"view": "Senses", "use": "zebra"}, "does not occur"),
+        ({"view": "Brown", "corpus": "pets", "classes": "500"}, "cannot make 500 classes"),
+    ],
+)
+def test_messages(visitor, dense_space, query, message):
+    visitor.use(dense_space)
+    visitor.open("clusters", **query)
+    assert message in visitor.text
+
+
+def test_words_stay_text(visitor):
+    words = ["<img/src=x>", "<b>", "*x*", "1984"]
+    visitor.use(semantics.Space(words, np.eye(4, dtype="f4") + 1, name="Odd"))
+    shown = cards(visitor.open("clusters"))
+    assert "&lt;img/src=x&gt;" in shown
+    assert "<img" not in shown
+
+
+def test_without_spacy_the_page_gives_the_command(visitor, dense_space, monkeypatch):
+    monkeypatch.setattr(parsing, "available", lambda: False)
+    visitor.use(dense_space)
+    assert parsing.INSTALL in [code.value for code in visitor.open("clusters", view="Grammar").code]
