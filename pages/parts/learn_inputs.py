@@ -1,0 +1,88 @@
+"""What the Learn pages work on: a table of counts or a few sentences, ours or the visitor's."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from pages.ui import jobs, state, widgets
+from semantics import snippets
+from semantics.corpus.corpus import Corpus
+from semantics.lessons.windows import short_sentences
+from semantics.models.methods import build
+from semantics.progress import Progress, silent
+from semantics.space import Space
+
+Result = TypeVar("Result")
+_QUICK = 200_000  # words in a corpus that needs no background job
+
+
+def slider(label: str, key: str, low: Any, high: Any, value: Any, *step: Any, **more: Any) -> Any:
+    more = {"width": 170, "key": key, "bind": "query-params"} | more
+    return st.slider(label, low, high, value, *step, **more)
+
+
+def pick(label: str, options: Iterable[str], first: str, key: str, **more: Any) -> str:
+    """One of some words. It returns to `first` when the words change."""
+    options = list(options)
+    if st.session_state.setdefault(f"_options-{key}", options) != options:
+        st.session_state[key] = first if first in options else options[0]
+    st.session_state[f"_options-{key}"] = options
+    index = options.index(first) if first in options else 0
+    more = {"width": 150, "key": key, "bind": "query-params"} | more
+    return st.selectbox(label, options, index, **more)
+
+
+def from_corpus(
+    corpus: Corpus, key: tuple[Hashable, ...], label: str, work: Callable[[Progress], Result]
+) -> Result:
+    if len(corpus.ids) < _QUICK:
+        return state.cached((*key, corpus.key), lambda: work(silent))
+    return jobs.result((*key, corpus.key), label, work)
+
+
+def corpus_counts(corpus: Corpus, **settings: Any) -> Space:
+    return from_corpus(
+        corpus,
+        ("lesson-counts", *settings.items()),
+        "Counting contexts",
+        lambda progress: build(corpus, "counts", progress=progress, **settings),
+    )
+
+
+def sample_text(name: str) -> str:
+    return "\n".join(state.sample(name).sentences.to_pylist())
+
+
+def sentences(example: str, key: str, lines: int = 3) -> str:
+    return widgets.text("Sentences", example, key, lines=lines, persist_state="session")
+
+
+def sentences_from_corpus(example: str, key: str) -> None:
+    """A way to fill the box of `sentences` from a corpus, or with its example again."""
+    more = st.popover("Other text", key="other_text", on_change="rerun")
+
+    def fill(corpus: Corpus | None) -> None:
+        text = short_sentences(corpus) if corpus else example
+        st.session_state.update({key: text, "other_text": False})
+
+    if more.open:
+        with more:
+            corpus = widgets.corpus_picker("drinks")
+            st.button("Take a few of its sentences", on_click=fill, args=[corpus], type="primary")
+            st.button("Restore the example", on_click=fill, args=[None])
+
+
+def on_table(table: pd.DataFrame, *lines: str) -> str:
+    """A script that starts by spelling out the table as `counts`."""
+    rows = [[int(v) if v.is_integer() else v for v in row] for row in table.to_numpy().tolist()]
+    frame = snippets.call("pd.DataFrame", rows, index=list(table.index), columns=list(table))
+    return "import pandas as pd\n" + snippets.script(f"counts = {frame}", *lines)
+
+
+def formulas(lines: Sequence[str]) -> None:
+    """LaTeX, side by side as far as it fits. It may hold numbers, but never users' text."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        for line in lines:
+            st.markdown(rf"$\displaystyle {line} \quad$", width="content")

@@ -1,0 +1,146 @@
+"""Counts and PPMI: one table at each step, and the bias toward rare contexts."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import learn_inputs, learn_tables
+from pages.parts.learn_board import board
+from pages.ui import output, widgets
+from pages.ui.text import md
+from semantics import snippets
+from semantics.lessons.association import Association, explain_ppmi, rare_bias
+from semantics.plots import lessons
+from semantics.plots.lessons_html import box, matrix, panel
+
+STEPS = {  # name: (field of Association, what it does)
+    "Counts": ("counts", "Each row is a word’s vector. Frequent words swamp the rest."),
+    "Probabilities": ("joint", "Divide by the total. The margins are each word’s own share."),
+    "PMI": ("pmi", "Compare with chance: 1 is twice as often as chance, and −1 is half as often."),
+    "PPMI": ("ppmi", "PPMI keeps only what is above chance, since values below it are unreliable."),
+    "tf-idf": (
+        "tfidf",
+        "tf-idf instead plays down words that occur in many columns, or documents.",
+    ),
+}
+
+
+def steps() -> None:
+    with widgets.row():
+        name = learn_tables.picker("Fruit and data")
+        step = widgets.choice("Step", list(STEPS), "step", default="PPMI")
+        smoothing, add_k = _smoothing("smoothing", "add_k", 1.0)
+    counts, about, (word, context), _ = learn_tables.load(name)
+    a = explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
+    field, meaning = STEPS[step]
+    st.markdown(f"{md(about)} {meaning} **Click any cell** for its arithmetic.")
+
+    picture, below = st.container(), st.columns([1, 5], gap="medium")
+    with below[0]:
+        word = learn_inputs.pick("Word", counts.index, word, "word")
+        context = learn_inputs.pick("Context", counts.columns, context, "context")
+
+    def on_pick(row: int, column: int) -> None:
+        st.session_state.update(word=counts.index[row], context=counts.columns[column])
+
+    at = {(counts.index.get_loc(word), counts.columns.get_loc(context))}
+    shown = {"Counts": [], "tf-idf": ["PPMI", "tf-idf"]}.get(step, [step])
+    title = f"Counts <i>+ {add_k:g}</i>" if add_k else "Counts"
+    totals = ("sum", a.counts.sum(axis=1), a.counts.sum())
+    given = panel(title, matrix(a.counts, marked=at, margins=totals, pick=True))
+    panels = [given] * (len(shown) < 2)
+    margins = {"Probabilities": ("P(w)", a.word, a.context), "tf-idf": ("idf", a.idf, None)}
+    for each in shown:
+        values = getattr(a, STEPS[each][0])
+        digits = 3 if each == "Probabilities" and a.counts.to_numpy().sum() > 50 else 2
+        heat = matrix(values, digits=digits, marked=at, margins=margins.get(each), pick=True)
+        panels.append(panel(each, heat))
+    with picture:
+        board("steps", f"Heat maps for the step {step}", box("row", *panels), on_pick=on_pick)
+    with below[1]:
+        if step == "tf-idf":
+            lines = _tfidf(a, counts.loc[word].to_numpy(), word, context)
+        else:
+            lines = _arithmetic(a, word, context, step, smoothing)
+        learn_inputs.formulas(lines)
+
+    table = getattr(a, field)
+    call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
+    code = learn_inputs.on_table(counts, f"{call}.{field}")
+    output.share(field, table, lambda: lessons.table_figure(table), code)
+
+
+def rare() -> None:
+    with widgets.row():
+        name = learn_tables.picker("Fruit and data")
+        smoothing, add_k = _smoothing("alpha", "k", 0.75)
+    counts = learn_tables.load(name).counts
+    plain, a = explain_ppmi(counts), explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
+    bias = rare_bias(plain, a)
+    (_, before, after), rarest = bias.iloc[0], bias.index[0]
+    st.markdown(
+        "PMI divides by P(c), so one chance meeting with a rare context scores high. Both sliders "
+        f"make rare contexts look less rare: P({md(rarest)}) goes from {plain.context[rarest]:.3f} "
+        f"to {a.context[rarest]:.3f}, and its top PPMI from **{before:.2f}** to **{after:.2f}**."
+    )
+    figure = lessons.bias_figure(bias)
+    output.chart(figure, "Each context's highest PPMI, before and after smoothing")
+    largest = bias[["before", "after"]].to_numpy().max()
+    panels = (
+        panel(title, matrix(each.ppmi, largest=largest))
+        for title, each in (("PPMI, unsmoothed", plain), ("PPMI, smoothed", a))
+    )
+    board("rare", "PPMI before and after smoothing", box("row", *panels))
+    call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
+    output.share("ppmi", a.ppmi, figure, learn_inputs.on_table(counts, f"{call}.ppmi"))
+
+
+def _smoothing(alpha_key: str, k_key: str, alpha: float) -> tuple[float, float]:
+    about = "Raise each context’s count to this power. 1 is no smoothing; 0.75 is usual."
+    return (
+        learn_inputs.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about),
+        learn_inputs.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help="Add this to every count."),
+    )
+
+
+def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float) -> list[str]:
+    count, total = a.counts.loc[word, context], a.counts.to_numpy().sum()
+    row, column = a.counts.loc[word].sum(), a.counts[context].sum()
+    if step == "Counts":
+        return [
+            rf"\#(w,c) = {count:.12g} \quad \#(w) = {row:.12g}",
+            rf"\#(c) = {column:.12g} \quad N = {total:.12g}",
+        ]
+    joint, p_w, p_c = a.joint.loc[word, context], a.word[word], a.context[context]
+    share = rf"P(c) = \frac{{{column:.12g}}}{{{total:.12g}}}"
+    if alpha != 1:
+        powers = (a.counts.sum()[lambda sums: sums > 0] ** alpha).sum()
+        share = rf"P_\alpha(c) = \frac{{{column:.12g}^{{{alpha:g}}}}}{{{powers:.2f}}}"
+    lines = [
+        rf"P(w,c) = \frac{{{count:.12g}}}{{{total:.12g}}} = {_short(joint)}",
+        rf"P(w) = \frac{{{row:.12g}}}{{{total:.12g}}} = {_short(p_w)}",
+        rf"{share} = {_short(p_c)}",
+    ]
+    pmi = a.pmi.loc[word, context]
+    value = f"{pmi:.3f}" if np.isfinite(pmi) else r"-\infty"
+    if step != "Probabilities":
+        lines.append(
+            r"\mathrm{PMI} = \log_2 \frac{P(w,c)}{P(w)\,P(c)} = \log_2 "
+            rf"\frac{{{_short(joint)}}}{{{_short(p_w)} \times {_short(p_c)}}} = {value}"
+        )
+    if step == "PPMI":
+        lines.append(rf"\mathrm{{PPMI}} = \max({value}, 0) = \mathbf{{{max(pmi, 0):.3f}}}")
+    return lines
+
+
+def _tfidf(a: Association, row: np.ndarray, word: str, context: str) -> list[str]:
+    idf, tf = a.idf[word], row[a.counts.columns.get_loc(context)]
+    return [
+        r"\mathrm{idf} = \log_{10} \frac{\text{columns}}{\text{columns with } w} = \log_{10} "
+        rf"\frac{{{len(row)}}}{{{np.count_nonzero(row)}}} = {idf:.3f}",
+        rf"\mathrm{{tf}} \times \mathrm{{idf}} = {tf:.12g} \times {idf:.3f} = "
+        rf"\mathbf{{{a.tfidf.loc[word, context]:.3f}}}",
+    ]
+
+
+def _short(probability: float) -> str:
+    return np.format_float_positional(probability, 3, fractional=False, trim="-")

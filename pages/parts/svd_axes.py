@@ -1,0 +1,73 @@
+"""SVD: what lies at the ends of each dimension, and the rotation behind it all."""
+
+import streamlit as st
+
+from pages.parts import learn_inputs, learn_tables
+from pages.parts.learn_board import board
+from pages.parts.svd_tables import decomposed
+from pages.ui import output, state, widgets
+from pages.ui.text import md
+from semantics import snippets
+from semantics.lessons.reduction import cloud, explain_pca, frequent_vectors
+from semantics.plots import lessons
+from semantics.plots.lessons_counts import dimension_ends
+from semantics.plots.lessons_plane import rotation_frames
+
+_AT_ONCE = 4  # dimensions
+
+
+def dimensions() -> None:
+    controls = widgets.row()
+    with controls:
+        source = widgets.choice("Dimensions of", ("A table", "The active model"), "of")
+    if source == "A table":
+        _, d, code = decomposed(controls)
+        vectors, code = d.vectors(len(d.s)), f"{code}.vectors({len(d.s)})"
+        about = "The first tends to follow frequency; later ones set one group against another."
+    else:
+        space = state.space()
+        if space.is_sparse:
+            output.offer_model("This model is sparse, so it has no hidden dimensions to read.")
+        vectors = state.cached(("frequent vectors", space.key), lambda: frequent_vectors(space))
+        code = snippets.on_space(space, frequent_vectors, space)
+        about = f"These are the top {len(vectors):,} words of {md(space.name)}."
+        if space.recipe.get("method") not in ("svd", "lsa"):
+            about += (
+                " It was not made by SVD, so its dimensions are in no order and may mean little."
+            )
+    first = 1
+    if (last := vectors.shape[1] - _AT_ONCE + 1) > 1:
+        with controls:
+            first = learn_inputs.slider("From dimension", "dimension", 1, last, 1)
+    st.markdown(
+        "A dimension has no name, but the words at its two ends hint at what it measures. Which "
+        f"end is positive is arbitrary. {about}"
+    )
+    shown = vectors.iloc[:, first - 1 : first - 1 + _AT_ONCE]
+    board("ends", "The highest and lowest words on each dimension", dimension_ends(shown))
+    output.share("dimensions", vectors, lambda: lessons.table_figure(shown.head(60)), code)
+
+
+def rotation() -> None:
+    controls = widgets.row()
+    with controls:
+        source = widgets.choice("Points", ("A random cloud", "Words of a table"), "points")
+        if source == "A random cloud":
+            points = cloud(learn_inputs.slider("Correlation", "r", -0.95, 0.95, 0.85, 0.05))
+        else:
+            name = learn_tables.picker("Four plays")
+    if source != "A random cloud":
+        counts = learn_tables.load(name).counts
+        with controls:
+            x = learn_inputs.pick("Across", counts.columns, counts.columns[-2], "x")
+            y = learn_inputs.pick("Up", counts.columns.drop(x), counts.columns[-1], "y")
+        points = counts[[x, y]]
+    st.markdown(
+        "PCA is the SVD of points less their mean. It turns the axes so that the first follows the "
+        "longest stretch of the cloud. The last then holds so little that it can go."
+    )
+    r = explain_pca(points)
+    board("rotation", "A cloud of points turning", *rotation_frames(r), milliseconds=300)
+    call = snippets.call(explain_pca, snippets.Name("counts"))
+    code = learn_inputs.on_table(points, f"{call}.turned()")
+    output.share("rotated", r.turned(), lambda: lessons.points_figure(r.turned()), code)

@@ -1,0 +1,144 @@
+"""word2vec: a network small enough to watch."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import learn_inputs
+from pages.parts.learn_board import board
+from pages.ui import output, state, widgets
+from semantics import snippets
+from semantics.lessons.network import rows_scored
+from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec
+from semantics.plots import basic, lessons
+from semantics.plots.lessons_network import side_by_side, step_frames
+from semantics.plots.lessons_plane import settling_frames
+
+METHODS = {"skipgram": "Skip-gram", "cbow": "CBOW"}
+_TASKS = {
+    "skipgram": "Skip-gram learns by guessing each neighbor from the word at the center.",
+    "cbow": "CBOW learns by guessing the word at the center from its neighbors.",
+}
+
+
+def one_step() -> None:
+    text, settings, options = _controls(learn_inputs.sample_text("pets"), "text", 0.3)
+    with options:
+        settings["dimensions"] = learn_inputs.slider("Dimensions", "dimensions", 2, 5, 3)
+        about = "Train for this many passes over the text before the steps that are shown."
+        settings["passes"] = learn_inputs.slider("Passes before", "before", 0, 20, 0, help=about)
+    training = _trained(text, settings)
+    softmax = settings["negatives"] is None
+    how = (
+        "Softmax scores every word as the answer."
+        if softmax
+        else "Negative sampling only asks it to tell the real word from a few random ones."
+    )
+    st.markdown(f"{_TASKS[settings['method']]} {how}")
+    frames = step_frames(training, softmax, settings["learning_rate"])
+    board("step", "The network, one step at a time", *frames, milliseconds=1_500)
+    log = training.log
+    code = snippets.script(f"{snippets.call(explain_word2vec, text, **settings)}.log")
+    output.share("steps", log, lambda: basic.loss_curve(log["loss"].tolist()), code)
+
+
+def settling() -> None:
+    text, settings, options = _controls(TOY_WORLD, "world", 0.2)
+    with options:
+        passes = learn_inputs.slider("Passes", "passes", 5, 60, 60, 5)
+    settings |= {"dimensions": 2, "passes": passes, "steps": 0}
+    training = _trained(text, settings)
+    st.markdown(
+        "Each word has just two numbers here, so the picture is the vectors themselves. They start "
+        "at random. Press **Play**: words with the same neighbors drift together as the loss falls."
+    )
+    board(
+        "settling",
+        "Word vectors moving as they train",
+        *settling_frames(training),
+        milliseconds=200,
+    )
+    code = snippets.script(f"{snippets.call(explain_word2vec, text, **settings)}.vectors")
+    output.share("vectors", training.vectors, lambda: lessons.points_figure(training.vectors), code)
+
+
+def cost() -> None:
+    example = learn_inputs.sample_text("pets")
+    with widgets.row():
+        method = widgets.choice("Method", METHODS, "method")
+        k = learn_inputs.slider("Negative samples", "negatives", 1, 15, 2)
+        _text_options(example, "text")
+    text = st.session_state["text"]
+    settings: dict[str, Any] = {"method": method, "dimensions": 2, "steps": 1}
+    full, sampled = (_trained(text, settings | {"negatives": n}) for n in (None, k))
+    st.markdown(
+        "The same first step under both objectives. Softmax divides by a sum over the whole "
+        "vocabulary, so every row of C is scored and moved. Sampling touches only a few."
+    )
+    board(
+        "cost",
+        "One update under each objective",
+        side_by_side(full.corpus.words, full.steps[0], sampled.steps[0]),
+    )
+
+    with widgets.row():
+        size = st.select_slider(
+            "At full scale: words in the vocabulary",
+            [100, 1_000, 10_000, 50_000, 100_000, 1_000_000],
+            50_000,
+            format_func="{:,}".format,
+            width=260,
+        )
+        d = learn_inputs.slider("Dimensions", "d", 50, 500, 100, 50)
+    rows = rows_scored(size, None), rows_scored(size, k)
+    with st.container(horizontal=True):
+        for name, n in zip(("Full softmax", "Negative sampling"), rows, strict=True):
+            st.metric(
+                f"{name}: multiplications a prediction",
+                f"{n * d:,}",
+                delta_description=f"{n:,} rows × {d}",
+            )
+        st.metric("Sampling does less work by", f"{rows[0] / rows[1]:,.0f}×")
+    code = snippets.script(f"{snippets.call(explain_word2vec, text, negatives=k, **settings)}.log")
+    names = ["Full softmax", "Negative sampling"]
+    output.share(
+        "step",
+        sampled.log,
+        lambda: basic.bars(names, [n * d for n in rows], "Multiplications", digits=","),
+        code,
+    )
+
+
+def _controls(example: str, key: str, rate: float) -> tuple[str, dict[str, Any], Any]:
+    """The text, the settings, and the container for a view's further options."""
+    with widgets.row():
+        method = widgets.choice("Method", METHODS, "method")
+        objective = widgets.choice("Objective", ("Negative sampling", "Full softmax"), "objective")
+        _text_options(example, key)
+        options = st.popover("Options", icon=":material/tune:").container(
+            horizontal=True, width=380
+        )
+    with options:
+        softmax = objective == "Full softmax"
+        k = learn_inputs.slider("Negative samples", "negatives", 1, 15, 2, disabled=softmax)
+        settings = {
+            "method": method,
+            "negatives": None if softmax else k,
+            "window": learn_inputs.slider("Window", "window", 1, 3, 1),
+            "learning_rate": learn_inputs.slider(
+                "Learning rate", f"{key}_rate", 0.02, 0.5, rate, 0.02
+            ),
+            "seed": learn_inputs.slider("Random start", "seed", 0, 20, 0),
+        }
+    return st.session_state[key], settings, options
+
+
+def _text_options(example: str, key: str) -> None:
+    with st.popover("Edit the text", icon=":material/edit:"), st.container(width=380):
+        learn_inputs.sentences(example, key, lines=8)
+    learn_inputs.sentences_from_corpus(example, key)
+
+
+def _trained(text: str, settings: dict[str, Any]) -> Training:
+    key = ("toy network", text, *settings.items())
+    return state.cached(key, lambda: explain_word2vec(text, **settings))

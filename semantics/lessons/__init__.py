@@ -1,0 +1,1 @@
+"""The Learn pages' small examples, with every step between input and result kept."""

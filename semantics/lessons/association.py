@@ -1,0 +1,70 @@
+"""Every table on the way from counts to PPMI, and the other weightings beside it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semantics.lessons.tables import checked
+from semantics.models import weighting
+from semantics.models.settings import ModelSettings
+from semantics.models.weighting import Table
+
+WEIGHTINGS: dict[str, Callable[[Table], Table]] = {
+    "counts": Table.copy,
+    "ppmi": weighting.ppmi,
+    "tfidf": weighting.tfidf,
+    "log-entropy": partial(weighting.tfidf, local_weight="log", global_weight="entropy"),
+    "ttest": weighting.ttest,
+}
+
+
+class Association(NamedTuple):
+    counts: pd.DataFrame  # with k added
+    joint: pd.DataFrame  # P(w, c)
+    word: pd.Series  # P(w)
+    context: pd.Series  # P(c), smoothed
+    pmi: pd.DataFrame
+    ppmi: pd.DataFrame
+    idf: pd.Series  # this and the rest are from the counts as given
+    tfidf: pd.DataFrame
+    ttest: pd.DataFrame
+
+
+def explain_ppmi(counts: pd.DataFrame, *, smoothing: float = 1, add_k: float = 0) -> Association:
+    """`counts` has a row for each word and a column for each context."""
+    ModelSettings(smoothing=smoothing, add_k=add_k)  # refuses values out of range
+    counts = checked(counts)
+    table = Table(counts.to_numpy())
+    p = weighting.probabilities(table, smoothing, add_k)
+    pmi = weighting.pmi(weighting.every_cell(table), smoothing=smoothing, add_k=add_k)
+
+    def named(values: Table) -> pd.DataFrame:
+        return pd.DataFrame(values.toarray(), counts.index, counts.columns)
+
+    return Association(
+        counts=counts + add_k,
+        joint=named(p.joint),
+        word=pd.Series(p.word, counts.index),
+        context=pd.Series(p.context, counts.columns),
+        pmi=named(pmi),
+        ppmi=named(weighting.ppmi(table, smoothing=smoothing, add_k=add_k)),
+        idf=pd.Series(weighting.idf(table), counts.index),
+        tfidf=named(weighting.tfidf(table)),
+        ttest=named(weighting.ttest(table)),
+    )
+
+
+def rare_bias(plain: Association, smoothed: Association) -> pd.DataFrame:
+    """For each context that occurs, rarest first: its count, and its top PPMI before and after."""
+    table = pd.DataFrame(
+        {"count": plain.counts.sum(), "before": plain.ppmi.max(), "after": smoothed.ppmi.max()}
+    )
+    return table[table["count"] > 0].sort_values("count", kind="stable")
+
+
+def largest_cell(counts: pd.DataFrame) -> tuple[str, str]:
+    row, column = np.unravel_index(counts.to_numpy().argmax(), counts.shape)
+    return counts.index[row], counts.columns[column]

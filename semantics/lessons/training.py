@@ -1,0 +1,142 @@
+"""Train the small network on a few sentences, and keep what happens on the way.
+
+Unlike the real trainer this goes through the text in order, with a fixed window and no
+subsampling. Its vectors start larger, to be seen, and a step's noise words all differ.
+"""
+
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
+from semantics.lessons.network import Prediction, learn, predict
+from semantics.lessons.windows import Window, toy_corpus, windows
+from semantics.models.settings import ModelSettings
+
+TOY_WORLD = """\
+furry cats sleep
+furry dogs sleep
+wise kings rule
+wise queens rule
+hot tea steams
+hot coffee steams"""
+
+
+class Task(NamedTuple):
+    window: Window
+    inputs: list[int]  # words
+    target: int
+    place: int  # of the target, in the corpus
+
+
+class Step(NamedTuple):
+    task: Task
+    prediction: Prediction
+    before: np.ndarray  # W and C, stacked
+    after: np.ndarray
+    loss_after: float  # of the same prediction, made again
+
+
+class Training(NamedTuple):
+    corpus: Corpus
+    history: np.ndarray  # passes + 1 snapshots of W and C, the first before any training
+    losses: list[float]  # the mean of each pass
+    steps: list[Step]  # the next few, after those passes
+
+    @property
+    def vectors(self) -> pd.DataFrame:
+        """W after the last pass."""
+        w = self.history[-1, 0]
+        return pd.DataFrame(w, self.corpus.words, [str(i + 1) for i in range(w.shape[1])])
+
+    @property
+    def log(self) -> pd.DataFrame:
+        """The steps as a table: input, target, loss, loss_after."""
+        words = self.corpus.words
+        rows = [
+            (" ".join(words[i] for i in t.inputs), words[t.target], p.loss, after)
+            for t, p, _, _, after in self.steps
+        ]
+        return pd.DataFrame(rows, columns=["input", "target", "loss", "loss_after"])
+
+
+def tasks(corpus: Corpus, method: str, reach: int) -> list[Task]:
+    """Skip-gram predicts each neighbor from the center; CBOW, the center from all of them."""
+    if method not in ("skipgram", "cbow"):
+        raise InputError(f"There is no method “{method}” here. Use skipgram or cbow.")
+    ids, found = corpus.ids.tolist(), []
+    for w in windows(corpus, reach):
+        if method == "skipgram":
+            found += [Task(w, [ids[w.center]], ids[place], place) for place in w.around]
+        elif w.around:
+            found.append(Task(w, [ids[place] for place in w.around], ids[w.center], w.center))
+    return found
+
+
+def explain_word2vec(
+    text: str,
+    method: str = "skipgram",
+    *,
+    negatives: int | None = 2,
+    window: int = 1,
+    dimensions: int = 3,
+    learning_rate: float = 0.3,
+    passes: int = 0,
+    steps: int = 24,
+    seed: int = 0,
+) -> Training:
+    """Train for some `passes`, then record `steps` in full. With negatives=None, use softmax.
+
+    The rate falls evenly over the passes. The recorded steps all use the full rate.
+    """
+    s = ModelSettings(
+        negatives=negatives,
+        window=window,
+        dimensions=dimensions,
+        learning_rate=learning_rate,
+        seed=seed,
+    )
+    corpus, random = toy_corpus(text), np.random.default_rng(seed)
+    todo = tasks(corpus, method, window)
+    both = random.uniform(-0.8, 0.8, (2, len(corpus.words), dimensions)).round(2)
+    w, c = both
+
+    def one_pass() -> Iterator[tuple[Task, np.ndarray | None]]:
+        if negatives is None:
+            return ((task, None) for task in todo)
+        noise = _draw(corpus.counts**s.smoothing, [t.target for t in todo], negatives, random)
+        return zip(todo, noise, strict=True)
+
+    history, losses, record = [both.copy()], [], []
+    with np.errstate(all="ignore"):  # a blown-up network is refused below
+        for done in range(passes):
+            total = 0.0
+            for task, noise in one_pass():
+                prediction = predict(w, c, task.inputs, task.target, noise)
+                learn(w, c, task.inputs, prediction, learning_rate * (1 - done / passes))
+                total += prediction.loss
+            history.append(both.copy())
+            losses.append(total / len(todo))
+        for task, noise in islice((each for _ in count() for each in one_pass()), steps):
+            before, prediction = both.copy(), predict(w, c, task.inputs, task.target, noise)
+            learn(w, c, task.inputs, prediction, learning_rate)
+            again = predict(w, c, task.inputs, task.target, noise)
+            record.append(Step(task, prediction, before, both.copy(), again.loss))
+    if not np.abs(both).max() < 100:
+        raise InputError(
+            f"The vectors blew up: a learning rate of {learning_rate:g} overshoots here. Lower it."
+        )
+    return Training(corpus, np.array(history), losses, record)
+
+
+def _draw(
+    weights: np.ndarray, targets: list[int], k: int, random: np.random.Generator
+) -> np.ndarray:
+    """For each target, k other words by weight: the first to arrive in a race of random times."""
+    times = random.exponential(size=(len(targets), len(weights))) / weights
+    times[np.arange(len(targets)), targets] = np.inf
+    return times.argsort(axis=1)[:, : min(k, len(weights) - 1)]

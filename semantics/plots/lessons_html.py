@@ -1,0 +1,113 @@
+"""Pieces of the Learn pages' pictures, as HTML. pages/parts/learn_board.css styles them.
+
+Every function that takes users' text escapes it. Arguments named `html` are ours already.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Cell = tuple[int, int]
+
+
+def number(value: float, digits: int = 2) -> str:
+    if not np.isfinite(value):
+        return "−∞" if value < 0 else "∞"
+    places = 0 if abs(value) >= 1_000 else digits
+    return f"{round(float(value), places) + 0:,.{places}f}".replace("-", "−")
+
+
+def digits_for(values: Any, digits: int = 2) -> int:
+    """No decimals if all the values are whole."""
+    return 0 if np.allclose(values, np.round(values), rtol=0, atol=1e-9) else digits
+
+
+def word(text: Any, style: str = "") -> str:
+    name = str(text)
+    short = escape(name if len(name) <= 24 else name[:23] + "…")
+    return f'<bdi class="{style}">{short}</bdi>' if style else f"<bdi>{short}</bdi>"
+
+
+def box(style: str, *html: str) -> str:
+    return f'<div class="{style}">{"".join(html)}</div>'
+
+
+def panel(title_html: str, *html: str, style: str = "") -> str:
+    return box(f"panel {style}", box("title", title_html), *html)
+
+
+def cell(value: float, largest: float, digits: int = 2, style: str = "", more: str = "") -> str:
+    """A table cell: blue above zero, red below, and stronger the nearer to `largest`."""
+    if value == 0 and not (style or more):
+        return "<td>0"
+    strength = min(abs(value) / largest, 1) if np.isfinite(value) else 0.25
+    tone = "p" if value > 0 else "n" if value < 0 else ""
+    text = number(value, digits) if value else "0"
+    return f'<td class="{tone} {style}" style="--v:{strength:.2f}"{more}>{text}'
+
+
+def matrix(
+    table: pd.DataFrame,
+    *,
+    digits: int = 2,
+    largest: float | None = None,
+    marked: Collection[Cell] = (),
+    margins: tuple[str, pd.Series, pd.Series | None] | None = None,
+    faded: Callable[[int, int], bool] | None = None,
+    pick: bool = False,
+    row_names: bool = True,
+) -> str:
+    """A heat map with its numbers. `margins` is a heading, a value a row, and a value a column.
+
+    `faded` cells shrink to a sliver of color. With `pick`, a click reports "row,column".
+    """
+    values = table.to_numpy(float)
+    largest = largest or float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1
+    shown = digits_for(values[np.isfinite(values)], digits)
+    rows, columns = {r for r, _ in marked}, {c for _, c in marked}
+
+    def heading(name: Any, on: bool, off: bool = False) -> str:
+        return "<th>" if off else f"<th{' class=on' * on}>{word(name)}"
+
+    def total(value: float, among: pd.Series) -> str:
+        return f'<td class="total">{number(value, digits_for(among, digits))}'
+
+    head = [heading(n, c in columns, bool(faded and faded(0, c))) for c, n in enumerate(table)]
+    lines = ["<th>" * row_names + "".join(head) + (f"<th><i>{margins[0]}</i>" if margins else "")]
+    for r, name in enumerate(table.index):
+        line = heading(name, r in rows, bool(faded and faded(r, 0))) * row_names
+        for c, value in enumerate(values[r].tolist()):
+            style = "on" if (r, c) in marked else "off" if faded and faded(r, c) else ""
+            line += cell(value, largest, shown, style, f' data-pick="{r},{c}"' * pick)
+        lines.append(line + (total(margins[1].iloc[r], margins[1]) if margins else ""))
+    if margins and (below := margins[2]) is not None:
+        foot = "".join(total(value, below) for value in below)
+        lines.append(
+            f"<th><i>{margins[0].replace('(w)', '(c)')}</i>{foot}{total(below.sum(), below)}"
+        )
+    size = "small" if max(table.shape) > 14 else "medium" if max(table.shape) > 8 else ""
+    upright = "upright" if table.shape[1] > 6 and max(len(str(n)) for n in table) > 3 else ""
+    body = "<tr>".join(lines[1:])
+    return f'<table class="{size} {upright}"><thead><tr>{lines[0]}<tbody><tr>{body}</table>'
+
+
+def bars(names: Sequence[Any], values: Any, full: float, *, lit: int | None = None) -> str:
+    """Labeled bars. Those after the first `lit` are gray."""
+    return box(
+        "bars",
+        *(
+            word(name)
+            + f'<span class="{"n" * (value < 0)} {"off" * (lit is not None and i >= lit)}" '
+            f'style="--w:{min(abs(value) / (full or 1), 1):.1%}"></span><b>{number(value)}</b>'
+            for i, (name, value) in enumerate(zip(names, np.asarray(values).tolist(), strict=True))
+        ),
+    )
+
+
+def sentence(tokens: Sequence[str], styles: dict[int, str], start: int = 0, label: str = "") -> str:
+    """Words in a line. `styles` maps a place, counted from `start`, to "center" or "near"."""
+    words = (word(token, styles.get(start + i, "far")) for i, token in enumerate(tokens))
+    return box("sentence", f"<i>{label}</i>" * bool(label), *words)

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import semantics
+from semantics import InputError
+from semantics.lessons.tables import EXAMPLES, checked, count_table, with_columns
+
+
+def table(rows, words=("a", "b"), contexts=("x", "y")):
+    return pd.DataFrame(rows, list(words), list(contexts))
+
+
+@pytest.mark.parametrize(
+    ("edited", "message"),
+    [
+        (table([[1, None], [1, 1]]), "“a” and “y” is blank"),
+        (table([[1, 1], [" ", 1]]), "“b” and “x” is blank"),
+        (table([[1, 1], [1, -2]]), "“b” and “y” is negative"),
+        (table([[1, "many"], [1, 1]]), "“a” and “y” is not a number"),
+        (table([[1, np.inf], [1, 1]]), "too large"),
+        (table([[1, 1], [0, 0]]), "“b” is all zeros"),
+        (table([[1, 1], [1e-300, 0]]), "“b” is all zeros"),
+        (table([[1, 1], [1, 1]], ["a", None]), "Row 2 has no name"),
+        (table([[1, 1], [1, 1]], ["a", "a "]), "Two rows are named “a”"),
+        (table([[1, 1], [1, 1]], contexts="xx"), "Two columns are named “x”"),
+        (table([[1, 1]], "a"), "2 to 40 rows, not 1"),
+        (table([[1, 1]], "a").iloc[:0], "rows, not 0"),
+        (pd.DataFrame(np.ones((2, 41))), "columns, not 41"),
+    ],
+)
+def test_a_bad_edit_is_named(edited, message):
+    with pytest.raises(InputError, match=message):
+        checked(edited)
+
+
+def test_a_new_empty_row_and_an_unseen_context_are_fine():
+    edited = table([[1, 0], ["2", 0], [None, None]], ["a", "b", None])
+    pd.testing.assert_frame_equal(checked(edited), table([[1.0, 0.0], [2.0, 0.0]]))
+
+
+@pytest.mark.parametrize("example", EXAMPLES.values())
+def test_examples_open_on_their_own_words(example):
+    pd.testing.assert_frame_equal(checked(example.counts), example.counts)
+    assert example.counts.loc[example.cell] > 0
+    assert set(example.pair) <= set(example.counts.index)
+
+
+@pytest.mark.parametrize(
+    ("names", "first_row"),
+    [("xz", [1, 2]), ("yx", [2, 1]), ("xzy", [1, 0, 2]), ("y", [2])],
+)
+def test_columns_are_renamed_moved_added_and_removed(names, first_row):
+    changed = with_columns(table([[1, 2], [3, 4]]), list(names))
+    assert changed.iloc[0].to_dict() == dict(zip(names, first_row, strict=True))
+
+
+def test_a_piece_of_a_model_holds_telling_contexts(planted):
+    counts = semantics.build(planted, "counts", window=2)
+    piece = count_table(counts, ["Cat", "tea"])
+    assert piece.index.tolist() == ["cat", "tea"]
+    assert "the" not in piece.columns[:4]
+    assert ((piece.iloc[:, :4] > 0).sum() == 1).all()  # the topics share no other context
+    asked = count_table(counts, ["cat"], ["Fur"])
+    assert asked.loc["cat", "fur"] == counts.vector("cat")[counts.index["fur"]] > 0
+    with pytest.raises(InputError, match="“purr” is not among the contexts"):
+        count_table(counts, ["cat"], ["purr"])
+
+
+def test_documents_with_one_name_stay_apart():
+    names = pd.DataFrame({"name": ["note", "note"]})
+    corpus = semantics.Corpus.from_texts(["a b", "a a"], names)
+    piece = count_table(semantics.build(corpus, "counts", contexts="documents"), ["a", "b"])
+    assert sorted(piece.columns) == ["note", "note 2"]

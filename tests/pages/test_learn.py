@@ -1,0 +1,182 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+
+import semantics
+from semantics.corpus.read import File
+
+TABLE_VIEWS = [
+    *({"page": "ppmi", "step": s} for s in ("Counts", "Probabilities", "PMI", "PPMI", "tf-idf")),
+    {"page": "ppmi", "view": "Rare words"},
+    {"page": "cosine"},
+    {"page": "cosine", "view": "All dimensions"},
+    {"page": "cosine", "view": "All dimensions", "compare": "Columns"},
+    *({"page": "svd", "show": s} for s in ("Factors", "Reconstruction", "Word vectors")),
+    {"page": "svd", "view": "Hidden likeness"},
+    {"page": "svd", "view": "Dimensions"},
+    {"page": "svd", "view": "PCA", "points": "Words of a table"},
+]
+OTHER_VIEWS = [
+    {"page": "ppmi", "view": "Sliding window"},
+    {"page": "ppmi", "view": "Sliding window", "matrix": "Term-document"},
+    {"page": "ppmi", "view": "Guess the word"},
+    {"page": "ppmi", "view": "Guess the word", "own": "true", "puzzle": "7"},
+    {"page": "ppmi", "table": "My corpus"},
+    {"page": "svd", "table": "My corpus", "columns": "Documents", "weighting": "Log-entropy"},
+    {"page": "svd", "view": "PCA"},
+    {"page": "svd", "view": "Dimensions", "of": "The active model"},
+    {"page": "word2vec"},
+    {"page": "word2vec", "method": "CBOW", "objective": "Full softmax", "before": "3"},
+    {"page": "word2vec", "view": "Vectors settle"},
+    {"page": "word2vec", "view": "Softmax or sampling"},
+    {"page": "word2vec", "view": "Hidden PMI"},
+]
+HOSTILE = '<img src=x>,*x*,"1984"'
+
+
+def drawn(at):
+    """Every frame on the board."""
+    return [f for b in at.get("bidi_component") for f in json.loads(b.proto.json)["frames"]]
+
+
+def name_of(query):
+    return "-".join(query.values())
+
+
+@pytest.fixture
+def student(visitor, dense_space):
+    """Their corpus is the planted one, which the code that pages show can read again."""
+    dense_space = visitor.use(dense_space)
+    corpus = dense_space.corpus
+    texts = (corpus.text(i) for i in range(len(corpus.metadata)))
+    with open("your_text.txt", "w") as file:  # noqa: PTH123
+        file.write("\n\n".join(texts))
+    return visitor
+
+
+@pytest.mark.parametrize("query", TABLE_VIEWS + OTHER_VIEWS, ids=name_of)
+def test_every_view_opens_on_a_result_that_its_code_repeats(student, query):
+    at = student.open(**query)
+    assert not at.warning
+    assert at.session_state["view"] == query.get("view", at.button_group[0].options[0])
+    assert drawn(at) or at.get("plotly_chart")
+    assert "Next:" in at.get("page_link")[-1].proto.label
+    assert student.check_code() == 1
+
+
+@pytest.mark.parametrize("query", TABLE_VIEWS[3:], ids=name_of)
+def test_an_uploaded_table_with_odd_words_stays_text(visitor, query):
+    at = visitor.open(**query, table="My CSV file")
+    rows = f"word,{HOSTILE},unseen\n<script>,1,0,2.5,0\n=1+1,3,1,0,0\n茶,0,4,1,0\n"
+    at.file_uploader[0].upload("t.csv", rows.encode(), "text/csv")
+    at = visitor.run()
+    assert not at.warning
+    html = "".join(drawn(at))
+    assert "&lt;" in html
+    assert not re.search("<img|<script|nan", html)
+    assert visitor.check_code() == 1
+
+
+def test_a_cell_shows_its_arithmetic(visitor):
+    visitor.open("ppmi")
+    assert "frac{6}{19} = 0.316" in visitor.text
+    assert "mathbf{0.566}" in visitor.text
+    visitor.open("ppmi", word="apricot", context="sugar", smoothing="0.75")
+    assert "mathbf{1.982}" in visitor.text
+    visitor.at.slider(key="smoothing").set_value(1.0)
+    visitor.at.slider(key="add_k").set_value(2.0)
+    visitor.run()
+    assert "mathbf{0.561}" in visitor.text
+
+
+def test_two_sentences_with_case_and_markers_go_on_to_ppmi(visitor):
+    at = visitor.open("ppmi", view="Sliding window")
+    at.text_area(key="sentences").set_value(
+        "All that glitters isn't gold\nAll's well that ends well"
+    )
+    at.toggle(key="case").set_value(True)
+    at.toggle(key="markers").set_value(True)
+    visitor.run()
+    table = visitor.shared[0][0]
+    assert table.shape == (10, 10)
+    assert table.loc["<s>"][lambda row: row > 0].to_dict() == {"All": 1, "All's": 1}
+    well = {"</s>": 1, "All's": 1, "ends": 1, "that": 1}
+    assert table.loc["well"][lambda row: row > 0].to_dict() == well
+    assert table.loc["isn't", "gold"] == 1
+    assert len(drawn(at)) == 14 + 2
+    visitor.click("Turn these counts into PPMI")
+    pd.testing.assert_frame_equal(visitor.shared[0][0], semantics.explain_ppmi(table).ppmi)
+
+
+def test_a_large_table_shows_a_piece_and_builds_a_model(visitor):
+    counts = pd.DataFrame([[(r * c) % 7 + 1 for c in range(50)] for r in range(60)])
+    counts = counts.rename(index="word{}".format, columns="context{}".format)
+    at = visitor.open("svd", table="My CSV file", weighting="PPMI")
+    at.session_state["_counts_file"] = "large", File("large.csv", counts.to_csv().encode())
+    visitor.run()
+    assert visitor.shared[0][0].shape == (6, 2)
+    visitor.click("Build a model")
+    assert len(visitor.workspace.model(visitor.workspace.active_model).words) == 60
+
+
+def test_columns_can_be_added_and_edits_undone(visitor):
+    at = visitor.open("ppmi", step="Counts")
+    at.text_input[0].set_value("computer, data, aardvark")
+    visitor.run()
+    assert "“apricot” is all zeros" in at.warning[0].value.replace("\\", "")
+    visitor.click("Undo my edits")
+    assert not at.warning
+    assert visitor.shared[0][0].shape == (4, 5)
+
+
+def test_frequency_changes_the_dot_product_alone(visitor):
+    at = visitor.open("cosine")
+    assert [metric.value for metric in at.metric] == ["2.00", "6.08", "0.164"]
+    at.slider(key="times").set_value(3.0)
+    assert [metric.value for metric in visitor.run().metric] == ["6.00", "7.81", "0.164"]
+
+
+def test_a_word_with_no_arrow_gets_a_message(visitor):
+    at = visitor.open("cosine", table="Fruit and data", first="apricot", x="computer", y="data")
+    assert "no arrow" in at.warning[0].value
+
+
+def test_each_view_has_its_own_example_until_one_is_chosen(visitor):
+    at = visitor.open("cosine")
+    at.button_group(key="view").set_value("All dimensions")
+    assert visitor.run().selectbox(key="table").value == "Four plays"
+    at.selectbox(key="table").set_value("Nine titles")
+    visitor.run().button_group(key="view").set_value("Arrows")
+    assert visitor.run().selectbox(key="first").value == "human"
+
+
+def test_human_and_user_become_alike(visitor):
+    visitor.open("svd", view="Hidden likeness")
+    assert re.search(r"never occur together.*−0\.378.*0\.939", visitor.text)
+
+
+def test_guesses_get_answers(visitor):
+    at = visitor.open("ppmi", view="Guess the word")
+    for guess, answer in (("beer", "number 1"), ("zzz", "zzz"), ("Tezvo", "Yes, it is **tezvo")):
+        at.text_input(key="guess").set_value(guess)
+        visitor.run()
+        assert answer in visitor.text
+        assert ("tezvo" in "".join(drawn(at))) == (guess == "Tezvo")
+
+
+def test_hidden_pmi_uses_an_active_skipgram(visitor, planted):
+    space = visitor.use(semantics.build(planted, "skipgram", negatives=3, epochs=20))
+    at = visitor.open("word2vec", view="Hidden PMI")
+    pairs = semantics.shifted_pmi(space, 3)
+    assert at.metric[0].value == f"{pairs['dot'].corr(pairs['shifted_pmi']):.2f}"
+    assert "k = 3" in visitor.text
+    assert visitor.check_code() == 1
+
+
+def test_a_sparse_model_is_offered_a_dense_one(visitor, sparse_space):
+    visitor.use(sparse_space)
+    visitor.open("svd", view="Dimensions", of="The active model")
+    visitor.click("Build a model")
+    assert "Dimension 4" in drawn(visitor.at)[0]
