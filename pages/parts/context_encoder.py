@@ -1,0 +1,96 @@
+"""What the views of the context page share: the choice of encoder, and its layers' weights."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from pages.ui import jobs, state
+from pages.ui.text import md
+from semantics import snippets
+from semantics.models import transformer
+from semantics.models.encoder import INSTALL_NEURAL, Encoder, has_neural
+from semantics.models.encoders import load_encoder
+from semantics.storage import encoder_file
+
+ENCODER = snippets.Name("encoder")
+
+
+def pick() -> str:
+    names = {"bilm": "Built-in LSTM", "minilm": "Transformer"}
+    if encoder_file.own_key(state.workspace()):
+        names["own"] = "Your LSTM"
+    return st.selectbox(
+        "Encoder",
+        names,
+        format_func=names.__getitem__,
+        help="The network that turns a sentence into vectors: an ELMo-style language model, or the "
+        "transformer all-MiniLM-L6-v2. The model at the top of the page is static: it has one "
+        "vector for each word.",
+        width=180,
+        key="encoder",
+        bind="query-params",
+        persist_state="session",
+    )
+
+
+def load(name: str) -> Encoder:
+    if name == "own":
+        return own()
+    if name == "bilm":
+        return load_encoder()
+    if not has_neural():
+        needs_extra("The transformer")
+    button = None if transformer.local_files() else "Download it from huggingface.co (24 MB)"
+    return jobs.result(
+        ("encoder", name),
+        "Opening the transformer",
+        lambda progress: load_encoder(name, progress=progress),
+        button=button,
+    )
+
+
+def own() -> Encoder:
+    workspace = state.workspace()
+    key = ("encoder", encoder_file.own_key(workspace))
+    return state.cached(key, lambda: load_encoder(encoder_file.own_path(workspace)))
+
+
+def needs_extra(task: str) -> NoReturn:
+    st.info(
+        f"{task} needs the neural extra. Run this in the project's folder, then restart the app."
+    )
+    st.code(INSTALL_NEURAL, language="bash")
+    st.stop()
+
+
+def warn(doubt: str) -> None:
+    if doubt:
+        st.warning(md(doubt))
+
+
+def lambda_sliders(encoder: Encoder) -> list[float]:
+    about = "This layer's weight in the mix. Only the proportions matter."
+    with st.grid(min_column_width=90):
+        return [
+            st.slider(
+                f"λ{i}", 0.0, 1.0, 0.5, 0.01, help=about if i == 0 else None, key=f"lambda{i}",
+                bind="query-params", persist_state="session",
+            )
+            for i in range(len(encoder.layer_names))
+        ]  # fmt: skip
+
+
+def use_lambdas(lambdas: Sequence[float]) -> None:
+    for i, value in enumerate(lambdas):
+        st.session_state[f"lambda{i}"] = round(value, 2)
+    st.session_state["view"] = "One word"
+
+
+def code(name: str, *lines: str) -> str:
+    given = {"bilm": [], "own": [encoder_file.NAME]}.get(name, [name])
+    return snippets.script(f"encoder = {snippets.call(load_encoder, *given)}", *lines)
+
+
+def call(function: Callable[..., Any], *args: Any, **keywords: Any) -> str:
+    return snippets.call(function, ENCODER, *args, **keywords)

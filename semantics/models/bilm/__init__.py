@@ -1,0 +1,1 @@
+"""An ELMo-style bidirectional language model (Peters et al. 2018)."""

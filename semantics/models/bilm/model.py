@@ -1,0 +1,119 @@
+"""A trained bidirectional language model: vectors in context, predictions and perplexity."""
+
+import os
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semantics.errors import InputError
+from semantics.models.bilm import network
+from semantics.models.bilm.vocabulary import BOUNDARY, SPECIAL, Vocabulary, spelling, token_vectors
+from semantics.models.encoder import UNSEEN_RANK, Encoder, Sentence, batches, check_sentences
+from semantics.progress import Progress, silent
+
+
+class Perplexity(NamedTuple):
+    forward: float
+    backward: float
+    unigram: float  # of a model that knows only how frequent each word is
+
+
+@dataclass(eq=False, repr=False)
+class BiLM(Encoder):
+    vocabulary: Vocabulary
+    tokens: np.ndarray  # (words + subword rows) x size
+    outputs: np.ndarray  # words x size
+    prior: np.ndarray  # each word's log unigram probability, the softmax's bias
+    weights: network.Weights
+    recipe: dict[str, Any] = field(default_factory=dict)
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    layer_names = ("Layer 0", "Layer 1", "Layer 2")
+
+    def rank(self, word: str) -> int:
+        return self.vocabulary.index.get(spelling(word), UNSEEN_RANK)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from semantics.models.bilm.file import write_bilm
+
+        with Path(path).expanduser().open("wb") as file:
+            write_bilm(self, file)
+
+    def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
+        """Each layer joins the forward half and the backward half."""
+        halves = self._read(self._rows(sentences))
+        joined = np.concatenate([np.stack(halves[way]) for way in network.DIRECTIONS], axis=-1)
+        return [joined[:, 1 : len(tokens) + 1, i] for i, tokens in enumerate(sentences)]
+
+    def predict(self, tokens: Sentence, position: int, n: int = 10) -> pd.DataFrame:
+        """Each direction's likeliest words at `position`, and its rank for the real one.
+
+        The forward model has seen only the tokens before it, the backward model those after it.
+        """
+        check_sentences([tokens])
+        if not 0 <= position < len(tokens):
+            raise InputError(f"position must be from 0 to {len(tokens) - 1}, not {position}.")
+        rows = self._rows([tokens])
+        actual, tables = rows[position + 1, 0, 0], []
+        for direction, layers in self._read(rows).items():
+            neighbor = position if direction == "forward" else position + 2
+            chances = np.exp(self._log_probabilities(direction, layers[-1][neighbor, 0]))
+            order = np.argsort(-chances, kind="stable")
+            ranks = np.flatnonzero((np.arange(len(order)) < n) | (order == actual))
+            table = {
+                "direction": direction,
+                "rank": ranks + 1,
+                "word": [self.vocabulary.words[i] for i in order[ranks]],
+                "probability": chances[order[ranks]],
+                "actual": order[ranks] == actual,
+            }
+            tables.append(pd.DataFrame(table))
+        return pd.concat(tables, ignore_index=True)
+
+    def perplexity(self, sentences: Sequence[Sentence], progress: Progress = silent) -> Perplexity:
+        """By the full softmax, over every token and one boundary a sentence.
+
+        All words outside the vocabulary count as one word, for the unigram baseline too.
+        """
+        check_sentences(sentences)
+        totals, count = np.zeros(3), 0
+        for batch in batches(sentences, progress, "Measuring perplexity", tokens=500):
+            chosen = [sentences[i] for i in batch]
+            rows = self._rows(chosen)
+            ids, halves = rows[..., 0], self._read(rows)
+            real = np.arange(len(ids) - 1)[:, None] <= np.array([len(s) for s in chosen])
+            pairs = (
+                (halves["forward"][-1][:-1], ids[1:]),
+                (halves["backward"][-1][1:], ids[:-1]),
+            )
+            for i, (top, wanted) in enumerate(pairs):
+                scores = self._log_probabilities(network.DIRECTIONS[i], top[real])
+                totals[i] += scores[np.arange(len(scores)), wanted[real]].sum()
+            totals[2] += self.prior[ids[1:][real]].sum()
+            count += real.sum()
+        return Perplexity(*np.exp(-totals / count).tolist())
+
+    def _rows(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        """Time x batch x 9, with boundaries before and after each sentence."""
+        boundary = self.vocabulary.rows([SPECIAL[BOUNDARY]])
+        rows = np.tile(boundary, (max(map(len, sentences)) + 2, len(sentences), 1))
+        for i, tokens in enumerate(sentences):
+            rows[1 : len(tokens) + 1, i] = self.vocabulary.rows(tokens)
+        return rows
+
+    def _read(self, rows: np.ndarray) -> dict[str, tuple[np.ndarray, ...]]:
+        vectors = token_vectors(self.tokens, rows)
+        inside = (rows[..., 0] != BOUNDARY).astype(np.float32)
+        return {
+            way: network.layers(self.weights, way, vectors, inside) for way in network.DIRECTIONS
+        }
+
+    def _log_probabilities(self, direction: str, top: np.ndarray) -> np.ndarray:
+        scores = network.expectation(self.weights, direction, top) @ self.outputs.T + self.prior
+        scores -= scores.max(axis=-1, keepdims=True)
+        return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))

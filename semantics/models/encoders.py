@@ -1,0 +1,105 @@
+"""Open a contextual encoder, or train one."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semantics import limits
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.tokens import TokenOptions
+from semantics.errors import InputError
+from semantics.models import transformer
+from semantics.models.bilm.file import read_bilm
+from semantics.models.bilm.model import BiLM
+from semantics.models.bilm.training import TrainingSettings, check_size, train, untrained
+from semantics.models.encoder import Encoder, require_neural
+from semantics.paths import DATA
+from semantics.progress import Progress, part, silent
+from semantics.settings import refuse_unknown
+
+_HELD_OUT = 300  # sentences at most, and no more than a tenth
+_SCRATCH = {"size": 96, "words": 10_000}  # small enough to learn something in minutes
+_TOKENS_A_MINUTE = 2_000_000  # more than any laptop reads, so a larger corpus is sampled
+
+
+def load_encoder(name: str | os.PathLike[str] = "bilm", *, progress: Progress = silent) -> Encoder:
+    """The built-in "bilm", the transformer "minilm" (downloaded once), or a saved model's path."""
+    if name == "bilm":
+        return built_in()
+    if name == "minilm":
+        return _transformer(*(transformer.local_files() or transformer.download(progress)))
+    if not (path := Path(name).expanduser()).is_file():
+        raise InputError(f"There is no file “{name}”. Give “bilm”, “minilm” or a model's path.")
+    return read_bilm(path)
+
+
+@cache
+def built_in() -> BiLM:
+    model = read_bilm(DATA / "context" / "bilm.npz")
+    model.key = "bilm"
+    return model
+
+
+_transformer = cache(transformer.Transformer)
+
+
+def train_encoder(
+    corpus: Corpus, *, fine_tune: bool = True, progress: Progress = silent, **settings: Any
+) -> BiLM:
+    """Fine-tune the built-in model, or train a small new one. `settings` are TrainingSettings.
+
+    The result's recipe has the perplexity of held-out sentences, before training and after.
+    """
+    require_neural("Training")
+    refuse_unknown(settings, TrainingSettings.describe(), "Training")
+    chosen = TrainingSettings(**{"learning_rate": 0.3 if fine_tune else 1.5} | settings)
+    check_size(corpus)
+    text, held_out = _split(corpus, chosen, part(progress, 0, 0.03))
+    start = built_in() if fine_tune else untrained(text, seed=chosen.seed, **_SCRATCH)
+    if fine_tune and start.doubt(held_out):
+        raise InputError(
+            "Most of this corpus's words are rare or unknown to the built-in English model, and "
+            "fine-tuning keeps its vocabulary. Train a new model instead."
+        )
+    before = start.perplexity(held_out, part(progress, 0.03, 0.05))
+
+    def report(done: float, step: str, /, model: BiLM | None = None, **live: Any) -> None:
+        part(progress, 0.05, 0.98)(done, step, **live)  # a job would hold on to the model
+
+    model = train(start, text, chosen, report)
+    after = model.perplexity(held_out, part(progress, 0.98, 0.999))
+    model.recipe |= {
+        "text": "English Wikipedia and " * fine_tune + f"“{corpus.name or 'your corpus'}”",
+        "held_out_tokens": sum(map(len, held_out)),
+        "perplexity_before": before._asdict(),
+        "perplexity": after._asdict(),
+        "sample": [tokens[:30] for tokens in held_out[:100]],
+    }
+    return model
+
+
+def _split(
+    corpus: Corpus, settings: TrainingSettings, progress: Progress
+) -> tuple[Corpus, list[list[str]]]:
+    """Training text and held-out sentences, tokenized afresh with punctuation and stop words."""
+    count = len(corpus.sentences)
+    if count < 10:
+        raise InputError(
+            f"The corpus has only {count} sentence{'s' * (count != 1)}, too few to hold some out. "
+            "Add text, or end its sentences with periods or blank lines."
+        )
+    order = np.random.default_rng(settings.seed).permutation(count)
+    held = min(_HELD_OUT, count // 10)
+    read = np.cumsum(np.diff(corpus.sentence_starts)[order])
+    end = max(held + 1, np.searchsorted(read, settings.minutes * _TOKENS_A_MINUTE) + 1)
+
+    def tokenized(rows: np.ndarray, report: Progress) -> Corpus:
+        texts = corpus.sentences.take(rows).to_pylist()
+        return Corpus.from_texts(texts, options=TokenOptions(punctuation=True), progress=report)
+
+    test = tokenized(order[:held], silent)
+    held_out = [test.tokens(i)[: limits.SENTENCE_TOKENS] for i in range(len(test.sentences))]
+    return tokenized(order[held:end], progress), held_out

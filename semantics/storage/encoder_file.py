@@ -1,0 +1,25 @@
+"""A visitor's own language model: one file in their workspace, which the next model replaces."""
+
+from pathlib import Path
+
+from semantics.models.bilm.file import write_bilm
+from semantics.models.bilm.model import BiLM
+from semantics.storage.atomic import writing
+from semantics.storage.workspace import Workspace
+
+NAME = "language-model.npz"
+
+
+def own_path(workspace: Workspace) -> Path:
+    return workspace._folder._path / NAME
+
+
+def own_key(workspace: Workspace) -> str | None:
+    """Names the saved model in caches; None if there is none."""
+    path = own_path(workspace)
+    return f"{workspace.owner}-{path.stat().st_mtime_ns}" if path.exists() else None
+
+
+def keep(workspace: Workspace, model: BiLM) -> None:
+    with writing(workspace._folder.place_for(model.key).with_name(NAME)) as file:
+        write_bilm(model, file)

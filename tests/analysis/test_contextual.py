@@ -1,0 +1,133 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import semantics
+from semantics import InputError
+from semantics.analysis import classifiers, contextual, probes
+from semantics.corpus import tagged
+from semantics.corpus.files.unpack import File
+
+SENSES = pd.read_csv(tagged.BUILT_IN_SENSES, sep="\t")
+PLAY = SENSES[SENSES["word"] == "play"]
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return semantics.load_encoder()
+
+
+def planted_layers(telling):
+    """Three layers of noise, of which one also holds the label."""
+    random = np.random.default_rng(0)
+    labels = random.integers(3, size=300)
+    vectors = random.normal(size=(3, 300, 10))
+    vectors[telling] += 2 * np.eye(10)[labels]
+    return contextual.unit(vectors.astype(np.float32)), labels
+
+
+def test_the_mix_by_hand():
+    layers = np.array([[[3.0, 4]], [[0, 10]]])
+    np.testing.assert_allclose(contextual.mix(layers, [3, 1]), [[0.45, 0.85]])
+    for lambdas in ([0, 0], [1], [1, -1], [1, np.nan]):
+        with pytest.raises(InputError, match="λ"):
+            contextual.mix(layers, lambdas)
+
+
+def test_two_senses_of_play(encoder):
+    sentences = PLAY["sentence"].iloc[[0, 1, 14]].tolist()
+    table = semantics.word_in_context(encoder, "Play", sentences, [0, 1, 0])
+    assert table["Layer 0"].tolist()[:3] == [1, 1, 1]
+    for layer in ("Layer 1", "Layer 2"):
+        same, different, _, chance = table[layer]
+        assert 1 > same > different > chance
+    np.testing.assert_allclose(table["Mix"], table["Layer 1"], atol=1e-4)
+    uses = contextual.typed_uses("play", sentences)
+    a, b = (encoder.encode(tokens)[2, at] for tokens, at in uses[:2])
+    assert table["Layer 2"][0] == pytest.approx(a @ b / np.sqrt((a @ a) * (b @ b)), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("word", "sentences", "message"),
+    [
+        ("play", ["We play.", "She plays."], "not in the sentence “She plays.”"),
+        ("play", ["We play."], "at least two"),
+        ("a play", ["a play"] * 2, "one word"),
+        ("play", ["play " * 13], "13 times"),
+        ("play", ["play" + " on" * 300], "301 tokens"),
+    ],
+)
+def test_unfit_sentences(encoder, word, sentences, message):
+    with pytest.raises(InputError, match=message):
+        semantics.word_in_context(encoder, word, sentences)
+
+
+def test_corpus_uses_fall_into_senses(encoder):
+    corpus = semantics.Corpus.from_texts(
+        PLAY["sentence"].tolist(), PLAY[["sense"]].set_axis(["name"], axis=1)
+    )
+    table = semantics.contextual_senses(encoder, corpus, "play", 2)
+    assert pd.crosstab(table["group"], table["document"]).max(axis=1).sum() >= 25
+    uses, doubt = contextual.corpus_uses(encoder, corpus, "play")
+    near = contextual.nearest_uses(encoder, uses, "play", "Both boys play soccer.", None)
+    assert (set(near["document"]), doubt) == ({"game"}, "")
+
+
+def test_corpus_uses_are_read_with_their_marks_and_stop_words(encoder):
+    text = "They play, and the play ends."
+    options = semantics.corpus.tokens.TokenOptions(stop_words=("the", "and"))
+    corpus = semantics.Corpus.from_texts([text, "on " * 400 + "play"], options=options)
+    vectors = contextual.corpus_uses(encoder, corpus, "play")[0].vectors
+    whole = encoder.encode(["they", "play", ",", "and", "the", "play", "ends", "."])
+    assert vectors.shape[1] == 3
+    np.testing.assert_allclose(vectors[:, :2], whole[:, [1, 5]], atol=1e-4)
+
+
+def test_the_linear_classifier_equals_scikit_learns():
+    vectors, labels = planted_layers(0)
+    theirs = LogisticRegression(C=1 / classifiers.PENALTY, tol=1e-8).fit(vectors[0], labels)
+    ours = classifiers.softmax(classifiers.fit_linear(vectors[:1], labels).scores(vectors[:1]), 1)
+    np.testing.assert_allclose(ours, theirs.predict_proba(vectors[0]), atol=0.01)
+
+
+@pytest.mark.parametrize("telling", [0, 2])
+def test_learned_lambdas_find_the_telling_layer(telling):
+    vectors, labels = planted_layers(telling)
+    linear = classifiers.fit_linear(vectors, labels).lambdas
+    for lambdas in (linear, classifiers.centroid_lambdas([(vectors, labels)])):
+        assert lambdas[telling] > 0.7
+        assert lambdas.sum() == pytest.approx(1)
+
+
+def test_nearest_centroid_by_hand():
+    train, labels = np.array([[1.0, 0], [0, 1], [0, 3]]), np.array(["a", "b", "b"])
+    test = np.array([[2.0, 1], [1, 2], [1, 1]])
+    assert classifiers.nearest_centroid(train, labels, test).tolist() == ["a", "b", "b"]
+
+
+def test_copies_of_a_sentence_stay_on_one_side():
+    data = tagged.read_senses(File("s.csv", pd.concat([PLAY] * 3).to_csv().encode()))
+    train, test = (
+        {tuple(side.sentences[i]) for i in side.items["sentence"]} for side in probes.split(data)
+    )
+    assert (len(train), len(test), len(train & test)) == (19, 9, 0)
+
+
+@pytest.mark.parametrize("probe", [probes.probe_tags, probes.probe_senses])
+def test_context_beats_the_baselines_on_the_built_in_sets(encoder, probe):
+    found = probe(encoder)
+    baseline, zero, *contextual_layers, _ = found.table["accuracy"]
+    assert max(contextual_layers) > max(baseline, zero) + 0.02
+    assert sum(found.lambdas) == pytest.approx(1)
+
+
+def test_layer_zero_can_only_guess_the_commonest_sense(encoder):
+    train, test = (
+        File("s.csv", rows.to_csv().encode())
+        for rows in (PLAY.iloc[:20], PLAY.iloc[[0, 20, 21, 22]])
+    )
+    found = probes.probe_senses(encoder, train, test)
+    assert found.table["accuracy"][:2].tolist() == [0.25, 0.25]
+    assert (found.trained, found.tested, found.left_out) == (20, 4, 0)
+    assert probes.probe_senses(encoder, train, test, most=10).left_out == 10
