@@ -47,9 +47,8 @@ class Tab:
         while True:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 300))
             match reply.WhichOneof("type"):
-                case "new_session" if not reply.new_session.fragment_ids_this_run:
+                case "navigation":  # the start of a run of the whole page
                     self.elements, self.polls = [], None
-                case "navigation":
                     self._hash = reply.navigation.page_script_hash
                 case "page_info_changed":
                     self._query = reply.page_info_changed.query_string

@@ -118,6 +118,14 @@ class JobQueue:
                 job._end("cancelled")
                 self._start_next()
 
+    def stop(self) -> None:
+        """Cancel everything, and give a job that is saving its result a moment to finish."""
+        jobs, end = list(self._jobs), time.monotonic() + 10
+        for job in reversed(jobs):
+            self.cancel(job)
+        for job in jobs:
+            job.wait(max(end - time.monotonic(), 0))
+
     def _start_next(self) -> None:
         self._jobs = [job for job in self._jobs if job.active]
         for job in self._jobs:

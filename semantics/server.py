@@ -1,10 +1,15 @@
 """What the web server adds to the pages: each visitor's cookie, the job queue and housekeeping."""
 
+import ctypes
+import gc
 import logging
+import os
 import re
 import secrets
+import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -12,6 +17,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
 
 from semantics import limits
 from semantics.jobs import JobQueue
@@ -64,6 +70,8 @@ class Visitors:
             # Given an origin that it does not know, Streamlit asks an outside host about it.
             del MutableHeaders(scope=scope)["origin"]
         await self.app(scope, receive, send_with_cookie if scope["type"] == "http" else send)
+        if scope["type"] == "lifespan":
+            queue().stop()
 
 
 def _cookie(request: HTTPConnection) -> str:
@@ -97,15 +105,31 @@ def start() -> None:
     limits.TEXT_BYTES = host.upload_mb * MB
     limits.DENSE_CELLS = min(limits.DENSE_CELLS, host.memory_mb * MB // 4)
     limits.SPARSE_CELLS = min(limits.SPARSE_CELLS, host.memory_mb * MB // 8)
+    # A page gives up the interpreter lock many times, and each time waits this long for a build
+    # to hand it back. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
+    # BLAS threads spin while they wait for each other, which is ruinous when builds fill the
+    # cores. Builds start their own threads. The variable is for SciPy's BLAS, which loads later.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1, "blas")
     threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
 
 
 def _keep_house() -> None:
     for turn in count():
         try:
-            MEMORY.sweep()
+            _free_memory()
             if turn % (3600 // _ROUND_SECONDS) == 0:
                 tidy(hosting().workspaces, hosting().retention_days)
         except Exception:
             logging.getLogger(__name__).exception("Housekeeping failed")
         time.sleep(_ROUND_SECONDS)
+
+
+def _free_memory() -> None:
+    MEMORY.sweep()
+    if MEMORY.lingering:
+        gc.collect()  # a finished page is a cycle that holds its model
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # only glibc has it, or needs it
+            ctypes.CDLL(None).malloc_trim(0)

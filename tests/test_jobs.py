@@ -32,12 +32,13 @@ def test_builds_queue_with_positions_and_quick_work_passes_them():
     assert all(job.wait(30) and job.result == "built" for job in (jobs[0], jobs[3]))
 
 
-def test_a_visitor_cannot_fill_the_queue():
+def test_a_visitor_cannot_fill_the_queue_and_stopping_empties_it():
     queue, gate = JobQueue(per_owner=1), threading.Event()
-    queue.submit("ada", 1, "", until(gate))
+    job = queue.submit("ada", 1, "", until(gate))
     with pytest.raises(InputError, match="Let one finish"):
         queue.submit("ada", 2, "", until(gate))
-    gate.set()
+    queue.stop()
+    assert job.state == "cancelled"
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,11 @@ class Memory:
             self._held.pop(place, None)
             self._alive.pop(place, None)
 
+    @property
+    def lingering(self) -> bool:
+        """Whether something that has left is still in memory."""
+        return len(self._alive) > len(self._held)
+
     def sweep(self) -> None:
         """Measure again, since things grow indexes as they are used, and let the idle go."""
         for held in list(self._held.values()):

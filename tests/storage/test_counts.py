@@ -38,6 +38,11 @@ SAME = {
     "nan,0,2,1,3\ncafé,4,5,0,9\nAll,7,7,1201,1215",
     "long": "word,context,n\ncat,eat,3\nnan,drink,2\ncat,null,1200\n"
     "nan,null,1\ncafé,eat,4\ncafé,drink,5",
+    "words last": "eat,drink,null,word\n3,0,1200,cat\n0,2,1,nan\n4,5,0,café\n",
+    "remarks": CLEAN.replace("\n", ",checked\n"),
+    "two header rows": "Details,Values,,\n" + CLEAN,
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "decomposed": CLEAN.replace("é", "e\u0301"),
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "gzip": gzip.compress(CLEAN.encode()),
 }
@@ -77,6 +82,7 @@ def test_duplicates_are_added_and_reported():
         ("word,eat\ncat,0\n", "Every count"),
         ("word,eat,drink\n", "no rows"),
         ("cat\ndog\n", "no columns of numbers"),
+        ("eat,drink\n1,2\n3,4\n", "no column of words"),
         ("", "empty"),
     ],
 )

@@ -4,6 +4,8 @@ Also the long form, in which each row holds a word, a context and a count.
 """
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -13,17 +15,17 @@ from scipy import sparse
 
 from semantics import limits
 from semantics.corpus.files.decode import decode
-from semantics.corpus.files.header import find_start
+from semantics.corpus.files.header import MISSING, find_start
 from semantics.corpus.files.rows import SAMPLE, Row, split_rows
 from semantics.corpus.files.sheets import is_workbook
 from semantics.corpus.files.tables import read_rows
 from semantics.errors import InputError
 from semantics.progress import Progress
-from semantics.storage.formats.rows import LARGEST, shown
+from semantics.storage.formats.cells import NUMERIC, Numbers
+from semantics.storage.formats.rows import shown
 
 _CORNER = re.compile(r"|.*\b(word|term|token|target|lemma|type)s?\b.*", re.I)
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?")
-_GROUPS = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+_FENCE = re.compile(r"^```\w*$", re.M)  # around a table that was copied from a README
 _PIECE = 1 << 21  # characters that become cells at one time
 
 
@@ -35,48 +37,37 @@ class Table(NamedTuple):
     notes: list[str]
 
 
+class _Layout(NamedTuple):
+    body: list[Row]  # the rest of the sample
+    header: list[str]
+    width: int
+    word: int  # this and the next two are column numbers
+    context: int | None  # in the long form
+    numbers: list[int]
+    notes: list[str]
+
+
 def read_matrix(name: str, data: bytes, progress: Progress) -> Table:
     rows = _rows(name, data, progress)
-    sample = list(islice(rows, SAMPLE))
-    if not sample:
-        raise InputError(f"“{name}” is empty. Choose another file.")
-    start = find_start(sample)
-    notes = [f"The title or comments above line {sample[start].line} were left out."] * (start > 0)
-    sample = sample[start:]
-    top, below = sample[0].cells, sample[1:] or sample
-    labels = _label_columns(below)
-    word, first = labels[0], labels[-1] + 1
-    if all(len(row.cells) == len(top) + 1 and row.cells[-1] for row in below):
-        top = ["", *top]  # R writes no name above the words
-    headed = not _is_data(top, first)
-    width = max(i + 1 for i, cell in enumerate(top) if cell)
-    width = width if headed else max(width, len(top))
-    if width <= first:
-        raise InputError(
-            f"“{name}” has no columns of numbers. Put the words in the first column, and name a "
-            "context at the top of each of the others."
-        )
-    contexts = [
-        top[i] if headed and i < len(top) and top[i] else f"column {i - first + 1}"
-        for i in range(first, width)
-    ]
-    numbers = _Numbers(sample[headed:], first)
+    body, header, width, word, context, wanted, notes = _layout(name, list(islice(rows, SAMPLE)))
+    sample = [(r.line, r.cells[i]) for r in body for i in wanted[:SAMPLE] if i < len(r.cells)]
+    numbers = Numbers(sample)
     words, pairs, lines, columns, values = [], [], [], [], []
-    for line, cells in chain(sample[headed:], rows):
-        if cells == top and headed:
+    for line, cells in chain(body, rows):
+        if cells == header or (len(cells) < width and cells[0].startswith("#")):
             continue  # joined files repeat their header
-        if len(cells) < width and cells[0].startswith("#"):
-            continue
         if len(cells) < width or any(cells[width:]):
             raise InputError(
                 f"Line {line:,} has {len(cells):,} cells, but the table has {width:,} columns. "
                 "Correct or remove it."
             )
-        row = numbers.read(cells[first:width], line)
+        row = numbers.read([cells[i] for i in wanted], line)
+        if not cells[word] and not row.any():
+            continue
         columns.append(np.flatnonzero(row).astype(np.int32))
         values.append(row[columns[-1]])
-        words.append(cells[word])
-        pairs.append(cells[first - 1])
+        words.append(unicodedata.normalize("NFC", cells[word]))
+        pairs.append(cells[context or 0])
         lines.append(line)
         if len(words) > limits.TABLE_ROWS or len(words) * width > limits.DENSE_CELLS:
             raise InputError(
@@ -85,14 +76,9 @@ def read_matrix(name: str, data: bytes, progress: Progress) -> Table:
             )
     if not words:
         raise InputError(f"“{name}” has a header but no rows. Choose another file.")
-    starts = np.cumsum([0, *map(len, values)])
-    indices = np.concatenate(columns)
-    if len(labels) > 1:
-        if len(contexts) > 1:
-            raise InputError(
-                "The table has two columns of words and several of numbers. Keep one column of "
-                "words, or just three columns: word, context and count."
-            )
+    starts, indices = np.cumsum([0, *map(len, values)]), np.concatenate(columns)
+    contexts = [(header and header[i]) or f"column {n}" for n, i in enumerate(wanted, 1)]
+    if context is not None:
         index = {context: i for i, context in enumerate(dict.fromkeys(pairs))}
         contexts, indices = list(index), np.repeat([index[p] for p in pairs], np.diff(starts))
     shape = len(words), len(contexts)
@@ -105,7 +91,7 @@ def _rows(name: str, data: bytes, progress: Progress) -> Iterator[Row]:
     if is_workbook(data):
         yield from read_rows(name, data)
         return
-    text, start, line = decode(data), 0, 0
+    text, start, line = _FENCE.sub("", decode(data)), 0, 0
     spaced = not re.search(r"[\t;|,]", text[:_PIECE])
     while start < len(text):
         progress(start / len(text), "Reading rows")
@@ -115,84 +101,66 @@ def _rows(name: str, data: bytes, progress: Progress) -> Iterator[Row]:
         start, line = start + len(piece), line + piece.count("\n")
 
 
-def _label_columns(rows: list[Row]) -> list[int]:
-    """The column of words, and the next if it too is text. Row numbers are passed over."""
+def _layout(name: str, sample: list[Row]) -> _Layout:
+    if len(sample) < 2:
+        raise InputError(f"“{name}” has no rows below a header. Choose another file.")
+    start = find_start(sample)
+    while start + 2 < len(sample) and all(
+        _only_names(row.cells) for row in sample[start : start + 2]
+    ):
+        start += 1  # of several header rows, the last names the columns
+    notes = [f"The title or comments above line {sample[start].line} were left out."] * (start > 0)
+    top, below = sample[start].cells, sample[start + 1 :] or sample[start:]
+    if all(len(row.cells) == len(top) + 1 and row.cells[-1] for row in below):
+        top = ["", *top]  # R writes no name above the words
+    width = max(i + 1 for i, cell in enumerate(top) if cell)
+    margin = min(
+        next(i for i, cell in enumerate(row.cells) if cell) for row in [*below, sample[start]]
+    )
+    kinds = {
+        i: _kind([row.cells[i] for row in below if i < len(row.cells)])
+        for i in range(margin, width)
+    }
+    texts = [i for i, kind in kinds.items() if kind == "text"]
+    word = texts[0] if texts else margin
+    # Before the words, a column with no name holds row numbers.
+    numbers = [
+        i
+        for i in kinds
+        if i not in (*texts, word) and (i > word or top[i].lower() not in ("", "#", "id"))
+    ]
+    if not numbers or not (texts or (kinds[word] == "number" and _CORNER.fullmatch(top[word]))):
+        raise InputError(
+            f"“{name}” has no {'column of words' if numbers else 'columns of numbers'}. Put the "
+            "words in the first column, and name a context at the top of each of the others."
+        )
+    header = [] if _is_data(top[word], [top[i] for i in numbers if top[i]]) else top
+    context = texts[1] if len(texts) > 1 and len(numbers) == 1 else None
+    if others := [shown(top[i]) for i in texts[1:] if i != context]:
+        notes.append(f"Columns of text were left out: {', '.join(others[:5])}.")
+    return _Layout(sample[start + bool(header) :], header, width, word, context, numbers, notes)
 
-    def is_text(column: int) -> bool:
-        cells = [cell for row in rows for cell in row.cells[column : column + 1] if cell != "-"]
-        return sum(bool(c) and not _NUMERIC.fullmatch(c) for c in cells) * 2 > len(rows)
 
-    margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
-    word = margin + (not is_text(margin) and is_text(margin + 1))
-    return [word, word + 1] if is_text(word + 1) else [word]
+def _kind(cells: list[str]) -> str:
+    """What most of a column holds. One stray word among numbers is a fault, to be named later."""
+    kinds = Counter(
+        "number" if NUMERIC.fullmatch(cell) else "text"
+        for cell in cells
+        if cell.lower() not in MISSING
+    )
+    return max(("empty", "number", "text"), key=kinds.__getitem__)
 
 
-def _is_data(top: list[str], first: int) -> bool:
-    """Whether the first row is a word and its numbers. Years under "word" are a header."""
-    cells = [cell for cell in top[first:] if cell]
-    if not cells or not all(_NUMERIC.fullmatch(cell) for cell in cells):
+def _only_names(cells: list[str]) -> bool:
+    names = [cell for cell in cells if cell.lower() not in MISSING]
+    return len(names) > 1 and not any(map(NUMERIC.fullmatch, names))
+
+
+def _is_data(corner: str, cells: list[str]) -> bool:
+    """Whether the first row is a word and its numbers. Years, or numbers after "word", are not."""
+    if not cells or not all(NUMERIC.fullmatch(cell) for cell in cells):
         return False
     if not all(cell.isdecimal() for cell in cells) or len(set(cells)) < len(cells):
-        return bool(top[first - 1])
-    steps = np.diff([float(cell) for cell in cells])
-    years = len(cells) > 1 and all(1000 <= int(c[:9]) <= 2100 for c in cells) and min(steps) > 0
-    return not (_CORNER.fullmatch(top[first - 1]) or years)
-
-
-class _Numbers:
-    """Reads cells as a spreadsheet shows them: 1,234 or 1 234 or 0,5."""
-
-    def __init__(self, sample: list[Row], first: int) -> None:
-        cells = [(r.line, c) for r in sample for c in r.cells[first:][:SAMPLE] if not c.isdecimal()]
-        cells = [(line, cell) for line, cell in cells if _NUMERIC.fullmatch(cell)]
-        points = {  # the marks that are surely decimal points
-            cell[max(cell.rfind("."), cell.rfind(","))]
-            for _, cell in cells
-            if re.search("[.,]", cell) and not any(g.fullmatch(cell) for g in _GROUPS.values())
-        }
-        self._comma = points == {","}
-        self._blanks = 0
-        dotted = [(line, cell) for line, cell in cells if "." in cell]
-        if (
-            dotted
-            and not points
-            and len(cells) < sum(len(r.cells[first:][:SAMPLE]) for r in sample)
-        ):
-            line, cell = dotted[0]
-            raise InputError(
-                f"Line {line:,} has {shown(cell)}, in which the dot may be a decimal point or may "
-                "mark thousands. Save the numbers without thousands separators."
-            )
-
-    def read(self, cells: list[str], line: int) -> np.ndarray:
-        try:
-            if self._comma:
-                raise ValueError
-            row = np.array(cells, np.float64)
-        except ValueError:
-            row = np.array([self._one(cell) for cell in cells])
-        if not (usable := np.abs(row) < LARGEST).all():
-            raise InputError(
-                f"Line {line:,} has {shown(cells[usable.argmin()])} where a number should be. "
-                "Correct it, or put 0."
-            )
-        return row
-
-    def _one(self, cell: str) -> float:
-        if cell in ("", "-"):
-            self._blanks += 1
-            return 0
-        mark = "." if self._comma else ","
-        whole, point, fraction = re.sub(r"(?<=\d)['’\s](?=\d{3})", "", cell).partition(
-            "," if self._comma else "."
-        )
-        whole = whole.replace("−", "-")
-        if mark in whole and not _GROUPS[mark].fullmatch(whole):
-            return np.nan
-        try:
-            return float(whole.replace(mark, "") + "." * bool(point) + fraction)
-        except ValueError:
-            return np.nan
-
-    def notes(self) -> list[str]:
-        return [f"Empty cells ({self._blanks:,}) were read as 0."] * bool(self._blanks)
+        return bool(corner)
+    years = len(cells) > 1 and all(re.fullmatch(r"(1\d|20)\d\d", cell) for cell in cells)
+    return not (_CORNER.fullmatch(corner) or (years and cells == sorted(cells)))
