@@ -1,0 +1,88 @@
+"""Which of a word's neighbors survive a change of documents, after Antoniak & Mimno 2018.
+
+Each rebuild draws as many documents as the corpus has, with replacement, and takes a new seed.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from semantics import limits
+from semantics.analysis.periods import passages, without_text
+from semantics.errors import InputError
+from semantics.measures import row_norms, similarities, top
+from semantics.models.methods import METHODS, build
+from semantics.progress import Progress, silent
+from semantics.space import Space
+
+HOLDS, NOISE = 0.7, 0.3  # shares of the rebuilds: at least, and at most
+_PASSAGES = 50  # long documents are cut, so that there are at least this many to draw from
+
+
+@dataclass(eq=False)
+class Resamples:
+    space: Space
+    rebuilds: list[tuple[np.ndarray, Any]]  # the rows of `space` that each has, and their vectors
+
+    def neighbors(self, word: str, n: int = 10) -> pd.DataFrame:
+        """The model's own neighbors. `held` is the share of rebuilds that also have each in their
+        top n; `low` and `high` are the range of its cosine. A rebuild may lack a rare word.
+        """
+        space, row = self.space, self.space.row(word)
+        table = space.neighbors(word, n)
+        near = [space.index[other] for other in table["word"]]
+        cosines, held = [], []
+        for rows, vectors in self.rebuilds:
+            scores, norms = np.full(len(space.words), np.nan), row_norms(vectors)
+            if len(at := np.flatnonzero((rows == row) & (norms > 0))):
+                vector = np.asarray(vectors[at].sum(axis=0))
+                scores[rows] = similarities(vectors, norms, vector, "cosine")
+            scores[row] = np.nan
+            cosines.append(scores[near])
+            held.append(np.isin(near, top(np.nan_to_num(scores, nan=-np.inf), n)))
+        spread = pd.DataFrame(cosines)
+        table = table.assign(low=spread.min(), high=spread.max(), held=np.mean(held, axis=0))
+        verdicts = [table["held"] >= HOLDS, table["held"] <= NOISE]
+        return table.assign(verdict=np.select(verdicts, ["holds", "noise"], "unsure"))
+
+
+def can_rebuild(space: Space) -> bool:
+    recipe = space.recipe
+    return bool(space.corpus and recipe.get("method") in METHODS and "from_counts" not in recipe)
+
+
+def resample(space: Space, runs: int = 10, *, progress: Progress = silent) -> Resamples:
+    """Build the model again `runs` times, with the same settings, on resampled documents."""
+    if space.corpus is None or not can_rebuild(space):
+        raise InputError("Only a model that was built from text, and has it, can be rebuilt.")
+    if not 2 <= runs <= limits.REBUILDS:
+        raise InputError(f"Use 2 to {limits.REBUILDS} rebuilds, not {runs:,}.")
+    if runs * space.vectors.size > limits.DENSE_CELLS:  # a sparse size counts the stored cells
+        raise InputError(
+            f"{runs} copies of this model are over the limit of {limits.DENSE_CELLS:,} numbers. "
+            "Use fewer rebuilds, or a model with a higher minimum count."
+        )
+    settings = {k: v for k, v in space.recipe["settings"].items() if k not in ("threads", "watch")}
+    pool = without_text(space.corpus)
+    sizes = np.diff(pool.document_token_starts)
+    if settings.get("contexts") != "documents" and sizes.max() > sizes.sum() / _PASSAGES:
+        pool = passages(pool, len(pool.ids) // _PASSAGES)
+    filled, rebuilds = np.flatnonzero(np.diff(pool.document_starts)), []
+    for run in range(runs):
+
+        def report(done: float, step: str, /, run: int = run, **live: Any) -> None:
+            progress((run + done) / runs, f"Rebuild {run + 1} of {runs}")
+
+        drawn = pool.select(np.random.default_rng(run).choice(filled, len(filled)))
+        try:
+            model = build(
+                drawn, space.recipe["method"], progress=report, **settings | {"seed": run}
+            )
+        except InputError as error:
+            raise InputError(f"A resample of the documents gave no model. {error}") from None
+        rows = np.array([space.index.get(word, -1) for word in model.words])
+        kept = np.flatnonzero(rows >= 0)  # repeated documents lift other words over the minimum
+        rebuilds.append((rows[kept], model.vectors[kept]))
+    return Resamples(space, rebuilds)

@@ -1,0 +1,103 @@
+"""Figures of change over time."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from semantics.plots import basic, theme
+from semantics.plots.map import add_arrows, scatter_map
+from semantics.plots.theme import labels
+
+
+def ranking(rows: pd.DataFrame, column: str, title: str, *, wide: bool) -> go.Figure:
+    """A bar a word, gray if chance could explain it, with its neighbors before and after."""
+    values = rows[column].abs()
+    chart = basic.bars(rows["word"].tolist(), values, title)
+    moves = labels(rows["near earlier"] + "  →  " + rows["near later"])
+    chart.update_traces(
+        marker_color=np.where(rows["changed"], theme.BLUE, theme.GRAY),
+        customdata=list(range(len(rows))),
+        hovertext=[
+            f"{word}: {move}" for word, move in zip(labels(rows["word"]), moves, strict=True)
+        ],
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    chart.update_layout(height=70 + 26 * len(rows), margin_t=5, showlegend=False)
+    chart.update_yaxes(autorange=False, range=[len(rows) - 0.4, -0.6])
+    if wide:
+        words = go.Scatter(
+            x=[0] * len(rows),
+            y=list(range(len(rows))),
+            text=moves,
+            customdata=list(range(len(rows))),
+            mode="text",
+            textposition="middle right",
+            textfont_size=14,
+            hoverinfo="none",
+            xaxis="x2",
+        )
+        beside = {"domain": [0.33, 1], "range": [-0.01, 1], "visible": False, "fixedrange": True}
+        chart.add_trace(words).update_layout(xaxis_domain=[0, 0.32], xaxis2=beside)
+    return chart
+
+
+def by_frequency(table: pd.DataFrame, column: str, title: str) -> go.Figure:
+    """Every word's score against its count in the period that uses it less."""
+    counts = table[["earlier", "later"]].min(axis=1)
+    traces = [
+        go.Scatter(
+            x=counts[rows],
+            y=table[column][rows],
+            mode="markers",
+            name=name,
+            marker={"color": color, "size": 5, "opacity": 0.6},
+            hovertext=labels(table["word"][rows]),
+            hoverinfo="text",
+        )
+        for name, color, rows in (
+            ("within chance", theme.GRAY, ~table["changed"]),
+            ("changed", theme.BLUE, table["changed"]),
+        )
+    ]
+    x = {"type": "log", "title_text": "Uses in the period with fewer", "dtick": "D2"}
+    return theme.figure(traces, height=360, yaxis_title=title, showlegend=True).update_xaxes(**x)
+
+
+def path(points: pd.DataFrame, word: str, width: int) -> go.Figure:
+    """The word's places, joined by arrows, among neighbors in the color of their period."""
+    own = (points["word"] == word).to_numpy()
+    places = points[["x", "y"]].to_numpy()
+    chart = scatter_map(
+        places,
+        points["period"].where(own, points["word"]).tolist(),
+        groups=points["period"].tolist(),
+        highlight=np.flatnonzero(own).tolist(),
+        hover=(points["word"] + ", " + points["period"]).tolist(),
+        width=width,
+    )
+    for trace in chart.data[:-1]:  # each period's first point is the word itself
+        trace.text = [f"<b>{trace.text[0]}</b>", *trace.text[1:]]
+    for start, end in pairwise(places[own]):
+        add_arrows(chart, start[None], end[None], theme.GRAY)
+    return chart
+
+
+def steps(history: pd.DataFrame) -> go.Figure:
+    """How far the word moved to reach each period, beside how far chance would move it."""
+    x = list(range(len(history)))
+    traces = [
+        go.Bar(x=x, y=history["raw"], name="moved", marker_color=theme.BLUE),
+        go.Bar(x=x, y=history["expected"], name="by chance", marker_color=theme.GRAY),
+    ]
+    chart = theme.figure(
+        traces,
+        height=380,
+        xaxis=basic.word_axis(history["period"].tolist(), range=[-0.5, len(x) - 0.5]),
+        yaxis_title="Distance from the period before",
+    )
+    for i in np.flatnonzero(history["raw"].isna()):
+        text = "too rare" if history["missing"].iloc[i] else "start"
+        chart.add_annotation(x=i, y=0, text=text, showarrow=False, yanchor="bottom")
+    return chart.update_traces(hovertemplate="%{y:.2f}").update_yaxes(rangemode="tozero")
