@@ -17,7 +17,7 @@ from semantics.models.examples import Examples
 from semantics.models.monitor import POINTS, Monitor
 from semantics.models.settings import ModelSettings
 
-_SAMPLE = 2_000  # predictions on which the loss is measured
+_SAMPLE = 1_000  # predictions on which the loss is measured
 _REPORT_EVERY = 5_000  # words
 
 

@@ -87,7 +87,7 @@ def add_row(target: np.ndarray, a: int, factor: float, source: np.ndarray, b: in
 def fetch_row(table: np.ndarray, row: int) -> None:
     """Ask memory for a row that will be needed soon."""
     for at in range(0, table.shape[1], WIDTH):
-        tiles.prefetch(table, row, at)
+        tiles.prefetch(table, row * table.shape[1] + at)
 
 
 @kernel

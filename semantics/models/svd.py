@@ -29,7 +29,7 @@ def truncated_svd(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """u (rows x k), s (k, falling) and vt (k x columns) of a dense or sparse matrix.
 
-    k is lowered to the shorter side of the matrix. The largest entry of each column of u is positive.
+    k is lowered to the matrix's shorter side. The largest entry of each column of u is positive.
     """
     rows, columns = matrix.shape
     k = min(k, rows, columns)

@@ -104,15 +104,16 @@ def add_to(typing: Any, matrix: Any, rows: Any, column: Any, tile: Any) -> Any:
 
 
 @intrinsic
-def prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """Start fetching a tile from memory, so that a later `load` need not wait."""
+def prefetch(typing: Any, array: Any, place: Any) -> Any:
+    """Start fetching array.flat[place] and its neighbors, so that a later read need not wait."""
 
-    def emit(builder: Any, pointers: Any) -> None:
-        hint = [builder.bitcast(pointers[0], cgutils.voidptr_t), _INT(0), _INT(3), _INT(1)]
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        cell = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        hint = [builder.bitcast(cell, cgutils.voidptr_t), _INT(0), _INT(3), _INT(1)]
         kind = ir.FunctionType(ir.VoidType(), [value.type for value in hint])
         builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), hint)
 
-    return _on_matrix(types.void, row, [], emit)
+    return types.void(array, types.intp), emit
 
 
 @intrinsic

@@ -9,6 +9,7 @@ A table holds V word vectors, then V context vectors, then one spare row for CBO
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -19,14 +20,14 @@ from semantics.compiled import kernel
 from semantics.models import tiles
 from semantics.models.examples import LONGEST, Examples
 from semantics.models.gradient import MOST_WORDS, add_row, fetch_row, step, work_space
+from semantics.models.merging import common_directions, merge
 from semantics.models.monitor import POINTS, Monitor
 from semantics.models.settings import ModelSettings
-from semantics.models.tiles import HEIGHT, WIDTH, add_to, load, store
+from semantics.models.tiles import HEIGHT, WIDTH, load, store
 
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
-_ROUND = 200_000  # most words for one thread between merges
-_INIT = 1.0
-_OVER = 1.5
+_ROUND_WORDS = 200_000  # for one thread between merges, at most
+_ROUND_WORK = 5e9  # likewise in multiplications, so that the threads stop soon after a cancel
 
 
 def train(
@@ -36,12 +37,12 @@ def train(
     assert s.dimensions and s.negatives and s.epochs and s.learning_rate and s.threads
     size, d, words = len(examples.keep), s.dimensions, len(examples.ids)
     shared = tiles.padded_zeros(2 * size + 1, d)
-    shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * (_INIT / d)
+    shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * min(5 / d, 0.1)
     vectors = shared[:size, :d], shared[size:-1, :d]
 
-    room = 4 * limits.DENSE_CELLS // shared.size
+    room = 4 * limits.DENSE_CELLS // shared.size  # for this many copies
     threads = max(1, min(s.threads, words // _WORDS_A_THREAD, room))
-    copies = (shared,)
+    copies = shared[None]
     if threads > 1:
         copies = tiles.padded_zeros(threads * len(shared), d).reshape(threads, *shared.shape)
         copies[:] = shared
@@ -51,8 +52,9 @@ def train(
         for t, draws in enumerate(random.spawn(threads))
     ]
     rows = np.linspace(0, 2 * size, 4 * threads + 1).astype(int)
-    rounds = max(ceil(words / threads / _ROUND), ceil(POINTS / s.epochs))  # in an epoch
-    rounds = min(rounds, len(examples.sentences))
+    work_a_word = 2 * len(examples.reach) * (1 + s.negatives) * d
+    rounds = ceil(words / threads / min(_ROUND_WORDS, _ROUND_WORK / work_a_word))  # in an epoch
+    rounds = min(max(rounds, ceil(POINTS / s.epochs)), len(examples.sentences))
     rates = np.linspace(s.learning_rate, 0, s.epochs * rounds + 1)
 
     pool = ThreadPoolExecutor(threads)
@@ -71,10 +73,8 @@ def train(
             task = (examples, cbow, s.negatives, rates[turn], rates[turn + 1])
             results = run(_learn, [(shares[t], *task, *own[t]) for t in range(threads)])
             if threads > 1:
-                run(
-                    _merge,
-                    [(shared, copies, touched, *span, _OVER) for span in zip(rows, rows[1:])],
-                )
+                common = common_directions(copies[0], examples.noise[:1_000])
+                run(merge, [(shared, copies, touched, common, *span) for span in pairwise(rows)])
             loss, predictions = np.sum(results, axis=0)
             monitor.record((turn + 1) / (s.epochs * rounds), loss, predictions, lambda: vectors)
     finally:
@@ -105,7 +105,9 @@ def _learn(
     loss, predictions = 0.0, 0
     for number, sentence in enumerate(chosen):
         rate = first_rate + (last_rate - first_rate) * number / len(chosen)
-        length = 0
+        _fetch_sentences(ids, sentences, chosen, number)
+
+        length = 0  # subsample the sentence
         for place in range(sentences[sentence, 0], sentences[sentence, 1]):
             if ids[place] < size:
                 kept[length] = ids[place]
@@ -116,6 +118,7 @@ def _learn(
         drawn = int(random.random() * (len(noise) - (length + 1) * negatives))
 
         for center in range(length):
+            # Draw a window, and then noise words. Noise that is the true word is left out.
             draw, reach, n = random.random(), 0, 0
             for chance in chances:
                 reach += draw < chance
@@ -151,36 +154,18 @@ def _learn(
 
 
 @kernel
+def _fetch_sentences(ids: np.ndarray, sentences: np.ndarray, chosen: np.ndarray, now: int) -> None:
+    """Shuffled sentences lie far apart in memory, so ask for the next ones early."""
+    if now + 2 < len(chosen):
+        tiles.prefetch(sentences, 2 * chosen[now + 2])
+        tiles.prefetch(ids, sentences[chosen[now + 1], 0])
+        tiles.prefetch(ids, sentences[chosen[now + 1], 0] + WIDTH)
+
+
+@kernel
 def _average(table: np.ndarray, rows: np.ndarray, n: int, into: int) -> None:
     for at in range(0, table.shape[1], WIDTH):
         total = load(table, rows[0], at)
         for i in range(1, n):
             total += load(table, rows[i], at)
         store(table, into, at, total * (1 / n))
-
-
-@kernel
-def _merge(
-    shared: np.ndarray, copies: np.ndarray, touched: np.ndarray, start: int, stop: int, over
-) -> None:
-    change = np.empty(shared.shape[1], np.float32)
-    for row in range(start, stop):
-        change[:] = 0
-        apart = together = np.float32(0)
-        for t in range(len(copies)):
-            if touched[t, row]:
-                touched[t, row] = False
-                for k in range(len(change)):
-                    moved = copies[t, row, k] - shared[row, k]
-                    change[k] += moved
-                    apart += moved * moved
-        if apart == 0:
-            continue
-        for k in range(len(change)):
-            together += change[k] * change[k]
-        share = np.float32(1 if together <= over * apart else over * apart / together)
-        for k in range(len(change)):
-            shared[row, k] += share * change[k]
-        for t in range(len(copies)):
-            for k in range(len(change)):
-                copies[t, row, k] = shared[row, k]
