@@ -46,8 +46,8 @@ def to_table(rows: list[Row]) -> tuple[pd.DataFrame, list[str]]:
         raise InputError("It has a header but no rows.")
     if len(names) == width - 1 and all(len(row.cells) == width for row in body):
         names = ["", *names] if body[0].cells[0].isdigit() else names  # R's row names
-    cells = [row.cells[: limits.BENCHMARK_COLUMNS] for row in body]
-    table = pd.DataFrame(cells, [row.line for row in body], dtype="str").fillna("")
+    kept = [row.cells[: limits.BENCHMARK_COLUMNS] for row in body]
+    table = pd.DataFrame(kept, [row.line for row in body], dtype="str").fillna("")
     table = table.loc[:, (table != "").any()]
     given = [names[i] if i < len(names) and names.count(names[i]) == 1 else "" for i in table]
     table.columns = [name or f"column {i}" for i, name in enumerate(given, 1)]
@@ -68,7 +68,7 @@ def is_numeric(cells: pd.Series) -> bool:
 
 
 def _has_header(rows: list[Row]) -> bool:
-    """A row of four or five words is as likely a question, so there the names must be usual ones."""
+    """Four or five words are as likely a question, so there the names must be usual ones."""
     first = [cell for cell in rows[0].cells if cell]
     if sum(bool(_NAME.fullmatch(cell)) for cell in first) > len(first) / 2:
         return not any(map(NUMBER.fullmatch, first))

@@ -40,8 +40,15 @@ def parse(name: str, data: bytes, kind: str | None = None, column: str | None = 
     rows = read_rows(name, data)
     try:
         table, notes = to_table(rows)
+        if any(table[n].head(200).str.count(" ").median() > 4 for n in _word_columns(table)[:3]):
+            raise InputError(
+                "It holds sentences, and these tests take words. To predict labels of texts, add "
+                "it on the Corpus page and use Prediction."
+            )
         result = Benchmark(name, kind or _guess(table), table, notes)
         result.items = _READERS[result.kind](table, result, column).reset_index(drop=True)
+        if result.items.empty:
+            raise _wrong_layout(result, "No row is complete.")
     except InputError as error:
         raise InputError(f"“{name}” could not be read. {error}") from None
     return result
@@ -148,7 +155,7 @@ def _categories(table: pd.DataFrame, result: Benchmark, column: str | None) -> p
     result.columns = sorted(grouping, key=lambda name: not _named([name], _CATEGORY))
     if not words or not result.columns:
         raise _wrong_layout(result, "No column puts two words in one category.")
-    chosen = find_column(table, column) if column else result.columns[0]
+    chosen = str(find_column(table, column) if column else result.columns[0])
     items = _words(table, [words[0], chosen], ["word", "category"], result)
     spellings = items.groupby(items["category"].str.casefold())["category"]
     return items.assign(category=spellings.transform("first"))
@@ -172,7 +179,7 @@ def _rated(
     result.columns = _rating_columns(table)
     if not result.columns:
         raise _wrong_layout(result, "No column holds ratings.")
-    name = find_column(table, column) if column else result.columns[0]
+    name = str(find_column(table, column) if column else result.columns[0])
     cells = table[name].str.replace("−", "-")
     ratings = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")  # no rating is 1,000
     missing = cells.str.lower().isin(MISSING)

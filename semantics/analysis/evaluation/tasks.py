@@ -93,7 +93,7 @@ def _analogy(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.Dat
 
 def _choice(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     """A tie between n choices that includes the right one earns 1/n, as a guess would."""
-    answers, credits = [], []
+    answers, credits = list[str](), []
     for word, choices, expected in items.itertuples(index=False):
         progress(len(answers) / len(items), "Choosing")
         scores = model.similarities(word, choices)

@@ -1,0 +1,59 @@
+"""Evaluate: multiple-choice synonyms, which the visitor may answer too."""
+
+import streamlit as st
+
+from pages.parts.evaluate_sets import Shown
+from pages.ui import jobs, output, widgets
+from pages.ui.text import md
+from semantics.analysis.evaluation.result import Result
+from semantics.analysis.evaluation.scoring import by_measure
+from semantics.plots.evaluation import intervals
+from semantics.space import Space
+
+
+def show(space: Space, result: Result) -> Shown:
+    table = jobs.result(
+        ("measures", space.key, result.benchmark.key, hash(tuple(result.items.index))),
+        "Trying each measure",
+        lambda progress: by_measure(space, result, progress),
+    )
+    series = {"Accuracy": table[["score", "low", "high"]]}
+    figure = intervals(table["measure"].tolist(), series, "Accuracy", chance=result.chance())
+    left, right = st.columns(2, gap="medium")
+    with left:
+        output.chart(figure, "Accuracy under each measure")
+        st.caption("As in the TOEFL synonym test, the model picks the choice nearest to the word.")
+    with right.container(border=True):
+        _play(result)
+    with st.expander("The model's wrong answers (this gives the game away)"):
+        output.table(result.errors())
+    st.page_link(
+        "pages/neighbors.py", label="Pick the odd one out", query_params={"view": "Odd one out"}
+    )
+    return Shown(result.items, figure, "result.items")
+
+
+def _play(result: Result) -> None:
+    questions = result.items.sample(frac=1, random_state=0)
+    game = f"_game-{result.benchmark.key}-{hash(tuple(questions.index))}"
+    given: list[str] = st.session_state.setdefault(game, [])
+    st.markdown("**Play against the model**")
+    if len(given) < len(questions):
+        question = questions.iloc[len(given)]
+        st.markdown(f"#### Which is closest in meaning to :primary[{md(question['word'])}]?")
+        with widgets.row():
+            for i, choice in enumerate(question["choices"]):
+                st.button(
+                    md(choice), f"pick-{len(given)}-{i}", on_click=given.append, args=[choice]
+                )
+    if given:
+        asked = questions[: len(given)]
+        last, yours = asked.iloc[-1], int((asked["expected"] == given).sum())
+        st.markdown(
+            f"{'Right' if given[-1] == last['expected'] else 'Wrong'}: **{md(last['word'])}** "
+            f"goes with **{md(last['expected'])}**. The model said **{md(last['answer'])}**."
+        )
+        with widgets.row():
+            score = f"You **{yours}**, the model **{asked['correct'].sum():.3g}**"
+            st.markdown(f"{score}, after {len(given)} of {len(questions):,}.")
+            st.button("Start again", on_click=given.clear)

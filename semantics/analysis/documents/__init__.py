@@ -1,0 +1,1 @@
+"""Documents as vectors, passage search, and passages that two documents share."""

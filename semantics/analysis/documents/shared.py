@@ -1,0 +1,187 @@
+"""Passages that two documents nearly share: quotations, borrowings and close paraphrases.
+
+Both are cut into short, overlapping windows. Windows with like words, or like averaged vectors,
+are seeds. Each seed is aligned word by word and grown for as long as the match goes on. Similar
+words earn part of what identical ones do. A paraphrase in another word order is missed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semantics import limits
+from semantics.analysis.documents import vectors
+from semantics.analysis.documents.search import PLAIN_WORDS
+from semantics.corpus import tokens
+from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
+from semantics.measures import Matrix, dense, top, unit_rows
+from semantics.progress import Progress, part, silent
+from semantics.space import Space
+
+SAME, SIMILAR = "same", "similar"
+_STEP = 8  # words; a window is two steps
+_SEEDS = 2_000  # of each kind
+_REACH = 300  # words on each side of a seed; a longer match comes in parts
+_CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
+_COLUMNS = ["first", "second", "score", "identical", "similar"]
+Marked = list[tuple[str, str]]  # pieces of text, each with SAME, SIMILAR or ""
+
+
+class _Text(NamedTuple):
+    pieces: list[str]  # words, marks and spaces, as written
+    places: np.ndarray  # which of them are words
+    ids: np.ndarray
+    free: np.ndarray  # the words that are in no passage yet
+
+
+def shared_passages(
+    corpus: Corpus,
+    first: str | int,
+    second: str | int,
+    space: Space | None = None,
+    n: int = 20,
+    *,
+    least: float = 10,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """first, second, score, and how many of the aligned words are identical and similar.
+
+    A score of `least` is about seven identical words. attrs["marked"] holds each pair's marked
+    text, and attrs["cosine"] the cosine from which words count as similar.
+    """
+    from semantics.analysis.documents.alignment import align
+
+    names, index = corpus.metadata["name"].astype(str).to_numpy(object), dict[str, int]()
+    numbers = [vectors.find_document(names, document) for document in (first, second)]
+    if numbers[0] == numbers[1]:
+        raise InputError("Choose two different documents.")
+    a, b = (_read(corpus, number, index, part(progress, 0, 0.1)) for number in numbers)
+    content = np.array([word not in PLAIN_WORDS for word in index], bool)
+    unit, cosine = _word_vectors(list(index), content, space, part(progress, 0.1, 0.2))
+    seeds = _seeds(a.ids, b.ids, content, unit, part(progress, 0.2, 0.7))
+
+    def aligned(seed: np.ndarray, reach: int) -> tuple[float, np.ndarray]:
+        starts = np.maximum(seed - reach, 0)
+        left, right = (slice(s, middle + reach) for s, middle in zip(starts, seed, strict=True))
+        x, y = a.ids[left], b.ids[right]
+        scores = np.where(unit[x] @ unit[y].T >= cosine, _ALIKE, _OTHER)
+        scores = np.where(x[:, None] == y, np.where(content[y], _CONTENT, _FUNCTION), scores)
+        scores[~a.free[left]] = scores[:, ~b.free[right]] = -1e6
+        total, pairs = align(scores, _GAP)
+        return total, pairs + starts
+
+    totals = np.zeros(len(seeds))
+    for i, seed in enumerate(seeds):
+        progress(0.7 + 0.25 * i / len(seeds), "Aligning passages")
+        totals[i] = aligned(seed, 3 * _STEP)[0]
+    found: list[tuple[float, np.ndarray]] = []
+    for seed in seeds[top(np.where(totals >= max(least, 1), totals, -np.inf), len(seeds))]:
+        progress(0.95, "Growing passages")
+        total, pairs = aligned(seed, reach := 3 * _STEP)
+        while total >= max(least, 1) and reach < _REACH:
+            longer = aligned(seed, reach := min(2 * reach, _REACH))
+            if longer[0] <= total or not np.isin(longer[1][:, 0], pairs[:, 0]).any():
+                break
+            total, pairs = longer
+        if total >= max(least, 1):
+            a.free[pairs[0, 0] : pairs[-1, 0] + 1] = b.free[pairs[0, 1] : pairs[-1, 1] + 1] = False
+            found.append((total, pairs))
+
+    rows, marked = [], []
+    for total, pairs in sorted(found, key=lambda match: -match[0])[:n]:
+        x, y = a.ids[pairs[:, 0]], b.ids[pairs[:, 1]]
+        alike = (unit[x] * unit[y]).sum(axis=1) >= cosine
+        marks = np.where(x == y, SAME, np.where(alike, SIMILAR, "")).tolist()
+        marked.append([_marked(a, pairs[:, 0], marks), _marked(b, pairs[:, 1], marks)])
+        texts = ["".join(piece for piece, _ in side) for side in marked[-1]]
+        rows.append((*texts, round(total, 1), marks.count(SAME), marks.count(SIMILAR)))
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    table.attrs = {"marked": marked, "cosine": cosine, "found": len(found)}
+    return table
+
+
+def mark_words(text: str, same: list[str], similar: list[str]) -> Marked:
+    marks = dict.fromkeys(similar, SIMILAR) | dict.fromkeys(same, SAME)
+    return [(piece, marks.get(piece.lower(), "")) for piece in _pieces(text)]
+
+
+def _pieces(text: str) -> list[str]:
+    return tokens.segments(text, tokens.TokenOptions(lowercase=False))
+
+
+def _read(corpus: Corpus, number: int, index: dict[str, int], progress: Progress) -> _Text:
+    """From the text as written, since the corpus's options may have dropped or joined words."""
+    start, end = corpus.document_token_starts[number : number + 2]
+    if end - start > limits.SHARED_WORDS:
+        raise InputError(
+            f"A document of {end - start:,} words is over the limit of {limits.SHARED_WORDS:,} for "
+            "finding shared passages. Compare smaller documents."
+        )
+    progress(0, "Reading")
+    pieces = _pieces(corpus.text(number))
+    progress(0.5, "Reading")
+    words = {piece: piece.strip("_").lower() for piece in set(pieces) if tokens.is_word(piece)}
+    places = [place for place, piece in enumerate(pieces) if piece in words]
+    ids = np.array([index.setdefault(words[pieces[p]], len(index)) for p in places], np.int32)
+    return _Text(pieces, np.array(places, int), ids, np.ones(len(ids), bool))
+
+
+def _word_vectors(
+    words: list[str], content: np.ndarray, space: Space | None, progress: Progress
+) -> tuple[np.ndarray, float]:
+    """Vectors for the content words, and the cosine that only 1 in 200 random pairs reaches."""
+    if space is None:
+        return np.zeros((len(words), 1), np.float32), 1.0
+    sample = np.random.default_rng(0).permutation(np.flatnonzero(space.norms)[:10_000])[:500]
+    known, found = vectors.word_vectors(
+        [*words, *(space.words[r] for r in sample)], space, progress
+    )
+    unit = np.zeros((len(words) + len(sample), found.shape[1]), np.float32)
+    unit[known] = found
+    unit, random = unit[: len(words)] * content[:, None], unit[len(words) :]
+    cosines = (random @ random.T)[np.triu_indices(len(random), len(random) > 1)]
+    return unit, float(np.clip(np.quantile(cosines, 0.995), 0.3, 0.8))
+
+
+def _seeds(
+    a: np.ndarray, b: np.ndarray, content: np.ndarray, unit: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """The middles of the likeliest pairs of windows: for each window of a, its best in b."""
+    from scipy import sparse
+
+    if not len(a) or not len(b):
+        return np.zeros((0, 2), int)
+    windows = []
+    for ids in a, b:
+        starts = np.minimum(np.arange(0, max(len(ids), _STEP + 1) + _STEP, _STEP), len(ids))
+        steps = vectors.span_rows(ids, starts, len(content))[:, content]
+        windows.append(steps[:-1] + steps[1:])
+    weights, split = vectors.tfidf_rows(sparse.vstack(windows, "csr")), windows[0].shape[0]
+    kinds: list[Matrix] = [weights, *([unit_rows(weights @ unit[content])] if unit.any() else [])]
+    seeds = []
+    for done, rows in enumerate(kinds):
+        turned = rows[split:].T.tocsr() if sparse.issparse(rows) else rows[split:].T
+        best, scores = np.zeros(split, int), np.zeros(split)
+        for start in range(0, split, 200):
+            progress((done + start / split) / len(kinds), "Looking for like passages")
+            block = slice(start, min(start + 200, split))
+            cosines = dense(rows[block] @ turned)
+            best[block], scores[block] = cosines.argmax(axis=1), cosines.max(axis=1)
+        seeds += [(i, best[i]) for i in top(scores, _SEEDS)]
+    return (np.unique(seeds, axis=0) + 1) * _STEP
+
+
+def _marked(text: _Text, words: np.ndarray, marks: list[str]) -> Marked:
+    places = text.places[words].tolist()
+    at = dict(zip(places, marks, strict=True))
+    marked: Marked = []
+    for place in range(places[0], places[-1] + 1):
+        piece, mark = text.pieces[place], at.get(place, "")
+        if piece.isspace() and at.get(place - 1) == at.get(place + 1) == SAME:
+            mark = SAME
+        if marked and marked[-1][1] == mark:  # a run is easier to read than single words
+            piece = marked.pop()[0] + piece
+        marked.append((piece, mark))
+    return marked

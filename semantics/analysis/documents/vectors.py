@@ -1,0 +1,175 @@
+"""Documents as vectors: tf-idf, LSA (Deerwester et al. 1990) or averaged word vectors.
+
+All three are weighted sums over a document's words. They differ in the vector that stands for a
+word: an axis of its own, its row of an SVD, or its vector in a model. Only the weights and the word
+vectors are kept, so a million short documents take little more room than their text.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from semantics import limits
+from semantics.corpus.concordance import spread
+from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
+from semantics.measures import Matrix, ratio, row_norms, scale_rows, unit_rows, with_values
+from semantics.progress import Progress, part, silent
+from semantics.space import Space
+
+METHODS = {"tfidf": "tf-idf", "lsa": "LSA", "average": "Word vectors"}
+LSA_WORDS = 50_000  # the most frequent
+LSA_DOCUMENTS = 50_000  # the SVD sees an even sample of this many; the rest are folded in
+_SPARSE_DIMENSIONS = 200
+_BLOCK = 10_000  # documents
+
+
+@dataclass(eq=False, repr=False)
+class DocumentVectors:
+    names: np.ndarray  # of the documents
+    lengths: np.ndarray  # of the documents, in words
+    words: list[str]
+    weights: Matrix  # documents x words, scaled so that each document's vector has length 1
+    basis: np.ndarray | None  # words x dimensions; None gives each word an axis
+    usable: np.ndarray  # the documents whose vectors are not zero
+    coverage: float  # the share of the text's words that have a vector
+
+    def rows(self, documents: Sequence[int] | np.ndarray) -> Matrix:
+        """The vectors of these documents."""
+        weights = self.weights[np.asarray(documents)]
+        return weights if self.basis is None else weights @ self.basis
+
+    def word_scores(self, document: int) -> np.ndarray:
+        """Each word's dot product with a document."""
+        vector = self.rows([document])
+        return vector.toarray()[0] if self.basis is None else self.basis @ vector[0]
+
+    def find(self, document: str | int) -> int:
+        number = find_document(self.names, document)
+        if not self.weights[[number]].count_nonzero():
+            raise InputError(
+                f"“{self.names[number][:60]}” has no word with a vector, so it has none itself. "
+                "Choose another document or another method."
+            )
+        return number
+
+
+def find_document(names: np.ndarray, document: str | int) -> int:
+    """A document's position, from 0, given that or its name."""
+    found = np.flatnonzero(names == document) if isinstance(document, str) else [document]
+    if not len(found) or not 0 <= found[0] < len(names):
+        raise InputError(
+            f"There is no document “{str(document)[:60]}”. Give a name, such as "
+            f"“{names[0][:60]}”, or a position from 0 to {len(names) - 1:,}."
+        )
+    return int(found[0])
+
+
+def find_by_name(names: pd.Series, typed: str) -> int:
+    """The position for "#3", for a whole name, or for the first name that holds the typed text."""
+    typed = typed.strip()
+    if re.fullmatch(r"#[0-9]{1,9}", typed) and 1 <= int(typed[1:]) <= len(names):
+        return int(typed[1:]) - 1
+    for matches in names == typed, names.str.contains(typed, case=False, regex=False):
+        if matches.any():
+            return int(matches.argmax())
+    raise InputError(
+        f"No document's name holds “{typed[:60]}”. Type a part of a name, or #1 to #{len(names)}."
+    )
+
+
+def document_vectors(
+    corpus: Corpus,
+    method: str = "tfidf",
+    *,
+    space: Space | None = None,
+    dimensions: int = 100,
+    progress: Progress = silent,
+) -> DocumentVectors:
+    """`dimensions` is for "lsa", and `space` for "average"."""
+    if method not in METHODS:
+        raise InputError(f"There is no method “{method}”. Use one of: {', '.join(METHODS)}.")
+    progress(0, "Counting words")
+    weights = tfidf_rows(span_rows(corpus.ids, corpus.document_token_starts, len(corpus.words)))
+    kept, basis = np.arange(len(corpus.words)), None
+    if method == "lsa":
+        kept = kept[:LSA_WORDS]
+        basis = _lsa(weights[:, kept], dimensions, part(progress, 0.2, 0.8))
+    elif method == "average":
+        if space is None:
+            raise InputError("Averaging needs word vectors. Give a model as `space`.")
+        kept, basis = word_vectors(corpus.words, space, part(progress, 0.2, 0.8))
+        if not len(kept):
+            raise InputError(
+                "The model knows none of this text's words. Use a model in the same language, or "
+                "build one from this text."
+            )
+    if basis is not None:
+        weights, norms = weights[:, kept], []
+        for start in range(0, weights.shape[0], _BLOCK):
+            progress(0.8 + 0.2 * start / weights.shape[0], "Adding up words")
+            norms.append(row_norms(weights[start : start + _BLOCK] @ basis))
+        lengths = np.concatenate(norms)
+        weights = scale_rows(weights, ratio(lengths > 1e-5, lengths).astype(np.float32))
+        weights.eliminate_zeros()
+    return DocumentVectors(
+        corpus.metadata["name"].astype(str).to_numpy(object),
+        np.diff(corpus.document_token_starts),
+        [corpus.words[i] for i in kept.tolist()],
+        weights,
+        basis,
+        np.flatnonzero(np.diff(weights.indptr)),
+        float(corpus.counts[kept].sum() / len(corpus.ids)),
+    )
+
+
+def span_rows(ids: np.ndarray, starts: np.ndarray, size: int) -> Matrix:
+    """spans x words: how often each word occurs from each start to the next."""
+    from scipy import sparse
+
+    cells = np.ones(len(ids), np.float32), ids, starts.astype(np.int32)
+    table = sparse.csr_array(cells, (len(starts) - 1, size)).tocsc()
+    table.sum_duplicates()  # they lie side by side now, so nothing needs sorting
+    return table.tocsr()
+
+
+def tfidf_rows(counts: Matrix) -> Matrix:
+    """log2(1 + tf) log((N + 1) / df), in rows of length 1.
+
+    With the textbook's N / df, the words that two lone documents share would all weigh nothing.
+    """
+    df = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf = np.log((counts.shape[0] + 1) / np.maximum(df, 1)).astype(np.float32)
+    return unit_rows(with_values(counts, np.log2(1 + counts.data) * idf[counts.indices]))
+
+
+def word_vectors(
+    words: Sequence[str], space: Space, progress: Progress = silent
+) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the words that the model knows, in any case, and their unit vectors.
+
+    Sums of sparse vectors fill up, so an SVD first makes those short and dense.
+    """
+    folded = {space.words[row].lower(): row for row in np.flatnonzero(space.norms)[::-1].tolist()}
+    rows = np.array([space.index.get(w, folded.get(w.lower(), -1)) for w in words], int)
+    known = np.flatnonzero((rows >= 0) & (space.norms[rows] > 0))
+    unit = space.unit(rows[known])
+    if space.is_sparse and len(known):
+        from semantics.models.svd import truncated_svd
+
+        w, singular, _ = truncated_svd(unit, _SPARSE_DIMENSIONS, progress=progress)
+        unit = unit_rows(w * singular)
+    return known, unit.astype(np.float32) if len(known) else np.zeros((0, 1), np.float32)
+
+
+def _lsa(weights: Matrix, dimensions: int, progress: Progress) -> np.ndarray:
+    from semantics.models.svd import truncated_svd
+
+    if not 1 <= dimensions <= limits.DIMENSIONS:
+        raise InputError(f"Use 1 to {limits.DIMENSIONS:,} dimensions, not {dimensions:,}.")
+    sample = weights[spread(np.arange(weights.shape[0]), LSA_DOCUMENTS)]
+    w, singular, _ = truncated_svd(sample.T.tocsr(), dimensions, progress=progress)
+    return np.ascontiguousarray(w[:, singular >= 1e-6 * singular[0]], np.float32)

@@ -1,0 +1,75 @@
+"""Figures for test results: scores with their intervals, and a model's ratings against a set's."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from semantics.plots import theme
+from semantics.plots.basic import word_axis
+from semantics.plots.map import scatter_map
+from semantics.plots.theme import labels, plain
+
+_POINTS = 5_000
+
+
+def intervals(
+    names: Sequence[Any],
+    series: Mapping[str, pd.DataFrame],
+    title: str,
+    *,
+    chance: float | None = None,
+) -> go.Figure:
+    """A row for each name. Each series has three columns: score, low and high."""
+    traces = []
+    for i, (label, table) in enumerate(series.items()):
+        score, low, high = table.to_numpy(float).T
+        color = theme.COLORS[i]
+        traces.append(
+            go.Scatter(
+                x=score,
+                y=np.arange(len(names)) + 0.3 * (i - (len(series) - 1) / 2),
+                name=plain(label),
+                mode="markers+text" if len(series) == 1 else "markers",
+                texttemplate="%{x:.3~g}",
+                textposition="top center",
+                marker={"size": 11, "color": color, "symbol": theme.SYMBOLS[i]},
+                error_x={"array": high - score, "arrayminus": score - low, "color": color},
+                hovertext=labels(names),
+                hovertemplate="%{hovertext}: %{x:.3f}<extra></extra>",
+            )
+        )
+    chart = theme.figure(
+        traces,
+        height=min(110 + (46 if len(names) < 8 else 26) * len(names), 1_100),
+        showlegend=len(series) > 1,
+        xaxis={"title": {"text": plain(title)}, "rangemode": "tozero", "showgrid": True},
+        yaxis=word_axis(names, range=[len(names) - 0.5, -0.9], showgrid=True),
+    )
+    if chance is not None:
+        line = {"color": theme.GRAY, "dash": "dot"}
+        chart.add_vline(chance, line=line, annotation_text="chance", annotation_position="top")
+    return chart
+
+
+def rating_scatter(errors: pd.DataFrame, x_title: str, y_title: str, width: int) -> go.Figure:
+    """`errors` is from `Result.errors`. The first few, which are the worst, are labeled."""
+    if len(errors) > _POINTS:
+        errors = pd.concat([errors[:8], errors[8:].sample(_POINTS - 8, random_state=0)])
+    words = errors[["first", "second"] if "first" in errors else ["verb", "noun"]].to_numpy()
+    if "relation" in errors:
+        words = np.where(
+            (errors["relation"] == "subject").to_numpy()[:, None], words[:, ::-1], words
+        )
+    names = [("–" if "first" in errors else " ").join(pair) for pair in words]
+    worst = min(8, len(names) // 3)
+    return scatter_map(
+        errors[["human", "model"]].to_numpy(),
+        names[:worst] + [""] * (len(names) - worst),
+        highlight=range(worst),
+        hover=names,
+        axes=(x_title, y_title),
+        width=width,
+    ).update_layout(height=430)
