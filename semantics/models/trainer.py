@@ -26,6 +26,7 @@ from semantics.models.settings import ModelSettings
 from semantics.models.tiles import HEIGHT, WIDTH, load, store
 
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
+_ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they must be merged
 _ROUND_WORDS = 200_000  # for one thread between merges, at most
 _ROUND_WORK = 5e9  # likewise in multiplications, so that the threads stop soon after a cancel
 
@@ -54,7 +55,8 @@ def train(
     rows = np.linspace(0, 2 * size, 4 * threads + 1).astype(int)
     work_a_word = 2 * len(examples.reach) * (1 + s.negatives) * d
     rounds = ceil(words / threads / min(_ROUND_WORDS, _ROUND_WORK / work_a_word))  # in an epoch
-    rounds = min(max(rounds, ceil(POINTS / s.epochs)), len(examples.sentences))
+    fewest = ceil(max(POINTS, _ROUNDS_A_THREAD * threads) / s.epochs)
+    rounds = min(max(rounds, fewest), len(examples.sentences))
     rates = np.linspace(s.learning_rate, 0, s.epochs * rounds + 1)
 
     pool = ThreadPoolExecutor(threads)
