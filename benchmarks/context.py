@@ -9,7 +9,6 @@ from statistics import median
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.probes import MOST_ITEMS
 from semantics.models.bilm.file import read_bilm
 from semantics.paths import DATA
 
@@ -36,7 +35,7 @@ def main() -> None:
     for name in ("train", "test", "senses"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--encoder", default="bilm")
-    parser.add_argument("--most", type=int, default=MOST_ITEMS, help="labeled tokens on each side")
+    parser.add_argument("--most", type=int, help="labeled tokens on each side")
     given = parser.parse_args()
     encoder = semantics.load_encoder(given.encoder)
     for found in (

@@ -41,7 +41,7 @@ def one_word() -> None:
         table = contextual.word_in_context(encoder, word, sentences, lambdas, chance=chance)
         space, word = state.space(), word.strip()
         figure = plots.by_layer(table, static=word in space)
-        st.markdown(f"How like **{md(table['first'][0])}** is each other use?")
+        st.markdown(f"Each use compared with **{md(table['first'][0])}**")
         output.chart(figure, "The similarity of the word's uses, at each layer")
         st.markdown(
             "Layer 0 sees only the word, so every use is the same there. Higher layers have read "
@@ -81,10 +81,12 @@ def in_corpus() -> None:
     )
     shared.warn(doubt)
     shown = counted(len(uses.lines), "use")
-    drawn = f"A sample of {shown}, from {uses.total:,}," if uses.total > len(uses.lines) else shown
+    drawn = (
+        f"{len(uses.lines)} of the {uses.total:,} uses" if uses.total > len(uses.lines) else shown
+    )
     st.markdown(
-        f"{drawn} of **{md(word)}**, grouped by their vectors in context. Groups often match "
-        "senses, but a part of speech or a set phrase makes a group too."
+        f"{drawn} of **{md(word)}**, grouped by their vectors in context. A group may be "
+        "a sense, a part of speech or a set phrase."
     )
     typed = widgets.text(
         "Find the nearest uses", "", "like", placeholder=f"Type a sentence with “{word[:40]}” in it"
@@ -116,8 +118,13 @@ def predictions() -> None:
     st.markdown("Click a word to hide it. Each model then guesses it from one side alone.")
     with st.container(horizontal=True, gap="xxsmall"):
         for number, i in places.items():
-            kind, go = "primary" if i == at else "secondary", st.query_params.update
-            st.button(md(tokens[i]), f"at{i}", None, go, [{"position": number}], type=kind)
+            st.button(
+                md(tokens[i]),
+                f"at{i}",
+                on_click=st.query_params.update,
+                args=[{"position": number}],
+                type="primary" if i == at else "secondary",
+            )
     table = encoder.predict(tokens, at)
     seen = {"forward": [*tokens[:at][-8:], "___"], "backward": ["___", *tokens[at + 1 :][:8]]}
     for column, (direction, rows) in zip(

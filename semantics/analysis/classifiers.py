@@ -16,6 +16,7 @@ from semantics.progress import Progress, silent
 
 _STEPS = 120
 PENALTY = 0.01  # on squared weights; light, since the vectors are short
+_EVENNESS = 2.0  # ELMo's pull toward equal λ, which matters only when data is scarce
 
 
 class Linear(NamedTuple):
@@ -40,15 +41,16 @@ def fit_linear(vectors: np.ndarray, labels: np.ndarray, progress: Progress = sil
         return Linear(softmax(mixing), stretch * weights.reshape(size, classes), bias)
 
     def loss(free: np.ndarray) -> tuple[float, np.ndarray]:
-        model = unpack(free)
+        model, mixing = unpack(free), free[:layers]
         log_p = log_softmax(model.scores(centered), axis=1)
         error = np.exp(log_p)
         error[items, labels] -= 1
         by_layer = centered.transpose(0, 2, 1) @ error
         of_weights = np.tensordot(model.lambdas, by_layer, 1) + PENALTY * model.weights
         of_lambdas = (by_layer * model.weights).sum(axis=(1, 2))
-        of_mixing = model.lambdas * (of_lambdas - model.lambdas @ of_lambdas)
+        of_mixing = model.lambdas * (of_lambdas - model.lambdas @ of_lambdas) + _EVENNESS * mixing
         value = -log_p[items, labels].sum(dtype=float) + PENALTY / 2 * (model.weights**2).sum()
+        value += _EVENNESS / 2 * mixing @ mixing
         gradient = np.concatenate([of_mixing, stretch * of_weights.ravel(), error.sum(axis=0)])
         return value / n, gradient.astype(float) / n
 
@@ -99,7 +101,7 @@ def centroid_lambdas(
             # A use is taken out of its own sense's sum s, which leaves s - x.
             cosines = (xs - own * xx) / np.sqrt(xx * (ss + own * (xx - 2 * xs)) + 1e-12)
             total -= log_softmax(sharpness * cosines, axis=1)[own].sum()
-        return total + 0.1 * free @ free  # keeps λ even where the data says nothing
+        return total + _EVENNESS / 2 * free[:-1] @ free[:-1] + 0.1 * free[-1] ** 2
 
     return softmax(_minimize(loss, layers + 1, progress, jac=False)[:-1])
 

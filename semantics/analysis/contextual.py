@@ -70,8 +70,12 @@ def encode_uses(
 
 
 def label(number: int, tokens: list[str], at: int) -> str:
-    shown = [*tokens[max(0, at - 5) : at], f"[{tokens[at]}]", *tokens[at + 1 : at + 6]]
-    return f"{number}: {'… ' * (at > 5)}{' '.join(shown)}{' …' * (at + 6 < len(tokens))}"
+    before, after = (
+        [t for t in tokens[:at] if is_word(t)],
+        [t for t in tokens[at + 1 :] if is_word(t)],
+    )
+    shown = " ".join([*before[-4:], f"[{tokens[at]}]", *after[:5]])
+    return f"{number}: {'… ' * (len(before) > 4)}{shown}{' …' * (len(after) > 5)}"
 
 
 def random_pairs(encoder: Encoder) -> np.ndarray:

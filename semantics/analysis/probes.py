@@ -19,7 +19,7 @@ from semantics.models.encoder import Encoder
 from semantics.progress import Progress, part, silent
 
 LEARNED = "Learned mix"
-MOST_ITEMS = 30_000  # labeled tokens on each side; a larger file is sampled
+_MOST_VECTORS = 90_000  # layers x labeled tokens, on each side; a larger file is sampled
 _MOST_TAGS = 200
 _TEST_SHARE = 0.3
 
@@ -47,7 +47,7 @@ def probe_tags(
     train: Source = tagged.BUILT_IN_TAGS,
     test: Source | None = None,
     *,
-    most: int = MOST_ITEMS,
+    most: int | None = None,
     progress: Progress = silent,
 ) -> Probe:
     """A linear classifier for part of speech, on CoNLL-U. Without `test`, 30% is held out."""
@@ -73,7 +73,7 @@ def probe_senses(
     train: Source = tagged.BUILT_IN_SENSES,
     test: Source | None = None,
     *,
-    most: int = MOST_ITEMS,
+    most: int | None = None,
     progress: Progress = silent,
 ) -> Probe:
     """Each use gets the sense with the nearest centroid. Without `test`, 30% is held out."""
@@ -102,9 +102,10 @@ def probe_senses(
 
 
 def _encode(
-    encoder: Encoder, files: list[Tagged], most: int, progress: Progress
+    encoder: Encoder, files: list[Tagged], most: int | None, progress: Progress
 ) -> tuple[_Side, _Side, tuple[int, int, int, str]]:
     given = split(files[0]) if len(files) == 1 else files
+    most = most or _MOST_VECTORS // len(encoder.layer_names)
     sides, doubt = [], ""
     for number, (sentences, items) in enumerate(given):
         drawn = np.random.default_rng(0).permutation(len(sentences))[items["sentence"]]

@@ -49,7 +49,7 @@ class Encoder(ABC):
     ) -> np.ndarray:
         """Layers x positions x dimensions: each sentence's vectors at its positions, in order."""
         check_sentences(sentences)
-        found = {}
+        found: dict[int, np.ndarray] = {}
         for batch in batches(sentences, progress, "Reading sentences"):
             encoded = self.encode_batch([sentences[i] for i in batch])
             found |= {i: v[:, list(positions[i])] for i, v in zip(batch, encoded, strict=True)}
@@ -92,8 +92,7 @@ def batches(
 ) -> Iterator[list[int]]:
     """Indices of sentences of like length, so that little work goes into padding."""
     order = sorted(range(len(sentences)), key=lambda i: -len(sentences[i]))
-    done, total = 0, sum(map(len, sentences))
-    read = 0
+    done, read, total = 0, 0, sum(map(len, sentences))
     while done < len(order):
         progress(read / total, step)
         batch = order[done : done + max(1, tokens // len(sentences[order[done]]))]

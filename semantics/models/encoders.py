@@ -21,7 +21,7 @@ from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown
 
 _HELD_OUT = 300  # sentences at most, and no more than a tenth
-_SCRATCH = {"size": 96, "words": 10_000}  # small enough to learn something in minutes
+_NEW_SIZE, _NEW_WORDS = 96, 10_000  # small enough to learn something in minutes
 _TOKENS_A_MINUTE = 2_000_000  # more than any laptop reads, so a larger corpus is sampled
 
 
@@ -55,14 +55,18 @@ def train_encoder(
     """
     require_neural("Training")
     refuse_unknown(settings, TrainingSettings.describe(), "Training")
-    chosen = TrainingSettings(**{"learning_rate": 0.3 if fine_tune else 1.5} | settings)
+    chosen = TrainingSettings.pick({"learning_rate": 0.3 if fine_tune else 1.5} | settings)
     check_size(corpus)
     text, held_out = _split(corpus, chosen, part(progress, 0, 0.03))
-    start = built_in() if fine_tune else untrained(text, seed=chosen.seed, **_SCRATCH)
+    start = (
+        built_in()
+        if fine_tune
+        else untrained(text, size=_NEW_SIZE, words=_NEW_WORDS, seed=chosen.seed)
+    )
     if fine_tune and start.doubt(held_out):
         raise InputError(
             "Most of this corpus's words are rare or unknown to the built-in English model, and "
-            "fine-tuning keeps its vocabulary. Train a new model instead."
+            "fine-tuning keeps its vocabulary. Train a new model from scratch instead."
         )
     before = start.perplexity(held_out, part(progress, 0.03, 0.05))
 

@@ -51,6 +51,7 @@ def pair_grid(table: pd.DataFrame, column: str) -> go.Figure:
     grid[np.triu_indices(size, 1)] = pairs[column]
     numbers = range(1, size + 1)
     chart = basic.heatmap(grid + grid.T + np.eye(size), numbers, numbers, digits=".2f")
+    chart.update_traces(zmin=min(pairs[column].min() - 0.02, 0.9), colorscale=theme.SEQUENTIAL)
     return chart.update_layout(height=60 + 36 * size)
 
 

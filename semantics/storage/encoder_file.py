@@ -4,7 +4,7 @@ from pathlib import Path
 
 from semantics.models.bilm.file import write_bilm
 from semantics.models.bilm.model import BiLM
-from semantics.storage.atomic import writing
+from semantics.storage.atomic import not_saved, writing
 from semantics.storage.workspace import Workspace
 
 NAME = "language-model.npz"
@@ -21,5 +21,10 @@ def own_key(workspace: Workspace) -> str | None:
 
 
 def keep(workspace: Workspace, model: BiLM) -> None:
-    with writing(workspace._folder.place_for(model.key).with_name(NAME)) as file:
+    path = own_path(workspace)
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise not_saved(error) from error
+    with writing(path) as file:
         write_bilm(model, file)

@@ -15,7 +15,7 @@ neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs the neural e
     ("query", "said"),
     [
         ({}, "Layer 0 sees only the word"),
-        ({"word": "1984", "sentences": "<b> 1984 *x*\n=1+1 in 1984", "lambda0": "0"}, "[1984] * x"),
+        ({"word": "1984", "sentences": "<b> 1984 *x*\n=1+1 in 1984", "lambda0": "0"}, "b [1984] x"),
         (
             {"view": "Senses", "corpus": "lee", "target": "fire", "like": "They fire guns."},
             "cosine",

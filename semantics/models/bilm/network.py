@@ -45,7 +45,7 @@ def initial_weights(size: int, random: np.random.Generator) -> Weights:
             weights[f"{direction}{layer}.input"] = matrix(4 * size)
             weights[f"{direction}{layer}.state"] = matrix(4 * size, 0.5)
             # The forget gate starts open, so that early gradients reach far back.
-            weights[f"{direction}{layer}.bias"] = np.repeat(np.float32([0, 1, 0, 0]), size)
+            weights[f"{direction}{layer}.bias"] = np.repeat([0, 1, 0, 0], size).astype(np.float32)
         weights[f"{direction}.output"] = matrix(size, 0.5)
         weights[f"{direction}.bias"] = np.zeros(size, np.float32)
     return weights

@@ -15,7 +15,7 @@ BOUNDARY, UNKNOWN = 0, 1
 SPECIAL = ("(sentence boundary)", "(rare word)")
 BEGINNINGS, ENDINGS = (3, 4, 5, 6), (1, 2, 3, 4)
 # How much each row adds to a token's vector: the word's own, then its subwords'.
-SHARES = np.float32([1] + [0.35] * (len(BEGINNINGS) + len(ENDINGS)))
+SHARES = np.array([1] + [0.35] * (len(BEGINNINGS) + len(ENDINGS)), np.float32)
 
 
 def spelling(token: str) -> str:
