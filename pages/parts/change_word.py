@@ -39,7 +39,7 @@ def show(study: Study) -> None:
         left, right = st.columns([5, 3], gap="medium")
         with left:
             output.chart(figure, "The word's path among its neighbors")
-            st.caption("Rings are the word itself. Neighbors have the color of their first period.")
+            st.caption("Boxes are the word itself. Neighbors have the color of their first period.")
         with right:
             output.chart(plots.steps(history), "How far the word moved at each step")
 

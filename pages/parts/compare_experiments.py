@@ -163,7 +163,7 @@ def stability() -> None:
     verdicts = table["verdict"].tolist()
     st.markdown(
         f"Of the {len(table)} words nearest to **{md(word)}**, **{verdicts.count('holds')}** hold "
-        f"and **{verdicts.count('noise')}** are noise that depends on which documents were included."
+        f"and **{verdicts.count('noise')}** are noise, owed to the choice of documents."
     )
     figure = comparison.stability(table)
     output.chart(figure, "How often each neighbor stays among the nearest")

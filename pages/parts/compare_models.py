@@ -22,7 +22,7 @@ def rival() -> str:
     entries, active = state.workspace().models(), state.model_key()
     own = next(entry for entry in entries if entry.key == active)
 
-    def distance(i: int) -> tuple[bool, ...]:
+    def distance(i: int) -> tuple[int, ...]:
         about = entries[i].about
         same_text = about["corpus"] == own.about["corpus"]
         return entries[i].key == active, not same_text, about["sparse"], i
@@ -108,7 +108,7 @@ def maps() -> None:
         spaces = choose()
         first = next(iter(spaces.values()))
         groups = list(examples.example_groups(first).values())[:4]
-        usual = [word for group in groups for word in group[:6]] or examples.top_words(first, 20)
+        usual = [word for group in groups for word in group[:5]] or examples.top_words(first, 20)
         typed = widgets.text("Words", ", ".join(usual), "list", width=460)
 
     def work(progress: Progress) -> dict[str, Alignment]:
@@ -125,14 +125,15 @@ def maps() -> None:
         st.info(f"Left out, since not every model has them: {listed(lacking)}.")
     if len(words) < 2:
         raise InputError("List at least two words that all the models know.")
-    table = aligned_map(alignments, words)
+    key = ("aligned map", key_of(spaces), *words)
+    table = state.cached(key, lambda: aligned_map(alignments, words))
     st.markdown(
         "Each model has its own axes, so the others are rotated onto the first through the words "
         "that they share. A line joins one word's places: the longer, the more the models disagree."
     )
     figure = comparison.aligned(table, output.chart_width())
     output.chart(figure, "The same words in each model, on one map")
-    st.caption("Orthogonal Procrustes, then PCA. A sparse model is first reduced by SVD.")
+    st.caption("Procrustes rotation, then MDS (PCA for many words). SVD reduces a sparse model.")
     target = f"models[{next(iter(spaces))!r}]"
     aligned = f"aligned = {{name: semantics.align(m, {target}) for name, m in models.items()}}"
     call = snippets.call(aligned_map, snippets.Name("aligned"), words)

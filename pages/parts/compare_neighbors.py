@@ -4,13 +4,15 @@ import streamlit as st
 
 from pages.parts import compare_models
 from pages.ui import jobs, output, state, widgets
-from pages.ui.text import listed, md
+from pages.ui.text import counted, listed, md
 from semantics import snippets
 from semantics.analysis.comparison import compare_neighbors
 from semantics.analysis.examples import example_words
 from semantics.analysis.experiments import Recipes, build_all
+from semantics.corpus.corpus import Corpus
 from semantics.measures import MEASURES
 from semantics.plots.comparison import neighbor_lists
+from semantics.progress import Progress
 from semantics.space import Space
 
 _AT_ONCE = 3_000_000  # words; a larger corpus waits for a click
@@ -18,6 +20,7 @@ _WEIGHTINGS: Recipes = {"Counts": ("counts", {}), "tf-idf": ("tfidf", {}), "PPMI
 _WINDOWS: Recipes = {
     f"Window {n}": ("svd", {"window": n, "distance": "flat", "subsample": 0.0}) for n in (1, 3, 15)
 }
+_EXAMPLES = {"Models": ("guitar", "war"), "Windows": ("mexico", "london", "music")}
 _LESSONS = {
     "Models": "",
     "Weightings": "Raw counts are ruled by words such as “the”. tf-idf finds words from the same "
@@ -33,7 +36,7 @@ def show() -> None:
     with widgets.row():
         kind = widgets.choice(
             "Compare",
-            _LESSONS,
+            list(_LESSONS),
             "across",
             help="Models that you have, or ones built on the spot that differ in just one way.",
         )
@@ -48,18 +51,18 @@ def show() -> None:
         spaces = jobs.result(
             ("variants", corpus.key, *recipes),
             f"Building {', '.join(recipes)}",
-            lambda progress: build_all(corpus, recipes, progress),
+            lambda progress: _built(corpus, recipes, progress),
             button=f"Build {len(recipes)} models" if len(corpus.ids) > _AT_ONCE else None,
         )
     with row:
         last = [*spaces.values()][0 if kind == "Models" else -1]
-        favorites = [["protect", "running"]] if kind == "Windows" else []
+        favorites = _EXAMPLES.get(kind, ("schools", "king"))
         example = state.cached(
-            ("compared", last.key), lambda: example_words(last, 1, *favorites)[0]
+            ("compared", kind, last.key), lambda: example_words(last, 1, favorites)[0]
         )
         word = widgets.text("Word", example, "word", width=200)
         if kind == "Measures":
-            name = widgets.choice("Weighting", spaces, "weighting", default="PPMI")
+            name = widgets.choice("Weighting", list(spaces), "weighting", default="PPMI")
             spaces, measures = {name: spaces[name]}, ["cosine", "jaccard", "dice"]
         else:
             usable = [m for m in MEASURES if all(m in s.measures for s in spaces.values())]
@@ -76,6 +79,13 @@ def show() -> None:
         st.caption(_LESSONS[kind])
 
 
+def _built(corpus: Corpus, recipes: Recipes, progress: Progress) -> dict[str, Space]:
+    spaces = build_all(corpus, recipes, progress)
+    for space in spaces.values():
+        _ = space.measures  # reads every cell once, which is too slow for the page
+    return spaces
+
+
 def _lists(spaces: dict[str, Space], word: str, measures: list[str], code: list[str]) -> None:
     if not any(word in space for space in spaces.values()):
         widgets.require(next(iter(spaces.values())), word=word)
@@ -90,7 +100,7 @@ def _lists(spaces: dict[str, Space], word: str, measures: list[str], code: list[
     by = table["model"] if len(measures) == 1 else table["measure"].map(MEASURES)
     lists = {str(name): rows for name, rows in table.groupby(by, sort=False)}
     everywhere = table["word"][table["lists"] == len(lists)].unique().tolist()
-    agreed = f"{len(everywhere)} of the nearest words to **{md(word)}** are in every list"
+    agreed = f"The lists for **{md(word)}** have {counted(len(everywhere), 'word')} in common"
     agreed = (
         f"{agreed}: {listed(everywhere, 5)}."
         if everywhere
@@ -104,7 +114,7 @@ def _lists(spaces: dict[str, Space], word: str, measures: list[str], code: list[
         for point in st.session_state["_lists"]["selection"]["points"][:1]:
             widgets.set_value("word", table["word"][point["customdata"]])
 
-    figure = neighbor_lists(lists)
+    figure = neighbor_lists(lists, output.chart_width())
     with st.container(width=340 * len(lists)):
         about = "Each list of neighbors, with lines between shared words"
         output.chart(figure, about, on_select=follow, selection_mode="points", key="_lists")

@@ -77,7 +77,8 @@ def _quality(alignment: Alignment, test: pd.DataFrame, listed: bool) -> None:
     if listed:
         through = f"the {used:,} of your {counted(alignment.given, 'pair')} that both models know"
     st.markdown(
-        f"One model is rotated onto the other through {through}. The word that you ask about is left out."
+        f"One model is rotated onto the other through {through}. "
+        "The word that you ask about is left out."
     )
     needed = min(alignment.source.vectors.shape[1], alignment.target.vectors.shape[1])
     if used < needed:

@@ -104,14 +104,17 @@ def align(
     *,
     progress: Progress = silent,
 ) -> Alignment:
-    """Align through (source word, target word) pairs, or through the spellings that both have."""
+    """Align through (source word, target word) pairs, or through the spellings that both have.
+
+    A list that only makes sense the other way around is read that way.
+    """
     if pairs is None:
         pairs = [(word, word) for word in shared_words([source, target])[:_ANCHORS]]
     if len(pairs) > limits.WORD_PAIRS:
         raise InputError(f"The list has {len(pairs):,} pairs. Use {limits.WORD_PAIRS:,} at most.")
     forward = _known(source, target, pairs, part(progress, 0, 0.1))
     backward = _known(source, target, [p[::-1] for p in pairs], part(progress, 0.1, 0.2))
-    rows = np.array(backward if len(backward) > len(forward) else forward)
+    rows = np.array(backward if len(backward) > 2 * len(forward) else forward)
     if len({left for left, _ in rows}) < 3:
         raise InputError(
             f"The models know {len(rows)} of the {len(pairs):,} word pairs, and an alignment needs "

@@ -110,5 +110,5 @@ def aligned_map(alignments: Mapping[str, Alignment], words: Sequence[str]) -> pd
         vectors.append(source.vectors[rows] @ alignment.rotation())
         labels += [(name, word) for word in words]
     table = pd.DataFrame(labels, columns=["model", "word"])
-    table[["x", "y"]] = project(np.vstack(vectors)).points
+    table[["x", "y"]] = project(np.vstack(vectors), "mds" if len(table) <= 200 else "pca").points
     return table

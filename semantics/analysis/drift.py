@@ -56,8 +56,11 @@ def plan(
             f"every period, and at least {_FEWEST_WORDS} must. Use fewer periods or more text."
         )
     # With as many dimensions as shared words, a rotation could explain any change away.
-    settings = {"dimensions": int(np.clip(shared // 5, 4, 100)), "min_count": max(least // 2, 1)}
-    if method == "svd":  # measured: the steadiest on half a million words
+    settings: dict[str, Any] = {
+        "dimensions": int(np.clip(shared // 5, 4, 100)),
+        "min_count": max(least // 2, 1),
+    }
+    if method == "svd":  # every count is kept, since a period has few
         settings |= {"window": 5, "distance": "linear", "subsample": 0.0, "exponent": 1.0}
     return least, settings | given
 

@@ -81,7 +81,7 @@ class Timeline:
             [*((word, p) for p in vectors), *near.items()], columns=["word", "period"]
         )
         points = [self.spaces[p].vectors[self.spaces[p].index[w]] for w, p in table.to_numpy()]
-        table[["x", "y"]] = project(np.array(points)).points
+        table[["x", "y"]] = project(np.array(points), "mds").points
         return table
 
 

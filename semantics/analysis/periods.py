@@ -61,7 +61,7 @@ def split_periods(
     if not 2 <= (count := len(groups) or (len(starts) + 1 if starts else n)) <= limits.PERIODS:
         raise InputError(f"Use 2 to {limits.PERIODS} periods or groups, not {count:,}.")
     if by == POSITION:
-        corpus = passages(corpus, len(corpus.ids) // n + 1, whole=False)
+        corpus = passages(corpus, -(-len(corpus.ids) // n), whole=False)
         chosen = {f"part {i + 1}": np.array([i]) for i in range(len(corpus.metadata))}
     elif is_ordered(corpus, by):
         chosen = _ranges(corpus, by, n, starts)

@@ -61,7 +61,8 @@ def by_frequency(table: pd.DataFrame, column: str, title: str) -> go.Figure:
             ("changed", theme.BLUE, table["changed"]),
         )
     ]
-    x = {"type": "log", "title_text": "Uses in the period with fewer", "dtick": "D2"}
+    ticks = [n * 10**power for power in range(7) for n in (1, 3)]
+    x = {"type": "log", "title_text": "Uses in the period with fewer", "tickvals": ticks}
     return theme.figure(traces, height=360, yaxis_title=title, showlegend=True).update_xaxes(**x)
 
 
@@ -71,17 +72,18 @@ def path(points: pd.DataFrame, word: str, width: int) -> go.Figure:
     places = points[["x", "y"]].to_numpy()
     chart = scatter_map(
         places,
-        points["period"].where(own, points["word"]).tolist(),
+        points["word"].where(~own, "").tolist(),
         groups=points["period"].tolist(),
-        highlight=np.flatnonzero(own).tolist(),
         hover=(points["word"] + ", " + points["period"]).tolist(),
         width=width,
     )
-    for trace in chart.data[:-1]:  # each period's first point is the word itself
-        trace.text = [f"<b>{trace.text[0]}</b>", *trace.text[1:]]
     for start, end in pairwise(places[own]):
         add_arrows(chart, start[None], end[None], theme.GRAY)
-    return chart
+    chart.update_annotations(standoff=16, startstandoff=16)
+    for (x, y), period, color in zip(places[own], points["period"], theme.COLORS * 2, strict=False):
+        box = {"bgcolor": color, "font": {"color": "black", "size": 13}, "borderpad": 2}
+        chart.add_annotation(x=x, y=y, text=theme.plain(period[:24]), showarrow=False, **box)
+    return chart.update_layout(showlegend=False)
 
 
 def steps(history: pd.DataFrame) -> go.Figure:

@@ -1,5 +1,6 @@
 """Figures that set models against each other."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from semantics.plots.theme import labels, plain
 _VERDICTS = {"holds": theme.BLUE, "unsure": theme.GRAY, "noise": theme.ORANGE}
 
 
-def neighbor_lists(lists: dict[str, pd.DataFrame]) -> go.Figure:
+def neighbor_lists(lists: dict[str, pd.DataFrame], width: int) -> go.Figure:
     """Ranked lists in columns. A line joins the places of a word that two adjacent lists share."""
     traces = []
+    start = 0.5 if width > 600 else 0.75  # lines leave room for the words
     for x, (rows, following) in enumerate(
         zip(lists.values(), [*lists.values(), None][1:], strict=True)
     ):
@@ -26,10 +28,11 @@ def neighbor_lists(lists: dict[str, pd.DataFrame]) -> go.Figure:
                 y=rows["rank"],
                 mode="markers+text",
                 text=[
-                    f"<b>{word}</b>" if common else word
+                    f" <b>{word}</b>" if common else f" {word}"
                     for word, common in zip(labels(rows["word"]), shared, strict=True)
                 ],
                 textposition="middle right",
+                textfont_size=16 if width > 600 else 13,
                 marker={"color": np.where(shared, theme.BLUE, theme.ORANGE), "size": 11},
                 marker_symbol=np.where(shared, "circle", "diamond-open"),
                 customdata=rows.index.tolist(),
@@ -41,12 +44,12 @@ def neighbor_lists(lists: dict[str, pd.DataFrame]) -> go.Figure:
             both = rows.merge(following, on="word")
             y = [v for ranks in both[["rank_x", "rank_y"]].to_numpy() for v in (*ranks, None)]
             line = {"color": "rgba(31,127,196,0.45)", "width": 2}
-            xs = [x + 0.55, x + 0.96, None] * len(both)
+            xs = [x + start, x + 0.96, None] * len(both)
             traces.append(go.Scatter(x=xs, y=y, mode="lines", line=line, hoverinfo="skip"))
     n = max(len(rows) for rows in lists.values())
     columns = {
         "tickvals": [x + 0.25 for x in range(len(lists))],
-        "ticktext": [plain(name[:60]).replace(" · ", "<br>") for name in lists],
+        "ticktext": [_heading(name, min(width // len(lists), 300) // 9) for name in lists],
         "range": [-0.08, len(lists) - 0.3],
         "side": "top",
         "tickangle": 0,
@@ -113,6 +116,10 @@ def stability(table: pd.DataFrame) -> go.Figure:
         texttemplate="%{x:.0%} %{text}",
     )
     return chart.update_xaxes(range=[0, 1], tickformat=".0%")
+
+
+def _heading(name: str, letters: int) -> str:
+    return "<br>".join(labels(textwrap.wrap(name, max(letters, 6), max_lines=4, placeholder="…")))
 
 
 def _interval(rows: pd.DataFrame) -> dict[str, Any]:

@@ -1,0 +1,124 @@
+"""Twelve topics of twenty words. Between periods, "mouse" moves from one topic to another,
+"cloud" spreads from one to all, and "modem" appears only at the end."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cosine
+
+import semantics
+from semantics.analysis import drift
+from semantics.analysis.change import CHANGE_MEASURES, changes
+from semantics.measures import unit_rows
+from semantics.progress import silent
+
+
+def period(seed, mouse=0, cloud=(1,), modem=0.0):
+    random, texts = np.random.default_rng(seed), []
+    chances = 1 / np.arange(1, 21) / (1 / np.arange(1, 21)).sum()
+    for _ in range(60):
+        sentences = []
+        for topic in random.integers(0, 12, 40):
+            words = [f"t{topic}w{i}" for i in random.choice(20, 7, p=chances)]
+            words += ["mouse"] * bool(topic == mouse and random.random() < 0.5)
+            words += ["cloud"] * bool(topic in cloud and random.random() < 0.5 / len(cloud))
+            words += ["modem"] * bool(topic == 3 and random.random() < modem)
+            sentences.append(" ".join(random.permutation(words)).capitalize() + ".")
+        texts.append(" ".join(sentences))
+    return semantics.Corpus.from_texts(texts)
+
+
+@pytest.fixture(scope="module")
+def periods():
+    return {"old": period(0), "middle": period(1, modem=0.01), "new": period(2, mouse=5, modem=0.5)}
+
+
+@pytest.fixture(scope="module")
+def line(periods):
+    return semantics.timeline(periods)
+
+
+def every_measure(earlier, later):
+    return changes(earlier, later, list(CHANGE_MEASURES), "svd", None, {}, silent)
+
+
+@pytest.mark.parametrize("measure", ["cosine", "neighborhood"])
+def test_a_planted_change_ranks_first(periods, measure):
+    table = semantics.word_change(periods["old"], periods["new"], measure)
+    first = table.iloc[0]
+    assert (first["word"], first["changed"]) == ("mouse", True)
+    assert table["change"].is_monotonic_decreasing
+    assert first["near earlier"].startswith("t0w")
+    assert first["near later"].startswith(("t5w", "modem"))
+    assert "modem" not in table["word"].tolist()
+
+
+def test_broadening_and_narrowing(periods):
+    wide = period(3, cloud=range(12))
+    for sign, sides in (1, (periods["old"], wide)), (-1, (wide, periods["old"])):
+        first = semantics.word_change(*sides, "breadth").iloc[0]
+        assert (first["word"], first["changed"], np.sign(first["change"])) == ("cloud", True, sign)
+
+
+def test_a_random_split_flags_almost_nothing(periods):
+    for table in every_measure(periods["old"], periods["middle"]).values():
+        assert len(table) > 200
+        assert table["changed"].sum() <= 2
+
+
+def test_the_control_removes_the_pull_of_frequency(periods):
+    table = semantics.word_change(periods["old"], periods["middle"])
+    pull = table[["raw", "change"]].corrwith(table["earlier"], method="spearman")
+    assert pull["raw"] < -0.5
+    assert abs(pull["change"]) < 0.2
+
+
+def test_history_finds_when_and_shows_rare_periods_as_missing(line):
+    mouse = line.history("Mouse")
+    assert mouse["period"][mouse["change"].idxmax()] == "new"
+    assert abs(mouse["change"][1]) < 0.05 < 0.5 < mouse["change"][2]
+    modem = line.history("modem")
+    assert modem["missing"].tolist() == [True, True, False]
+    assert modem["count"][0] == 0 < modem["count"][1]
+    assert modem["raw"].isna().all()
+    assert line.path("modem")["period"].unique().tolist() == ["new"]
+    with pytest.raises(semantics.InputError, match="does not occur"):
+        line.history("zebra")
+
+
+def test_periods_share_axes(line):
+    old, middle, new = line.vectors("t7w0").values()
+    assert min(old @ middle, old @ new) > 0.9
+    old, middle, new = line.path("mouse")[["x", "y"]].to_numpy()[:3]
+    assert np.linalg.norm(new - middle) > 3 * np.linalg.norm(middle - old)
+
+
+def test_neighborhood_change_equals_its_definition():
+    before, after = unit_rows(np.random.default_rng(0).normal(size=(60, 5))).reshape(2, 30, 5)
+    found = drift.neighborhood_change(drift.Pair([""] * 30, None, before, after, None), silent)
+    near = list({i for v in (before, after) for i in np.argsort(-v @ v[4])[1:7]})
+    assert found[4] == pytest.approx(cosine(before[near] @ before[4], after[near] @ after[4]))
+
+
+def test_breadth_is_the_mean_distance_between_uses():
+    corpus = semantics.Corpus.from_texts(["x a", "b x", "x c"])
+    vectors = unit_rows(np.array([[1, 1], [1, 0], [0, 1], [3, 4]], np.float32))
+    found = drift.breadth(corpus, semantics.Space(corpus.words, vectors), ["x"])
+    assert found[0] == pytest.approx(np.mean([cosine(*p) for p in combinations(vectors[1:], 2)]))
+
+
+def test_refusals_and_cancel(periods):
+    pets = semantics.sample_corpus("pets")
+    with pytest.raises(semantics.InputError, match="too little text"):
+        semantics.word_change(pets, pets)
+    with pytest.raises(semantics.InputError, match="No measure"):
+        semantics.word_change(pets, pets, "size")
+    with pytest.raises(semantics.InputError, match="two or more corpora"):
+        semantics.word_change("a.txt", "b.txt")
+
+    def cancel(done, step):
+        raise semantics.Cancelled
+
+    with pytest.raises(semantics.Cancelled):
+        semantics.word_change(periods["old"], periods["new"], progress=cancel)

@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import semantics
+from semantics.analysis.periods import POSITION, passages, period_columns, shuffled, split_periods
+
+
+def dated(values):
+    texts = [f"word{i} and more" for i in range(len(values))]
+    return semantics.Corpus.from_texts(texts, pd.DataFrame({"name": texts, "when": values}))
+
+
+def test_years_give_ranges_of_equal_size(planted):
+    periods = split_periods(planted, "year", 3)
+    assert list(periods) == ["1900–1919", "1920–1939", "1940–1959"]
+    assert [len(period.ids) for period in periods.values()] == [1200] * 3
+    assert period_columns(planted) == ["year", "topic", POSITION, "name"]
+
+
+def test_starts_and_groups(planted):
+    periods = split_periods(planted, starts=["1950", 1910, 3000])
+    assert list(periods) == ["1900–1909", "1910–1949", "1950–1959"]
+    groups = split_periods(planted, "topic", groups=["vehicle", "animal"])
+    assert list(groups) == ["vehicle", "animal"]
+    assert "car" in groups["vehicle"].index
+    assert "cat" not in groups["vehicle"].index
+
+
+def test_one_document_splits_by_position():
+    corpus = semantics.Corpus.from_texts(["One two. Three four. Five six. Seven eight."])
+    assert [p.words for p in split_periods(corpus, POSITION, 2).values()] == [
+        ["one", "two", "three", "four"],
+        ["five", "six", "seven", "eight"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["2020-11-25", "2020-01-02", "2020-10-03", "2020-02-01"],
+        ["2020-11-25T08:00:00Z", "2020-01-02 09:30", "2020-10-03", "2020-02-01"],
+        ["25/11/2020", "2/1/2020", "3/10/2020", "1/2/2020"],
+        ["11/25/2020", "1/2/2020", "10/3/2020", "2/1/2020"],
+        ["25.11.2020", "02.01.2020", "03.10.2020", "01.02.2020"],
+        ["Nov 25, 2020", "2 January 2020", "Oct 3, 2020", "February 1, 2020"],
+    ],
+)
+def test_dates_however_written(dates):
+    periods = split_periods(dated([*dates, ""]), "when", 2)
+    assert list(periods) == ["2020-01-02 to 2020-02-01", "2020-10-03 to 2020-11-25"]
+    assert list(split_periods(dated(dates), "when", starts=["2020-11-01"]))[1] == "2020-11-25"
+
+
+@pytest.mark.parametrize(
+    ("values", "more", "message"),
+    [
+        (["1/2/2020", "3/4/2020"], {}, "day or the month"),
+        ([1, 1, np.nan], {}, "only one period"),
+        ([np.nan, np.nan], {}, "only one period"),
+        ([1, 2], {"starts": ["soon"]}, "cannot start"),
+        ([1, 2], {"n": 99}, "2 to 12"),
+        (["a", "b"], {"groups": ["a", "c"]}, "No text has"),
+    ],
+)
+def test_refusals(values, more, message):
+    with pytest.raises(semantics.InputError, match=message):
+        split_periods(dated(values), "when", **more)
+
+
+@given(
+    st.lists(st.integers(0, 9), min_size=2, max_size=20).filter(lambda v: len(set(v)) > 1),
+    st.integers(2, 5),
+)
+def test_every_document_lands_in_one_period_in_order(values, n):
+    periods = split_periods(dated(values), "when", n).values()
+    assert 2 <= len(periods) <= n
+    assert [v for p in periods for v in sorted(p.metadata["when"])] == sorted(values)
+
+
+def test_shuffling_keeps_words_and_sizes_and_mixes_periods(planted):
+    periods = list(split_periods(planted, "topic").values())
+    mixed = list(shuffled(periods, 1))
+    total = pd.concat([corpus.word_counts for corpus in mixed]).groupby(level=0).sum()
+    assert total.to_dict() == planted.word_counts.to_dict()
+    assert [len(corpus.ids) for corpus in mixed] == [1200] * 3
+    assert all({"cat", "tea", "car"} <= set(corpus.words) for corpus in mixed)
+
+
+def test_passages_stay_inside_documents(planted):
+    assert np.diff(passages(planted, 25).document_token_starts)[:6].tolist() == [25, 25, 10] * 2

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+
+import semantics
+from semantics.analysis.periods import POSITION
+
+
+@pytest.fixture
+def own(visitor, planted, monkeypatch):
+    """A visitor whose corpus the code under a result can open too."""
+    monkeypatch.setattr(semantics, "read_corpus", lambda *a, **k: planted, raising=False)
+    visitor.use(semantics.build(planted, "svd", dimensions=6))
+    visitor.use(semantics.build(planted, "ppmi"))
+    return visitor
+
+
+def test_opens_on_the_two_wikipedia_models(visitor):
+    visitor.open("compare")
+    table = visitor.shared[0][0]
+    assert table["model"].nunique() == 2
+    assert all("Wikipedia" in name for name in table["model"])
+    assert (table["lists"] == 2).any()
+
+
+@pytest.mark.parametrize("view", ["Neighbors", "Overlap", "Maps", "Stability", "Translate"])
+def test_sparse_against_dense(own, view):
+    assert not own.open("compare", view=view).warning
+    assert own.check_code() == 1
+
+
+@pytest.mark.parametrize(
+    ("across", "column", "lists"),
+    [
+        ("Weightings", "model", ["Counts", "tf-idf", "PPMI"]),
+        ("Measures", "measure", ["cosine", "jaccard", "dice"]),
+        ("Windows", "model", ["Window 1", "Window 3", "Window 15"]),
+    ],
+)
+def test_builds_what_a_comparison_needs(own, across, column, lists):
+    own.open("compare", across=across)
+    assert own.shared[0][0][column].unique().tolist() == lists
+    assert own.check_code() == 1
+
+
+def test_count_or_predict_and_sweep(visitor):
+    visitor.use(semantics.build(semantics.sample_corpus("lee"), "ppmi"))
+    visitor.open("compare", view="Count or predict?")
+    summary = visitor.click("Build and score").dataframe[0].value
+    assert list(summary.columns[1:5]) == ["PPMI", "SVD", "Skip-gram", "CBOW"]
+    assert "★" in "".join(summary.iloc[0])
+    before = len(visitor.workspace.models())
+    visitor.click("Keep these")
+    assert len(visitor.workspace.models()) == before + 4
+
+    visitor.open("compare", view="Sweep", **{"dimensions-values": "2, 8"})
+    visitor.click("Build and score 2")
+    assert visitor.shared[0][0]["dimensions"].tolist() == [2, 8]
+    assert "The best score" in visitor.text
+
+
+def test_too_few_items_give_no_score(own):
+    own.open("compare", view="Sweep")
+    own.click("Build and score")
+    assert "too few test items" in own.text
+
+
+def test_translates_through_an_uploaded_list(visitor, tmp_path):
+    vectors = np.random.default_rng(0).normal(size=(40, 5))
+    words = ["<b>", "*x*", "=1+1", "1984", *(f"en{i}" for i in range(4, 40))]
+    visitor.use(
+        semantics.Space([f"de{i}" for i in range(40)], vectors[:, ::-1].copy(), name="German")
+    )
+    visitor.use(semantics.Space(words, vectors, name="<i>English</i>"))
+    at = visitor.open("compare", view="Translate", word="*x*", into="German")
+    assert "Give a list" in visitor.text
+    data = "\n".join(f"en{i};de{i}" for i in range(4, 40)).encode()
+    (tmp_path / "list.csv").write_bytes(data)
+    at.file_uploader[0].set_value(("list.csv", data, "text/csv"))
+    visitor.run()
+    assert visitor.shared[0][0]["word"][0] == "de1"
+    assert visitor.check_code() == 1
+
+
+@pytest.mark.parametrize("view", ["Neighbors", "Overlap", "Maps", "Stability", "Translate"])
+def test_four_sentences(visitor, view):
+    pets = semantics.sample_corpus("pets")
+    visitor.use(semantics.build(pets, "counts"))
+    visitor.use(semantics.build(pets, "svd"))
+    assert not visitor.open("compare", view=view).warning
+    assert visitor.shared
+
+
+def test_change_opens_on_the_addresses(visitor):
+    visitor.use(semantics.build(semantics.sample_corpus("pets"), "svd"))  # it has no dates
+    visitor.open("change")
+    assert "1790–1859" in visitor.text
+    assert {"energy", "economy", "welfare", "want"} <= set(visitor.shared[0][0]["word"][:20])
+    visitor.open("change", view="One word", word="nuclear")
+    assert visitor.shared[0][0]["missing"].tolist() == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {},
+        {"measure": "Breadth", "show": "Broadened"},
+        {"measure": "Neighborhood", "show": "Least changed", "starts": "1920,1940"},
+        {"view": "Frequency control", "by": POSITION},
+        {"view": "One word", "word": "Cat"},
+    ],
+)
+def test_change_views(own, query):
+    assert not own.open("change", **query).warning
+    assert own.check_code() == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"by": "topic"}, "too little text"),
+        ({"view": "One word", "word": "<b>catt"}, "does not occur"),
+    ],
+)
+def test_change_explains_what_it_cannot_do(own, query, message):
+    own.open("change", **query)
+    assert message in own.text
