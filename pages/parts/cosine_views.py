@@ -58,7 +58,7 @@ def arrows() -> None:
         angle = now.degrees.loc[first, second]
         drawing = lessons_plane.arrows(vectors, (first, second), angle, plain.loc[first].to_numpy())
         board("arrows", "Words as arrows", drawing)
-    code = learn_inputs.on_table(vectors, _call("counts"))
+    code = learn_inputs.on_table(vectors, _call())
     output.share("cosines", now.cosine, lambda: lessons.points_figure(vectors, arrows=True), code)
 
 
@@ -92,7 +92,7 @@ def all_pairs() -> None:
     board("pairs", "The vectors, and the cosine of every pair", html, on_pick=on_pick)
     st.markdown(f"With **a** = {md(first)} and **b** = {md(second)}:")
     learn_inputs.formulas(_arithmetic(vectors, a, first, second))
-    code = learn_inputs.on_table(vectors, _call("counts"))
+    code = learn_inputs.on_table(vectors, _call())
     output.share("cosines", a.cosine, lambda: lessons.table_figure(a.cosine), code)
 
 
@@ -103,8 +103,8 @@ def _two(vectors: pd.DataFrame, pair: tuple[str, str], noun: str) -> tuple[str, 
     )
 
 
-def _call(table: str) -> str:
-    return f"{snippets.call(explain_cosine, snippets.Name(table))}.cosine"
+def _call() -> str:
+    return f"{snippets.call(explain_cosine, snippets.Name('counts'))}.cosine"
 
 
 def _arithmetic(vectors: pd.DataFrame, angles: Angles, first: str, second: str) -> list[str]:

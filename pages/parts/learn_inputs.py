@@ -15,31 +15,37 @@ from semantics.progress import Progress, silent
 from semantics.space import Space
 
 Result = TypeVar("Result")
-_QUICK = 200_000  # words in a corpus that needs no background job
+QUICK = 200_000  # words in a corpus that needs no background job
 
 
-def slider(label: str, key: str, low: Any, high: Any, value: Any, *step: Any, **more: Any) -> Any:
-    more = {"width": 170, "key": key, "bind": "query-params"} | more
-    return st.slider(label, low, high, value, *step, **more)
+def slider(
+    label: str, key: str, low: Any, high: Any, value: Any, step: Any = 1, **more: Any
+) -> Any:
+    more.setdefault("width", 160)
+    return st.slider(label, low, high, value, step, key=key, bind="query-params", **more)
 
 
-def pick(label: str, options: Iterable[str], first: str, key: str, **more: Any) -> str:
+def pick(label: str, options: Iterable[str], first: str, key: str) -> str:
     """One of some words. It returns to `first` when the words change."""
     options = list(options)
     if st.session_state.setdefault(f"_options-{key}", options) != options:
         st.session_state[key] = first if first in options else options[0]
     st.session_state[f"_options-{key}"] = options
     index = options.index(first) if first in options else 0
-    more = {"width": 150, "key": key, "bind": "query-params"} | more
-    return st.selectbox(label, options, index, **more)
+    return st.selectbox(label, options, index, key=key, bind="query-params", width=150)
+
+
+def computed(
+    key: tuple[Hashable, ...], label: str, work: Callable[[Progress], Result], *, quick: bool
+) -> Result:
+    """Quick work stays out of the job queue, where it could wait behind a class's builds."""
+    return state.cached(key, lambda: work(silent)) if quick else jobs.result(key, label, work)
 
 
 def from_corpus(
     corpus: Corpus, key: tuple[Hashable, ...], label: str, work: Callable[[Progress], Result]
 ) -> Result:
-    if len(corpus.ids) < _QUICK:
-        return state.cached((*key, corpus.key), lambda: work(silent))
-    return jobs.result((*key, corpus.key), label, work)
+    return computed((*key, corpus.key), label, work, quick=len(corpus.ids) < QUICK)
 
 
 def corpus_counts(corpus: Corpus, **settings: Any) -> Space:
@@ -74,11 +80,11 @@ def sentences_from_corpus(example: str, key: str) -> None:
             st.button("Restore the example", on_click=fill, args=[None])
 
 
-def on_table(table: pd.DataFrame, *lines: str) -> str:
-    """A script that starts by spelling out the table as `counts`."""
+def on_table(table: pd.DataFrame, line: str, variable: str = "counts") -> str:
+    """A script that spells out the table, and ends in `line`."""
     rows = [[int(v) if v.is_integer() else v for v in row] for row in table.to_numpy().tolist()]
     frame = snippets.call("pd.DataFrame", rows, index=list(table.index), columns=list(table))
-    return "import pandas as pd\n" + snippets.script(f"counts = {frame}", *lines)
+    return "import pandas as pd\n" + snippets.script(f"{variable} = {frame}", line)
 
 
 def formulas(lines: Sequence[str]) -> None:

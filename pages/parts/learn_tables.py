@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts import learn_inputs
-from pages.ui import jobs, widgets
+from pages.ui import jobs, state, widgets
 from semantics import limits
-from semantics.analysis.examples import split_list, top_words
+from semantics.analysis.examples import split_list
 from semantics.lessons import tables
 from semantics.lessons.association import largest_cell
 from semantics.lessons.tables import EXAMPLES, Example
@@ -89,7 +89,8 @@ def _of_file() -> tuple[pd.DataFrame, str]:
 
 
 def _excerpt(space: Space) -> pd.DataFrame:
-    words = widgets.text("Words", ", ".join(top_words(space, 6)), "words")
+    example = state.cached(("related words", space.key), lambda: tables.related_words(space))
+    words = widgets.text("Words", ", ".join(example), "words")
     contexts = widgets.text("Contexts", "", "contexts", placeholder="The most telling", width=200)
     return tables.count_table(space, split_list(words), split_list(contexts))
 

@@ -21,6 +21,7 @@ STEPS = {  # name: (field of Association, what it does)
         "tfidf",
         "tf-idf instead plays down words that occur in many columns, or documents.",
     ),
+    "t-test": ("ttest", "The t-test subtracts chance instead, which favors rare pairs less."),
 }
 
 
@@ -43,7 +44,7 @@ def steps() -> None:
         st.session_state.update(word=counts.index[row], context=counts.columns[column])
 
     at = {(counts.index.get_loc(word), counts.columns.get_loc(context))}
-    shown = {"Counts": [], "tf-idf": ["PPMI", "tf-idf"]}.get(step, [step])
+    shown = [] if step == "Counts" else ["PPMI", step] if step in ("tf-idf", "t-test") else [step]
     title = f"Counts <i>+ {add_k:g}</i>" if add_k else "Counts"
     totals = ("sum", a.counts.sum(axis=1), a.counts.sum())
     given = panel(title, matrix(a.counts, marked=at, margins=totals, pick=True))
@@ -51,14 +52,18 @@ def steps() -> None:
     margins = {"Probabilities": ("P(w)", a.word, a.context), "tf-idf": ("idf", a.idf, None)}
     for each in shown:
         values = getattr(a, STEPS[each][0])
-        digits = 3 if each == "Probabilities" and a.counts.to_numpy().sum() > 50 else 2
+        small = each == "t-test" or (each == "Probabilities" and a.counts.to_numpy().sum() > 50)
+        digits = 3 if small else 2
         heat = matrix(values, digits=digits, marked=at, margins=margins.get(each), pick=True)
         panels.append(panel(each, heat))
+    row = box("row product spaced" if counts.shape[1] > 6 else "row", *panels)
     with picture:
-        board("steps", f"Heat maps for the step {step}", box("row", *panels), on_pick=on_pick)
+        board("steps", f"Heat maps for the step {step}", row, on_pick=on_pick)
     with below[1]:
         if step == "tf-idf":
             lines = _tfidf(a, counts.loc[word].to_numpy(), word, context)
+        elif step == "t-test":
+            lines = _ttest(explain_ppmi(counts), word, context)
         else:
             lines = _arithmetic(a, word, context, step, smoothing)
         learn_inputs.formulas(lines)
@@ -139,6 +144,16 @@ def _tfidf(a: Association, row: np.ndarray, word: str, context: str) -> list[str
         rf"\frac{{{len(row)}}}{{{np.count_nonzero(row)}}} = {idf:.3f}",
         rf"\mathrm{{tf}} \times \mathrm{{idf}} = {tf:.12g} \times {idf:.3f} = "
         rf"\mathbf{{{a.tfidf.loc[word, context]:.3f}}}",
+    ]
+
+
+def _ttest(plain: Association, word: str, context: str) -> list[str]:
+    joint = _short(plain.joint.loc[word, context])
+    chance = rf"{_short(plain.word[word])} \times {_short(plain.context[context])}"
+    return [
+        r"t = \frac{P(w,c) - P(w)\,P(c)}{\sqrt{P(w)\,P(c)}} = "
+        rf"\frac{{{joint} - {chance}}}{{\sqrt{{{chance}}}}} = "
+        rf"\mathbf{{{plain.ttest.loc[word, context]:.4f}}}"
     ]
 
 

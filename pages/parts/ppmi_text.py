@@ -76,7 +76,7 @@ def guess() -> None:
     )
     st.markdown(
         "One word is hidden in all these lines. What does it mean? **Step** adds a clue. The "
-        "computer sees only the blue words, and ranks every other word by how alike its company is."
+        "computer sees only the blue words, and ranks other words by how alike their company is."
     )
     right = bool(typed) and counts.find(typed) == counts.row(word)
     if right or reveal:

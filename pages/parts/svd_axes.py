@@ -6,7 +6,6 @@ from pages.parts import learn_inputs, learn_tables
 from pages.parts.learn_board import board
 from pages.parts.svd_tables import decomposed
 from pages.ui import output, state, widgets
-from pages.ui.text import md
 from semantics import snippets
 from semantics.lessons.reduction import cloud, explain_pca, frequent_vectors
 from semantics.plots import lessons
@@ -30,7 +29,7 @@ def dimensions() -> None:
             output.offer_model("This model is sparse, so it has no hidden dimensions to read.")
         vectors = state.cached(("frequent vectors", space.key), lambda: frequent_vectors(space))
         code = snippets.on_space(space, frequent_vectors, space)
-        about = f"These are the top {len(vectors):,} words of {md(space.name)}."
+        about = f"Only the {len(vectors):,} most frequent words are ranked."
         if space.recipe.get("method") not in ("svd", "lsa"):
             about += (
                 " It was not made by SVD, so its dimensions are in no order and may mean little."
@@ -64,10 +63,10 @@ def rotation() -> None:
         points = counts[[x, y]]
     st.markdown(
         "PCA is the SVD of points less their mean. It turns the axes so that the first follows the "
-        "longest stretch of the cloud. The last then holds so little that it can go."
+        "longest stretch of the cloud. Dropping the last then loses as little as possible."
     )
     r = explain_pca(points)
     board("rotation", "A cloud of points turning", *rotation_frames(r), milliseconds=300)
-    call = snippets.call(explain_pca, snippets.Name("counts"))
-    code = learn_inputs.on_table(points, f"{call}.turned()")
+    call = snippets.call(explain_pca, snippets.Name("points"))
+    code = learn_inputs.on_table(points, f"{call}.turned()", "points")
     output.share("rotated", r.turned(), lambda: lessons.points_figure(r.turned()), code)

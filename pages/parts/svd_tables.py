@@ -48,7 +48,7 @@ def product() -> None:
     if shown == "Factors":
         st.markdown(
             f"{md(example.about)} SVD splits the table into hidden dimensions, strongest first. "
-            f"{kept} The thin strips are the dimensions that were dropped."
+            f"{kept}{' The thin strips are the dropped dimensions.' * (rank < len(d.s))}"
         )
         board("factors", "X as the product of W, S and C", factors(d, rank))
     elif shown == "Reconstruction":

@@ -13,10 +13,12 @@ from semantics.plots import lessons
 
 def show() -> None:
     active = state.space() if state.model_key() else None
-    sources = ["The active model"] * bool(active and factorizes(active)) + ["A corpus"]
+    sources = ["The active model"] * bool(active and factorizes(active)) + ["A sample", "My corpus"]
     with widgets.row():
-        source = widgets.choice("Skip-gram from", sources, "from") if len(sources) > 1 else ""
-        corpus = None if source == "The active model" else widgets.corpus_picker("lee")
+        source = widgets.choice("Skip-gram from", sources, "from")
+        corpus = state.sample("lee") if source == "A sample" else None
+        if source == "My corpus":
+            corpus = widgets.corpus_picker()
         about = "PMI from few meetings is noisy. Counts are weighted by distance, as in training."
         least = learn_inputs.slider("Least count of a pair", "least", 1, 20, 3, help=about)
     if corpus is None:
@@ -27,7 +29,7 @@ def show() -> None:
             ("lesson-skipgram", corpus.key),
             f"Training skip-gram on {corpus.name}",
             lambda progress: build(corpus, "skipgram", progress=progress),
-            button="Train skip-gram on it" if len(corpus.ids) > 200_000 else None,
+            button="Train skip-gram on it" if len(corpus.ids) >= learn_inputs.QUICK else None,
         )
     assert space.corpus is not None
     pairs = learn_inputs.from_corpus(

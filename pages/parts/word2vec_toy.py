@@ -6,27 +6,37 @@ import streamlit as st
 
 from pages.parts import learn_inputs
 from pages.parts.learn_board import board
-from pages.ui import output, state, widgets
+from pages.ui import output, widgets
 from semantics import snippets
 from semantics.lessons.network import rows_scored
-from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec
+from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec, tasks
+from semantics.lessons.windows import toy_corpus
 from semantics.plots import basic, lessons
 from semantics.plots.lessons_network import side_by_side, step_frames
 from semantics.plots.lessons_plane import settling_frames
 
 METHODS = {"skipgram": "Skip-gram", "cbow": "CBOW"}
+_QUICK_STEPS = 10_000
 _TASKS = {
     "skipgram": "Skip-gram learns by guessing each neighbor from the word at the center.",
     "cbow": "CBOW learns by guessing the word at the center from its neighbors.",
+}
+_HELP = {
+    "Negative samples": "Random words to push away for each real one.",
+    "Window": "Words on each side that count as neighbors.",
+    "Learning rate": "How far each step moves the vectors.",
+    "Random start": "Another number gives other starting vectors and other noise words.",
+    "Dimensions": "Numbers in each vector.",
+    "Passes before": "Train on the text this many times before the steps that are shown.",
+    "Passes": "How many times to go through the text.",
 }
 
 
 def one_step() -> None:
     text, settings, options = _controls(learn_inputs.sample_text("pets"), "text", 0.3)
     with options:
-        settings["dimensions"] = learn_inputs.slider("Dimensions", "dimensions", 2, 5, 3)
-        about = "Train for this many passes over the text before the steps that are shown."
-        settings["passes"] = learn_inputs.slider("Passes before", "before", 0, 20, 0, help=about)
+        settings["dimensions"] = _slider("Dimensions", "dimensions", 2, 5, 3)
+        settings["passes"] = _slider("Passes before", "before", 0, 20, 0)
     training = _trained(text, settings)
     softmax = settings["negatives"] is None
     how = (
@@ -45,7 +55,7 @@ def one_step() -> None:
 def settling() -> None:
     text, settings, options = _controls(TOY_WORLD, "world", 0.2)
     with options:
-        passes = learn_inputs.slider("Passes", "passes", 5, 60, 60, 5)
+        passes = _slider("Passes", "passes", 5, 60, 60, 5)
     settings |= {"dimensions": 2, "passes": passes, "steps": 0}
     training = _trained(text, settings)
     st.markdown(
@@ -66,9 +76,8 @@ def cost() -> None:
     example = learn_inputs.sample_text("pets")
     with widgets.row():
         method = widgets.choice("Method", METHODS, "method")
-        k = learn_inputs.slider("Negative samples", "negatives", 1, 15, 2)
-        _text_options(example, "text")
-    text = st.session_state["text"]
+        k = _slider("Negative samples", "negatives", 1, 15, 2)
+        text = _text(example, "text")
     settings: dict[str, Any] = {"method": method, "dimensions": 2, "steps": 1}
     full, sampled = (_trained(text, settings | {"negatives": n}) for n in (None, k))
     st.markdown(
@@ -89,16 +98,16 @@ def cost() -> None:
             format_func="{:,}".format,
             width=260,
         )
-        d = learn_inputs.slider("Dimensions", "d", 50, 500, 100, 50)
+        d = _slider("Dimensions", "d", 50, 500, 100, 50)
     rows = rows_scored(size, None), rows_scored(size, k)
     with st.container(horizontal=True):
         for name, n in zip(("Full softmax", "Negative sampling"), rows, strict=True):
             st.metric(
-                f"{name}: multiplications a prediction",
+                f"{name}: multiplications per prediction",
                 f"{n * d:,}",
                 delta_description=f"{n:,} rows × {d}",
             )
-        st.metric("Sampling does less work by", f"{rows[0] / rows[1]:,.0f}×")
+        st.metric("Softmax costs", f"{rows[0] / rows[1]:,.0f}× as much")
     code = snippets.script(f"{snippets.call(explain_word2vec, text, negatives=k, **settings)}.log")
     names = ["Full softmax", "Negative sampling"]
     output.share(
@@ -114,31 +123,39 @@ def _controls(example: str, key: str, rate: float) -> tuple[str, dict[str, Any],
     with widgets.row():
         method = widgets.choice("Method", METHODS, "method")
         objective = widgets.choice("Objective", ("Negative sampling", "Full softmax"), "objective")
-        _text_options(example, key)
+        text = _text(example, key)
         options = st.popover("Options", icon=":material/tune:").container(
             horizontal=True, width=380
         )
     with options:
         softmax = objective == "Full softmax"
-        k = learn_inputs.slider("Negative samples", "negatives", 1, 15, 2, disabled=softmax)
+        k = _slider("Negative samples", "negatives", 1, 15, 2, disabled=softmax)
         settings = {
             "method": method,
             "negatives": None if softmax else k,
-            "window": learn_inputs.slider("Window", "window", 1, 3, 1),
-            "learning_rate": learn_inputs.slider(
-                "Learning rate", f"{key}_rate", 0.02, 0.5, rate, 0.02
-            ),
-            "seed": learn_inputs.slider("Random start", "seed", 0, 20, 0),
+            "window": _slider("Window", "window", 1, 3, 1),
+            "learning_rate": _slider("Learning rate", f"{key}_rate", 0.02, 0.5, rate, 0.02),
+            "seed": _slider("Random start", "seed", 0, 20, 0),
         }
-    return st.session_state[key], settings, options
+    return text, settings, options
 
 
-def _text_options(example: str, key: str) -> None:
+def _slider(label: str, *args: Any, **more: Any) -> Any:
+    return learn_inputs.slider(label, *args, help=_HELP[label], **more)
+
+
+def _text(example: str, key: str) -> str:
     with st.popover("Edit the text", icon=":material/edit:"), st.container(width=380):
-        learn_inputs.sentences(example, key, lines=8)
+        text = learn_inputs.sentences(example, key, lines=8)
     learn_inputs.sentences_from_corpus(example, key)
+    return text
 
 
 def _trained(text: str, settings: dict[str, Any]) -> Training:
-    key = ("toy network", text, *settings.items())
-    return state.cached(key, lambda: explain_word2vec(text, **settings))
+    examples = len(tasks(toy_corpus(text), settings["method"], settings.get("window", 1)))
+    return learn_inputs.computed(
+        ("toy network", text, *settings.items()),
+        "Training",
+        lambda progress: explain_word2vec(text, progress=progress, **settings),
+        quick=examples * settings.get("passes", 0) < _QUICK_STEPS,
+    )

@@ -41,7 +41,9 @@ def guess_word(counts: Space, word: str) -> Puzzle:
         raise InputError("Build a model from a corpus with the method “counts” first.")
     hidden, model = counts.row(word), build(counts, "ppmi")
     totals, seen = counts.vectors.sum(axis=0), np.zeros(len(counts.words))
-    clues, guesses = [], []
+    # A few clues match some rare word best by luck, so those far rarer than the answer sit out.
+    rivals = np.arange(min(corpus.vocabulary_size(corpus.counts[hidden] // 5), len(seen)))
+    scores, clues, guesses = np.zeros(len(seen)), [], []
     for place in spread(np.flatnonzero(corpus.ids == hidden), _CLUES):
         sentence = corpus.sentence_of(place)
         start, end = corpus.sentence_starts[sentence : sentence + 2]
@@ -55,7 +57,8 @@ def guess_word(counts: Space, word: str) -> Puzzle:
         # The clues and all the rest, as two rows, have the same totals as the whole table.
         both = weighting.Table(np.array([seen, np.maximum(totals - seen, 0)]))
         vector = weighting.ppmi(both, smoothing=model.recipe["settings"]["smoothing"]).toarray()[0]
-        best = model.ranked(model.scores(vector), 5, [hidden])
+        scores[rivals] = model.scores(vector, rows=rivals)
+        best = model.ranked(scores, 5, [hidden])
         guesses.append(best[best["similarity"] > 0].assign(clues=len(clues)))
     table = pd.concat(guesses, ignore_index=True)[["clues", "word", "similarity"]]
     return Puzzle(clues, table, model.scores(model.vectors[[hidden]].toarray()[0]))

@@ -14,7 +14,8 @@ import pandas as pd
 from semantics import limits, lookup
 from semantics.analysis.examples import top_words
 from semantics.errors import InputError
-from semantics.measures import dense, ratio, top
+from semantics.measures import dense, ratio, top, unit_rows
+from semantics.models.weighting import Table, ppmi
 from semantics.space import Space
 
 _LARGEST = 1e12  # count
@@ -141,16 +142,36 @@ def count_table(
     """Some rows and columns of a count model. Left out, they are frequent and telling ones."""
     if space.contexts is None:
         raise InputError("This model's columns have no names. Build one with the method “counts”.")
-    words = words or top_words(space, 6)
+    words = words or related_words(space)
     if max(len(words), len(contexts or ())) > limits.LESSON_WORDS:
         raise InputError(f"Choose at most {limits.LESSON_WORDS} words and as many contexts.")
     rows = list(dict.fromkeys(space.index[w] if w in space.index else space.row(w) for w in words))
-    values = dense(space.vectors[rows]).astype(float)
+    values = space.vectors[rows].astype(float)
     columns = _find(space, contexts) if contexts else _telling(space, values)
     names = pd.Series([space.contexts[column] for column in columns], dtype=str)
     repeat = names.groupby(names).cumcount()  # documents may share a name
     names = names.where(repeat == 0, names + " " + (repeat + 1).astype(str))
-    return pd.DataFrame(values[:, columns], [space.words[row] for row in rows], names.tolist())
+    words = [space.words[row] for row in rows]
+    return pd.DataFrame(dense(values[:, columns]), words, names.tolist())
+
+
+def related_words(space: Space, pairs: int = 3) -> list[str]:
+    """Frequent words of a count model, in pairs that keep like company."""
+    words = top_words(space, 60)
+    rows = [space.index[word] for word in words]
+    counts = space.vectors[rows]
+    unit = unit_rows(ppmi(counts))
+    cosines = dense(unit @ unit.T)
+    if space.contexts == space.words:  # the halves of a phrase share contexts but are not alike
+        met = ratio(dense(counts[:, rows]), counts.sum(axis=1)[:, None])
+        cosines[np.maximum(met, met.T) > 0.03] = 0
+    cosines = np.triu(cosines + 1, 1)
+    chosen: list[int] = []
+    while len(chosen) < 2 * pairs and cosines.any():
+        pair = list(divmod(int(cosines.argmax()), len(words)))
+        cosines[pair] = cosines[:, pair] = 0
+        chosen += pair
+    return [words[i] for i in chosen] or words
 
 
 def _names(labels: pd.Index) -> list[str]:
@@ -167,11 +188,14 @@ def _find(space: Space, contexts: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(columns))
 
 
-def _telling(space: Space, rows: np.ndarray) -> list[int]:
-    """Each row's best columns in turn: those with counts that are high, and higher than chance."""
+def _telling(space: Space, rows: Table) -> list[int]:
+    """Each row's best columns in turn: high counts, higher than chance, that another row shares."""
     totals = space.vectors.sum(axis=0)
-    lift = ratio(rows * totals.sum(), np.outer(rows.sum(axis=1), totals))
-    scores = np.log1p(rows) * np.log1p(lift)
-    wanted = max(len(rows), 8)
+    used = np.union1d(top(rows.sum(axis=0), 2_000), rows.argmax(axis=1))
+    counts = dense(rows[:, used])
+    lift = ratio(counts * totals.sum(), np.outer(rows.sum(axis=1), totals[used]))
+    scores = np.log1p(counts) * np.log(np.maximum(lift, 1.05))
+    scores *= 1 + np.sort(scores, axis=0)[-2:][0]  # the second best row's score
+    wanted = max(len(scores), 8)
     best = chain.from_iterable(zip(*(top(row, wanted) for row in scores), strict=True))
-    return list(dict.fromkeys(best))[:wanted]
+    return used[list(dict.fromkeys(best))[:wanted]].tolist()

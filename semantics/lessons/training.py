@@ -1,7 +1,8 @@
 """Train the small network on a few sentences, and keep what happens on the way.
 
 Unlike the real trainer this goes through the text in order, with a fixed window and no
-subsampling. Its vectors start larger, to be seen, and a step's noise words all differ.
+subsampling. Its vectors start larger, to be seen, and a step's noise words differ from each
+other and from its own words.
 """
 
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from semantics.errors import InputError
 from semantics.lessons.network import Prediction, learn, predict
 from semantics.lessons.windows import Window, toy_corpus, windows
 from semantics.models.settings import ModelSettings
+from semantics.progress import Progress, silent
 
 TOY_WORLD = """\
 furry cats sleep
@@ -88,6 +90,7 @@ def explain_word2vec(
     passes: int = 0,
     steps: int = 24,
     seed: int = 0,
+    progress: Progress = silent,
 ) -> Training:
     """Train for some `passes`, then record `steps` in full. With negatives=None, use softmax.
 
@@ -108,12 +111,13 @@ def explain_word2vec(
     def one_pass() -> Iterator[tuple[Task, np.ndarray | None]]:
         if negatives is None:
             return ((task, None) for task in todo)
-        noise = _draw(corpus.counts**s.smoothing, [t.target for t in todo], negatives, random)
+        noise = _draw(corpus.counts**s.smoothing, todo, negatives, random)
         return zip(todo, noise, strict=True)
 
     history, losses, record = [both.copy()], [], []
     with np.errstate(all="ignore"):  # a blown-up network is refused below
         for done in range(passes):
+            progress(done / passes, "Training")
             total = 0.0
             for task, noise in one_pass():
                 prediction = predict(w, c, task.inputs, task.target, noise)
@@ -133,10 +137,10 @@ def explain_word2vec(
     return Training(corpus, np.array(history), losses, record)
 
 
-def _draw(
-    weights: np.ndarray, targets: list[int], k: int, random: np.random.Generator
-) -> np.ndarray:
-    """For each target, k other words by weight: the first to arrive in a race of random times."""
-    times = random.exponential(size=(len(targets), len(weights))) / weights
-    times[np.arange(len(targets)), targets] = np.inf
+def _draw(weights: np.ndarray, todo: list[Task], k: int, random: np.random.Generator) -> np.ndarray:
+    """For each task, k other words by weight: the first to arrive in a race of random times."""
+    times = random.exponential(size=(len(todo), len(weights))) / weights
+    for row, task in zip(times, todo, strict=True):
+        row[task.inputs] += 1e6  # only if no other word is left
+        row[task.target] = np.inf
     return times.argsort(axis=1)[:, : min(k, len(weights) - 1)]

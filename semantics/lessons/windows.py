@@ -1,5 +1,6 @@
 """A few typed sentences as a corpus, and the walk over them that fills a table of counts."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from semantics import limits
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
+
+_SCRAP = re.compile(r'["“”()\[\]]| [.,]|^[a-z]')  # signs of a piece of a sentence
 
 
 class Window(NamedTuple):
@@ -37,10 +40,11 @@ def short_sentences(corpus: Corpus, words: int = 18) -> str:
     """Some of a corpus's short sentences of common words, with about this many different words."""
     lengths = np.diff(corpus.sentence_starts)
     rarest = np.maximum.reduceat(corpus.ids, corpus.sentence_starts[:-1])
-    order = np.lexsort((rarest, np.abs(lengths - 5) // 3, lengths < 2))
+    ordinary = np.abs(rarest - min(len(corpus.words) // 10, 400))
+    best = np.lexsort((ordinary, np.abs(lengths - 5) // 3, lengths < 2))[:200]
     lines: list[str] = []
     seen: set[str] = set()
-    for sentence in order[:200]:
+    for sentence in sorted(best, key=lambda i: bool(_SCRAP.search(corpus.sentences[i].as_py()))):
         tokens = corpus.tokens(sentence)[:words]
         line = (
             corpus.sentences[sentence].as_py() if lengths[sentence] <= words else " ".join(tokens)

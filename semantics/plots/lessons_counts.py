@@ -17,7 +17,7 @@ def window_frames(corpus: Corpus, table: pd.DataFrame, reach: int | None) -> lis
     if not reach:
         table = table.set_axis([f"d{i + 1}" for i in range(table.shape[1])], axis=1)
     largest = table.to_numpy().max()
-    title = "Words × context words" if reach else "Words × documents"
+    title = "Words × context words" if reach else "Words × documents <i>a sentence each</i>"
 
     def frame(
         counts: pd.DataFrame, said: str, at: Window | None = None, cells: Collection[Cell] = ()
@@ -91,6 +91,8 @@ def reconstruction(d: Decomposition, rank: int) -> str:
 def dimension_ends(vectors: pd.DataFrame, n: int = 6) -> str:
     panels = []
     for name, values in vectors.items():
-        both = pd.concat(ends(values, n))
-        panels.append(panel(f"Dimension {name}", bars(both.index, both, both.abs().max())))
+        high, low = ends(values, n)
+        both = pd.concat([high, low])
+        ranking = bars(both.index, both, both.abs().max(), split=len(high))
+        panels.append(panel(f"Dimension {name}", ranking))
     return box("row product spaced", *panels)

@@ -3,7 +3,7 @@
 Every function that takes users' text escapes it. Arguments named `html` are ours already.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -88,23 +88,28 @@ def matrix(
         lines.append(
             f"<th><i>{margins[0].replace('(w)', '(c)')}</i>{foot}{total(below.sum(), below)}"
         )
-    size = "small" if max(table.shape) > 14 else "medium" if max(table.shape) > 8 else ""
+    size = (
+        "small"
+        if table.shape[1] > 14 or len(table) > 24
+        else "medium"
+        if max(table.shape) > 8
+        else ""
+    )
     upright = "upright" if table.shape[1] > 6 and max(len(str(n)) for n in table) > 3 else ""
     body = "<tr>".join(lines[1:])
     return f'<table class="{size} {upright}"><thead><tr>{lines[0]}<tbody><tr>{body}</table>'
 
 
-def bars(names: Sequence[Any], values: Any, full: float, *, lit: int | None = None) -> str:
-    """Labeled bars. Those after the first `lit` are gray."""
-    return box(
-        "bars",
-        *(
-            word(name)
-            + f'<span class="{"n" * (value < 0)} {"off" * (lit is not None and i >= lit)}" '
-            f'style="--w:{min(abs(value) / (full or 1), 1):.1%}"></span><b>{number(value)}</b>'
-            for i, (name, value) in enumerate(zip(names, np.asarray(values).tolist(), strict=True))
-        ),
-    )
+def bars(
+    names: Iterable[Any], values: Any, full: float, *, lit: int | None = None, split: int = 0
+) -> str:
+    """Labeled bars. Those after the first `lit` are gray, and a rule follows the first `split`."""
+    lines = []
+    for i, (name, value) in enumerate(zip(names, np.asarray(values).tolist(), strict=True)):
+        style = "off" if lit is not None and i >= lit else "n" if value < 0 else ""
+        bar = f'<span class="{style}" style="--w:{min(abs(value) / (full or 1), 1):.1%}"></span>'
+        lines.append(f"{word(name)}{bar}<b>{number(value)}</b>" + "<hr>" * (i + 1 == split))
+    return box("bars", *lines)
 
 
 def sentence(tokens: Sequence[str], styles: dict[int, str], start: int = 0, label: str = "") -> str:

@@ -7,7 +7,7 @@ from semantics.lessons.training import Step, Training
 from semantics.plots.lessons_html import box, cell, number, panel, sentence, word
 
 LOOK_UP, PREDICT, UPDATE = range(3)
-_MOMENTS = ("1 Look up", "2 Predict", "3 Update")
+_MOMENTS = ("Look up", "Predict", "Update")
 
 
 def step_frames(training: Training, softmax: bool, rate: float) -> list[str]:
@@ -20,9 +20,8 @@ def step_frames(training: Training, softmax: bool, rate: float) -> list[str]:
             )
             said = _said(training.corpus.words, step, moment, softmax, rate)
             frames.append(
-                pairs
+                box("row pairs", panel(f"Example {count}", box("moments", *tabs)), pairs)
                 + box("scroll", network(training.corpus.words, step, moment, softmax))
-                + box("moments", f"<b>Example {count}</b>", *tabs)
                 + box("said", said)
             )
     return frames
@@ -62,7 +61,7 @@ def network(words: list[str], step: Step, moment: int, softmax: bool, inputs: bo
             line += cell(p.dots[place], max(np.abs(p.dots).max(), 1)) + cell(p.chances[place], 1)
             line += f'<td class="total">{int(place == 0)}' + cell(p.errors[place], 1)
         lines.append(line)
-    head = f'<th><th>input<th><th colspan="{d}"><b>W</b> word vectors<th><b>h</b>' * inputs
+    head = f'<th><th>one-hot<th><th colspan="{d}"><b>W</b> word vectors<th><b>h</b>' * inputs
     head += f'<th><th colspan="{d}"><b>C</b> context vectors<th><th>c·h'
     head += f"<th>{'softmax' if softmax else 'σ(c·h)'}<th>wanted<th>error"
     size = "small" if len(words) > 14 else "medium" if d > 3 or not inputs else ""
@@ -96,7 +95,7 @@ def _pairs(corpus: Corpus, step: Step, softmax: bool) -> str:
     if not softmax:
         noise = (word(corpus.words[i], "noise") for i in step.prediction.rows[1:])
         panels.append(panel("Negative pairs", box("sentence", given, "→", *noise)))
-    return box("row pairs", *panels)
+    return "".join(panels)
 
 
 def _said(words: list[str], step: Step, moment: int, softmax: bool, rate: float) -> str:

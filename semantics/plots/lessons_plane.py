@@ -46,7 +46,7 @@ class Plane:
     def dots(self, points: Any, names: Sequence[str], styles: Sequence[str] = ()) -> str:
         """Points with labels. A label moves up or down until it covers nothing."""
         pixels = self.at(points).tolist()
-        taken = [(x - 5, x + 5, y, 13) for x, y in pixels]
+        taken: list[tuple[float, ...]] = [(x - 5, x + 5, y, 13) for x, y in pixels]
         marks = []
         for i, ((x, y), name) in enumerate(zip(pixels, names, strict=True)):
             label = self._label(name[:20], x, y, taken) if name else ""
@@ -152,8 +152,9 @@ def rotation_frames(r: Rotation) -> list[str]:
 def settling_frames(training: Training, most: int = 41) -> list[str]:
     """Two-dimensional word vectors after each pass, beside the loss so far."""
     passes, losses = len(training.losses), training.losses
-    reach = 1.1 * float(np.abs(training.history[:, 0]).max())
-    plane, top = Plane(-reach, reach, 400), 1.05 * max(losses) or 1
+    points = training.history[:, 0]
+    margin = 0.05 * np.ptp(points)
+    plane, top = Plane(points.min() - margin, points.max() + margin), 1.05 * max(losses) or 1
     curve = [
         f"{300 * (i + 1) / passes:.1f},{220 * (1 - v / top):.1f}" for i, v in enumerate(losses)
     ]
@@ -167,7 +168,7 @@ def settling_frames(training: Training, most: int = 41) -> list[str]:
     )
     frames = []
     for done in np.unique(np.rint(passes * np.linspace(0, 1, most) ** 2).astype(int)):
-        dots = plane.dots(training.history[done, 0], training.corpus.words)
+        dots = plane.dots(points[done], training.corpus.words)
         so_far = f'{chart}<polyline class="curve" points="{" ".join(curve[:done])}"/></svg>'
         title = (
             f"Loss <b>{losses[done - 1]:.2f}</b> <i>in pass {done}</i>"

@@ -67,6 +67,13 @@ def test_a_piece_of_a_model_holds_telling_contexts(planted):
         count_table(counts, ["cat"], ["purr"])
 
 
+def test_the_words_to_open_on_come_in_related_pairs(planted):
+    piece = count_table(semantics.build(planted, "counts", window=2))
+    cosines = semantics.explain_cosine(checked(piece)).cosine.to_numpy()
+    assert piece.shape == (6, 8)
+    assert min(cosines[0, 1], cosines[2, 3], cosines[4, 5]) > 0.5
+
+
 def test_documents_with_one_name_stay_apart():
     names = pd.DataFrame({"name": ["note", "note"]})
     corpus = semantics.Corpus.from_texts(["a b", "a a"], names)

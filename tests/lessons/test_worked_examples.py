@@ -38,6 +38,12 @@ def test_the_steps_before_ppmi_and_tfidf():
     assert_allclose(explain_ppmi(PLAYS).tfidf.loc["clown"], np.array([6, 117, 0, 0]) * np.log10(2))
 
 
+def test_ttest():
+    counts = pd.DataFrame([[1, 4, 3, 0], [2, 43, 7, 12], [5, 6, 19, 0], [1, 11, 1, 4]])
+    expected = [0.04655, -0.01337, 0.06346, -0.09507]
+    assert_allclose(explain_ppmi(counts).ttest.iloc[0], expected, atol=5e-6)
+
+
 @pytest.mark.parametrize("settings", [{"smoothing": 0.5}, {"add_k": 1}])
 def test_smoothing_shrinks_the_lead_of_rare_contexts(settings):
     bias = rare_bias(explain_ppmi(FRUIT), explain_ppmi(FRUIT, **settings))

@@ -1,6 +1,7 @@
 import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -9,6 +10,7 @@ from semantics.corpus.read import File
 
 TABLE_VIEWS = [
     *({"page": "ppmi", "step": s} for s in ("Counts", "Probabilities", "PMI", "PPMI", "tf-idf")),
+    {"page": "ppmi", "step": "t-test"},
     {"page": "ppmi", "view": "Rare words"},
     {"page": "cosine"},
     {"page": "cosine", "view": "All dimensions"},
@@ -111,7 +113,7 @@ def test_two_sentences_with_case_and_markers_go_on_to_ppmi(visitor):
 
 
 def test_a_large_table_shows_a_piece_and_builds_a_model(visitor):
-    counts = pd.DataFrame([[(r * c) % 7 + 1 for c in range(50)] for r in range(60)])
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(3, (60, 50)))
     counts = counts.rename(index="word{}".format, columns="context{}".format)
     at = visitor.open("svd", table="My CSV file", weighting="PPMI")
     at.session_state["_counts_file"] = "large", File("large.csv", counts.to_csv().encode())
@@ -150,6 +152,21 @@ def test_each_view_has_its_own_example_until_one_is_chosen(visitor):
     at.selectbox(key="table").set_value("Nine titles")
     visitor.run().button_group(key="view").set_value("Arrows")
     assert visitor.run().selectbox(key="first").value == "human"
+
+
+def test_a_rank_or_dimension_past_a_smaller_table_falls_back(visitor):
+    for query in ({"rank": "9"}, {"view": "Dimensions", "dimension": "6"}):
+        visitor.open("svd", **query).selectbox(key="table").set_value("Three words")
+        assert not visitor.run().warning
+        assert visitor.shared[0][0].shape == (3, 2)
+
+
+@pytest.mark.parametrize("view", ["Step by step", "Vectors settle", "Softmax or sampling"])
+@pytest.mark.parametrize("text", ["a b", "我喜欢喝茶。他喜欢喝咖啡。", "<b> it's 1984 =1+1 *x*"])
+def test_the_network_takes_any_text(visitor, view, text):
+    at = visitor.open("word2vec", view=view, text=text, world=text, negatives="15", window="3")
+    assert not at.warning
+    assert semantics.toy_corpus(text).words[-1] in drawn(at)[-1]
 
 
 def test_human_and_user_become_alike(visitor):
