@@ -1,6 +1,6 @@
 """Build wikipedia-nouns.semantics from texts that have one paragraph on each line.
 
-    python data/models/nouns_recipe.py simplewiki.txt enwiki.txt --parses parses/
+    python -m data.models.nouns_recipe simplewiki.txt enwiki.txt --parses parses/
 
 It needs the `parse` extra. Parsing is slow, so only running prose is kept: paragraphs that are
 full of names and numbers hold few common nouns.

@@ -37,8 +37,7 @@ def show(active: Space) -> None:
     else:
         counts, window = nouns.noun_model(), _window_model(active)
     with box:
-        examples = example_words(space, 500, ("tree", "crop"))
-        word = widgets.text("Word", next((w for w in examples if w in window), examples[0]), "word")
+        word = widgets.text("Word", _example(space, window), "word")
     widgets.require(space, word=word)
 
     table = nouns.word_features(counts, word)
@@ -61,6 +60,12 @@ def show(active: Space) -> None:
     output.share("contexts", table, None, snippets.script(opening, call))
     if not own:
         _offer(active)
+
+
+def _example(space: Space, window: Space) -> str:
+    common = shared.top(space, "nouns", 2_000).words if shared.has_nouns(space) else []
+    words = [*({"tree"} & {*common}), *common, *example_words(space)]
+    return next((word for word in words if word in window), words[0])
 
 
 def _same(space: Space) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pages.ui import jobs, output, widgets
 from pages.ui.text import counted, md
 from semantics import snippets
 from semantics.analysis import clusters
-from semantics.analysis.projection import word_map
+from semantics.analysis.projection import PROJECTIONS, word_map
 from semantics.plots.basic import lines
 from semantics.plots.map import scatter_map
 from semantics.space import Space
@@ -55,7 +55,7 @@ def show(active: Space) -> None:
     if form == "Cards":
         _cards(table)
     else:
-        figure = _map(space, table, found)
+        figure = _map(space, table, found, space.words[space.row(sought)] if found else "")
     output.small_corpus_note(space, "good clusters")
     output.share("clusters", table, figure, snippets.script(opening, call))
 
@@ -77,16 +77,18 @@ def _find(space: Space, table: pd.DataFrame, word: str) -> int:
     return 0
 
 
-def _map(space: Space, table: pd.DataFrame, found: int) -> Figure:
+def _map(space: Space, table: pd.DataFrame, found: int, sought: str) -> Figure:
+    above = st.container()
     if (total := table["cluster"].max()) > _MAPPED:
         sizes = [*(size for size in (_MAPPED, 25, 50, 100) if size < total), total]
         most = st.select_slider("Map the tightest clusters", sizes, width=300)
         table = table[(table["cluster"] <= most) | (table["cluster"] == found)]
     words = table["word"].tolist()
+    method = "mds" if len(words) <= 300 else "tsne"  # MDS leaves room for labels
     points = jobs.result(
         ("cluster map", space.key, tuple(words)),
         f"Mapping {counted(len(words), 'word')}",
-        lambda progress: word_map(space, words, "tsne", progress=progress),
+        lambda progress: word_map(space, words, method, progress=progress),
     )
     rank = table.groupby("cluster").cumcount()
     rows = table.loc[rank.sort_values(kind="stable").index].merge(
@@ -97,13 +99,14 @@ def _map(space: Space, table: pd.DataFrame, found: int) -> Figure:
         rows["word"].tolist(),
         groups=rows["name"].tolist(),
         hover=(rows["word"] + " (" + rows["name"] + ")").tolist(),
-        highlight=rows.index[rows["cluster"] == found].tolist(),
+        highlight=rows.index[rows["word"] == sought].tolist(),
         width=output.chart_width(),
     )
-    output.chart(figure, "A map of the words, colored by cluster")
+    with above:
+        output.chart(figure, "A map of the words, colored by cluster")
     st.caption(
-        "A t-SNE map. The clusters were found in the full space, so one may look scattered here. "
-        "Hover over a word for its cluster."
+        f"Placed by {PROJECTIONS[method]}. The clusters were found in the full space, so one may "
+        "look scattered here. Hover over a word for its cluster."
     )
     return figure
 

@@ -13,6 +13,7 @@ from semantics import limits, snippets
 from semantics.analysis import clusters, examples, nouns
 from semantics.errors import InputError
 from semantics.space import Space
+from semantics.storage.model_file import DEFAULT_MODEL
 
 _WEIGHTINGS = {"ppmi": "PPMI", "frequencies": "Normalized counts", "svd": "SVD"}
 _CARD_WORDS = 30
@@ -47,6 +48,7 @@ def pick_source(active: Space) -> str:
         "Vectors",
         {"active": "Active model", "nouns": "Nouns by verbs"},
         "source",
+        default="nouns" if active.key == DEFAULT_MODEL else "active",
         help="Nouns by verbs is the classic experiment, made from parsed Wikipedia: a noun is "
         "described by the verbs whose subject or object it is.",
     )
@@ -124,8 +126,8 @@ def kmeans(space: Space, chosen: Words, k: int | None, seed: int = 0) -> tuple[p
 
 
 def cards(items: Iterable[tuple[str, str, Sequence[str]]], *, found: bool = False) -> None:
-    """Each item is a title, a note for the corner, and words. A found card shows many more."""
-    most, parts = _CARD_WORDS * (10 if found else 1), []
+    """Each item is a title, a note for the corner, and words. A found card shows more."""
+    most, parts = _CARD_WORDS * (3 if found else 1), []
     for title, note, words in items:
         text = ", ".join(words[:most]) + (f" and {len(words) - most:,} more" * (len(words) > most))
         note, title, text = map(html.escape, (note, title, text))
