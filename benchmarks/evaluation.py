@@ -5,6 +5,7 @@ the columns question, sentence and label (1 for an answer), such as TrecQA.
 """
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,7 @@ def run(corpus: Path) -> list[Row]:
 
     documents = f"{len(text.metadata):,} documents"
     for method in ("tfidf", "lsa", "average"):
-        seconds, found = timed(lambda m=method: semantics.document_vectors(text, m, space=space))
+        seconds, found = timed(partial(semantics.document_vectors, text, method, space=space))
         rows.append(Row(f"Document vectors: {method}", seconds, note=documents))
     seconds, _ = timed(lambda: semantics.nearest_documents(found, int(found.usable[0])))
     rows.append(Row("Nearest documents", seconds, target="under 1 s", note=documents))

@@ -35,11 +35,11 @@ def show(space: Space) -> None:
         ),
     )
     about, (ours, _, bag, _) = table.attrs, table["score"]
-    if numeric:
-        said = f"miss **{md(column)}** by **{ours:.3g}** on average, and a bag of words by **{bag:.3g}**"
-    else:
-        said = f"get **{md(column)}** right for **{ours:.0%}** of documents, and a bag of words for **{bag:.0%}**"
-    st.markdown(f"This model's averaged word vectors {said}.")
+    said = "is missed by **{:.3g}** on average" if numeric else "is right **{:.0%}** of the time"
+    st.markdown(
+        f"From this model's averaged word vectors, **{md(column)}** {said.format(ours)}. "
+        f"From a bag of words, it {said.format(bag)}."
+    )
     title = "Mean error (less is better)" if numeric else "Accuracy"
     figure = intervals(table["features"].tolist(), {title: table[["score", "low", "high"]]}, title)
     output.chart(figure, "Cross-validated scores, with 95% intervals")

@@ -33,7 +33,7 @@ class Shown(NamedTuple):
 
 
 def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> None:
-    names = {key: about.label for key, about in BUILT_IN.items() if about.kind == kind}
+    names = {key: about.label for key, about in sorted(BUILT_IN.items()) if about.kind == kind}
     models = {key: name for key, name in state.model_names().items() if key != state.model_key()}
     with widgets.row():
         chosen = widgets.choice("Test set", names | {_OWN: "Your own"}, "set")

@@ -63,7 +63,7 @@ def categories(_space: Space, result: Result) -> Shown:
     counts = pd.crosstab([items["answer"], items["cluster"]], items["category"]).iloc[:60, :60]
     rows = [f"cluster {number}" for _, number in counts.index]
     figure = basic.heatmap(counts.where(counts > 0), rows, counts.columns)
-    figure.update_layout(height=min(160 + 22 * len(rows), 700))
+    figure.update_layout(height=min(160 + 22 * len(rows), 700), xaxis_tickangle=-90)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         output.chart(figure, "How many words of each category fall in each cluster")

@@ -16,7 +16,7 @@ def unique_names(names: "np.ndarray | pd.Index") -> list[str]:
 
 
 def similarity_heatmap(table: pd.DataFrame, width: int) -> go.Figure:
-    """The diagonal is blank and the scale follows the rest, since cosines may lie close together."""
+    """The diagonal is blank and the scale follows the rest, since cosines may lie close."""
     cosines, names = table.to_numpy(np.float32, copy=True), theme.labels(unique_names(table.index))
     np.fill_diagonal(cosines, np.nan)
     low, high = np.nanquantile(cosines, [0.01, 0.99] if len(names) > 20 else [0, 1])
@@ -46,7 +46,7 @@ def similarity_heatmap(table: pd.DataFrame, width: int) -> go.Figure:
 
 
 def document_scatter(table: pd.DataFrame, column: pd.Series | None, width: int) -> go.Figure:
-    """`table` is from `document_map`. `column` is metadata: numbers get a scale, the rest colors."""
+    """`table` is from `document_map`. `column` is metadata: numbers get a color scale."""
     names = table["document"].tolist()
     step = len(names) // 40 + 1
     shown = [name[:24] if i % step == 0 else "" for i, name in enumerate(names)]

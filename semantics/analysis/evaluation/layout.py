@@ -37,17 +37,20 @@ def to_table(rows: list[Row]) -> tuple[pd.DataFrame, list[str]]:
     if sum(len(row.cells) == 1 for row in body) > len(body) / 2:  # spaces separate the cells
         body = [Row(line, " ".join(cells).split()) for line, cells in body]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    body = body[find_start([Row(n, c + [""] * (width - len(c))) for n, c in body[:SAMPLE]]) :]
+    start = find_start([Row(n, c + [""] * (width - len(c))) for n, c in body[:SAMPLE]])
+    body = body[start:]
+    notes = [f"The title above line {body[0].line} was left out."] * (start > 0)
 
     names = body[0].cells if _has_header(body) else []
-    notes = [f"Line {body[0].line} was read as the names of the columns."] if names else []
+    notes += [f"Line {body[0].line} was read as the names of the columns."] * bool(names)
     body = [row for row in body if row.cells != names]
     if not body:
         raise InputError("It has a header but no rows.")
     if len(names) == width - 1 and all(len(row.cells) == width for row in body):
         names = ["", *names] if body[0].cells[0].isdigit() else names  # R's row names
-    kept = [row.cells[: limits.BENCHMARK_COLUMNS] for row in body]
-    table = pd.DataFrame(kept, [row.line for row in body], dtype="str").fillna("")
+    most = min(max(len(row.cells) for row in body), limits.BENCHMARK_COLUMNS)
+    kept = [(row.cells + [""] * most)[:most] for row in body]
+    table = pd.DataFrame(kept, [row.line for row in body], dtype="str")
     table = table.loc[:, (table != "").any()]
     given = [names[i] if i < len(names) and names.count(names[i]) == 1 else "" for i in table]
     table.columns = [name or f"column {i}" for i, name in enumerate(given, 1)]
@@ -68,9 +71,12 @@ def is_numeric(cells: pd.Series) -> bool:
 
 
 def _has_header(rows: list[Row]) -> bool:
-    """Four or five words are as likely a question, so there the names must be usual ones."""
+    """Usual names, a word above a column of numbers, or one that no category below repeats."""
     first = [cell for cell in rows[0].cells if cell]
     if sum(bool(_NAME.fullmatch(cell)) for cell in first) > len(first) / 2:
         return not any(map(NUMBER.fullmatch, first))
-    numbers = any(map(NUMBER.fullmatch, rows[-1].cells))
-    return len(rows) > 1 and (numbers or len(first) < 4) and is_header(rows)
+    if any(map(NUMBER.fullmatch, rows[-1].cells)):
+        return len(rows) > 1 and is_header(rows)
+    below = Counter(cell.casefold() for row in rows[1:] for cell in row.cells)
+    grouped = len(below) < 0.75 * below.total() and len(rows) > 6
+    return grouped and 1 < len(first) < 4 and not any(below[cell.casefold()] for cell in first)

@@ -7,9 +7,20 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.evaluation.layout import SECTION, is_numeric, to_table, too_many
+from semantics.analysis.evaluation.columns import (
+    ANSWER,
+    CATEGORY,
+    ROLES,
+    called,
+    guess_kind,
+    is_answer,
+    rating_columns,
+    role_column,
+    word_columns,
+)
+from semantics.analysis.evaluation.layout import SECTION, to_table, too_many
 from semantics.analysis.evaluation.sets import KINDS, Benchmark
-from semantics.corpus.files.columns import find_column, typed
+from semantics.corpus.files.columns import find_column
 from semantics.corpus.files.header import MISSING, NUMBER
 from semantics.corpus.files.tables import read_rows
 from semantics.errors import InputError
@@ -21,13 +32,6 @@ LAYOUTS = {
     "categories": "a word and its category, as in: cat, animal",
     "preference": "a verb, subject or object, a noun and a rating, as in: eat, object, bread, 9",
 }
-_ROLES = {
-    **dict.fromkeys(("subject", "subj", "nsubj", "sbj", "agent", "arg0"), "subject"),
-    **dict.fromkeys(("object", "obj", "dobj", "patient", "theme", "arg1"), "object"),
-}
-_RATING = r"score|sim|mean|rating|human|gold|plaus"
-_CATEGORY = r"categ|class|label|group"
-_ANSWER = r"answer|correct|expected|solution|gold|key"
 
 
 def parse(name: str, data: bytes, kind: str | None = None, column: str | None = None) -> Benchmark:
@@ -40,12 +44,12 @@ def parse(name: str, data: bytes, kind: str | None = None, column: str | None = 
     rows = read_rows(name, data)
     try:
         table, notes = to_table(rows)
-        if any(table[n].head(200).str.count(" ").median() > 4 for n in _word_columns(table)[:3]):
+        if any(table[n].head(200).str.count(" ").median() > 4 for n in word_columns(table)[:3]):
             raise InputError(
                 "It holds sentences, and these tests take words. To predict labels of texts, add "
                 "it on the Corpus page and use Prediction."
             )
-        result = Benchmark(name, kind or _guess(table), table, notes)
+        result = Benchmark(name, kind or guess_kind(table), table, notes)
         result.items = _READERS[result.kind](table, result, column).reset_index(drop=True)
         if result.items.empty:
             raise _wrong_layout(result, "No row is complete.")
@@ -54,27 +58,9 @@ def parse(name: str, data: bytes, kind: str | None = None, column: str | None = 
     return result
 
 
-def _guess(table: pd.DataFrame) -> str:
-    words = _word_columns(table)
-    if SECTION in table:
-        return "analogy" if len(words) > 1 else "categories"
-    if _named(table.columns, r"choice|option|distractor"):
-        return "choice"
-    if len(words) > 1 and _rating_columns(table) and not _named(table.columns, _ANSWER):
-        return "preference" if _role_column(table) else "similarity"
-    if sum(table[name].nunique() > len(table) / 2 for name in words) == 1 or len(words) == 2:
-        return "categories"
-    repeats = [table[name].nunique() <= len(table) / 2 for name in words]
-    if len(words) == 4 and not _is_answer(table, words[-1], words[1:-1]):
-        return "analogy"
-    if len(words) >= 4:
-        return "analogy" if any(repeats[:-1]) or _named(words, "section|type") else "choice"
-    raise InputError(f"Its kind is unclear. Name one of: {', '.join(KINDS)}.")
-
-
 def _similarity(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
-    words = _word_columns(table)
-    words = named if len(named := _named(words, r"^(word|w\d|term)")) == 2 else words
+    words = word_columns(table)
+    words = sorted(named) if len(named := called(words, r"^(word|w\d|term)")) == 2 else words
     if len(words) > 2 and (varied := [n for n in words if table[n].nunique() > 4])[1:]:
         words = varied  # not the part of speech
     pairs = _words(table, words[:2], ["first", "second"], result)
@@ -82,14 +68,15 @@ def _similarity(table: pd.DataFrame, result: Benchmark, column: str | None) -> p
 
 
 def _preference(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
-    if not (role := _role_column(table)):
+    if not (role := role_column(table)):
         raise _wrong_layout(result, "No column says subject or object.")
-    words = [name for name in _word_columns(table) if name != role][:2]
-    if _named(words[1:], "verb|head|predicate") or _named(words[:1], "noun|dependent|argument"):
+    words = [name for name in word_columns(table) if name != role][:2]
+    if called(words[1:], "verb|head|predicate") or called(words[:1], "noun|dependent|argument"):
         words.reverse()
     items = _words(table, words, ["verb", "noun"], result)
-    items.insert(1, "relation", [_ROLES.get(r, r) for r in table[role].str.lower()])
-    if others := sorted(set(items["relation"]) - set(_ROLES)):
+    roles = table[role].str.normalize("NFKC").str.lower().str.rstrip(".")
+    items.insert(1, "relation", roles.replace(ROLES))
+    if others := sorted(set(items["relation"]) - set(ROLES)):
         result.notes.append(
             f"Only subjects and objects are scored, so these count as not covered: "
             f"{', '.join(others[:6])}."
@@ -98,16 +85,18 @@ def _preference(table: pd.DataFrame, result: Benchmark, column: str | None) -> p
 
 
 def _analogy(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.DataFrame:
-    words, names = _word_columns(table), ["a", "b", "c", "expected"]
+    words, names = word_columns(table), ["a", "b", "c", "expected"]
     sections = table.get(SECTION, pd.Series("all", table.index)).replace("", "(no section)")
     if len(words) > 4:
-        named = _named(words, rf"section|type|relation|{_CATEGORY}")
+        named = called(words, rf"section|type|relation|{CATEGORY}")
         section = max(named, key=lambda n: table[n].nunique(), default=None)
         section = section or min(words, key=lambda n: table[n].nunique())
         words = [name for name in words if name not in (section, *named)]
         if len(words) != 4 or (not named and table[section].nunique() > len(table) / 2):
             raise _wrong_layout(result, f"Line {table[words[-1]].ne('').idxmax()} has more.")
         sections = table[section]
+    if len(called(words, r"^([a-d]|w(ord)?[ _]?[1-4]|target|expected|answer)$")) == 4:
+        words.sort(key=lambda name: (len(name) > 5 and name.isalpha(), name.lower()))
     if len(words) != 2:
         return _words(table, words, names, result).assign(section=sections)[["section", *names]]
     # Pairs, as in BATS: every pair asks about every other pair of its section.
@@ -123,13 +112,19 @@ def _analogy(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.
 
 
 def _choice(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.DataFrame:
-    words = _word_columns(table)
-    answer = next(iter(_named(table.columns, _ANSWER)), None)
+    words = word_columns(table)
+    answer = next(iter(called(table.columns, ANSWER)), None)
     if answer is None and len(words) > 2:
-        marks = (n for n in table if _is_answer(table, n, [w for w in words[1:] if w != n]))
+        marks = (n for n in table if is_answer(table, n, [w for w in words[1:] if w != n]))
         answer = next(marks, None)
     words = [name for name in words if name != answer]
-    words.sort(key=lambda name: not _named([name], "^(question|word|stem|prompt)$"))
+    words.sort(key=lambda name: not called([name], "^(question|word|stem|prompt)$"))
+    if answer and len(offered := called(words, r"^([a-f]$|choice|option|distractor)")) > 1:
+        if len(offered) == len(words):
+            raise _wrong_layout(result, "No column holds the word that is asked about.")
+        words = [next(n for n in words if n not in offered), *sorted(offered, key=str.lower)]
+    if answer and (table[answer] == "0").any():
+        raise InputError("Its answers count from 0. Number them from 1, or give the words.")
     if answer is None:
         result.notes.append("No column gives the answer, so the first choice is the right one.")
     asked = _words(table, words[:1], ["word"], result)["word"]
@@ -142,17 +137,16 @@ def _choice(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.D
         if not expected or len(choices) < 2:
             raise _wrong_layout(result, f"Line {line} lacks an answer or a second choice.")
         rows.append((asked[line], choices, expected))
-    if answer and (table[answer] == "0").any():
-        raise InputError("Its answers count from 0. Number them from 1, or give the words.")
     return pd.DataFrame(rows, columns=["word", "choices", "expected"])
 
 
 def _categories(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
-    words = sorted(_word_columns(table), key=lambda name: -table[name].nunique())
-    words.sort(key=lambda name: bool(_named([name], _CATEGORY)))
+    words = sorted(word_columns(table), key=lambda name: -table[name].nunique())
+    words.sort(key=lambda name: bool(called([name], CATEGORY)))
     others = [name for name in table if name not in words[:1]]
-    grouping = [name for name in others if table[name].nunique() < len(table)]
-    result.columns = sorted(grouping, key=lambda name: not _named([name], _CATEGORY))
+    sizes = table[others].nunique().sort_values(ascending=False, kind="stable")
+    grouping = sizes.index[sizes < len(table)]  # the finest first
+    result.columns = sorted(grouping, key=lambda name: not called([name], CATEGORY))
     if not words or not result.columns:
         raise _wrong_layout(result, "No column puts two words in one category.")
     chosen = str(find_column(table, column) if column else result.columns[0])
@@ -176,11 +170,11 @@ def _words(
 def _rated(
     items: pd.DataFrame, table: pd.DataFrame, result: Benchmark, column: str | None
 ) -> pd.DataFrame:
-    result.columns = _rating_columns(table)
+    result.columns = rating_columns(table)
     if not result.columns:
         raise _wrong_layout(result, "No column holds ratings.")
     name = str(find_column(table, column) if column else result.columns[0])
-    cells = table[name].str.replace("−", "-")
+    cells = table[name].str.normalize("NFKC").str.replace("−", "-")
     ratings = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")  # no rating is 1,000
     missing = cells.str.lower().isin(MISSING)
     if (bad := ~np.isfinite(ratings.astype(float)) & ~missing).any():
@@ -200,33 +194,6 @@ def _split_at_comma(table: pd.DataFrame, columns: list[str]) -> bool:
     return len(columns) == 2 and all(table[n].str.fullmatch(r"\d*").all() for n in columns)
 
 
-def _word_columns(table: pd.DataFrame) -> list[str]:
-    return [n for n in table if n not in (SECTION, "id", "ID") and not is_numeric(table[n])]
-
-
-def _rating_columns(table: pd.DataFrame) -> list[str]:
-    """Columns of numbers, likeliest first. One that counts the rows before the words is an id."""
-    numeric = [name for name in table if name != SECTION and is_numeric(table[name])]
-    if numeric[:1] == [table.columns[0]] and not _named(numeric[:1], _RATING):
-        first = typed(table[numeric[0]])
-        numeric = (
-            numeric[1:] if numeric[1:] or (first.dtype == int and first.is_unique) else numeric
-        )
-    return sorted(numeric, key=lambda name: not _named([name], _RATING))
-
-
-def _role_column(table: pd.DataFrame) -> str | None:
-    return next((n for n in table if table[n].str.lower().isin(_ROLES).mean() > 0.3), None)
-
-
-def _is_answer(table: pd.DataFrame, name: str, choices: list[str]) -> bool:
-    """Whether the column nearly always repeats a choice, or is a choice's letter or number."""
-    cells = table[name]
-    repeats = table[choices].eq(cells, axis=0).any(axis=1)
-    marks = cells.str.fullmatch(r"[a-fA-F0-6]") & (cells.nunique() < len(cells))
-    return (repeats.mean() > 0.9 and name == table.columns[-1]) or marks.mean() > 0.9
-
-
 def _marked(answer: str, choices: list[str]) -> str:
     """The choice that an answer names: by itself, by letter or by number."""
     same = [choice for choice in choices if choice.casefold() == answer.casefold()]
@@ -234,10 +201,6 @@ def _marked(answer: str, choices: list[str]) -> str:
         return next(iter(same), answer)
     places = {mark: c for i, c in enumerate(choices[:6]) for mark in ("abcdef"[i], str(i + 1))}
     return places.get(answer.lower(), "")
-
-
-def _named(columns: "pd.Index | list[str]", pattern: str) -> list[str]:
-    return [name for name in columns if name != SECTION and re.search(pattern, name, re.I)]
 
 
 def _wrong_layout(result: Benchmark, cause: str) -> InputError:

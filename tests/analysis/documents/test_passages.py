@@ -1,0 +1,89 @@
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import semantics
+from semantics import Corpus, InputError, Space
+from semantics.analysis.documents.alignment import align
+from semantics.corpus.tokens import TokenOptions
+
+FILLER = [f"w{i}" for i in range(400)]
+
+
+@pytest.fixture(scope="module")
+def space():
+    """Unrelated words, but for three pairs of near synonyms."""
+    pairs = ["tall", "height", "quick", "fast", "dog", "hound"]
+    vectors = np.random.default_rng(0).normal(size=(406, 100)).astype("f4")
+    vectors[1:6:2] = vectors[0:6:2] + 0.4 * vectors[1:6:2]
+    return Space([*pairs, *FILLER], vectors)
+
+
+def noise(seed, n):
+    return " ".join(np.random.default_rng(seed).choice(FILLER, n))
+
+
+def test_keyword_scores_are_bm25():
+    corpus = Corpus.from_texts(["tea tea cup", "tea", "pot lid"])
+    idf = np.log(1 + 1.5 / 2.5)
+    expected = [idf * tf * 1.9 / (tf + 0.9 * (0.6 + 0.4 * n / 2)) for tf, n in [(2, 3), (1, 1)]]
+    assert semantics.search_passages(corpus, "the tea?")["score"].tolist() == pytest.approx(
+        expected
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"lowercase": False}, {"phrases": True}])
+@pytest.mark.parametrize("unit", ["sentences", "documents"])
+def test_how_tall_finds_height(space, options, unit):
+    texts = ["Everest is cold.", "", "The Height of Everest is 8,849 meters.", "Tea is hot."]
+    corpus = Corpus.from_texts(texts, options=TokenOptions(**options))
+    best = semantics.search_passages(corpus, "How tall is Everest?", space, unit=unit).iloc[0]
+    assert best.drop("score").tolist() == [texts[2], "document 3", "everest", "height"]
+    assert semantics.search_passages(corpus, "How tall is Everest?")["passage"][0] == texts[0]
+    assert semantics.search_passages(corpus, "zebra", space).empty
+    with pytest.raises(InputError, match="Type a question"):
+        semantics.search_passages(corpus, "?", space)
+
+
+def test_a_planted_paraphrase_is_the_only_find(space):
+    first = "The quick brown fox jumps over the lazy dog. Nobody saw it happen"
+    second = "the fast brown fox jumps right over the lazy hound; nobody saw it happen"
+    texts = [
+        f"{noise(1, 900)} {first} {noise(2, 500)}",
+        f"{noise(3, 203)} {second} {noise(4, 700)}",
+    ]
+    table = semantics.shared_passages(Corpus.from_texts(texts), 0, "document 2", space)
+    assert table.drop(columns="score").to_numpy().tolist() == [[first, second, 11, 2]]
+    marked = table.attrs["marked"][0][1]
+    assert [text for text, mark in marked if mark == "similar"] == ["fast", "hound"]
+    assert (" right ", "") in marked
+
+
+def test_a_long_copy_is_covered_once():
+    copy = noise(0, 1_500)
+    corpus = Corpus.from_texts([f"{noise(1, 50)} {copy}", f"{copy} {noise(2, 50)}"])
+    table = semantics.shared_passages(corpus, 0, 1)
+    assert 1_490 <= table["identical"].sum() <= 1_500 and len(table) < 7
+
+
+@pytest.mark.parametrize("texts", [["cat", "dog"], ["the of", "the of"], ["cat", ""]])
+def test_tiny_documents_share_nothing(space, texts):
+    assert semantics.shared_passages(Corpus.from_texts(texts), 0, 1, space).empty
+
+
+@given(st.text("abc", min_size=1, max_size=7), st.text("abc", min_size=1, max_size=7))
+def test_alignment_equals_the_recursive_definition(a, b):
+    scores = np.array([[2.0 if x == y else -1.5 for y in b] for x in a])
+
+    @cache
+    def best(i, j):
+        if i < 0 or j < 0:
+            return 0
+        return max(0, best(i - 1, j - 1) + scores[i, j], best(i - 1, j) - 1, best(i, j - 1) - 1)
+
+    total, pairs = align(scores, 1.0)
+    assert total == max(best(i, j) for i in range(len(a)) for j in range(len(b)))
+    assert total == scores[tuple(pairs.T)].sum() - (np.diff(pairs, axis=0) - 1).sum()

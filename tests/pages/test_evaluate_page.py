@@ -1,0 +1,88 @@
+import itertools
+from pathlib import Path
+
+import pytest
+
+import semantics
+
+VIEWS = ["Similarity", "Analogies", "Multiple choice", "Categories", "Verb preferences"]
+
+
+@pytest.fixture
+def files(topics):
+    nouns = [(word, topic) for topic, words in topics.items() for word in words]
+    pairs = list(itertools.combinations(nouns, 2))[::4]
+    rows = list(zip(*topics.values(), strict=True))
+    return {
+        "Similarity": [f"{a},{b},{int(s == t)}" for (a, s), (b, t) in pairs],
+        "Analogies": [
+            ": <b>",
+            *(f"{a} {b} {c} {d}" for (a, b, _), (c, d, _) in itertools.permutations(rows, 2)),
+        ],
+        "Multiple choice": [
+            f"{p[i]},{q[i]},{q[i - 1]}" for p, q in itertools.pairwise(rows) for i in range(3)
+        ],
+        "Categories": [f"{word},*{topic}*" for word, topic in nouns],
+        "Verb preferences": [f"drink,object,{word},{int(t == 'drink')}" for word, t in nouns],
+    }
+
+
+def upload(visitor, view, lines, **query):
+    Path("mine.csv").write_text("\n".join(lines))
+    at = visitor.open("evaluate", view=view, set="Your own", **query)
+    at.file_uploader[0].set_value(("mine.csv", Path("mine.csv").read_bytes(), "text/csv"))
+    return visitor.run()
+
+
+def test_opens_on_a_score(visitor):
+    at = visitor.open("evaluate")
+    score = semantics.evaluate(semantics.ready_made(), "simlex999", brief=True).score
+    assert [m.label for m in at.metric] == ["Spearman", "Pearson", "Kendall", "Coverage"]
+    assert at.metric[0].value == f"{score:.3f}"
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_uploaded_sets_alone_and_compared(visitor, sparse_space, dense_space, files, view):
+    other = visitor.use(dense_space)
+    visitor.use(sparse_space)
+    at = upload(visitor, view, files[view])
+    assert not at.warning and at.metric[-1].value == "100%"
+    assert visitor.check_code() == 1
+    at.multiselect[0].select(other.key)
+    visitor.run()
+    assert "items that all these models cover" in visitor.text
+    assert visitor.check_code() == 1
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_tiny_model_gets_a_reason(visitor, view):
+    visitor.use(semantics.build(semantics.sample_corpus("pets"), "ppmi"))
+    assert not visitor.open("evaluate", view=view).metric
+    assert "Too few items" in visitor.text
+
+
+def test_a_bad_file_is_explained(visitor, dense_space):
+    visitor.use(dense_space)
+    upload(visitor, "Similarity", ["cat,animal", "dog,animal"])
+    assert "two words and a rating" in visitor.text
+
+
+def test_the_game_keeps_score(visitor, dense_space, files):
+    visitor.use(dense_space)
+    at = upload(visitor, "Multiple choice", files["Multiple choice"])
+    answers = dict(line.split(",")[:2] for line in files["Multiple choice"])
+    for right in True, False:
+        answer = next(a for word, a in answers.items() if f"[{word}]" in visitor.text)
+        next(b for b in at.button if (b.label == answer) == right).click()
+        visitor.run()
+    assert "You **1**, the model **2**, after 2 of 15" in visitor.text
+
+
+@pytest.mark.parametrize("column", ["topic", "year"])
+def test_prediction(visitor, dense_space, column):
+    visitor.use(dense_space)
+    visitor.open("evaluate", view="Prediction", predict=column)
+    table, _ = visitor.shared[0]
+    assert table.attrs["statistic"] == ("Accuracy" if column == "topic" else "Mean error")
+    visitor.open("evaluate", view="Prediction", corpus="Pets (sample)")
+    assert "no label or grade" in visitor.text
