@@ -47,5 +47,5 @@ def next_step(page: str, label: str, **query: str) -> None:
         f"pages/{page}.py",
         label=f"**Next:** {label}",
         icon=":material/arrow_forward:",
-        query_params=query,
+        query_params=query or None,
     )

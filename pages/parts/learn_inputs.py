@@ -26,12 +26,14 @@ def slider(
 
 
 def pick(label: str, options: Iterable[str], first: str, key: str) -> str:
-    """One of some words. It returns to `first` when the words change."""
+    """One of some words. It follows `first` until the visitor chooses another."""
     options = list(options)
-    if st.session_state.setdefault(f"_options-{key}", options) != options:
-        st.session_state[key] = first if first in options else options[0]
-    st.session_state[f"_options-{key}"] = options
-    index = options.index(first) if first in options else 0
+    first = first if first in options else options[0]
+    value = st.session_state.get(key, first)
+    if value != first and (value not in options or value == st.session_state.get(f"_first-{key}")):
+        st.session_state[key] = first
+    st.session_state[f"_first-{key}"] = first
+    index = options.index(first)
     return st.selectbox(label, options, index, key=key, bind="query-params", width=150)
 
 

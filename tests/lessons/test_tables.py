@@ -56,7 +56,7 @@ def test_columns_are_renamed_moved_added_and_removed(names, first_row):
 
 
 def test_a_piece_of_a_model_holds_telling_contexts(planted):
-    counts = semantics.build(planted, "counts", window=2)
+    counts = semantics.build(planted, "counts", window=4)  # so that every word meets "the"
     piece = count_table(counts, ["Cat", "tea"])
     assert piece.index.tolist() == ["cat", "tea"]
     assert "the" not in piece.columns[:4]

@@ -140,6 +140,16 @@ def test_frequency_changes_the_dot_product_alone(visitor):
     assert [metric.value for metric in visitor.run().metric] == ["6.00", "7.81", "0.164"]
 
 
+def test_the_plane_follows_the_words_until_it_is_chosen(visitor):
+    at = visitor.open("cosine", table="Nine titles")
+    at.selectbox(key="first").set_value("trees")
+    assert not visitor.run().warning
+    assert [at.selectbox(key=axis).value for axis in "xy"] == ["c2", "m1"]
+    at.selectbox(key="y").set_value("m2")
+    visitor.run().selectbox(key="x").set_value("c3")
+    assert visitor.run().selectbox(key="y").value == "m2"
+
+
 def test_a_word_with_no_arrow_gets_a_message(visitor):
     at = visitor.open("cosine", table="Fruit and data", first="apricot", x="computer", y="data")
     assert "no arrow" in at.warning[0].value
