@@ -24,7 +24,7 @@ _RECIPE: dict[str, Any] = {
 def check_model(space: Space) -> None:
     size, shape = len(space.words), space.vectors.shape
     require(len(shape) == 2 and shape[0] == size and 0 not in shape, "words and vectors differ")
-    require(shape[1] <= limits.SPARSE_CELLS, "it has too many dimensions")
+    require(space.contexts or shape[1] <= limits.TABLE_ROWS, "it has too many dimensions")
     require(len(space.index) == size, "a word is listed twice")
     require(space.counts is None or len(space.counts) == size, "words and counts differ")
     require(space.contexts is None or len(space.contexts) == shape[1], "contexts are missing")

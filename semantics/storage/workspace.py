@@ -87,7 +87,9 @@ class Workspace:
 
     def add_corpus(self, corpus: Corpus) -> str:
         with self._saving:
-            if self._find(corpus.key, "corpus"):
+            if entry := self._find(corpus.key, "corpus"):
+                if corpus.parse is not None and not entry.shared and not entry.about["parsed"]:
+                    self._keep_parse(corpus)
                 return corpus.key
             self._check_room([corpus], [corpus])
             return self._add(copy.copy(corpus), "corpus", {})
@@ -163,18 +165,27 @@ class Workspace:
 
     def _check_room(self, stored: list[Any], opened: list[Any]) -> None:
         host, used = hosting(), self.bytes_used
-        if (size := sum(map(footprint, opened))) > host.memory_mb * MB:
+        if (size := sum(map(_size, opened))) > host.memory_mb * MB:
             raise InputError(
                 f"This needs {size / MB:,.1f} MB of memory, and each visitor has "
                 f"{host.memory_mb:,} MB. Use less text, fewer words or fewer dimensions."
             )
-        if used + (size := sum(map(footprint, stored))) > host.disk_mb * MB:
+        if used + (size := sum(map(_size, stored))) > host.disk_mb * MB:
             raise InputError(
                 f"This needs about {size / MB:,.1f} MB, and you have used {used / MB:,.1f} of your "
                 f"{host.disk_mb:,} MB. Delete a model or corpus, and try again."
             )
         if len(self._folder.entries()) + len(stored) > _MOST_ENTRIES:
             raise InputError(f"You may keep {_MOST_ENTRIES} models and corpora. Delete some.")
+
+    def _keep_parse(self, corpus: Corpus) -> None:
+        """Parsing is slow, and happens after the corpus was first stored."""
+        self._check_room([], [corpus])
+        self.corpus(corpus.key).parse = corpus.parse
+        model_file.save_corpus(corpus, self._own(corpus.key).path)
+        with self._naming:
+            entry = self._own(corpus.key)
+            self._folder.write(dataclasses.replace(entry, about=entry.about | {"parsed": True}))
 
     def _add(self, thing: Space | Corpus, kind: str, about: dict[str, Any]) -> str:
         if not re.fullmatch("[0-9a-f]{32}", thing.key):  # it becomes a file name
@@ -189,6 +200,11 @@ class Workspace:
             MEMORY.drop(self._place(entry))
             raise
         return entry.key
+
+
+def _size(thing: Space | Corpus) -> int:
+    """Its bytes without the counts and indexes that it has gathered in use."""
+    return footprint(dataclasses.replace(thing))
 
 
 _open: weakref.WeakValueDictionary[Path, Workspace] = weakref.WeakValueDictionary()

@@ -10,6 +10,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from semantics import InputError, Space
@@ -75,6 +76,16 @@ def test_names_stay_distinct_and_deleting_a_corpus_keeps_its_models(restart, den
     assert len(files()) == 6
     with pytest.raises(InputError, match="empty"):
         ada.rename(keys[1], " ")
+
+
+def test_a_parse_made_later_is_kept(restart, planted):
+    ada = open_workspace("ada")
+    corpus = ada.corpus(ada.add_corpus(planted))
+    corpus.parse = pd.DataFrame({"form": ["tea"]})
+    ada.add_model(dataclasses.replace(block(), corpus=corpus))
+    restart()
+    ada = open_workspace("ada")
+    assert ada.corpora()[0].about["parsed"] and ada.corpus(corpus.key).parse.equals(corpus.parse)
 
 
 def test_without_a_cookie_work_lasts_for_the_visit():
