@@ -53,7 +53,7 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
 
     often = np.flatnonzero(counts.data >= least - 1e-9)
     if len(often) < 3:
-        raise InputError(f"Hardly any pairs have a count of {least:g}. Choose a lower count.")
+        raise InputError(f"Hardly any pairs have a count of {least:g}. Lower it, or use more text.")
     cells = np.random.default_rng(0).choice(often, min(len(often), _MOST_PAIRS), replace=False)
     words, contexts = np.searchsorted(counts.indptr, cells, "right") - 1, counts.indices[cells]
     pmi = np.log(weighting.frequencies(counts).data[cells] / noise[contexts])
