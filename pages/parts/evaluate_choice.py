@@ -13,7 +13,7 @@ from semantics.space import Space
 
 def show(space: Space, result: Result) -> Shown:
     table = jobs.result(
-        ("measures", space.key, result.benchmark.key, hash(tuple(result.items.index))),
+        ("measures", result.key),
         "Trying each measure",
         lambda progress: by_measure(space, result, progress),
     )

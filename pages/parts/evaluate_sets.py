@@ -57,7 +57,7 @@ def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> 
         results = scoring.shared_results(spaces, test, options, False, part(progress, 0, 0.9))
         return results, scoring.tabulate(titles, results, part(progress, 0.9, 1))
 
-    titles = tuple(model.name for model in spaces)
+    titles = tuple(state.model_names()[key] for key in (state.model_key(), *others))
     key = ("evaluate", test.key, options, titles, *(model.key for model in spaces))
     results, table = jobs.result(key, f"Scoring on {test.name}", work)
     if results[0].problem:
@@ -161,11 +161,12 @@ def _comparison(table: pd.DataFrame, results: list[Result]) -> int:
     close = table["model"][~table["behind"] & (table["model"] != best)].tolist()
     verdict = f"but its lead over {listed(close)} may be luck" if close else "by more than luck"
     st.markdown(
-        f"On the **{len(results[0].items):,} items that all these models cover**, "
+        f"On the {len(results[0].items):,} items that all these models cover, "
         f"**{md(best)}** leads in {table.attrs['statistic']}, {verdict}."
     )
     output.chart(_chart(table, results), "Each model's scores, with 95% intervals")
     brief = table.drop(columns=["behind", "items", "coverage"]).filter(regex="(?<! low)(?<! high)$")
+    brief = brief[[*brief.columns.drop("alone"), "alone"]]
     names = {"score": table.attrs["statistic"], "alone": "coverage alone"}
     output.table(brief.rename(columns=names))
     models = table["model"].tolist()

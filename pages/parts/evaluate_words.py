@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.evaluate_sets import Shown
-from pages.ui import output
+from pages.ui import jobs, output
 from semantics.analysis.evaluation.result import FEWEST, Result
 from semantics.plots import basic
 from semantics.plots.evaluation import intervals, rating_scatter
@@ -38,9 +38,12 @@ def ratings(_space: Space, result: Result) -> Shown:
 
 
 def analogies(_space: Space, result: Result) -> Shown:
-    table = result.sections
-    series = {name: table[[name, f"{name} low", f"{name} high"]] for name in ("Accuracy", "MRR")}
-    figure = intervals(table["section"].tolist(), series, "Score")
+    key = ("sections", result.key)
+    table = jobs.result(key, "Scoring each section", result.sections)
+    series = {
+        name: table[[name, f"{name} low", f"{name} high"]][:60] for name in ("Accuracy", "MRR")
+    }
+    figure = intervals(table["section"][:60].tolist(), series, "Score")
     output.chart(figure, "Accuracy and mean reciprocal rank in each section")
     few = f" A section with fewer than {FEWEST} covered questions gets no score."
     st.caption(
@@ -55,7 +58,7 @@ def analogies(_space: Space, result: Result) -> Shown:
         st.caption("a is to b as c is to what? The rank is that of the expected word.")
         wrong = errors[errors["section"] == section].drop(columns="section").head(_ERRORS)
         output.table(wrong, column_config={"rank": st.column_config.NumberColumn(format="%d")})
-    return Shown(table, figure, "result.sections")
+    return Shown(table, figure, "result.sections()")
 
 
 def categories(_space: Space, result: Result) -> Shown:

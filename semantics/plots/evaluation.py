@@ -30,7 +30,7 @@ def intervals(
         traces.append(
             go.Scatter(
                 x=score,
-                y=np.arange(len(names)) + 0.3 * (i - (len(series) - 1) / 2),
+                y=np.arange(len(names)) + 0.22 * (i - (len(series) - 1) / 2),
                 name=plain(label),
                 mode="markers+text" if len(series) == 1 else "markers",
                 texttemplate="%{x:.3~g}",
@@ -43,7 +43,7 @@ def intervals(
         )
     chart = theme.figure(
         traces,
-        height=min(110 + (46 if len(names) < 8 else 26) * len(names), 1_100),
+        height=min(110 + (30 + 16 * len(series) if len(names) < 9 else 28) * len(names), 1_100),
         showlegend=len(series) > 1,
         xaxis={"title": {"text": plain(title)}, "rangemode": "tozero", "showgrid": True},
         yaxis=word_axis(names, range=[len(names) - 0.5, -0.9], showgrid=True),
@@ -65,11 +65,15 @@ def rating_scatter(errors: pd.DataFrame, x_title: str, y_title: str, width: int)
         )
     names = [("–" if "first" in errors else " ").join(pair) for pair in words]
     worst = min(5, len(names) // 3)
-    return scatter_map(
+    chart = scatter_map(
         errors[["human", "model"]].to_numpy(),
         names[:worst] + [""] * (len(names) - worst),
         highlight=range(worst),
         hover=names,
         axes=(x_title, y_title),
         width=width,
-    ).update_layout(height=430)
+    )
+    chart.data[0].marker.opacity = 0.45
+    return chart.update_traces(cliponaxis=False, selector={"type": "scatter"}).update_layout(
+        height=430
+    )

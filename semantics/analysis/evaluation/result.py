@@ -1,8 +1,9 @@
 """A model's result on a test set: its scores, its answers and its errors."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,6 +38,7 @@ class Result:
     items: pd.DataFrame = field(repr=False)  # those that were scored, with the model's answers
     known: float = field(repr=False)  # the share of the set whose words this model knows
     missing: list[str] = field(repr=False)  # the words that the model lacks
+    key: str = field(default_factory=lambda: uuid.uuid4().hex, repr=False)  # names it in caches
 
     def errors(self) -> pd.DataFrame:
         """The worst first. For ratings, `error` is the model's percentile less that of people."""
@@ -51,15 +53,17 @@ class Result:
             items = items.sort_values("rank", ascending=False, kind="stable")
         return items.reset_index(drop=True)
 
-    @cached_property
-    def sections(self) -> pd.DataFrame:
+    def sections(self, progress: Progress = silent) -> pd.DataFrame:
         """Analogies by section: items, coverage, accuracy and MRR, each with low and high."""
         if self.benchmark.kind != "analogy":
             raise InputError("Only analogies have sections.")
-        rows = []
-        for section, asked in self.benchmark.items.groupby("section", sort=False):
-            items = self.items[self.items["section"] == section]
-            row = {"section": section, "items": len(items), "coverage": len(items) / len(asked)}
+        rows: list[dict[str, Any]] = []
+        sizes = self.benchmark.items.groupby("section", sort=False).size()
+        places = self.items.groupby("section").indices
+        for section, size in sizes.items():
+            progress(len(rows) / len(sizes), "Scoring sections")
+            items = self.items.iloc[places.get(section, [])]
+            row = {"section": section, "items": len(items), "coverage": len(items) / size}
             for name in STATISTICS["analogy"]:
                 values = _scored(name, items, silent) if len(items) >= FEWEST else [np.nan] * 3
                 row |= dict(zip((name, f"{name} low", f"{name} high"), values, strict=True))

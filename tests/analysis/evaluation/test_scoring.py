@@ -58,10 +58,10 @@ def test_analogies_equal_gensims(questions, tmp_path, vocabulary):
     score, sections = space.to_gensim().evaluate_word_analogies(path, vocabulary)
     result = semantics.evaluate(space, path, vocabulary=vocabulary)
     assert 0.1 < score < 1 and result.score == pytest.approx(score)
-    assert result.sections["items"].tolist() == [
+    assert result.sections()["items"].tolist() == [
         len(s["correct"]) + len(s["incorrect"]) for s in sections[:2]
     ]
-    assert result.sections["Accuracy"].isna().tolist() == [False, True]
+    assert result.sections()["Accuracy"].isna().tolist() == [False, True]
 
 
 @pytest.mark.parametrize("method", ["3cosadd", "3cosmul"])
