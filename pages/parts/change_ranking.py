@@ -1,9 +1,11 @@
 """Change over time: the words that changed most and least, and what the control does."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from pages.parts.change_periods import Study
 from pages.ui import jobs, output, widgets
@@ -66,7 +68,7 @@ def ranking(study: Study) -> None:
     table, measure, between, code = _ranked(study, row)
     ends = ["Narrowed", "Broadened"] if measure == "breadth" else ["Most changed"]
     with row:
-        end = widgets.choice("Show", [*ends, "Least changed"], "show")
+        end = widgets.choice("Show", [*ends, "Least changed"], "way" if len(ends) > 1 else "show")
     if end == "Least changed":  # a change below what chance gives is only noise
         column, title = ("change", "Change") if measure == "breadth" else ("raw", "Distance")
         rows = table.sort_values(column, key=abs, kind="stable")
@@ -82,7 +84,10 @@ def ranking(study: Study) -> None:
 
     def follow() -> None:
         for point in st.session_state["_bars"]["selection"]["points"][:1]:
-            widgets.set_value("word", rows["word"].iloc[point["customdata"]])
+            word = rows["word"].iloc[point["customdata"]]
+            widgets.set_value("word", word)
+            with suppress(StreamlitAPIException):  # a box not yet drawn does not set the address
+                st.query_params["word"] = word
             widgets.set_value("view", "One word")
 
     output.chart(figure, f"{end} words", on_select=follow, selection_mode="points", key="_bars")

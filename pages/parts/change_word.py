@@ -74,8 +74,9 @@ def _verdict(word: str, history: pd.DataFrame, ordered: bool) -> str:
     step = history.loc[history["change"].idxmax()]
     if step["change"] <= 0:
         return f"{name} never moved more than it would by chance."
+    doubt = " So small a gap may well be noise." if step["raw"] < 1.3 * step["expected"] else ""
     return (
         f"{name} {'changed' if ordered else 'differs'} most between **{md(step['since'])}** and "
         f"**{md(step['period'])}**: a distance of {step['raw']:.2f}, where chance gives about "
-        f"{step['expected']:.2f}."
+        f"{step['expected']:.2f}.{doubt}"
     )

@@ -19,6 +19,7 @@ from semantics.models.methods import METHODS
 from semantics.plots import comparison
 from semantics.space import Space
 
+_NOT_PLAIN = "That needs a model built straight from the text, with no parser."
 _TOO_FEW = "The corpus covers too few test items for a score. Use a larger English corpus."
 
 
@@ -118,7 +119,7 @@ def sweep() -> None:
         best, tied = table.loc[table["score"].idxmax()], int((~table["behind"]).sum()) - 1
         st.markdown(
             f"The best score is **{best['score']:.3f}**, at **{best[setting]:g}**. Of the other "
-            f"values, {len(table) - 1 - tied} are clearly worse and {tied} cannot be told from it."
+            f"values, {tied} of {len(table) - 1} cannot be told from it."
         )
         figure = comparison.curve(
             table, label, f"{BUILT_IN[test].label}: {table.attrs['statistic']}"
@@ -145,7 +146,7 @@ def stability() -> None:
     if not can_rebuild(space):
         output.offer_model(
             "To see which neighbors hold, the model is built again from resampled documents. "
-            "This model came without its text."
+            + ("This model came without its text." if space.corpus is None else _NOT_PLAIN)
         )
     with widgets.row():
         word = widgets.text("Word", example_words(space)[0], "word", width=200)
@@ -162,8 +163,9 @@ def stability() -> None:
     table = state.cached(("stability", space.key, runs, word), lambda: rebuilt.neighbors(word))
     verdicts = table["verdict"].tolist()
     st.markdown(
-        f"Of the {len(table)} words nearest to **{md(word)}**, **{verdicts.count('holds')}** hold "
-        f"and **{verdicts.count('noise')}** are noise, owed to the choice of documents."
+        f"Would the words nearest to **{md(word)}** be the same with other documents? "
+        f"Holding: **{verdicts.count('holds')}** of {len(table)}. "
+        f"Noise: **{verdicts.count('noise')}**."
     )
     figure = comparison.stability(table)
     output.chart(figure, "How often each neighbor stays among the nearest")

@@ -36,10 +36,11 @@ def choose() -> dict[str, Space]:
     others = [key for key in names if key != active.key]
     if not others:
         output.offer_model("A comparison needs a second model.")
-    if st.session_state.get("_compared", active.key) != active.key:
+    before, usual = st.session_state.get("_compared", (active.key, ""))
+    if before != active.key:  # an untouched choice follows the active model
         kept = [key for key in st.session_state.get("with", ()) if key in others]
-        st.session_state["with"] = kept or [rival()]
-    st.session_state["_compared"] = active.key
+        st.session_state["with"] = kept if kept not in ([], [usual]) else [rival()]
+    st.session_state["_compared"] = active.key, rival()
     keys = st.multiselect(
         "Set the active model against",
         others,

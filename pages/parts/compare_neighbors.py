@@ -82,6 +82,7 @@ def show() -> None:
 def _built(corpus: Corpus, recipes: Recipes, progress: Progress) -> dict[str, Space]:
     spaces = build_all(corpus, recipes, progress)
     for space in spaces.values():
+        space.corpus = corpus  # to say why a word is unknown
         _ = space.measures  # reads every cell once, which is too slow for the page
     return spaces
 

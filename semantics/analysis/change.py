@@ -66,7 +66,7 @@ def changes(
 
         pair = drift.paired(*both, words)
         if number == 1:
-            about = _about(pair)
+            about = _about(pair, report)
         for measure in measures:
             report(0, "")
             columns = {"raw": _measured(measure, pair, both, report), "uses": pair.uses}
@@ -85,7 +85,7 @@ def _measured(
     if measure == "neighborhood":
         return drift.neighborhood_change(pair, progress)
     before, after = (
-        drift.breadth(model.corpus, space, pair.words)
+        drift.breadth(model.corpus, space, pair.words, progress)
         for model, space in zip(models, pair.spaces, strict=True)
         if model.corpus is not None
     )
@@ -116,26 +116,27 @@ def _ranked(measure: str, trials: list[pd.DataFrame], about: pd.DataFrame) -> pd
     return table
 
 
-def _about(pair: drift.Pair) -> pd.DataFrame:
+def _about(pair: drift.Pair, progress: Progress) -> pd.DataFrame:
     """Each word's count and three nearest content words, in each period."""
     counts, near = {}, {}
     sides = zip(("earlier", "later"), pair.spaces, (pair.before, pair.after), strict=True)
     for name, space, vectors in sides:
         assert space.counts is not None
         counts[name] = space.counts[[space.index[word] for word in pair.words]]
-        found = nearest_words(space, pair.words, vectors, 3)
+        found = nearest_words(space, pair.words, vectors, 3, progress)
         near[f"near {name}"] = [", ".join(words) for words in found]
     return pd.DataFrame(counts | near, pair.words)
 
 
 def nearest_words(
-    space: Space, words: Sequence[str], vectors: np.ndarray, n: int
+    space: Space, words: Sequence[str], vectors: np.ndarray, n: int, progress: Progress = silent
 ) -> list[list[str]]:
     """For each word, the nearest of a period's frequent content words; rare ones are noisy."""
     known = top_words(space, int(np.clip(len(space.words) * 0.6, 50, 10_000)))
     columns = space.vectors[[space.index[word] for word in known]].T
     found: list[list[str]] = []
     for start in range(0, len(words), 500):
+        progress(start / len(words), "Finding neighbors")
         scores = vectors[start : start + 500] @ columns
         best = np.argpartition(-scores, min(n, len(known) - 1))[:, : n + 1]
         best = np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1)

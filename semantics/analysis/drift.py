@@ -19,7 +19,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import ratio, unit_rows
 from semantics.models.methods import build
-from semantics.progress import Progress, part
+from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 PERIOD_METHODS = ("svd", "skipgram", "cbow")
@@ -127,7 +127,9 @@ def neighborhood_change(pair: Pair, progress: Progress) -> np.ndarray:
     return 1 - (then * now).sum(axis=1)
 
 
-def breadth(corpus: Corpus, space: Space, words: Sequence[str]) -> np.ndarray:
+def breadth(
+    corpus: Corpus, space: Space, words: Sequence[str], progress: Progress = silent
+) -> np.ndarray:
     """1 - the mean cosine between the contexts of two uses of a word, which its count cannot bias.
 
     A context is the sum of the vectors around a use, with the commonest words played down.
@@ -142,6 +144,7 @@ def breadth(corpus: Corpus, space: Space, words: Sequence[str]) -> np.ndarray:
     weights = 1e-3 / (1e-3 + corpus.counts / len(corpus.ids))
     sums, n = np.zeros_like(space.vectors), np.zeros(size)
     for places in np.array_split(uses, len(uses) // 50_000 + 1):
+        progress(places[0] / len(corpus.ids), "Measuring breadth")
         sentence, word = corpus.sentence_of(places)[:, None], corpus.ids[places]
         around = places[:, None] + np.arange(-_REACH, _REACH + 1)
         starts = corpus.sentence_starts

@@ -49,14 +49,19 @@ class Resamples:
 
 
 def can_rebuild(space: Space) -> bool:
+    """Not without the text, nor from a parse, which resampled documents do not keep."""
     recipe = space.recipe
-    return bool(space.corpus and recipe.get("method") in METHODS and "from_counts" not in recipe)
+    parsed = recipe.get("settings", {}).get("contexts") in ("verbs", "dependencies")
+    known = recipe.get("method") in METHODS and "settings" in recipe
+    return bool(space.corpus) and known and not parsed and "from_counts" not in recipe
 
 
 def resample(space: Space, runs: int = 10, *, progress: Progress = silent) -> Resamples:
     """Build the model again `runs` times, with the same settings, on resampled documents."""
     if space.corpus is None or not can_rebuild(space):
-        raise InputError("Only a model that was built from text, and has it, can be rebuilt.")
+        raise InputError(
+            "Only a model that was built from text, has it, and needs no parse can be rebuilt."
+        )
     if not 2 <= runs <= limits.REBUILDS:
         raise InputError(f"Use 2 to {limits.REBUILDS} rebuilds, not {runs:,}.")
     if runs * space.vectors.size > limits.DENSE_CELLS:  # a sparse size counts the stored cells

@@ -24,7 +24,7 @@ def ranking(rows: pd.DataFrame, column: str, title: str, *, wide: bool) -> go.Fi
         ],
         hovertemplate="%{hovertext}<extra></extra>",
     )
-    chart.update_layout(height=70 + 26 * len(rows), margin_t=5, showlegend=False)
+    chart.update_layout(height=95 + 26 * len(rows), showlegend=False)
     chart.update_yaxes(autorange=False, range=[len(rows) - 0.4, -0.6])
     if wide:
         words = go.Scatter(
@@ -79,7 +79,9 @@ def path(points: pd.DataFrame, word: str, width: int) -> go.Figure:
     )
     for start, end in pairwise(places[own]):
         add_arrows(chart, start[None], end[None], theme.GRAY)
-    chart.update_annotations(standoff=16, startstandoff=16)
+        across, up = np.abs(end - start) / (np.linalg.norm(end - start) or 1)
+        edge = min(40 / max(across, 1e-6), 14 / max(up, 1e-6), 42)  # pixels to a box's edge
+        chart.layout.annotations[-1].update(standoff=edge, startstandoff=edge)
     for (x, y), period, color in zip(places[own], points["period"], theme.COLORS * 2, strict=False):
         box = {"bgcolor": color, "font": {"color": "black", "size": 13}, "borderpad": 2}
         chart.add_annotation(x=x, y=y, text=theme.plain(period[:24]), showarrow=False, **box)

@@ -103,7 +103,7 @@ def test_change_opens_on_the_addresses(visitor):
     "query",
     [
         {},
-        {"measure": "Breadth", "show": "Broadened"},
+        {"measure": "Breadth", "way": "Broadened"},
         {"measure": "Neighborhood", "show": "Least changed", "starts": "1920,1940"},
         {"view": "Frequency control", "by": POSITION},
         {"view": "One word", "word": "Cat"},
