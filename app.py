@@ -31,7 +31,6 @@ def main() -> None:
         group: [
             st.Page(FOLDER / f"{name}.py", title=title, url_path=name, default=name == "start")
             for name, title in pages.items()
-            if (FOLDER / f"{name}.py").exists()
         ]
         for group, pages in PAGES.items()
     }

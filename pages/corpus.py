@@ -1,5 +1,7 @@
 """Bring a text, check that it was read right, and build vectors from it."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.parts import corpus_add, corpus_options, corpus_views
@@ -9,22 +11,6 @@ from semantics.corpus.corpus import Corpus
 from semantics.corpus.samples import SAMPLES
 
 _NOTES = 8  # shown at once
-
-
-def manage(corpus: Corpus) -> None:
-    workspace = state.workspace()
-    with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False):
-        name = st.text_input("New name", corpus.name, max_chars=80)
-        if st.form_submit_button("Save"):
-            workspace.rename(corpus.key, name)
-            corpus_add.show_next(corpus.key)
-            st.rerun()
-    with st.popover("Delete", icon=":material/delete:", key=f"delete-{corpus.key}"):
-        st.markdown(
-            f"Delete **{md(corpus.name)}** for good? Models built from it stay, but can no longer "
-            "quote it."
-        )
-        st.button("Yes, delete it", type="primary", on_click=corpus_add.delete, args=[corpus.key])
 
 
 def summary(corpus: Corpus) -> None:
@@ -57,17 +43,19 @@ def next_step(corpus: Corpus) -> None:
                 st.switch_page("pages/neighbors.py")
         else:
             about = "SVD of PPMI, with settings that suit the size of this text."
-            st.button("Build vectors", type="primary", help=about, on_click=build, args=[corpus])
+            st.button(
+                "Build vectors", type="primary", help=about, on_click=build, args=[corpus.key]
+            )
         link = {name: value for name, value in st.query_params.items() if name == "corpus"}
         label = "Build another" if built else "Choose a method"
         st.page_link("pages/models.py", label=label, icon=":material/tune:", query_params=link)
 
 
-def build(corpus: Corpus) -> None:
-    own = jobs.own_copy(corpus)
-    jobs.build(own, "svd")
-    if own.key != corpus.key:  # the model belongs to the visitor's copy of a sample
-        corpus_add.show_next(state.workspace().add_corpus(own))
+def build(key: str) -> None:
+    if key.startswith("sample-"):  # the model belongs to the visitor's copy
+        key = state.workspace().add_corpus(jobs.own_copy(state.sample(key.removeprefix("sample-"))))
+        corpus_add.show_next(key)
+    jobs.build(key, "svd")
 
 
 left, right = st.columns([1, 2], gap="medium")
@@ -81,7 +69,9 @@ with right:
     with widgets.row():
         corpus = widgets.corpus_picker()
         if any(e.key == corpus.key and not e.shared for e in state.workspace().corpora()):
-            manage(corpus)
+            consequence = "Models built from it stay, but can no longer quote it."
+            after = partial(corpus_add.changed, corpus.key)
+            widgets.rename_and_delete(corpus.key, corpus.name, consequence, after)
     summary(corpus)
 with left:
     corpus_options.show(corpus)

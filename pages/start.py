@@ -12,6 +12,7 @@ PATH = (
     ("word2vec", "Predict instead", "Watch a network learn vectors, one step at a time."),
     ("corpus", "Try your own text", "Upload it, build vectors and explore them."),
 )
+OPENING = {"ppmi": {"view": "Sliding window"}}
 
 space = state.space()
 st.markdown("Turn any text into word vectors, and see what they know. Start with a word:")
@@ -23,7 +24,9 @@ with right:
     st.subheader("New to word vectors?", anchor=False)
     for number, (page, title, about) in enumerate(PATH, 1):
         with st.container(gap=None):
-            st.page_link(f"pages/{page}.py", label=f"**{number}. {title}**")
+            st.page_link(
+                f"pages/{page}.py", label=f"**{number}. {title}**", query_params=OPENING.get(page)
+            )
             st.caption(about)
 
 with left:

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from semantics import limits
+
 Result = TypeVar("Result")
 MISSING: Any = object()
 
@@ -43,6 +45,15 @@ class Cache:
         value = self.get(key)
         return self.put(key, compute()) if value is MISSING else value
 
+    def sweep(self) -> None:
+        with self._lock:
+            self._trim()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._items.clear()
+            self._bytes = 0
+
     def _trim(self) -> None:
         """The newest item stays whatever its size, since a page is waiting for it."""
         while self._items:
@@ -52,6 +63,9 @@ class Cache:
                 return
             self._items.popitem(last=False)
             self._bytes -= size
+
+
+RESULTS = Cache(limits.RESULT_BYTES, idle_seconds=1_800)  # what pages have computed
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:

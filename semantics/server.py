@@ -20,6 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from semantics import limits
+from semantics.cache import RESULTS
 from semantics.jobs import JobQueue
 from semantics.storage.folder import tidy
 from semantics.storage.hosting import MB, hosting
@@ -127,6 +128,7 @@ def _keep_house() -> None:
 
 
 def _free_memory() -> None:
+    RESULTS.sweep()
     MEMORY.sweep()
     if MEMORY.lingering:
         gc.collect()  # a finished page is a cycle that holds its model

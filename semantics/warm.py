@@ -18,7 +18,7 @@ def _rehearse() -> None:
     from semantics.plots.basic import bars
 
     bars(["word"], [1], "").to_json()
-    corpus = semantics.sample_corpus("royals")
+    corpus = semantics.sample_corpus("lee")
     space = semantics.build(corpus, "svd")
     for method in ("mds", "tsne"):
         semantics.word_map(space, space.words[:9], method)

@@ -102,6 +102,6 @@ def _offer(active: Space) -> None:
         st.button(
             f"Build a dependency model from {md(corpus.name or 'this text')}",
             on_click=jobs.build,
-            args=(corpus, "ppmi"),
+            args=(corpus.key, "ppmi"),
             kwargs={"contexts": "dependencies"},
         )

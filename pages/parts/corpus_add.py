@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.ui import jobs, state, widgets
 from pages.ui.text import counted, md
@@ -123,11 +122,13 @@ def start(
     job.wait(0.6)
 
 
-def delete(key: str) -> None:
+def changed(key: str) -> None:
+    """After a rename, stay on the corpus. After a delete, let go of its files and show another."""
     workspace = state.workspace()
-    workspace.delete(key)
-    state.RESULTS.put((_READS, workspace.owner, key), [])
-    workspace.active_corpus = next((entry.key for entry in workspace.corpora()), None)
+    keys = [entry.key for entry in workspace.corpora()]
+    if key not in keys:
+        state.RESULTS.put((_READS, workspace.owner, key), [])
+    workspace.active_corpus = key if key in keys else next(iter(keys), None)
     show_next(workspace.active_corpus or "sotu")
 
 
@@ -136,11 +137,7 @@ def options_of(corpus: Corpus) -> dict[str, Any]:
 
 
 def _uploaded(key: str) -> None:
-    uploads = st.session_state[key] or []
-    files = [File(upload.name, upload.getvalue()) for upload in uploads]
-    if context := get_script_run_ctx():  # else Streamlit holds every upload until the tab closes
-        for upload in uploads:
-            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    files = widgets.take_uploads(key)
     earlier = (
         files_of(st.session_state.get("corpus")) if st.session_state.get(f"append-{key}") else []
     )

@@ -13,6 +13,7 @@ from semantics.analysis.examples import split_list
 from semantics.lessons import tables
 from semantics.lessons.association import largest_cell
 from semantics.lessons.tables import EXAMPLES, Example
+from semantics.models.methods import build
 from semantics.progress import Progress
 from semantics.space import Space
 
@@ -84,7 +85,11 @@ def _of_file() -> tuple[pd.DataFrame, str]:
         return pd.DataFrame(space.vectors.toarray(), space.words, space.contexts), about
     with widgets.row():
         counts = _excerpt(space)
-        st.button("Build a model from all of it", on_click=jobs.build, args=[space, "svd"])
+        st.button(
+            "Build a model from all of it",
+            on_click=jobs.make_model,
+            args=[(key,), "Building SVD", lambda progress: build(space, "svd", progress=progress)],
+        )
     return counts, f"{about} It is too large to show, so this is a piece, with totals of its own."
 
 

@@ -44,7 +44,7 @@ def show() -> None:
                 type="primary",
                 disabled=not ready,
                 on_click=jobs.build,
-                args=(source, method),
+                args=(source.key, method),
                 kwargs={"name": name, **given},
             )
 

@@ -4,7 +4,6 @@ import io
 import uuid
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.ui import jobs, state, widgets
 from pages.ui.text import counted, md
@@ -59,11 +58,7 @@ def import_panel() -> None:
 
 
 def _uploaded(key: str, kind: str) -> None:
-    uploads = st.session_state[key] or []
-    files = [File(upload.name, upload.getvalue()) for upload in uploads]
-    if context := get_script_run_ctx():  # else Streamlit holds every upload until the tab closes
-        for upload in uploads:
-            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    files = widgets.take_uploads(key)
     st.session_state["_imports"] += 1  # empties the widget
     if kind == "vectors" and not _is_model(files) and sum(len(f.data) for f in files) > _HUGE:
         state.RESULTS.put(_place(), files)

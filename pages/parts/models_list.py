@@ -32,13 +32,16 @@ def explore_links() -> None:
 
 
 def show() -> None:
-    workspace, space = state.workspace(), state.space()
-    entries = workspace.models()
-    st.markdown(f"**{md(space.name)}**: {summary(space)} Switch models at the top of any page.")
+    entries = state.workspace().models()
+    active = next(entry for entry in entries if entry.key == state.model_key())
+    head = st.container()
+    if not active.shared:  # before it is opened, so that a damaged model can be deleted
+        with widgets.row():
+            widgets.rename_and_delete(active.key, active.name, "Its corpus stays.")
+    space = state.space()
+    head.markdown(f"**{md(space.name)}**: {summary(space)} Switch models at the top of any page.")
     for note in [*space.recipe.get("notes", []), *filter(None, [space.recipe.get("credit")])]:
-        st.caption(md(note))
-    if not next(entry.shared for entry in entries if entry.key == space.key):
-        _manage(space)
+        head.caption(md(note))
     st.subheader("Download", anchor=False)
     models_files.export_panel(space)
     st.subheader("The matrix", anchor=False)
@@ -62,19 +65,6 @@ def show() -> None:
         for entry in entries
     ]
     output.table(pd.DataFrame(rows))
-
-
-def _manage(space: Space) -> None:
-    workspace = state.workspace()
-    with widgets.row():
-        with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False):
-            name = st.text_input("New name", space.name, max_chars=80)
-            if st.form_submit_button("Save"):
-                workspace.rename(space.key, name)
-                st.rerun()
-        with st.popover("Delete", icon=":material/delete:", key=f"delete-{space.key}"):
-            st.markdown(f"Delete **{md(space.name)}** for good? Its corpus stays.")
-            st.button("Yes, delete it", type="primary", on_click=workspace.delete, args=[space.key])
 
 
 def _matrix(space: Space) -> None:

@@ -60,7 +60,7 @@ def result(
         def run(progress: Progress) -> None:
             state.RESULTS.put(key, work(progress))
 
-        job = queue().submit(owner, key, label, run)
+        job = queue().submit(owner, key, label, run, quick=button is None)
     latest[key[0]] = job
     if job.wait(_PATIENCE):
         if (value := state.RESULTS.get(key)) is not MISSING:
@@ -70,8 +70,8 @@ def result(
     st.stop()
 
 
-def build(source: "Corpus | Space", method: str, *, name: str = "", **settings: Any) -> None:
-    """Build a model in the background, keep it, and make it the active one. Fit for `on_click`."""
+def build(key: str, method: str, *, name: str = "", **settings: Any) -> None:
+    """Build from a corpus or counts in the background, and make the model the active one."""
     from semantics.models import methods
 
     def work(progress: Progress) -> Space:
@@ -79,6 +79,7 @@ def build(source: "Corpus | Space", method: str, *, name: str = "", **settings: 
         space.name = name.strip() or space.name
         return space
 
+    source = state.source(key)
     own = source if isinstance(source, Space) else own_copy(source)
     label = f"Building {methods.METHODS[method].label} from {source.name}"
     make_model((source.key, method, name, *settings.items()), label, work)

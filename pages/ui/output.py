@@ -104,7 +104,7 @@ def offer_model(reason: str, method: str = "svd", **settings: Any) -> NoReturn:
     key = workspace.active_corpus
 
     def build() -> None:
-        jobs.build(workspace.corpus(key) if key else state.sample("sotu"), method, **settings)
+        jobs.build(key or "sample-sotu", method, **settings)
 
     st.info(reason)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 import streamlit as st
 
 from pages.ui.text import counted
-from semantics import limits
-from semantics.cache import Cache
+from semantics.cache import RESULTS
 from semantics.server import COOKIE
 from semantics.space import Space
 from semantics.storage.workspace import Workspace, open_workspace
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
 
 Result = TypeVar("Result")
-RESULTS = Cache(limits.RESULT_BYTES, idle_seconds=1_800)
 
 
 def workspace() -> Workspace:
@@ -69,6 +67,13 @@ def sample(name: str) -> "Corpus":
         return corpus
 
     return cached(("sample", name), read)
+
+
+def source(key: str) -> "Corpus | Space":
+    """What a key names. Callbacks hold keys, so that an idle tab keeps nothing in memory."""
+    if key.startswith("sample-"):
+        return sample(key.removeprefix("sample-"))
+    return workspace().model(key) if key in model_names() else workspace().corpus(key)
 
 
 def follow_link() -> None:

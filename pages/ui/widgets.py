@@ -1,10 +1,11 @@
 """Inputs that pages share. Those with a `key` keep their value in the address, under that name."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.ui import state
 from pages.ui.text import listed, md
@@ -15,6 +16,7 @@ from semantics.space import Space
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
+    from semantics.corpus.files.unpack import File
 
 _LONGEST = 20_000  # characters in a typed list
 
@@ -78,6 +80,17 @@ def words_in(space: Space, typed: str | Iterable[str]) -> list[str]:
     return known
 
 
+def take_uploads(key: str) -> list["File"]:
+    """An uploader's files. This frees Streamlit's copies, which last until the tab closes."""
+    from semantics.corpus.files.unpack import File
+
+    uploads = st.session_state[key] or []
+    if context := get_script_run_ctx():
+        for upload in uploads:
+            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+    return [File(upload.name, upload.getvalue()) for upload in uploads]
+
+
 def set_value(key: str, value: Any) -> None:
     """Change a widget from a callback."""
     st.session_state[key] = value
@@ -109,6 +122,28 @@ def corpus_picker(fallback: str = "sotu", *, label: str = "Corpus") -> "Corpus":
         label, names, list(names).index(first), names.__getitem__, width=280, **_bound("corpus")
     )
     return state.sample(key) if key in SAMPLES else workspace.corpus(key)
+
+
+def rename_and_delete(
+    key: str, name: str, consequence: str, after: Callable[[], None] = lambda: None
+) -> None:
+    """Two buttons for one of the visitor's models or corpora. `after` follows either change."""
+
+    def rename() -> None:
+        if (typed := st.session_state[f"name-{key}"]).strip():
+            state.workspace().rename(key, typed)
+            after()
+
+    def delete() -> None:
+        state.workspace().delete(key)
+        after()
+
+    with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False):
+        st.text_input("New name", name, max_chars=80, key=f"name-{key}")
+        st.form_submit_button("Save", on_click=rename)
+    with st.popover("Delete", icon=":material/delete:", key=f"delete-{key}"):
+        st.markdown(f"Delete **{md(name)}** for good? {consequence}")
+        st.button("Yes, delete it", type="primary", on_click=delete)
 
 
 def settings_form(

@@ -67,7 +67,7 @@ class Corpus:
             ids=stream.ids,
             sentence_starts=np.append(stream.starts[:-1][filled], len(stream.ids)),
             document_starts=offsets(filled)[pieces.document_starts],
-            sentences=pieces.sentences().filter(filled),
+            sentences=pieces.sentences if filled.all() else pieces.sentences.filter(filled),
             metadata=metadata.reset_index(drop=True),
             options=options,
             **{name: value for name, value in about.items() if value is not None},

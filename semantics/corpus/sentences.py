@@ -17,7 +17,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semantics.compiled import in_threads
+from semantics.errors import InputError
 from semantics.progress import Progress
 
 _CLOSERS = "\"'”’»«“)\\]」』）_*"
@@ -30,7 +30,7 @@ _ABBREVIATION = (
 _UNSPACED_STOP = re.compile(f"[。！？]+[{_CLOSERS.replace('“', '')}]*")
 _UNSPACED_WRAP = re.compile("(?<=[\u3001-\u9fff，])\n(?=[\u3001-\u9fff，])")
 _UNWRAPPED = 200  # characters in a line
-_BATCH = 2_000_000  # characters
+_OTHER_SPACES = "\x85\xa0\u2009\u2028\u2029\u202f\u3000"
 
 
 class Pieces(NamedTuple):
@@ -38,40 +38,36 @@ class Pieces(NamedTuple):
     ids: np.ndarray  # the whole text, as positions in `distinct`
     sentence_starts: np.ndarray  # positions in `ids`, and its length
     document_starts: np.ndarray  # positions in `sentence_starts`
-
-    def sentences(self) -> pa.Array:
-        """The text of each sentence as it was written, with single spaces."""
-
-        def join(span: tuple[int, int]) -> pa.Array:
-            starts = self.sentence_starts[span[0] : span[1] + 1]
-            pieces = self.distinct.take(self.ids[starts[0] : starts[-1]])
-            lists = pa.LargeListArray.from_arrays(starts - starts[0], pieces)
-            return pc.binary_join(lists, pa.scalar(" ", pa.large_string()))
-
-        return pa.concat_arrays(in_threads(join, batches(self.sentence_starts, _BATCH // 6)))
+    sentences: pa.Array  # as they were written, with single spaces
 
 
 def cut(texts: Sequence[str], progress: Progress) -> Pieces:
-    encoded = pa.array((_prepared(text) for text in texts), pa.large_binary(), size=len(texts))
-    by_text = pc.split_pattern(encoded.view(pa.large_string()), "\n")
-    lines = pc.utf8_trim_whitespace(by_text.values)
-    first_lines = by_text.offsets.to_numpy()
-    del encoded, by_text
-    widths = pc.utf8_length(lines).to_numpy()
+    from semantics.corpus.scan import scan
 
-    def split(span: tuple[int, int]) -> tuple[pa.DictionaryArray, np.ndarray]:
-        progress(span[0] / len(widths), "Finding sentences")
-        filled = widths[span[0] : span[1]] > 0
-        lists = pc.utf8_split_whitespace(lines[span[0] : span[1]].filter(filled))
-        lengths = np.zeros(len(filled), np.int64)
-        lengths[filled] = np.diff(lists.offsets)
-        return lists.values.dictionary_encode(), lengths
+    data, line_counts = bytearray(), []
+    for number, text in enumerate(texts):
+        if number % 1_000 == 0:
+            progress(0.4 * number / len(texts), "Finding sentences")
+        data += (encoded := _prepared(text))
+        data += b"\n"
+        line_counts.append(encoded.count(b"\n") + 1)
+    if len(data) >= 2**31:
+        raise InputError("The text is over 2 GB. Use a part of it.")
+    first_bytes, hashes, line_starts, widths = scan(np.frombuffer(data, np.uint8))
+    first_lines = offsets(np.array(line_counts))
 
-    parts = in_threads(split, batches(offsets(widths), _BATCH))
-    line_starts = offsets(np.concatenate([lengths for _, lengths in parts]))
-    pieces = pa.chunked_array([part for part, _ in parts]).combine_chunks()
-    distinct, ids = pieces.dictionary, pieces.indices.to_numpy()
+    def strings(edges: np.ndarray) -> pa.Array:
+        return pa.StringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(data))
 
+    # Equal hashes count as equal pieces: among a million, the chance of a mix-up is 3 in 10⁸.
+    progress(0.6, "Finding sentences")
+    ids = pa.array(hashes).dictionary_encode().indices.to_numpy()  # in order of first use
+    del hashes
+    firsts = np.searchsorted(
+        np.maximum.accumulate(ids), np.arange(ids.max(initial=-1) + 1, dtype="i4")
+    )
+    distinct = _trimmed(strings(first_bytes).take(firsts))
+    progress(0.8, "Finding sentences")
     stops = np.flatnonzero(_ends_sentence(distinct)[ids]) + 1
     text_starts = line_starts[first_lines]
     text_of_line = np.repeat(np.arange(len(texts)), np.diff(first_lines))
@@ -84,7 +80,8 @@ def cut(texts: Sequence[str], progress: Progress) -> Pieces:
     is_start = np.zeros(len(ids) + 1, bool)
     is_start[np.concatenate([stops, line_starts[1:][breaks], text_starts])] = True
     starts = np.flatnonzero(is_start)
-    return Pieces(distinct, ids, starts, np.searchsorted(starts, text_starts))
+    sentences = _trimmed(strings(first_bytes[starts]))
+    return Pieces(distinct, ids, starts, np.searchsorted(starts, text_starts), sentences)
 
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
@@ -108,10 +105,16 @@ def _prepared(text: str) -> bytes:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
-        text = text.replace("\u00ad\n", "")
+        text = text.replace("\u00ad\n", "") if "\u00ad" in text else text
+        for space in _OTHER_SPACES:
+            text = text.replace(space, " ")
         if "。" in text or "！" in text or "？" in text:  # scripts that put no space after a stop
             text = _UNSPACED_STOP.sub(r"\g<0> ", _UNSPACED_WRAP.sub("", text))
     return text.encode(errors="replace")
+
+
+def _trimmed(strings: pa.Array) -> pa.Array:
+    return pc.ascii_rtrim(strings, " ").cast(pa.large_string())
 
 
 def _ends_sentence(pieces: pa.Array) -> np.ndarray:

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import row_norms, with_values
+from semantics.measures import row_norms
 from semantics.models import counting, weighting
 from semantics.models.methods import checked_size, fitting_dimensions
 from semantics.models.settings import ModelSettings
@@ -31,8 +31,9 @@ def build(source: Corpus | Space, method: str, s: ModelSettings, progress: Progr
         scheme == "ttest" or (scheme == "ppmi" and s.add_k)
     ):
         space.recipe["notes"].append("To keep this large table sparse, unseen pairs stay at zero.")
-    # Counts stay in float64, which holds large whole numbers exactly.
-    space.vectors = with_values(table, table.data.astype(float if method == "counts" else "f4"))
+    if method != "counts":  # those stay in float64, which holds large whole numbers exactly
+        table.data = table.data.astype(np.float32)
+    space.vectors = table
     if reduced and table.nnz:
         _reduce(space, s, part(progress, share + 0.05, 1))
     return space
@@ -75,7 +76,7 @@ def reweight(counts: Table, scheme: str, s: ModelSettings) -> Table:
             return weighting.ttest(counts)
         case "frequencies":
             return weighting.frequencies(counts)
-    return counts
+    return counts.copy()  # the corpus keeps its own, for the next model
 
 
 def _given_counts(source: Space) -> Space:

@@ -25,7 +25,9 @@ class Probabilities(NamedTuple):
 
     def expected(self) -> np.ndarray:
         """P(w) P(c) for each stored cell: its probability if w and c were independent."""
-        return np.repeat(self.word, np.diff(self.joint.indptr)) * self.context[self.joint.indices]
+        cells = self.context[self.joint.indices]
+        cells *= np.repeat(self.word, np.diff(self.joint.indptr))
+        return cells
 
 
 def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> Probabilities:
@@ -34,15 +36,19 @@ def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> 
     context = counts.sum(axis=0) + add_k * rows
     context = np.where(context > 0, context**smoothing, 0)
     counts = every_cell(counts) if add_k else counts
-    joint = with_values(counts, (counts.data + add_k) / word.sum())
+    joint = with_values(counts, counts.data + float(add_k))
+    joint.data /= word.sum()
     return Probabilities(joint, word / word.sum(), context / context.sum())
 
 
 def pmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0) -> Table:
     """PMI(w, c) = log2 P(w, c) / (P(w) P(c)), for the stored cells. A count of 0 gives -inf."""
     p = probabilities(counts, smoothing, add_k)
+    table, expected = p.joint, p.expected()
+    np.divide(table.data, expected, out=table.data, where=expected > 0)
     with np.errstate(divide="ignore"):
-        return with_values(p.joint, np.log2(ratio(p.joint.data, p.expected())))
+        np.log2(table.data, out=table.data)
+    return table
 
 
 def ppmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0, shift: float = 1.0) -> Table:

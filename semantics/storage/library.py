@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from semantics.cache import RESULTS
 from semantics.errors import InputError
 from semantics.storage import model_file
 from semantics.storage.hosting import hosting
@@ -48,7 +49,9 @@ class Library:
     def entries(self) -> dict[str, Entry]:
         with self._lock:
             if time.monotonic() - self._scanned > _RESCAN_SECONDS:
-                self._entries, self._scanned = _scan(), time.monotonic()
+                before, self._entries, self._scanned = self._entries, _scan(), time.monotonic()
+                if any(self._entries.get(key) != entry for key, entry in before.items()):
+                    RESULTS.clear()  # a replaced file keeps its key, so that links still work
             return self._entries
 
 

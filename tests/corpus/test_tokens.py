@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import Corpus, InputError
-from semantics.corpus import sentences as cutting
 from semantics.corpus import stream
 from semantics.corpus.tokens import TokenOptions, tokenize
 
@@ -86,7 +85,6 @@ def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
     expected = [tokenize(text, options) for text in texts]
     assume(any(expected))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cutting, "_BATCH", 12)
         patch.setattr(stream, "_BATCH", 3)
         corpus = Corpus.from_texts(texts, options=options)
     starts = corpus.document_token_starts

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 from semantics import InputError, Space
+from semantics.cache import MISSING, RESULTS
 from semantics.paths import APP
 from semantics.storage import library, memory, model_file
 from semantics.storage.folder import tidy
@@ -199,5 +200,7 @@ def test_the_library_is_shared_read_only_and_held_once(restart, tmp_path, monkey
     text = ada.model("week-1").corpus
     key = ada.add_model(dataclasses.replace(dense_space, corpus=text))
     assert len(files()) == 2 and ada.model(key).corpus is text
+    RESULTS.put(("map", "week-1"), "of the old file")
     block(name="replaced").save(shelf / "Week 1.semantics")
     assert bo.model("week-1").words == ["a", "b"] and ada.model(key).corpus is None
+    assert RESULTS.get(("map", "week-1")) is MISSING
