@@ -48,7 +48,9 @@ def count_or_predict() -> None:
         "Times depend on what else the machine was doing."
     )
     output.small_corpus_note(spaces["SVD"], "these tests")
-    st.button("Keep these four models", on_click=_keep, args=[corpus, spaces])
+    if st.button("Keep these four models"):
+        _keep(corpus, spaces)
+        st.rerun()
     code = snippets.call(experiments.count_or_predict, corpus)
     output.share(
         "count-or-predict", table, figure, snippets.script(snippets.open_corpus(corpus), code)
