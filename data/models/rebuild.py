@@ -1,0 +1,53 @@
+"""Build the ready-made models from recipes.toml. Run it from the top of the project:
+
+    python -m data.models.rebuild CORPORA [MODEL ...]
+
+CORPORA is a folder that holds the files which the recipes name.
+"""
+
+import argparse
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import semantics
+from semantics.corpus.corpus import Corpus
+from semantics.space import Space
+from semantics.storage.model_file import SUFFIX, save
+
+HERE = Path(__file__).parent
+RECIPES = tomllib.loads((HERE / "recipes.toml").read_text("utf-8"))
+
+
+@cache
+def read(*paths: Path) -> Corpus:
+    return semantics.read_corpus(paths)
+
+
+def build(recipe: dict[str, Any], corpora: Path) -> Space:
+    corpus = read(*(corpora / name for name in recipe["files"]))
+    corpus.name, corpus.source = recipe["corpus"], {"files": recipe["files"]}
+    space = semantics.build(corpus, recipe["method"], **recipe["settings"])
+    space.name, space.recipe["credit"] = recipe["name"], recipe["credit"]
+    for name in ("word_vectors", "context_vectors"):  # they would make the file much larger
+        space.extras.pop(name, None)
+    return space
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build the ready-made models from recipes.toml.")
+    parser.add_argument("corpora", type=Path, help="the folder that holds the texts")
+    parser.add_argument("models", nargs="*", help=f"default: {', '.join(RECIPES)}")
+    parser.add_argument("--out", type=Path, default=HERE, help="the folder to write to")
+    given = parser.parse_args()
+    if unknown := set(given.models) - set(RECIPES):
+        parser.error(f"there is no recipe for {', '.join(sorted(unknown))}")
+    for name in given.models or RECIPES:
+        space = build(RECIPES[name], given.corpora)
+        save(space, given.out / f"{name}{SUFFIX}", half=True)
+        print(f"{space} in {space.recipe['seconds']:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main()

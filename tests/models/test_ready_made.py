@@ -1,0 +1,44 @@
+import pytest
+
+import semantics
+from benchmarks.scores import similarities
+from data.models import rebuild
+
+
+@pytest.mark.parametrize("name", rebuild.RECIPES)
+def test_each_file_was_built_from_its_recipe(name):
+    space, recipe = semantics.ready_made(name), rebuild.RECIPES[name]
+    assert (space.name, space.recipe["method"]) == (recipe["name"], recipe["method"])
+    assert space.recipe["given"] == recipe["settings"]
+    assert space.recipe["corpus"]["source"] == {"files": recipe["files"]}
+    assert space.recipe["credit"] == recipe["credit"]
+    assert space.counts[0] == space.counts.max() > 10_000
+    assert (rebuild.HERE / f"{name}.semantics").stat().st_size < 13_500_000
+
+
+@pytest.mark.parametrize("name", ["wikipedia-skipgram", "wikipedia-svd"])
+def test_the_wikipedia_models_solve_the_classic_analogies(name):
+    space = semantics.ready_made(name)
+    assert space.analogy("man", "woman", "king", 1)["word"].item() == "queen"
+    assert "swam" in space.analogy("walk", "walked", "swim", 3)["word"].tolist()
+
+
+def test_the_skipgram_model_agrees_with_people():
+    vectors = semantics.ready_made("wikipedia-skipgram").to_gensim()
+    wordsim, simlex = similarities(vectors)
+    assert wordsim >= 0.72 and simlex >= 0.31
+
+
+def test_the_shakespeare_model_counts_words_by_play():
+    space = semantics.ready_made("shakespeare-counts")
+    assert len(space.contexts) == 37
+    assert space.vectors.sum(axis=1).tolist() == space.counts.tolist()
+    assert space.contexts[space.vectors[[space.row("juliet")]].argmax()] == "romeo_and_juliet"
+
+
+def test_a_recipe_builds_without_recording_the_folder(tmp_path):
+    (tmp_path / "a.txt").write_text("The cat sat. The dog sat.")
+    recipe = rebuild.RECIPES["wikipedia-skipgram"] | {"files": ["a.txt"], "settings": {"epochs": 3}}
+    space = rebuild.build(recipe, tmp_path)
+    assert space.recipe["settings"]["epochs"] == 3
+    assert tmp_path.name not in str(space.recipe) and not space.extras
