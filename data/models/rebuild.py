@@ -7,6 +7,7 @@ CORPORA is a folder that holds the files which the recipes name.
 
 import argparse
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,10 @@ def build(recipe: dict[str, Any], corpora: Path) -> Space:
     space.name, space.recipe["credit"] = recipe["name"], recipe["credit"]
     for name in ("word_vectors", "context_vectors"):  # they would make the file much larger
         space.extras.pop(name, None)
+    if keep := recipe.get("keep"):
+        space.recipe["notes"].append(f"Only the {keep:,} most frequent words were saved.")
+        top = {name: getattr(space, name)[:keep] for name in ("words", "vectors", "counts")}
+        return replace(space, **top)
     return space
 
 
