@@ -27,6 +27,7 @@ PAGES = {
 
 
 def main() -> None:
+    st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=220)
     menu = {
         group: [
             st.Page(FOLDER / f"{name}.py", title=title, url_path=name, default=name == "start")
@@ -36,7 +37,7 @@ def main() -> None:
     }
     page = st.navigation(menu, expanded=True)
     title = page.title if page.url_path else "Semantics Lab"
-    st.set_page_config(title, page_icon="🧭", layout="wide", initial_sidebar_state=220)
+    st.set_page_config(title)
     st.html(FOLDER / "ui" / "style.css")
     warm.start()
 

@@ -65,9 +65,12 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         width = min(output.chart_width(), 580)
-        figure = analogy_arrows(space, pairs, c, table["word"][:3].tolist(), width)
+        figure, cosine = analogy_arrows(space, pairs, c, table["word"][:3].tolist(), width)
         output.chart(figure, "The example pairs and the answer, as arrows")
-        st.caption("Parallel arrows mean the same relation. Only two directions are shown.")
+        st.caption(
+            "Parallel arrows mean the same relation. This is their most flattering angle: in the "
+            f"full space, their cosine is {cosine:.2f}."
+        )
     with right:
         st.caption(f"Answers by {ANALOGY_METHODS[method]}. Click one to ask about it.")
         widgets.ranking(table, "answer", sets="c")

@@ -14,7 +14,7 @@ def show(space: Space) -> None:
         corpus = space.corpus or widgets.corpus_picker()
         word = widgets.text("Word", example_word(corpus), "use", width=200)
         k = senses.groups_input()
-    key = ("uses", space.key, corpus.key, word)
+    key = ("static uses", space.key, corpus.key, word)
     vectors, lines, total = state.cached(key, lambda: uses(space, corpus, word))
     which = "All" if len(lines) == total else f"A sample of {len(lines):,} of the"
     st.markdown(

@@ -52,9 +52,9 @@ def use_model(key: str) -> None:
 def cached(key: Hashable, compute: Callable[[], Result]) -> Result:
     """Compute once for all visitors. The key must hold every input: `space.key`, not its name.
 
-    The result is shared, so do not change it.
+    The result is shared, so do not change it. Keys from different files cannot collide.
     """
-    return RESULTS.remember(key, compute)
+    return RESULTS.remember((compute.__code__.co_filename, key), compute)
 
 
 def sample(name: str) -> "Corpus":

@@ -13,27 +13,24 @@ from semantics.space import Space
 
 def analogy_arrows(
     space: Space, pairs: Sequence[tuple[str, str]], c: str, answers: Sequence[str], width: int
-) -> go.Figure:
-    """The plane of the relation (across) and of the step from the examples to c (up).
+) -> tuple[go.Figure, float]:
+    """The arrows a → b and c → d, and their cosine in the full space.
 
-    The plane is fixed by the question alone, so the answer's arrow is free to miss.
+    Across is their mean direction, and up is the step from one to the other. That plane shows them
+    as nearly parallel as they can be, so the cosine belongs beside it.
     """
-    examples = [word for pair in pairs for word in pair]
-    names = [*examples, c, *answers]
+    names = [*(word for pair in pairs for word in pair), c, *answers]
     vectors = unit_rows(np.array([space.vector(name) for name in names], float))
-    n = len(examples)
+    n = 2 * len(pairs)
     a, b = vectors[0:n:2].mean(axis=0), vectors[1:n:2].mean(axis=0)
-    across = unit_rows((b - a)[None])[0]
-    up = vectors[n] - a
+    given, found = unit_rows(np.array([b - a, vectors[n + 1] - vectors[n]]))
+    across = unit_rows((given + found)[None])[0]
+    up = vectors[n] + vectors[n + 1] - a - b
     up = unit_rows((up - (up @ across) * across)[None])[0]
-    points = (vectors - a) @ np.array([across, up]).T
+    points = vectors @ np.array([across, up]).T
 
-    target = points[n] + [np.linalg.norm(b - a), 0]
-    groups = ["question"] * (n + 1) + ["answers"] * len(answers) + ["where the offset points"]
-    chart = scatter_map(np.vstack([points, target]), [*names, ""], groups=groups, width=width)
-    chart.data[-1].update(marker={"symbol": "x", "color": theme.GRAY}, hoverinfo="skip")
+    groups = ["question"] * (n + 1) + ["answer"] + ["runners-up"] * (len(answers) - 1)
+    chart = scatter_map(points, names, groups=groups, width=width)
     add_arrows(chart, points[0:n:2], points[1:n:2], theme.BLUE)
-    add_arrows(chart, points[[n]], target[None], theme.GRAY)
-    if answers:
-        add_arrows(chart, points[[n]], points[[n + 1]], theme.ORANGE)
-    return chart.update_layout(height=370, yaxis_scaleanchor=False)
+    add_arrows(chart, points[[n]], points[[n + 1]], theme.ORANGE)
+    return chart.update_layout(height=350, yaxis_scaleanchor=False), float(given @ found)

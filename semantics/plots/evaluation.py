@@ -64,7 +64,7 @@ def rating_scatter(errors: pd.DataFrame, x_title: str, y_title: str, width: int)
             (errors["relation"] == "subject").to_numpy()[:, None], words[:, ::-1], words
         )
     names = [("–" if "first" in errors else " ").join(pair) for pair in words]
-    worst = min(5, len(names) // 3)
+    worst = min(2, len(names) // 3)
     chart = scatter_map(
         errors[["human", "model"]].to_numpy(),
         names[:worst] + [""] * (len(names) - worst),

@@ -38,11 +38,11 @@ def test_upload_build_and_explore(page, planted, topics):
 
         go(page, "Neighbors")
         enter(page, "Word or phrase", "Tea ")
+        assert "word=Tea" in page.url
         first = ranked(page, "neighbor")[0]
         assert first in topics["drink"]
         page.locator(".st-key-neighbor-0 button:visible").click()
         expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value(first)
-        assert f"word={first}" in page.url
 
         go(page, "Map")
         expect(page.locator(".scatterlayer .point")).to_have_count(len(planted.words))
@@ -52,7 +52,7 @@ def test_upload_build_and_explore(page, planted, topics):
         for label, word in [("A", "cat"), ("is to B", "tea"), ("as C is to …", "dog")]:
             enter(page, label, word)
         assert set(ranked(page, "answer")[:5]) & set(topics["drink"])
-        expect(page.locator(".annotation-arrow-g")).to_have_count(3)
+        expect(page.locator(".annotation-arrow-g")).to_have_count(2)
 
 
 def test_click_and_lasso_on_the_map(page):
@@ -60,9 +60,11 @@ def test_click_and_lasso_on_the_map(page):
     settle(page)
     dot = page.locator(".scatterlayer .point").first.bounding_box()
     page.mouse.move(dot["x"] + 3, dot["y"] + 3)
-    page.mouse.click(dot["x"] + 4, dot["y"] + 4, delay=100)
+    expect(page.locator(".hovertext")).to_have_text("dog")
+    page.mouse.click(dot["x"] + 3, dot["y"] + 3)
     expect(page.get_by_text("True neighbors of dog")).to_be_visible()
 
+    settle(page)
     page.get_by_role("button", name="Lasso Select").click()
     area = page.locator(".nsewdrag").bounding_box()
     corners = [(0.01, 0.01), (0.5, 0.01), (0.5, 0.99), (0.01, 0.99)]

@@ -1,4 +1,4 @@
-"""Every view of every page, on every kind of Space: a result or a next step, and code that agrees."""
+"""Every view on every kind of Space gives a result or a next step, and code that agrees."""
 
 from functools import cache
 from pathlib import Path
@@ -57,6 +57,7 @@ KINDS = {
     "chinese": lambda: semantics.build(corpus("chinese.txt"), "svd"),
     "ready-made": lambda: None,
 }
+CHECKED = set()
 
 
 @cache
@@ -81,5 +82,7 @@ def test_every_view(visitor, page, kind):
         assert visitor.shared or next_step, view
         if kind == "ready-made":
             assert not at.warning and not at.error, view
-        if kind != "imported" or "sample_corpus" not in str(visitor.shared):  # as for ready-made
+        codes = tuple(code or "" for _, code in visitor.shared)
+        if codes not in CHECKED:  # views that use neither model nor corpus repeat their code
             visitor.check_code()
+            CHECKED.add(codes)
