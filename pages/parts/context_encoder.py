@@ -1,6 +1,6 @@
 """What the views of the context page share: the choice of encoder, and its layers' weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import streamlit as st
@@ -14,12 +14,12 @@ from semantics.models.encoders import load_encoder
 from semantics.storage import encoder_file
 
 ENCODER = snippets.Name("encoder")
+_ENCODERS = {"bilm": "Built-in LSTM", "minilm": "Transformer", "own": "Your LSTM"}
 
 
 def pick() -> str:
-    names = {"bilm": "Built-in LSTM", "minilm": "Transformer"}
-    if encoder_file.own_key(state.workspace()):
-        names["own"] = "Your LSTM"
+    saved = encoder_file.own_key(state.workspace())
+    names = {name: label for name, label in _ENCODERS.items() if saved or name != "own"}
     return st.selectbox(
         "Encoder",
         names,
@@ -81,10 +81,11 @@ def lambda_sliders(encoder: Encoder) -> list[float]:
         ]  # fmt: skip
 
 
-def use_lambdas(lambdas: Sequence[float]) -> None:
-    for i, value in enumerate(lambdas):
-        st.session_state[f"lambda{i}"] = round(value, 2)
-    st.session_state["view"] = "One word"
+def open_with(values: dict[str, Any]) -> None:
+    """From a callback, go to the first view and set some of its widgets."""
+    st.session_state.update(values | {"view": "One word"})
+    # Streamlit leaves the address alone for a widget that is not on the page yet.
+    st.query_params.update({key: _ENCODERS.get(value, value) for key, value in values.items()})
 
 
 def code(name: str, *lines: str) -> str:

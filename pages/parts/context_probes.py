@@ -64,7 +64,8 @@ def show() -> None:
         with right:
             weights = basic.bars(encoder.layer_names, found.lambdas, "λ learned for this task")
             output.chart(weights, "The learned weight of each layer")
-            st.button("Set the sliders to these", on_click=shared.use_lambdas, args=[found.lambdas])
+            sliders = {f"lambda{i}": round(value, 2) for i, value in enumerate(found.lambdas)}
+            st.button("Set the sliders to these", on_click=shared.open_with, args=[sliders])
         source = "Your file" if files else "The built-in set is small and model-labelled"
         sample = f" A sample: {found.left_out:,} more were left out." * bool(found.left_out)
         st.caption(

@@ -18,7 +18,6 @@ from semantics.progress import Progress
 from semantics.storage import encoder_file
 
 _STARTS = {"tune": "Fine-tune", "new": "From scratch"}
-_USE = {"encoder": "own", "view": "One word"}
 
 
 def show() -> None:
@@ -31,7 +30,9 @@ def show() -> None:
         if saved:
             path = encoder_file.own_path(workspace)
             with widgets.row():
-                st.button("Use it", on_click=st.session_state.update, args=[_USE], type="primary")
+                st.button(
+                    "Use it", on_click=shared.open_with, args=[{"encoder": "own"}], type="primary"
+                )
                 st.download_button("Download it", path.read_bytes, path.name, on_click="ignore")
                 with st.popover("Delete it"):
                     st.button("Delete for good", on_click=path.unlink, args=[True])

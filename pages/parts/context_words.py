@@ -13,10 +13,10 @@ from semantics.models.bilm.model import BiLM
 from semantics.models.encoder import check_sentences
 from semantics.plots import context as plots
 
-PLAY = """The new play opened on Broadway last night.
-She wrote a play about her childhood.
-The children play a game in the park.
-They play football on Saturdays."""
+PLAY = """The Broadway play premiered yesterday.
+His new play opened in London last night.
+Elmo and Cookie Monster play a game.
+The children play football in the park."""
 _SIDES = {"forward": "before", "backward": "after"}
 
 
@@ -104,7 +104,7 @@ def in_corpus() -> None:
 
 def predictions() -> None:
     with widgets.row():
-        typed = widgets.text("Sentence", "She wrote a play about her childhood.", "sentence")
+        typed = widgets.text("Sentence", "She wrote a book about her childhood.", "sentence")
         name = shared.pick()
     if name == "minilm":
         st.info("This transformer makes no predictions, so these are the built-in LSTM's.")

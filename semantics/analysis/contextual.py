@@ -23,7 +23,7 @@ from semantics.progress import Progress, silent
 
 Lambdas = Sequence[float] | None  # a weight for each layer; None weighs them equally
 MIX, RANDOM = "Mix", "random words"
-_AMBIGUOUS = ("present", "right", "play", "light", "bank", "state", "well")
+_AMBIGUOUS = ("right", "present", "play", "light", "bank", "state", "well")
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -36,10 +36,11 @@ def by_layer(table: pd.DataFrame, static: bool) -> go.Figure:
     lowest = min(0, table.iloc[:, 2:].to_numpy().min())
     return theme.figure(
         traces,
-        height=350 + 22 * len(traces),
+        height=365 + 22 * len(traces),
         xaxis=basic.word_axis(names),
         yaxis={"title": "Cosine with use 1", "range": [lowest - 0.06, 1.06]},
         legend={"orientation": "v", "y": 1.02},
+        margin_t=55 + 21 * len(traces),
     )
 
 
@@ -52,7 +53,7 @@ def pair_grid(table: pd.DataFrame, column: str) -> go.Figure:
     numbers = range(1, size + 1)
     chart = basic.heatmap(grid + grid.T + np.eye(size), numbers, numbers, digits=".2f")
     chart.update_traces(zmin=min(pairs[column].min() - 0.02, 0.9), colorscale=theme.SEQUENTIAL)
-    return chart.update_layout(height=60 + 36 * size)
+    return chart.update_layout(height=80 + 36 * size, margin_t=55)
 
 
 def predictions(table: pd.DataFrame) -> go.Figure:

@@ -36,12 +36,15 @@ def test_the_mix_by_hand():
 
 
 def test_two_senses_of_play(encoder):
-    sentences = PLAY["sentence"].iloc[[0, 1, 14]].tolist()
+    sentences = PLAY["sentence"].iloc[8:20].tolist()  # six of each sense
     table = semantics.word_in_context(encoder, "Play", sentences, [0, 1, 0])
-    assert table["Layer 0"].tolist()[:3] == [1, 1, 1]
+    pairs, chance = table.iloc[:-1], table.iloc[-1]
+    first, second = np.triu_indices(12, 1)
+    same = (first < 6) == (second < 6)
+    assert (pairs["Layer 0"] == 1).all()
     for layer in ("Layer 1", "Layer 2"):
-        same, different, _, chance = table[layer]
-        assert 1 > same > different > chance
+        assert pairs[layer].max() < 0.99
+        assert pairs[layer][same].mean() - 0.05 > pairs[layer][~same].mean() > chance[layer]
     np.testing.assert_allclose(table["Mix"], table["Layer 1"], atol=1e-4)
     uses = contextual.typed_uses("play", sentences)
     a, b = (encoder.encode(tokens)[2, at] for tokens, at in uses[:2])

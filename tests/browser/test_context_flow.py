@@ -19,4 +19,14 @@ def test_words_in_context(page):
     page.get_by_role("button", name="Set the sliders").click()
     expect(page.get_by_role("textbox", name="Sentences")).to_be_visible()
     settle(page)
-    assert all(f"lambda{layer}=" in page.url for layer in (0, 2))
+    learned = page.get_by_test_id("stSlider").all_inner_texts()
+    assert not any("0.50" in slider for slider in learned)
+    page.reload()
+    expect(page.get_by_test_id("stSlider")).to_have_text(learned, use_inner_text=True)
+
+    page.get_by_role("radio", name="Probes").click()  # again, now that the sliders have been drawn
+    page.get_by_role("radio", name="Word senses").click()
+    expect(page.get_by_text("Most frequent sense").first).to_be_visible()
+    page.get_by_role("button", name="Set the sliders").click()
+    expect(page.get_by_test_id("stSlider")).to_have_count(3)
+    expect(page.get_by_test_id("stSlider").nth(1)).not_to_have_text(learned[1], use_inner_text=True)
