@@ -1,9 +1,11 @@
 """What the views of the context page share: the choice of encoder, and its layers' weights."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from pages.ui import jobs, state
 from pages.ui.text import md
@@ -84,8 +86,11 @@ def lambda_sliders(encoder: Encoder) -> list[float]:
 def open_with(values: dict[str, Any]) -> None:
     """From a callback, go to the first view and set some of its widgets."""
     st.session_state.update(values | {"view": "One word"})
-    # Streamlit leaves the address alone for a widget that is not on the page yet.
-    st.query_params.update({key: _ENCODERS.get(value, value) for key, value in values.items()})
+    # Streamlit writes the address itself only for a widget that it still counts as drawn, and for
+    # such a widget it refuses to let us.
+    for key, value in values.items():
+        with suppress(StreamlitAPIException):
+            st.query_params[key] = _ENCODERS.get(value, value)
 
 
 def code(name: str, *lines: str) -> str:

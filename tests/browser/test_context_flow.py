@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle
+from semantics.models.bilm.training import untrained
 
 
 def test_words_in_context(page):
@@ -30,3 +31,16 @@ def test_words_in_context(page):
     page.get_by_role("button", name="Set the sliders").click()
     expect(page.get_by_test_id("stSlider")).to_have_count(3)
     expect(page.get_by_test_id("stSlider").nth(1)).not_to_have_text(learned[1], use_inner_text=True)
+
+
+def test_switching_to_a_model_of_ones_own(page, planted, tmp_path):
+    untrained(planted, size=8).save(tmp_path / "mine.npz")
+    page.goto("/context")
+    settle(page)
+    page.get_by_role("radio", name="Train").click()
+    page.get_by_text("Open a downloaded").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "mine.npz")
+    page.get_by_role("button", name="Use it").click()
+    expect(page.get_by_text("Every two uses")).to_be_visible()
+    expect(page.get_by_text("language that the model never saw")).to_be_visible()
+    assert "encoder=Your+LSTM" in page.url
