@@ -26,5 +26,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/test.stamp: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev,neural,parse]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,neural]"
 	touch $@

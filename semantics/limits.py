@@ -1,33 +1,38 @@
 """Every limit on input. Input past one is refused with a message that gives the number."""
 
-TEXT_BYTES = 500_000_000  # of one corpus, after unpacking
-FILES = 100_000
-TABLE_ROWS = 2_000_000
+TEXT_BYTES = 500_000_000  # bytes of one corpus, after unpacking
+FILES = 100_000  # files in one corpus
+TABLE_ROWS = 2_000_000  # rows of a table
 ARCHIVE_DEPTH = 3  # archives inside archives
 
 VOCABULARY = 500_000  # words in a model that is built here
-WINDOW = 50
-DIMENSIONS = 1_000
+IMPORTED_WORDS = 1_000_000  # words in a file of vectors
+WINDOW = 50  # words on each side
+DIMENSIONS = 1_000  # dimensions of a model that is built here
 DENSE_CELLS = 200_000_000  # words x dimensions of one dense model
 SPARSE_CELLS = 150_000_000  # non-zero cells of one sparse matrix
-MAP_WORDS = 5_000
-MDS_WORDS = 1_000
-LIST_WORDS = 200  # in a typed list or sum
-RESULT_BYTES = 500_000_000  # of results that pages keep, for all visitors together
-IMPORTED_WORDS = 1_000_000  # in a file of vectors
-BENCHMARK_BYTES = 20_000_000  # of one test set
-BENCHMARK_ITEMS = 200_000
-BENCHMARK_COLUMNS = 50  # later ones are not read
-SENTENCE_TOKENS = 250  # in a sentence that is encoded in context
-CONTEXT_USES = 12  # of a word in typed sentences
-PROBE_BYTES = 50_000_000  # of a tagged file, after unpacking
-ENCODER_BYTES = 50_000_000  # of a language model's file, after unpacking
+
+MAP_WORDS = 5_000  # words on a map
+MDS_WORDS = 1_000  # words on an MDS map
+LIST_WORDS = 200  # words in a typed list or sum
 LESSON_WORDS = 40  # rows or columns of a table on the Learn pages
-LESSON_TOKENS = 150  # of the sentences typed there
-PERIODS = 12  # into which a corpus is split
-WORD_PAIRS = 200_000  # in a list that aligns two models
-OVERLAP_WORDS = 20_000  # whose neighbors are compared between models
+LESSON_TOKENS = 150  # words in the sentences typed there
+
+BENCHMARK_BYTES = 20_000_000  # bytes of one test set
+BENCHMARK_ITEMS = 200_000  # items in one test set
+BENCHMARK_COLUMNS = 50  # columns of a test set that are read
+PERIODS = 12  # periods into which a corpus is split
+WORD_PAIRS = 200_000  # pairs in a list that aligns two models
+WORD_LIST_BYTES = 10_000_000  # bytes of that list
+OVERLAP_WORDS = 20_000  # words whose neighbors are compared between models
 SWEEP_VALUES = 12  # models built for one curve
-SHARED_WORDS = 600_000  # in each document, to find shared passages
-REBUILDS = 50  # of a model, on resampled documents
-WORD_LIST_BYTES = 10_000_000  # of a list that aligns two models
+REBUILDS = 50  # rebuilds of a model on resampled documents
+SHARED_WORDS = 600_000  # words in each of two documents, to find shared passages
+
+SENTENCE_TOKENS = 250  # tokens in a sentence that is encoded in context
+CONTEXT_USES = 12  # uses of a word in typed sentences
+TRAINING_MINUTES = 15  # minutes of language-model training from the page, where others may wait
+PROBE_BYTES = 50_000_000  # bytes of a tagged file, after unpacking
+ENCODER_BYTES = 50_000_000  # bytes of a language model's file, after unpacking
+
+RESULT_BYTES = 500_000_000  # bytes of results that pages keep, for all visitors together

@@ -1,6 +1,5 @@
 """What the web server adds to the pages: each visitor's cookie, the job queue and housekeeping."""
 
-import ctypes
 import gc
 import logging
 import os
@@ -9,7 +8,6 @@ import secrets
 import sys
 import threading
 import time
-from contextlib import suppress
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -22,6 +20,7 @@ from threadpoolctl import threadpool_limits
 from semantics import limits
 from semantics.cache import RESULTS
 from semantics.jobs import JobQueue
+from semantics.release import release_memory
 from semantics.storage.folder import tidy
 from semantics.storage.hosting import MB, hosting
 from semantics.storage.memory import MEMORY
@@ -132,6 +131,4 @@ def _free_memory() -> None:
     MEMORY.sweep()
     if MEMORY.lingering:
         gc.collect()  # a finished page is a cycle that holds its model
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # only glibc has it, or needs it
-            ctypes.CDLL(None).malloc_trim(0)
+    release_memory()

@@ -9,6 +9,7 @@ from pages.parts import context_encoder as shared
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
 from semantics import limits, snippets
+from semantics.errors import InputError
 from semantics.models.bilm.file import read_bilm
 from semantics.models.bilm.training import TrainingSettings
 from semantics.models.encoder import Encoder, has_neural
@@ -88,6 +89,11 @@ def _train(saved: str | None) -> None:
         )
 
     def work(progress: Progress) -> None:
+        if settings.get("minutes", 0) > limits.TRAINING_MINUTES:
+            raise InputError(
+                f"This page trains for at most {limits.TRAINING_MINUTES} minutes. "
+                "For longer, run the code under “Show the code”."
+            )
         model = train_encoder(corpus, fine_tune=tune, progress=progress, **settings)
         encoder_file.keep(workspace, model)
 

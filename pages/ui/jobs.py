@@ -10,6 +10,7 @@ import streamlit as st
 from pages.ui import state
 from pages.ui.text import listed, md
 from semantics.cache import MISSING
+from semantics.errors import InputError
 from semantics.jobs import Job
 from semantics.progress import Progress, part
 from semantics.server import queue
@@ -44,8 +45,9 @@ def result(
     mine = [job for job in queue().active(owner) if job.key == key]
     latest: dict[Hashable, Job] = st.session_state.setdefault("_latest", {})
     job = mine[0] if mine else latest.get(key[0])
+    problem = st.empty()
     if job and job.key == key and job.state in ("failed", "cancelled"):
-        st.warning(md(job.error or "Cancelled."))
+        problem.warning(md(job.error or "Cancelled."))
         job, button = None, "Try again"
     if job is None or job.key != key or not job.active:
         if (value := state.RESULTS.get(key)) is not MISSING:  # it ended a moment ago
@@ -53,6 +55,7 @@ def result(
         slot = st.empty()
         if button and not slot.button(button, type="primary", key=f"start-{key[0]}"):
             st.stop()
+        problem.empty()
         slot.empty()
         if job and job.active:
             queue().cancel(job)
@@ -93,7 +96,11 @@ def make_model(key: tuple[Hashable, ...], label: str, work: Callable[[Progress],
         workspace.active_model = model = workspace.add_model(work(part(progress, 0, 0.97)))
         return model
 
-    job = queue().submit(workspace.owner, (_MAKES_MODEL, *key), label, run)
+    try:
+        job = queue().submit(workspace.owner, (_MAKES_MODEL, *key), label, run)
+    except InputError as error:  # callbacks run before the shell, which would otherwise show it
+        st.toast(md(error))
+        return
     _builds().add(job)
     job.wait(_PATIENCE)
 

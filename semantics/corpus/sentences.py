@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 
 from semantics.errors import InputError
 from semantics.progress import Progress
+from semantics.release import LARGE, release_memory
 
 _CLOSERS = "\"'”’»«“)\\]」』）_*"
 _STOP = f"[.!?。！？।॥؟۔።။។։][{_CLOSERS}]*$"
@@ -63,6 +64,8 @@ def cut(texts: Sequence[str], progress: Progress) -> Pieces:
     progress(0.6, "Finding sentences")
     ids = pa.array(hashes).dictionary_encode().indices.to_numpy()  # in order of first use
     del hashes
+    if len(ids) > LARGE:
+        release_memory()
     firsts = np.searchsorted(
         np.maximum.accumulate(ids), np.arange(ids.max(initial=-1) + 1, dtype="i4")
     )
@@ -114,7 +117,7 @@ def _prepared(text: str) -> bytes:
 
 
 def _trimmed(strings: pa.Array) -> pa.Array:
-    return pc.ascii_rtrim(strings, " ").cast(pa.large_string())
+    return pc.ascii_rtrim(strings.cast(pa.large_string()), " ")
 
 
 def _ends_sentence(pieces: pa.Array) -> np.ndarray:

@@ -67,18 +67,20 @@ def _tokenized(pieces: Pieces, options: TokenOptions, progress: Progress) -> Str
     ids = np.array(word_ids, np.int32)[segment_ids]
     is_end = np.array([s == "\n" for s in spellings], bool)[segment_ids]
     table = Stream([], ids, np.append(0, np.flatnonzero(is_end) + 1)).keep(ids >= 0)
-    sizes = np.diff(table.starts)
+    sizes = np.diff(table.starts).astype(np.int32)
 
-    def expand(span: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-        progress(0.8 + 0.2 * span[0] / len(pieces.sentence_starts), "Finding words")
-        starts = pieces.sentence_starts[span[0] : span[1] + 1]
-        batch = pieces.ids[starts[0] : starts[-1]]
-        lengths = sizes[batch]
-        sentence_lengths = np.diff(offsets(lengths)[starts - starts[0]])
-        return table.ids[spans(table.starts[batch], lengths)], sentence_lengths
+    lengths = np.add.reduceat(sizes[pieces.ids], pieces.sentence_starts[:-1], dtype=np.int32)
+    starts = offsets(lengths)
+    text_ids = np.empty(starts[-1], np.int32)
 
-    parts, lengths = zip(*in_threads(expand, batches(pieces.sentence_starts, _BATCH)), strict=True)
-    return Stream(list(index)[1:], np.concatenate(parts), offsets(np.concatenate(lengths)))
+    def expand(span: tuple[int, int]) -> None:
+        first, last = span
+        progress(0.8 + 0.2 * first / len(starts), "Finding words")
+        batch = pieces.ids[pieces.sentence_starts[first] : pieces.sentence_starts[last]]
+        text_ids[starts[first] : starts[last]] = table.ids[spans(table.starts[batch], sizes[batch])]
+
+    in_threads(expand, batches(pieces.sentence_starts, _BATCH))
+    return Stream(list(index)[1:], text_ids, starts)
 
 
 def _with_phrases(stream: Stream, progress: Progress) -> Stream:

@@ -15,6 +15,7 @@ from semantics.corpus.stream import Stream
 from semantics.errors import InputError
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, silent
+from semantics.release import LARGE, release_memory
 
 _BATCH = 2_000_000  # pairs counted between progress reports
 
@@ -48,6 +49,8 @@ def window_counts(
         weights = distance_weights(s.window, s.distance)
         cached = key, _count_windows(stream, size, weights, s.side, s.threads, progress)
         corpus.cache["window_counts"] = cached
+        if len(corpus.ids) > LARGE:
+            release_memory()
     return cached[1]
 
 

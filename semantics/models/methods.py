@@ -10,6 +10,7 @@ from semantics.errors import InputError
 from semantics.models import defaults
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, silent
+from semantics.release import LARGE, release_memory
 from semantics.settings import refuse_unknown
 from semantics.space import Space
 
@@ -100,6 +101,8 @@ def build(
         )
     settings = settings_for(source, method, **given)
     progress(0, "Starting")
+    if isinstance(source, Corpus) and len(source.ids) > LARGE:
+        release_memory()  # what reading the text has left behind
     if method in TRAINED:
         space = _trained(source, method, settings, progress)
     else:

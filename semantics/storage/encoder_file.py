@@ -11,7 +11,7 @@ NAME = "language-model.npz"
 
 
 def own_path(workspace: Workspace) -> Path:
-    return workspace._folder._path / NAME
+    return workspace.path / NAME
 
 
 def own_key(workspace: Workspace) -> str | None:

@@ -37,7 +37,7 @@ _NAME_LENGTH = 80
 class Workspace:
     def __init__(self, path: Path, *, persistent: bool) -> None:
         self.owner = path.name  # a digest of the cookie, which cannot be turned back into it
-        self.persistent = persistent
+        self.path, self.persistent = path, persistent
         self._folder = Folder(path)
         self._saving = threading.RLock()  # so that two saves cannot both take the last of the quota
         self._naming = threading.Lock()
