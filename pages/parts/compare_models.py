@@ -1,5 +1,7 @@
 """Compare: choosing models, their overlap across the vocabulary, and their aligned maps."""
 
+import math
+
 import numpy as np
 import streamlit as st
 
@@ -18,14 +20,15 @@ _MOST = 5
 
 
 def rival() -> str:
-    """A model to set against the active one: of the same text if there is one, and of its kind."""
+    """A model to set against the active one: of the same text, or else of about its size."""
     entries, active = state.workspace().models(), state.model_key()
     own = next(entry for entry in entries if entry.key == active)
 
     def distance(i: int) -> tuple[int, ...]:
         about = entries[i].about
-        same_text = about["corpus"] == own.about["corpus"]
-        return entries[i].key == active, not same_text, about["sparse"], i
+        same_text = about["corpus"] and about["corpus"] == own.about["corpus"]
+        size = round(abs(math.log2(about["words"] / own.about["words"])))
+        return entries[i].key == active, not same_text, size, about["sparse"], i
 
     return entries[min(range(len(entries)), key=distance)].key
 

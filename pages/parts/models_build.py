@@ -50,12 +50,17 @@ def show() -> None:
 
 
 def _source(space: Space) -> Corpus | Space:
-    """A corpus, or the active model if it is a table of counts that has no text of its own."""
+    """A corpus, or a table of counts if the active model is one or was built from one."""
+    entries = state.workspace().models()
+    tables = {
+        e.name: e.key for e in entries if e.about["method"] == "counts" and not e.about["corpus"]
+    }
+    name = space.recipe.get("from_counts", {}).get("name", space.name)
     with widgets.row():
-        if space.recipe.get("method") == "counts" and space.corpus is None:
-            options = {"counts": "The active model's counts", "corpus": "A corpus"}
+        if name in tables:
+            options = {"counts": "The table of counts", "corpus": "A corpus"}
             if widgets.choice("Build from", options, "from") == "counts":
-                return space
+                return state.workspace().model(tables[name])
         corpus = widgets.corpus_picker()
         st.page_link("pages/corpus.py", label="Add your own text", icon=":material/upload:")
     return corpus
@@ -80,7 +85,9 @@ def _settings(source: Corpus | Space, method: str) -> dict[str, Any]:
 def _preview(source: Corpus | Space, method: str, given: dict[str, Any]) -> bool:
     """Say what the build will keep. False if it cannot run."""
     if isinstance(source, Space):
-        st.markdown(f"All {counted(len(source.words), 'word')} of the table will get a vector.")
+        st.markdown(
+            f"All {counted(len(source.words), 'word')} of {md(source.name)} will get a vector."
+        )
         return True
     settings = settings_for(source, method, **given)
     if method not in TRAINED and settings.contexts in ("verbs", "dependencies"):

@@ -34,7 +34,7 @@ METHODS = {
     "svd": Method(
         "SVD",
         "The PPMI table compressed into short, dense vectors. Fast, and good on little text.",
-        (*_SVD, *_COUNT, "weighting", *_PMI, *_TF),
+        ("weighting", *_SVD, *_COUNT, *_PMI, *_TF),
     ),
     "ppmi": Method(
         "PPMI",
@@ -132,11 +132,12 @@ def build(
         space.recipe["corpus"] = origin
     else:
         space.corpus = source.corpus
-        space.recipe["from_counts"] = {"name": source.name, **source.recipe}
+        space.recipe["from_counts"] = source.recipe | {"name": source.name}
     space.options = source.options
     shown = [f"{n} {v}" for n, v in space.recipe["given"].items() if n not in ("threads", "watch")]
     label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
-    space.name = " · ".join(filter(None, [source.name, label]))
+    short = source.name if len(source.name) <= 24 else source.name[:23].rstrip() + "…"
+    space.name = " · ".join(filter(None, [short, label]))
     progress(1, "Done")
     return space
 

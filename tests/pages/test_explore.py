@@ -1,3 +1,5 @@
+import numpy as np
+
 import semantics
 
 
@@ -66,3 +68,16 @@ def test_a_failed_build_says_why(visitor, planted):
     visitor.open("models").number_input("build-min_count").set_value(9_999)
     visitor.run()
     assert "Lower the minimum count" in visitor.click("Build SVD").error[0].value
+
+
+def test_a_table_of_counts_serves_several_builds(visitor):
+    visitor.use(semantics.read_counts(semantics.File("t.csv", b"word,x,y\na,3,1\nb,0,2\nc,1,1\n")))
+    for method in ("PPMI", "SVD"):
+        visitor.open("models", method=method)
+        visitor.click(f"Build {method}")
+        assert f"· {method}**. 3 words" in visitor.text
+
+
+def test_compare_opens_on_a_model_of_like_size(visitor):
+    visitor.workspace.add_model(semantics.Space(["a", "b"], np.eye(2), name="Tiny"))
+    assert visitor.open("compare").multiselect("with").value == ["wikipedia-svd"]
