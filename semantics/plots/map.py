@@ -125,7 +125,7 @@ def place_labels(
     """For each point, a side where its label covers no earlier label, or "" if there is none."""
     extent = np.ptp(points, axis=0)
     scale = np.array([width, height]) * 0.88 / np.where(extent > 0, extent, 1e-9)
-    pixels = (points - points.min(axis=0)) * (scale.min() if one_scale else scale)
+    pixels = (points - points.min(axis=0) - extent / 2) * (scale.min() if one_scale else scale)
     places = [""] * len(points)
     boxes = np.empty((0, 4))  # center and size
     if len(points) <= 100:  # there is room to keep clear of the points too
@@ -134,6 +134,8 @@ def place_labels(
         wide = sum(14 if unicodedata.east_asian_width(c) == "W" else 7.3 for c in names[i]) + 4
         for place, (dx, dy) in _PLACES.items() if names[i] else ():
             box = np.array([pixels[i, 0] + dx * wide, pixels[i, 1] + dy * _LINE, wide, _LINE])
+            if dx and abs(box[0]) + wide / 2 > width / 2:  # it would be cut off at the edge
+                continue
             if not (2 * np.abs(boxes[:, :2] - box[:2]) < boxes[:, 2:] + box[2:]).all(axis=1).any():
                 places[i], boxes = place, np.vstack([boxes, box])
                 break

@@ -10,7 +10,7 @@ from benchmarks import driver
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Playwright runs an event loop, which must not outlive these tests
 def browser():
     if not driver.chromium_path():
         if os.environ.get("CI"):
@@ -21,7 +21,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
+def server(tmp_path_factory):
     with driver.Server(tmp_path_factory.mktemp("data")) as running:
         yield running
 
