@@ -42,6 +42,7 @@ def main() -> None:
     warm.start()
 
     with output.problems():
+        state.enter(page.url_path)
         jobs.collect()
         state.follow_link()
         with st.container(horizontal=True, vertical_alignment="center", key="header"):

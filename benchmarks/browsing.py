@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import Page
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import semantics
 from app import PAGES
@@ -22,12 +23,7 @@ from semantics.server import COOKIE
 from semantics.storage.hosting import hosting
 from semantics.storage.workspace import open_workspace
 
-_COUNT_RUNS = """() => {
-  window.ended = 0;
-  const app = document.querySelector('[data-test-script-state]');
-  new MutationObserver(() => { if (app.dataset.testScriptState == 'notRunning') window.ended++; })
-    .observe(app, {attributeFilter: ['data-test-script-state']});
-}"""
+_ENDS: list[float] = []  # when each run of the script ended
 _WORD_BOXES = ("word", "c", "find", "use", "verb", "question", "left")
 
 
@@ -37,15 +33,15 @@ def run(corpus: Path) -> list[Row]:
         os.environ["SEMANTICS_DATA_DIR"] = folder
         hosting.cache_clear()
         with Server(Path(folder)) as server:
-            for text in (semantics.sample_corpus("royals"), semantics.read_corpus(corpus)):
+            for text in (semantics.read_corpus(corpus), semantics.sample_corpus("royals")):
                 workspace = open_workspace(key := secrets.token_urlsafe(32))
                 workspace.active_model = workspace.add_model(semantics.build(text))
                 workspace.active_corpus = text.key
                 page = browser.new_page(viewport={"width": 1366, "height": 900})
                 page.context.add_cookies([{"name": COOKIE, "value": key, "url": server.url}])
+                page.on("websocket", lambda socket: socket.on("framereceived", _note_end))
                 page.goto(f"{server.url}/cosine")
                 page.wait_for_timeout(10_000)  # the server warms up
-                page.evaluate(_COUNT_RUNS)
                 for address, title in (pair for group in PAGES.values() for pair in group.items()):
                     loads, changes = _page(page, title)
                     note = "; ".join(f"{view} {s:.2f}" for view, s in changes.items() if s > 1)
@@ -66,8 +62,12 @@ def _page(page: Page, title: str) -> tuple[dict[str, float], dict[str, float]]:
     tabs = page.locator(".st-key-view button")
     loads, changes = {}, {}
     for number, view in enumerate(tabs.all_inner_texts() or [title]):
-        loads[view] = _timed(page, tabs.nth(number).evaluate, "b => b.click()") if number else first
-        boxes = page.locator(", ".join(f".st-key-{key} input[type=text]" for key in _WORD_BOXES))
+        tab = tabs.nth(number)
+        shown = not tabs.count() or tab.get_attribute("aria-checked") == "true"
+        loads[view] = first if shown else _timed(page, tab.evaluate, "tab => tab.click()")
+        boxes = page.locator(
+            ", ".join(f".st-key-{key} input[type=text]:not([role])" for key in _WORD_BOXES)
+        )
         others = page.locator(":not(.st-key-view) > .stButtonGroup [aria-checked=false]")
         if boxes.count():
             boxes.first.fill("wine" if boxes.first.input_value() != "wine" else "milk")
@@ -77,10 +77,20 @@ def _page(page: Page, title: str) -> tuple[dict[str, float], dict[str, float]]:
     return loads, changes
 
 
+def _note_end(frame: bytes | str) -> None:
+    message = ForwardMsg.FromString(frame)
+    if message.HasField("script_finished") and not message.script_finished:  # 0 is success
+        _ENDS.append(time.perf_counter())
+
+
 def _timed(page: Page, evaluate: Callable[[str], object], action: str) -> float:
-    before, start = page.evaluate("window.ended"), time.perf_counter()
+    _ENDS.clear()
+    start = time.perf_counter()
     evaluate(action)
-    page.wait_for_function(f"window.ended > {before}")
-    seconds = time.perf_counter() - start
+    while not _ENDS:
+        assert time.perf_counter() < start + 30, f"nothing happened on {page.url}"
+        page.wait_for_timeout(5)
+    seconds = _ENDS[0] - start
     settle(page, 600)
+    assert not page.get_by_test_id("stException").count(), f"an error on {page.url}"
     return seconds

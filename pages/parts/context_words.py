@@ -26,7 +26,7 @@ def one_word() -> None:
         name = shared.pick()
     left, right = st.columns([3, 2], gap="medium")
     with right:
-        typed = widgets.text("Sentences, one on each line", PLAY, "sentences", lines=5)
+        typed = widgets.text("Sentences, one on each line", PLAY, "uses", lines=5)
     sentences = [line for line in typed.splitlines() if line.strip()]
     with left:
         encoder = shared.load(name)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _MAKES_MODEL = "model"  # the first item of such a job's key
-_PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
+_PATIENCE = 0.4  # seconds; work that ends sooner never shows a progress bar
 
 
 def result(

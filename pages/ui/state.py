@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
 
 Result = TypeVar("Result")
+_CARRIED = ("corpus", "sentences")  # choices that mean the same on every page
 
 
 def workspace() -> Workspace:
@@ -74,6 +75,15 @@ def source(key: str) -> "Corpus | Space":
     if key.startswith("sample-"):
         return sample(key.removeprefix("sample-"))
     return workspace().model(key) if key in model_names() else workspace().corpus(key)
+
+
+def enter(page: str) -> None:
+    """Forget the last page's query. Streamlit would hand its "method" to this page's "method"."""
+    if st.session_state.setdefault("_page", page) != page:
+        st.session_state["_page"] = page
+        for key in map(str, list(st.session_state)):
+            if key.isidentifier() and not key.startswith("_") and key not in _CARRIED:
+                del st.session_state[key]
 
 
 def follow_link() -> None:

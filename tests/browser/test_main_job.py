@@ -79,3 +79,16 @@ def test_click_and_lasso_on_the_map(page):
     expect(page.locator(".scatterlayer .point")).to_have_count(count)
     page.get_by_role("button", name="Back to the whole map").click()
     expect(page.get_by_text("listed words")).to_be_visible()
+
+
+def test_one_pages_choices_do_not_reach_another(page):
+    page.goto("/map?dimensions=3-D&view=Around+a+word&word=tea")
+    settle(page)
+    go(page, "Neighbors")
+    expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value("king")
+    go(page, "Documents")
+    page.get_by_role("radio", name="LSA").click()
+    expect(page.get_by_role("spinbutton", name="Dimensions")).to_have_value("100")
+    go(page, "Start")
+    page.get_by_role("link", name="Count contexts").click()
+    expect(page.get_by_role("radio", name="Sliding window")).to_be_checked()

@@ -15,7 +15,7 @@ neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs the neural e
     ("query", "said"),
     [
         ({}, "Layer 0 sees only the word"),
-        ({"word": "1984", "sentences": "<b> 1984 *x*\n=1+1 in 1984", "lambda0": "0"}, "b [1984] x"),
+        ({"word": "1984", "uses": "<b> 1984 *x*\n=1+1 in 1984", "lambda0": "0"}, "b [1984] x"),
         (
             {"view": "Senses", "corpus": "lee", "target": "fire", "like": "They fire guns."},
             "cosine",
@@ -36,7 +36,7 @@ def test_each_view_has_a_result_and_its_code(visitor, query, said):
     ("query", "said"),
     [
         (
-            {"word": "公园", "sentences": "孩子在公园玩\n公园很大"},
+            {"word": "公园", "uses": "孩子在公园玩\n公园很大"},
             "language that the model never saw",
         ),
         ({"view": "Predictions", "sentence": "on " * 300}, "the limit is 250"),
