@@ -89,6 +89,6 @@ def test_one_pages_choices_do_not_reach_another(page):
     go(page, "Documents")
     page.get_by_role("radio", name="LSA").click()
     expect(page.get_by_role("spinbutton", name="Dimensions")).to_have_value("100")
-    go(page, "Start")
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name="Start").click()
     page.get_by_role("link", name="Count contexts").click()
     expect(page.get_by_role("radio", name="Sliding window")).to_be_checked()
