@@ -57,3 +57,8 @@ def test_labels_do_not_pile_up():
     places = place_labels(points, ["word"] * 10, [8], 800, 500, True)
     assert places[8] == places[9] == "top center"
     assert 2 <= sum(map(bool, places[:9])) == len(set(places[:9]) - {""})
+
+
+def test_a_long_label_at_the_edge_turns_inward():
+    places = place_labels(np.eye(2), ["absence–presence", "buddy–companion"], [], 400, 400, False)
+    assert places == ["middle left", "middle right"]

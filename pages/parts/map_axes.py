@@ -39,8 +39,7 @@ def show(space: Space) -> None:
     if upward:
         titles = (across, f"← {low}   ·   {high} →")
         points = table[["x", "y"]].to_numpy()
-        figure = scatter_map(points, names, axes=titles, width=output.chart_width())
-        figure.update_layout(height=460)
+        figure = scatter_map(points, names, axes=titles, width=output.chart_width(), height=460)
     else:
         figure = basic.bars(names, table["x"], across)
     output.chart(figure, "Words along the chosen axes")

@@ -72,8 +72,7 @@ def rating_scatter(errors: pd.DataFrame, x_title: str, y_title: str, width: int)
         hover=names,
         axes=(x_title, y_title),
         width=width,
+        height=430,
     )
     chart.data[0].marker.opacity = 0.45
-    return chart.update_traces(cliponaxis=False, selector={"type": "scatter"}).update_layout(
-        height=430
-    )
+    return chart.update_traces(cliponaxis=False, selector={"type": "scatter"})

@@ -35,13 +35,14 @@ def scatter_map(
     hover: Sequence[str] | None = None,
     axes: Sequence[str] = (),
     width: int = 1000,
+    height: int = 500,
 ) -> go.Figure:
     """Color by `groups` or by `values`. Earlier names get labels first; "" gets none.
 
     Each point's customdata is its row. Without `axes` titles, both directions have one scale.
     `width` is about how many pixels there will be, to judge which labels fit.
     """
-    height, solid = min(500, width + 60), points.shape[1] == 3
+    height, solid = min(height, width + 60), points.shape[1] == 3
     if solid:  # the view turns, so no placement holds: label the first few
         places = ["top center" if i < 40 or i in highlight else "" for i in range(len(points))]
     else:
@@ -134,7 +135,7 @@ def place_labels(
         wide = sum(14 if unicodedata.east_asian_width(c) == "W" else 7.3 for c in names[i]) + 4
         for place, (dx, dy) in _PLACES.items() if names[i] else ():
             box = np.array([pixels[i, 0] + dx * wide, pixels[i, 1] + dy * _LINE, wide, _LINE])
-            if dx and abs(box[0]) + wide / 2 > width / 2:  # it would be cut off at the edge
+            if abs(box[0]) + wide / 2 > width / 2 + (0 if dx else 10):  # it would cross the edge
                 continue
             if not (2 * np.abs(boxes[:, :2] - box[:2]) < boxes[:, 2:] + box[2:]).all(axis=1).any():
                 places[i], boxes = place, np.vstack([boxes, box])
