@@ -64,7 +64,7 @@ def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "semantics build",
         usage="%(prog)s CORPUS... [--method METHOD] --out FILE [options]",
-        description="Build a model from text. A setting left out is chosen from the text's size.",
+        description="Build a model from text. Omitted settings adapt to how long the text is.",
     )
     add = parser.add_argument
     add("corpus", nargs="+", metavar="CORPUS", help="Files, folders or archives of text.")

@@ -1,4 +1,4 @@
-"""Settings whose default, range and help stand once, for the page, the API and the command line."""
+"""Declare a setting once; widgets, keyword checks and flags are all made from it."""
 
 import dataclasses
 import numbers

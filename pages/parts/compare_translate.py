@@ -1,4 +1,4 @@
-"""Compare: align two models through a word list, and translate from one to the other."""
+"""Compare: rotate one model onto another by known word pairs, then translate new words."""
 
 import hashlib
 

@@ -13,9 +13,9 @@ from semantics.models.bilm.model import BiLM
 from semantics.models.encoder import check_sentences
 from semantics.plots import context as plots
 
-PLAY = """The Broadway play premiered yesterday.
+PLAY = """The critics praised the play and its cast.
 His new play opened in London last night.
-Elmo and Cookie Monster play a game.
+On Sundays my cousins play a card game.
 The children play football in the park."""
 _SIDES = {"forward": "before", "backward": "after"}
 

@@ -1,1 +1,1 @@
-"""Plain functions from results to Plotly figures."""
+"""Every figure of the app. Nothing here knows about Streamlit."""

@@ -17,7 +17,7 @@ from semantics.models.bilm.training import untrained
 from semantics.paths import DATA
 
 neural = pytest.mark.skipif(not base.has_neural(), reason="needs the neural extra")
-DRAMA = ["The", "Broadway", "play", "premiered", "yesterday", "."]
+DRAMA = ["Her", "first", "play", "opened", "downtown", "."]
 GAME = ["The", "children", "play", "a", "game", "."]
 
 

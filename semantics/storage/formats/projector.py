@@ -1,6 +1,6 @@
 """The Embedding Projector's two files: vectors with no words, and metadata with a line for each.
 
-Nothing is quoted. The metadata's first line is a header exactly when it holds a tab.
+Nothing is quoted. Metadata with several columns starts with their names; a single column has none.
 """
 
 import dataclasses
