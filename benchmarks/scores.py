@@ -20,19 +20,14 @@ class Scores(NamedTuple):
         return " / ".join(f"{score:.3f}" for score in self) + f" (mean {fmean(self):.3f})"
 
 
-def similarities(vectors: Any) -> tuple[float, float]:
-    """Spearman correlations with WordSim-353 and SimLex-999."""
-    wordsim, simlex = (
-        vectors.evaluate_word_pairs(gensim_data(name))[1].statistic
-        for name in ("wordsim353.tsv", "simlex999.txt")
-    )
-    return wordsim, simlex
-
-
 def score(vectors: Any) -> Scores:
     """`vectors` is a gensim KeyedVectors with its most frequent words first."""
+    wordsim, simlex = (
+        vectors.evaluate_word_pairs(gensim_data(name))[1].statistic  # Spearman
+        for name in ("wordsim353.tsv", "simlex999.txt")
+    )
     google, _ = vectors.evaluate_word_analogies(gensim_data("questions-words.txt"), 30_000)
-    return Scores(*similarities(vectors), google)
+    return Scores(wordsim, simlex, google)
 
 
 def compared(ours: Scores, peer: Scores) -> str:

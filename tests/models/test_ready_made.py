@@ -1,7 +1,7 @@
 import pytest
 
 import semantics
-from benchmarks.scores import similarities
+from benchmarks.scores import score
 from data.models import rebuild
 
 
@@ -23,10 +23,9 @@ def test_the_wikipedia_models_solve_the_classic_analogies(name):
     assert "swam" in space.analogy("walk", "walked", "swim", 3)["word"].tolist()
 
 
-def test_the_skipgram_model_agrees_with_people():
-    vectors = semantics.ready_made("wikipedia-skipgram").to_gensim()
-    wordsim, simlex = similarities(vectors)
-    assert wordsim >= 0.72 and simlex >= 0.31
+def test_the_skipgram_model_reaches_its_scores():
+    wordsim, simlex, google = score(semantics.ready_made("wikipedia-skipgram").to_gensim())
+    assert wordsim >= 0.72 and simlex >= 0.31 and google >= 0.62
 
 
 def test_the_shakespeare_model_counts_words_by_play():
@@ -39,6 +38,7 @@ def test_the_shakespeare_model_counts_words_by_play():
 def test_a_recipe_builds_without_recording_the_folder(tmp_path):
     (tmp_path / "a.txt").write_text("The cat sat. The dog sat.")
     recipe = rebuild.RECIPES["wikipedia-skipgram"] | {"files": ["a.txt"], "settings": {"epochs": 3}}
-    space = rebuild.build(recipe, tmp_path)
+    space = rebuild.build(recipe | {"keep": 2}, tmp_path)
+    assert sorted(space.words) == ["sat", "the"] and len(space.vectors) == len(space.counts) == 2
     assert space.recipe["settings"]["epochs"] == 3
     assert tmp_path.name not in str(space.recipe) and not space.extras
