@@ -7,14 +7,17 @@ Add-k and the t-test give a value to cells whose count is zero. A small table ge
 table of more than EVERY_CELL cells would not fit in memory that way, so those stay zero.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from semantics.corpus.sentences import batches
 from semantics.measures import ratio, scale_rows, with_values
 
 EVERY_CELL = 4_000_000
+_BATCH = 50_000  # cells
 Table: TypeAlias = sparse.csr_array
 
 
@@ -23,11 +26,13 @@ class Probabilities(NamedTuple):
     word: np.ndarray  # P(w)
     context: np.ndarray  # P(c), smoothed
 
-    def expected(self) -> np.ndarray:
-        """P(w) P(c) for each stored cell: its probability if w and c were independent."""
-        cells = self.context[self.joint.indices]
-        cells *= np.repeat(self.word, np.diff(self.joint.indptr))
-        return cells
+    def cells(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The stored P(w, c), to overwrite, beside P(w) P(c). A few rows at a time saves memory."""
+        for first, last in batches(self.joint.indptr, _BATCH):
+            starts = self.joint.indptr[first : last + 1]
+            span = slice(starts[0], starts[-1])
+            word = np.repeat(self.word[first:last], np.diff(starts))
+            yield self.joint.data[span], word * self.context[self.joint.indices[span]]
 
 
 def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> Probabilities:
@@ -44,11 +49,10 @@ def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> 
 def pmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0) -> Table:
     """PMI(w, c) = log2 P(w, c) / (P(w) P(c)), for the stored cells. A count of 0 gives -inf."""
     p = probabilities(counts, smoothing, add_k)
-    table, expected = p.joint, p.expected()
-    np.divide(table.data, expected, out=table.data, where=expected > 0)
     with np.errstate(divide="ignore"):
-        np.log2(table.data, out=table.data)
-    return table
+        for joint, expected in p.cells():
+            joint[:] = np.log2(ratio(joint, expected))
+    return p.joint
 
 
 def ppmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0, shift: float = 1.0) -> Table:
@@ -62,8 +66,9 @@ def ppmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0, shift: fl
 def ttest(counts: Table) -> Table:
     """t(w, c) = (P(w, c) - P(w) P(c)) / sqrt(P(w) P(c))"""
     p = probabilities(every_cell(counts))
-    expected = p.expected()
-    return _without_zeros(with_values(p.joint, ratio(p.joint.data - expected, np.sqrt(expected))))
+    for joint, expected in p.cells():
+        joint[:] = ratio(joint - expected, np.sqrt(expected))
+    return _without_zeros(p.joint)
 
 
 def frequencies(counts: Table) -> Table:

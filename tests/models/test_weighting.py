@@ -99,3 +99,13 @@ def test_ppmi_equals_the_dense_formula(counts, smoothing, add_k):
         expected = np.log2(x / x.sum(1, keepdims=True) / (context / context.sum()))
     found = weighting.ppmi(sparse.csr_array(counts.astype(float)), smoothing=smoothing, add_k=add_k)
     assert_allclose(found.toarray(), np.where(expected > 0, expected, 0), atol=1e-9)
+
+
+@pytest.mark.parametrize("weigh", [weighting.ppmi, weighting.ttest])
+@pytest.mark.parametrize("batch", [1, 7, 50])
+def test_the_batch_size_changes_nothing(weigh, batch, monkeypatch):
+    counts = np.random.default_rng(0).poisson(0.8, (20, 12)).astype(float)
+    counts[[0, 9, 19]] = 0
+    whole = weigh(sparse.csr_array(counts)).toarray()
+    monkeypatch.setattr(weighting, "_BATCH", batch)
+    assert_allclose(weigh(sparse.csr_array(counts)).toarray(), whole)
