@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from pages.ui import jobs, output, state
-from semantics import warm
-from semantics.server import middleware
+from semantics.web import warm
+from semantics.web.server import middleware
 
 FOLDER = Path(__file__).resolve().parent / "pages"
 # group: {address and file name: title}. No icons: the browser would fetch a page's Material icon

@@ -16,7 +16,7 @@ import traceback
 from pathlib import Path
 
 from benchmarks.measure import Row, in_new_process
-from semantics.compiled import cores
+from semantics._fast.compiled import cores
 
 HEADER = "| Job | Ours, s | Peer, s | Peer / ours | Target | Notes |\n|---|--:|--:|--:|---|---|"
 

@@ -19,9 +19,9 @@ import semantics
 from app import PAGES
 from benchmarks.driver import Server, chromium, settle
 from benchmarks.measure import Row
-from semantics.server import COOKIE
-from semantics.storage.hosting import hosting
-from semantics.storage.workspace import open_workspace
+from semantics.web.hosting import hosting
+from semantics.web.server import COOKIE
+from semantics.web.workspace import open_workspace
 
 _ENDS: list[float] = []  # when each run of the script ended
 _WORD_BOXES = ("word", "c", "find", "use", "verb", "question", "left")

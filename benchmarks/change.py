@@ -7,7 +7,7 @@ import numpy as np
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.change import CHANGE_MEASURES, changes
+from semantics.analysis.change.ranking import CHANGE_MEASURES, changes
 from semantics.corpus.corpus import Corpus
 from semantics.progress import silent
 

@@ -24,8 +24,8 @@ import semantics
 from benchmarks.driver import Server
 from benchmarks.measure import Row
 from benchmarks.visitor import tab
-from semantics.storage.hosting import FOR_A_CLASS, MB, hosting, variable
-from semantics.storage.workspace import open_workspace
+from semantics.web.hosting import FOR_A_CLASS, MB, hosting, variable
+from semantics.web.workspace import open_workspace
 
 VISITORS, PAUSE, SECONDS = 40, 5, 240
 NEIGHBORS = ("neighbors", "", "Word or phrase")  # page, address, the box that is typed in

@@ -18,9 +18,9 @@ from sklearn.cluster import KMeans
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis import kmeans
-from semantics.analysis.clusters import kmeans_labels, purity
-from semantics.analysis.nouns import NOUN_MODEL
+from semantics.analysis.clusters import kmeans
+from semantics.analysis.clusters.grouping import kmeans_labels, purity
+from semantics.analysis.clusters.nouns import NOUN_MODEL
 from semantics.corpus.corpus import Corpus
 from semantics.errors import UnknownWordError
 from semantics.models.brown import bigram_counts, mutual_information

@@ -9,7 +9,7 @@ from statistics import median
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.models.bilm.file import read_bilm
+from semantics.contextual.bilm.file import read_bilm
 from semantics.paths import DATA
 
 SENTENCE = """After the long winter the small theater finally opened a new play about two sisters

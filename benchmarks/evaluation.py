@@ -15,7 +15,7 @@ import semantics
 from benchmarks.measure import Row, timed
 from semantics.analysis.documents.search import index_passages, match_words
 from semantics.analysis.evaluation.statistics import interval, resampled_means
-from semantics.corpus.files.tables import read_table
+from semantics.files.tables import read_table
 from semantics.paths import gensim_data
 from semantics.space import Space
 

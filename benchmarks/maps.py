@@ -7,8 +7,8 @@ from sklearn.manifold import trustworthiness
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.projection import project
-from semantics.compiled import cores
+from semantics._fast.compiled import cores
+from semantics.analysis.maps.projection import project
 
 
 def run(corpus: Path) -> list[Row]:

@@ -11,7 +11,7 @@ from gensim.models import Word2Vec
 import semantics
 from benchmarks.measure import Row, timed
 from benchmarks.scores import compared, score
-from semantics.compiled import cores
+from semantics._fast.compiled import cores
 
 GENSIM_DEFAULTS = {
     "dimensions": 100,

@@ -1,1 +1,1 @@
-"""One script for each page; `ui` and `parts` hold what the scripts import."""
+"""One script for each page; `ui` and `views` hold what the scripts import."""

@@ -5,13 +5,13 @@ import streamlit as st
 
 from pages.ui import output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis.arithmetic import arithmetic, sum_scores
-from semantics.analysis.examples import example_analogy, split_pairs
+from semantics.analysis.words.arithmetic import arithmetic, sum_scores
+from semantics.analysis.words.examples import example_analogy, split_pairs
 from semantics.measures import ANALOGY_METHODS
 from semantics.plots import basic
 from semantics.plots.analogy import analogy_arrows
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def verdict(space: Space, scores: np.ndarray, inputs: list[int], expected: str) -> None:

@@ -1,13 +1,13 @@
 """Which words changed their use between periods, and how."""
 
-from pages.parts import change_periods, change_ranking, change_word
 from pages.ui import widgets
+from pages.views.change import periods, ranking, word
 
 VIEWS = {
-    "Ranking": change_ranking.ranking,
-    "One word": change_word.show,
-    "Frequency control": change_ranking.control,
+    "Ranking": ranking.ranking,
+    "One word": word.show,
+    "Frequency control": ranking.control,
 }
 
 view = widgets.view(*VIEWS)
-VIEWS[view](change_periods.choose())
+VIEWS[view](periods.choose())

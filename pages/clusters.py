@@ -1,23 +1,16 @@
 """Words in groups: by k-means, as trees, by their grammar, and one word's uses by their senses."""
 
-from pages.parts import (
-    clusters_brown,
-    clusters_grammar,
-    clusters_kmeans,
-    clusters_senses,
-    clusters_small,
-    clusters_verbs,
-)
 from pages.ui import state, widgets
+from pages.views.clusters import brown, grammar, kmeans, senses, short_list, verbs
 
 VIEWS = {
-    "K-means": clusters_kmeans.show,
-    "Step by step": clusters_small.steps,
-    "Tree": clusters_small.tree,
-    "Grammar": clusters_grammar.show,
-    "Verbs": clusters_verbs.show,
-    "Senses": clusters_senses.show,
-    "Brown": clusters_brown.show,
+    "K-means": kmeans.show,
+    "Step by step": short_list.steps,
+    "Tree": short_list.tree,
+    "Grammar": grammar.show,
+    "Verbs": verbs.show,
+    "Senses": senses.show,
+    "Brown": brown.show,
 }
 
 VIEWS[widgets.view(*VIEWS)](state.space())

@@ -1,16 +1,16 @@
 """Models against each other: their neighbors, their maps, their scores."""
 
-from pages.parts import compare_experiments, compare_models, compare_neighbors, compare_translate
 from pages.ui import widgets
+from pages.views.compare import experiments, models, neighbors, translate
 
 VIEWS = {
-    "Neighbors": compare_neighbors.show,
-    "Overlap": compare_models.overlap,
-    "Maps": compare_models.maps,
-    "Count or predict?": compare_experiments.count_or_predict,
-    "Sweep": compare_experiments.sweep,
-    "Stability": compare_experiments.stability,
-    "Translate": compare_translate.show,
+    "Neighbors": neighbors.show,
+    "Overlap": models.overlap,
+    "Maps": models.maps,
+    "Count or predict?": experiments.count_or_predict,
+    "Sweep": experiments.sweep,
+    "Stability": experiments.stability,
+    "Translate": translate.show,
 }
 
 VIEWS[widgets.view(*VIEWS)]()

@@ -1,14 +1,14 @@
 """Contextual embeddings: a word's vector depends on its sentence."""
 
-from pages.parts import context_probes, context_train, context_words
 from pages.ui import widgets
+from pages.views.context import probes, train, words
 
 VIEWS = {
-    "One word": context_words.one_word,
-    "Senses": context_words.in_corpus,
-    "Predictions": context_words.predictions,
-    "Probes": context_probes.show,
-    "Train": context_train.show,
+    "One word": words.one_word,
+    "Senses": words.in_corpus,
+    "Predictions": words.predictions,
+    "Probes": probes.show,
+    "Train": train.show,
 }
 
 VIEWS[widgets.view(*VIEWS)]()

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import corpus_add, corpus_options, corpus_views
 from pages.ui import jobs, state, widgets
 from pages.ui.text import md
+from pages.views.corpus import add, contents, options
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.samples import SAMPLES
 
@@ -54,15 +54,15 @@ def next_step(corpus: Corpus) -> None:
 def build(key: str) -> None:
     if key.startswith("sample-"):  # the model belongs to the visitor's copy
         key = state.workspace().add_corpus(jobs.own_copy(state.sample(key.removeprefix("sample-"))))
-        corpus_add.show_next(key)
+        add.show_next(key)
     jobs.build(key, "svd")
 
 
 left, right = st.columns([1, 2], gap="medium")
 with right:
-    reading = corpus_add.follow()
+    reading = add.follow()
 with left:
-    corpus_add.show()
+    add.show()
 if reading:
     st.stop()
 with right:
@@ -70,10 +70,10 @@ with right:
         corpus = widgets.corpus_picker()
         if any(e.key == corpus.key and not e.shared for e in state.workspace().corpora()):
             consequence = "Models built from it stay, but can no longer quote it."
-            after = partial(corpus_add.changed, corpus.key)
+            after = partial(add.changed, corpus.key)
             widgets.rename_and_delete(corpus.key, corpus.name, consequence, after)
     summary(corpus)
 with left:
-    corpus_options.show(corpus)
+    options.show(corpus)
 with right:
-    corpus_views.show(corpus)
+    contents.show(corpus)

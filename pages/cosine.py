@@ -1,10 +1,11 @@
 """Learn: why likeness is an angle."""
 
-from pages.parts import cosine_views, learn_board, learn_tables
 from pages.ui import output, widgets
+from pages.views.cosine import angles
+from pages.views.learn import board, tables
 
-VIEWS = {"Arrows": cosine_views.arrows, "All dimensions": cosine_views.all_pairs}
+VIEWS = {"Arrows": angles.arrows, "All dimensions": angles.all_pairs}
 
 with output.problems():
     VIEWS[widgets.view(*VIEWS)]()
-learn_board.next_step("svd", "compress the table with SVD", **learn_tables.carried())
+board.next_step("svd", "compress the table with SVD", **tables.carried())

@@ -1,14 +1,14 @@
 """Documents as vectors: which are alike, which passage answers a question, and what two share."""
 
-from pages.parts import documents_passages, documents_similar
 from pages.ui import widgets
+from pages.views.documents import passages, similar
 
 VIEWS = {
-    "Heat map": documents_similar.heat_map,
-    "Map": documents_similar.scatter,
-    "Nearest": documents_similar.nearest,
-    "Search": documents_passages.search,
-    "Shared passages": documents_passages.shared,
+    "Heat map": similar.heat_map,
+    "Map": similar.scatter,
+    "Nearest": similar.nearest,
+    "Search": passages.search,
+    "Shared passages": passages.shared,
 }
 
 VIEWS[widgets.view(*VIEWS)]()

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from pages.parts import map_axes, map_words
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
-from semantics.analysis.projection import PROJECTIONS, word_map
+from pages.views.map import axes, selection
+from semantics.analysis.maps.projection import PROJECTIONS, word_map
 from semantics.plots.map import scatter_map
+from semantics.web import snippets
 
 space = state.space()
-view = widgets.view(*map_words.views(space), "Custom axes")
+view = widgets.view(*selection.views(space), "Custom axes")
 if view == "Custom axes":
-    map_axes.show(space)
+    axes.show(space)
     st.stop()
 
 with widgets.row():
-    chosen = map_words.choose(space, view)
+    chosen = selection.choose(space, view)
     method = widgets.choice(
         "Projection",
         PROJECTIONS,
@@ -28,7 +28,7 @@ with widgets.row():
     sought = widgets.text("Find", "", "find", placeholder="a word or two", width=160)
     with st.popover("Options", icon=":material/tune:"):
         dimensions = int(widgets.choice("Dimensions", {"2": "2-D", "3": "3-D"}, "dimensions"))
-        colors = map_words.color_options(space, chosen)
+        colors = selection.color_options(space, chosen)
         color = widgets.choice("Color by", colors, "color")
         about = "t-SNE only: about how many neighbors each word tries to keep."
         perplexity = st.slider(
@@ -36,7 +36,7 @@ with widgets.row():
         )
 
 found = widgets.words_in(space, sought)
-words, sample = map_words.narrowed(space, chosen)
+words, sample = selection.narrowed(space, chosen)
 words = list(dict.fromkeys([*words, *found]))
 settings = {"perplexity": perplexity} if method == "tsne" else {}
 key = ("map", space.key, tuple(words), method, dimensions, *settings.values())
@@ -54,7 +54,7 @@ figure = scatter_map(
     words,
     highlight=[words.index(word) for word in [*found, *chosen.center] if word in words],
     width=output.chart_width() * 3 // 4 if output.chart_width() > 400 else 360,
-    **map_words.coloring(space, words, color, chosen),
+    **selection.coloring(space, words, color, chosen),
 )
 left, right = st.columns([3, 1])
 with left:
@@ -64,7 +64,7 @@ with right:
     picked = list(dict.fromkeys(picked))
     if len(picked) > 1:
         label = f"Map only these {len(picked):,} words"
-        st.button(label, type="primary", on_click=map_words.narrow, args=[chosen, picked])
+        st.button(label, type="primary", on_click=selection.narrow, args=[chosen, picked])
     elif word := next(iter([*picked, *found, *chosen.center]), None):
         st.markdown(f"True neighbors of **{md(word)}**, in the full space:")
         widgets.ranking(space.neighbors(word)[["word", "similarity"]], "neighbor", sets="find")

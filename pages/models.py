@@ -1,12 +1,12 @@
 """Build a model from a corpus, and look after the models that there are."""
 
-from pages.parts import models_build, models_files, models_list
 from pages.ui import widgets
+from pages.views.models import build, files, list
 
 view = widgets.view("Build", "My models", "Import")
 if view == "Build":
-    models_build.show()
+    build.show()
 elif view == "My models":
-    models_list.show()
+    list.show()
 else:
-    models_files.import_panel()
+    files.import_panel()

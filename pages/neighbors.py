@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from pages.parts import neighbors_evidence, neighbors_pairs
 from pages.ui import output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis.examples import example_words
+from pages.views.neighbors import evidence, pairs
+from semantics.analysis.words.examples import example_words
 from semantics.measures import MEASURES
 from semantics.space import Space
+from semantics.web import snippets
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -37,11 +37,11 @@ def nearest(space: Space, word: str, measure: str) -> None:
 
 VIEWS = {
     "Nearest": nearest,
-    "Two words": neighbors_pairs.two_words,
-    "Why similar?": neighbors_evidence.why,
-    "Nearby or alike": neighbors_evidence.orders,
-    "Rank a list": neighbors_pairs.rank,
-    "Odd one out": neighbors_pairs.odd,
+    "Two words": pairs.two_words,
+    "Why similar?": evidence.why,
+    "Nearby or alike": evidence.orders,
+    "Rank a list": pairs.rank,
+    "Odd one out": pairs.odd,
 }
 
 space = state.space()

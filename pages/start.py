@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.ui import state, widgets
-from semantics.analysis.examples import example_words
+from semantics.analysis.words.examples import example_words
 
 PATH = (
     ("ppmi", "Count contexts", "Words that keep the same company mean similar things."),

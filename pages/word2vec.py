@@ -1,15 +1,16 @@
 """Learn: vectors from prediction."""
 
-from pages.parts import learn_board, word2vec_pmi, word2vec_toy
 from pages.ui import output, widgets
+from pages.views.learn import board
+from pages.views.word2vec import pmi, toy
 
 VIEWS = {
-    "Step by step": word2vec_toy.one_step,
-    "Vectors settle": word2vec_toy.settling,
-    "Softmax or sampling": word2vec_toy.cost,
-    "Hidden PMI": word2vec_pmi.show,
+    "Step by step": toy.one_step,
+    "Vectors settle": toy.settling,
+    "Softmax or sampling": toy.cost,
+    "Hidden PMI": pmi.show,
 }
 
 with output.problems():
     VIEWS[widgets.view(*VIEWS)]()
-learn_board.next_step("corpus", "build vectors from your own text")
+board.next_step("corpus", "build vectors from your own text")

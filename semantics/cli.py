@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from semantics import launch
 from semantics.errors import InputError
 from semantics.progress import Progress
 from semantics.settings import Settings
-from semantics.storage.hosting import FOR_A_CLASS, Hosting
+from semantics.web import launch
+from semantics.web.hosting import FOR_A_CLASS, Hosting
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

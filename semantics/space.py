@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from semantics import lookup, measures
+from semantics import measures
+from semantics.corpus import lookup
 from semantics.corpus.tokens import TokenOptions, stop_set, tokenize
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ANALOGY_METHODS, MEASURES, Matrix, dense

@@ -4,10 +4,10 @@ import socket
 import pytest
 
 import semantics
-from semantics import launch
 from semantics.cli import main
 from semantics.paths import DATA
-from semantics.storage.hosting import hosting
+from semantics.web import launch
+from semantics.web.hosting import hosting
 
 ROYALS = str(DATA / "lessons" / "royals.txt")
 

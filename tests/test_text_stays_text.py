@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from pages.ui.text import md
-from semantics import snippets
 from semantics.plots import basic
 from semantics.plots.map import place_labels, scatter_map
 from semantics.storage.spreadsheet import to_csv
+from semantics.web import snippets
 
 
 @given(st.text("a *_`[]()!<>#&;:/\\~$-.@1\n", min_size=1).filter(str.strip))

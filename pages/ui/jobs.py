@@ -9,12 +9,12 @@ import streamlit as st
 
 from pages.ui import state
 from pages.ui.text import listed, md
-from semantics.cache import MISSING
 from semantics.errors import InputError
-from semantics.jobs import Job
 from semantics.progress import Progress, part
-from semantics.server import queue
 from semantics.space import Space
+from semantics.web.cache import MISSING
+from semantics.web.jobs import Job
+from semantics.web.server import queue
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus

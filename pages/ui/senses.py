@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.ui import output, state
 from pages.ui.text import counted, listed
-from semantics.analysis.senses import MOST_GROUPS, cue_words, group_uses
+from semantics.analysis.clusters.senses import MOST_GROUPS, cue_words, group_uses
 from semantics.plots.map import scatter_map
 
 _LINE = ["left", "word", "right", "document"]

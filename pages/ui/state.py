@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, TypeVar
 import streamlit as st
 
 from pages.ui.text import counted
-from semantics.cache import RESULTS
-from semantics.server import COOKIE
 from semantics.space import Space
-from semantics.storage.workspace import Workspace, open_workspace
+from semantics.web.cache import RESULTS
+from semantics.web.server import COOKIE
+from semantics.web.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus

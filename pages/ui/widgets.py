@@ -9,14 +9,14 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.ui import state
 from pages.ui.text import listed, md
-from semantics.analysis.examples import known_words, split_list
+from semantics.analysis.words.examples import known_words, split_list
 from semantics.errors import UnknownWordError
 from semantics.settings import Setting, Settings
 from semantics.space import Space
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
-    from semantics.corpus.files.unpack import File
+    from semantics.files.unpack import File
 
 _LONGEST = 20_000  # characters in a typed list
 
@@ -82,7 +82,7 @@ def words_in(space: Space, typed: str | Iterable[str]) -> list[str]:
 
 def take_uploads(key: str) -> list["File"]:
     """An uploader's files. This frees Streamlit's copies, which last until the tab closes."""
-    from semantics.corpus.files.unpack import File
+    from semantics.files.unpack import File
 
     uploads = st.session_state[key] or []
     if context := get_script_run_ctx():

@@ -1,1 +1,1 @@
-"""Sections of the larger pages, named <page>_<section>."""
+"""A folder for each page, with its views. `learn` holds what the Learn pages share."""

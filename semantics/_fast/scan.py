@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semantics.compiled import kernel
+from semantics._fast.compiled import kernel
 
 _SPACE, _LINE_END = 32, 10
 _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis import senses
+from semantics.analysis.clusters import senses
+from semantics.contextual.encoder import Encoder, check_sentences
+from semantics.contextual.tagged import TOKENS, built_in_senses, window
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tagged import TOKENS, built_in_senses, window
 from semantics.corpus.tokens import ENGLISH_STOP_WORDS, TokenOptions, is_word, tokenize
 from semantics.errors import InputError
 from semantics.measures import ratio, unit_rows
-from semantics.models.encoder import Encoder, check_sentences
 from semantics.progress import Progress, silent
 
 Lambdas = Sequence[float] | None  # a weight for each layer; None weighs them equally

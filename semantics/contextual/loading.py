@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
+from semantics.contextual import transformer
+from semantics.contextual.bilm.file import read_bilm
+from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.bilm.training import TrainingSettings, check_size, train, untrained
+from semantics.contextual.encoder import Encoder, require_neural
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
-from semantics.models import transformer
-from semantics.models.bilm.file import read_bilm
-from semantics.models.bilm.model import BiLM
-from semantics.models.bilm.training import TrainingSettings, check_size, train, untrained
-from semantics.models.encoder import Encoder, require_neural
 from semantics.paths import DATA
 from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.classifiers import centroid_lambdas, fit_linear, nearest_centroid
-from semantics.analysis.contextual import unit
-from semantics.corpus import tagged
-from semantics.corpus.files.unpack import Source
-from semantics.corpus.tagged import Tagged
+from semantics.contextual import tagged
+from semantics.contextual.classifiers import centroid_lambdas, fit_linear, nearest_centroid
+from semantics.contextual.encoder import Encoder
+from semantics.contextual.in_context import unit
+from semantics.contextual.tagged import Tagged
 from semantics.errors import InputError
-from semantics.models.encoder import Encoder
+from semantics.files.unpack import Source
 from semantics.progress import Progress, part, silent
 
 LEARNED = "Learned mix"

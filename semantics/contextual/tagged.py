@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.corpus.files.conllu import read_conllu
-from semantics.corpus.files.decode import decode
-from semantics.corpus.files.tables import read_table
-from semantics.corpus.files.unpack import File, Source, Unpacker
 from semantics.corpus.tokens import TokenOptions, is_word, tokenize
 from semantics.errors import InputError
+from semantics.files.conllu import read_conllu
+from semantics.files.decode import decode
+from semantics.files.tables import read_table
+from semantics.files.unpack import File, Source, Unpacker
 from semantics.paths import DATA
 from semantics.progress import Progress, silent
 

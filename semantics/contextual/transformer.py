@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
+from semantics.contextual.encoder import UNSEEN_RANK, Encoder, Sentence, require_neural
 from semantics.errors import InputError
-from semantics.models.encoder import UNSEEN_RANK, Encoder, Sentence, require_neural
 from semantics.progress import Progress, silent
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"

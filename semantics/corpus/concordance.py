@@ -5,8 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from semantics import lookup
-from semantics.corpus import tokens
+from semantics.corpus import lookup, tokens
 from semantics.corpus.corpus import Corpus
 
 _SIDE = 70  # characters shown on each side

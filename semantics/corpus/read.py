@@ -13,15 +13,15 @@ from typing import Any
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.files.columns import find_column, text_columns
-from semantics.corpus.files.conllu import join_parses
-from semantics.corpus.files.documents import Documents, distinct
-from semantics.corpus.files.formats import read_file
-from semantics.corpus.files.markup import LEFTOVERS, without_leftovers
-from semantics.corpus.files.split import choose_split, split_text
-from semantics.corpus.files.unpack import File, Source, TooLarge, Unpacker
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
+from semantics.files.columns import find_column, text_columns
+from semantics.files.conllu import join_parses
+from semantics.files.documents import Documents, distinct
+from semantics.files.formats import read_file
+from semantics.files.markup import LEFTOVERS, without_leftovers
+from semantics.files.split import choose_split, split_text
+from semantics.files.unpack import File, Source, TooLarge, Unpacker
 from semantics.progress import Progress, part, silent
 from semantics.settings import Settings, refuse_unknown, setting
 

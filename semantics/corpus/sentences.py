@@ -17,9 +17,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics._fast.release import LARGE, release_memory
 from semantics.errors import InputError
 from semantics.progress import Progress
-from semantics.release import LARGE, release_memory
 
 _CLOSERS = "\"'”’»«“)\\]」』）_*"
 _STOP = f"[.!?。！？।॥؟۔።။។։][{_CLOSERS}]*$"
@@ -43,7 +43,7 @@ class Pieces(NamedTuple):
 
 
 def cut(texts: Sequence[str], progress: Progress) -> Pieces:
-    from semantics.corpus.scan import scan
+    from semantics._fast.scan import scan
 
     data, line_counts = bytearray(), []
     for number, text in enumerate(texts):

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from semantics.compiled import in_threads
+from semantics._fast.compiled import in_threads
 from semantics.corpus import tokens
 from semantics.corpus.sentences import Pieces, batches, offsets, spans
 from semantics.corpus.tokens import TokenOptions

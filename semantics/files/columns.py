@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from semantics.corpus.files.header import MISSING, TEXT_NAME
+from semantics.files.header import MISSING, TEXT_NAME
 
 WORD = re.compile(
     r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<![^\s\"'(])[^\W\d_]"

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 import numpy as np
 import pandas as pd
 
-from semantics.corpus.files import columns
-from semantics.corpus.files.rows import check_rows
-from semantics.corpus.files.split import label
+from semantics.files import columns
+from semantics.files.rows import check_rows
+from semantics.files.split import label
 
 LABELS = ("title", "headline", "name", "id", "key")  # columns that can name a document
 

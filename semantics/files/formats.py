@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from semantics.corpus.files import markup
-from semantics.corpus.files.conllu import read_conllu
-from semantics.corpus.files.decode import decode_blocks, find_encoding
-from semantics.corpus.files.gutenberg import is_gutenberg, without_gutenberg
-from semantics.corpus.files.header import TEXT_NAME
-from semantics.corpus.files.pdf import pdf_text
-from semantics.corpus.files.records import read_records
-from semantics.corpus.files.rows import split_rows
-from semantics.corpus.files.sheets import is_workbook, read_sheets
-from semantics.corpus.files.tables import make_table
-from semantics.corpus.files.unpack import File, suffix_of
 from semantics.errors import InputError
+from semantics.files import markup
+from semantics.files.conllu import read_conllu
+from semantics.files.decode import decode_blocks, find_encoding
+from semantics.files.gutenberg import is_gutenberg, without_gutenberg
+from semantics.files.header import TEXT_NAME
+from semantics.files.pdf import pdf_text
+from semantics.files.records import read_records
+from semantics.files.rows import split_rows
+from semantics.files.sheets import is_workbook, read_sheets
+from semantics.files.tables import make_table
+from semantics.files.unpack import File, suffix_of
 from semantics.progress import Progress
 
 TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls"}

@@ -3,7 +3,7 @@
 import re
 from statistics import median
 
-from semantics.corpus.files.rows import SAMPLE, Row
+from semantics.files.rows import SAMPLE, Row
 
 TEXT_NAME = re.compile(
     r"(^|[\W_])(text[eo]?|body|content|review|comment|sentence|tweet|message|abstract|lyric"

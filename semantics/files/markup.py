@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from semantics.corpus.files.decode import decode
-from semantics.corpus.files.unpack import DAMAGE, read_member
 from semantics.errors import InputError
+from semantics.files.decode import decode
+from semantics.files.unpack import DAMAGE, read_member
 from semantics.progress import Progress, silent
 
 NOT_PROSE = (

@@ -7,8 +7,8 @@ import re
 import threading
 from collections import Counter
 
-from semantics.corpus.files.unpack import check_size
 from semantics.errors import InputError
+from semantics.files.unpack import check_size
 from semantics.progress import Progress, silent
 
 LOCK = threading.Lock()  # PDFium may be used by only one thread at a time

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from semantics.corpus.files.header import TEXT_NAME
-from semantics.corpus.files.rows import check_rows
 from semantics.errors import InputError
+from semantics.files.header import TEXT_NAME
+from semantics.files.rows import check_rows
 from semantics.progress import Progress, silent
 
 GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")  # between two values

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semantics import limits
-from semantics.corpus.files.unpack import CHUNK, TooLarge
+from semantics.files.unpack import CHUNK, TooLarge
 from semantics.progress import Progress, silent
 
 SEPARATORS = "\t;|,"  # a tie goes to the earlier, which is rarer inside a cell

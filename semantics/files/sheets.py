@@ -7,9 +7,9 @@ import zipfile
 from typing import Any
 
 from semantics import limits
-from semantics.corpus.files.rows import Row, check_rows
-from semantics.corpus.files.unpack import CHUNK, DAMAGE, TooLarge, check_size, unpacked_size
 from semantics.errors import InputError
+from semantics.files.rows import Row, check_rows
+from semantics.files.unpack import CHUNK, DAMAGE, TooLarge, check_size, unpacked_size
 from semantics.progress import Progress, silent
 
 MAX_CELLS = 25 * limits.TABLE_ROWS

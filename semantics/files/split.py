@@ -7,7 +7,7 @@ import re
 from statistics import median
 
 from semantics import limits
-from semantics.corpus.files.unpack import TooLarge
+from semantics.files.unpack import TooLarge
 from semantics.progress import Progress, silent
 
 SHORT = 12_000  # characters: too few to cut into passages

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from semantics.corpus.files.decode import decode
-from semantics.corpus.files.header import find_start, is_header
-from semantics.corpus.files.rows import SAMPLE, Row, split_rows
-from semantics.corpus.files.sheets import is_workbook, read_sheets
 from semantics.errors import InputError
+from semantics.files.decode import decode
+from semantics.files.header import find_start, is_header
+from semantics.files.rows import SAMPLE, Row, split_rows
+from semantics.files.sheets import is_workbook, read_sheets
 from semantics.progress import Progress, silent
 
 

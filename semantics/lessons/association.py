@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from semantics.lessons.tables import checked
-from semantics.models import weighting
+from semantics.models.counts import weighting
+from semantics.models.counts.weighting import Table
 from semantics.models.settings import ModelSettings
-from semantics.models.weighting import Table
 
 WEIGHTINGS: dict[str, Callable[[Table], Table]] = {
     "counts": Table.copy,

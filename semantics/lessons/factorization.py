@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from semantics.errors import InputError
-from semantics.models import weighting
+from semantics.models.counts import weighting
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -38,7 +38,7 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
 
     Rows are in random order, and at most 20,000. `attrs["pairs"]` is how many there were.
     """
-    from semantics.models.counting import window_counts  # numba is slow to import
+    from semantics.models.counts.counting import window_counts
 
     if space.corpus is None or not factorizes(space):
         raise InputError("This needs a skip-gram model with negative samples, and its text.")

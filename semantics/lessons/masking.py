@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.examples import example_words, top_words
+from semantics.analysis.words.examples import example_words, top_words
 from semantics.corpus.concordance import spread
 from semantics.errors import InputError
-from semantics.models import weighting
+from semantics.models.counts import weighting
 from semantics.models.methods import build
 from semantics.space import Space
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.projection import principal_axes
+from semantics.analysis.maps.projection import principal_axes
 from semantics.errors import InputError
 from semantics.lessons.angles import explain_cosine
 from semantics.lessons.association import WEIGHTINGS
 from semantics.lessons.tables import checked
 from semantics.measures import top
-from semantics.models.weighting import Table
+from semantics.models.counts.weighting import Table
 from semantics.space import Space
 
 
@@ -44,7 +44,7 @@ class Decomposition(NamedTuple):
 
 
 def explain_svd(counts: pd.DataFrame, weighting: str = "counts") -> Decomposition:
-    from semantics.models.svd import truncated_svd  # numba is slow to import
+    from semantics.models.counts.svd import truncated_svd
 
     if weighting not in WEIGHTINGS:
         raise InputError(f"No weighting “{weighting}”. Use one of: {', '.join(WEIGHTINGS)}.")

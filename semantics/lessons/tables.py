@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics import limits, lookup
-from semantics.analysis.examples import top_words
+from semantics import limits
+from semantics.analysis.words.examples import top_words
+from semantics.corpus import lookup
 from semantics.errors import InputError
 from semantics.measures import dense, ratio, top, unit_rows
-from semantics.models.weighting import Table, ppmi
+from semantics.models.counts.weighting import Table, ppmi
 from semantics.space import Space
 
 _LARGEST = 1e12  # count

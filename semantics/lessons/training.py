@@ -14,9 +14,9 @@ import pandas as pd
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.lessons.network import Prediction, learn, predict
 from semantics.lessons.windows import Window, toy_corpus, windows
 from semantics.models.settings import ModelSettings
+from semantics.models.word2vec.plain_step import Prediction, learn, predict
 from semantics.progress import Progress, silent
 
 TOY_WORLD = """\

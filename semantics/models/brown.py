@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from semantics.compiled import kernel
+from semantics._fast.compiled import kernel
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.progress import Progress, silent

@@ -7,7 +7,7 @@ less of it subsampling may skip. docs/performance.md gives the scores that these
 from bisect import bisect_right
 from typing import Any
 
-from semantics.compiled import cores
+from semantics._fast.compiled import cores
 
 # A column for each size of text: below the first bound, between two bounds, and above the last.
 # fmt: off

@@ -5,12 +5,12 @@ import time
 from typing import Any, NamedTuple
 
 from semantics import limits
+from semantics._fast.release import LARGE, release_memory
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models import defaults
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, silent
-from semantics.release import LARGE, release_memory
 from semantics.settings import refuse_unknown
 from semantics.space import Space
 
@@ -106,7 +106,7 @@ def build(
     if method in TRAINED:
         space = _trained(source, method, settings, progress)
     else:
-        from semantics.models import count_models  # SciPy and numba are slow to import
+        from semantics.models.counts import builders as count_models
 
         space = count_models.build(source, method, settings, progress)
     if not space.norms.any():
@@ -172,7 +172,7 @@ def fitting_dimensions(wanted: int, most: int, words: int, notes: list[str]) -> 
 def _trained(
     corpus: Corpus | Space, method: str, settings: ModelSettings, progress: Progress
 ) -> Space:
-    from semantics.models import word2vec
+    from semantics.models.word2vec import builders
 
     if not isinstance(corpus, Corpus):
         raise InputError(f"{METHODS[method].label} learns from text, not from counts. Use SVD.")
@@ -185,7 +185,7 @@ def _trained(
         notes.append(
             f"There are more dimensions ({dimensions}) than words ({size}); fewer would do."
         )
-    result = word2vec.train(corpus, size, method, settings, progress)
+    result = builders.train(corpus, size, method, settings, progress)
     matrices = {"word_vectors": result.word_vectors, "context_vectors": result.context_vectors}
     return Space(
         corpus.words[:size],

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from semantics.analysis.kmeans import Step
+from semantics.analysis.clusters.kmeans import Step
 from semantics.plots import theme
 from semantics.plots.map import scatter_map
 from semantics.plots.theme import labels, plain

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from semantics import limits
-from semantics.corpus.files.unpack import Source
 from semantics.errors import InputError
+from semantics.files.unpack import Source
 from semantics.progress import Progress, silent
 from semantics.space import Space
 from semantics.storage.formats.rows import name_of, repeats_note, shown

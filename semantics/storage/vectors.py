@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semantics import limits
-from semantics.corpus.files.decode import find_encoding
-from semantics.corpus.files.unpack import File, Source
 from semantics.errors import InputError
+from semantics.files.decode import find_encoding
+from semantics.files.unpack import File, Source
 from semantics.measures import dense
 from semantics.progress import Progress, silent
 from semantics.space import Space

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from semantics.models.bilm.file import write_bilm
-from semantics.models.bilm.model import BiLM
+from semantics.contextual.bilm.file import write_bilm
+from semantics.contextual.bilm.model import BiLM
 from semantics.storage.atomic import not_saved, writing
-from semantics.storage.workspace import Workspace
+from semantics.web.workspace import Workspace
 
 NAME = "language-model.npz"
 

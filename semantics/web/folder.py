@@ -14,8 +14,8 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage.atomic import PARTIAL, not_saved, writing
-from semantics.storage.library import Entry
 from semantics.storage.model_file import SUFFIX, save, save_corpus
+from semantics.web.library import Entry
 
 _CHOICES = "active"
 _HOUR = 3600

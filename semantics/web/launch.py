@@ -13,7 +13,7 @@ from typing import Any
 
 from semantics.errors import InputError
 from semantics.paths import APP
-from semantics.storage.hosting import FOR_A_CLASS, hosting, variable
+from semantics.web.hosting import FOR_A_CLASS, hosting, variable
 
 _LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 _EVERYWHERE = ("0.0.0.0", "::")

@@ -11,10 +11,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from semantics.cache import RESULTS
 from semantics.errors import InputError
 from semantics.storage import model_file
-from semantics.storage.hosting import hosting
+from semantics.web.cache import RESULTS
+from semantics.web.hosting import hosting
 
 _RESCAN_SECONDS = 3
 

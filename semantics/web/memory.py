@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
-from semantics.cache import size_of
-from semantics.storage.hosting import MB, hosting
+from semantics.web.cache import size_of
+from semantics.web.hosting import MB, hosting
 
 Place = tuple[str, str]  # who holds it ("" for everyone), and its key
 

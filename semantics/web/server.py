@@ -18,12 +18,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from semantics import limits
-from semantics.cache import RESULTS
-from semantics.jobs import JobQueue
-from semantics.release import release_memory
-from semantics.storage.folder import tidy
-from semantics.storage.hosting import MB, hosting
-from semantics.storage.memory import MEMORY
+from semantics._fast.release import release_memory
+from semantics.web.cache import RESULTS
+from semantics.web.folder import tidy
+from semantics.web.hosting import MB, hosting
+from semantics.web.jobs import JobQueue
+from semantics.web.memory import MEMORY
 
 COOKIE = "semantics_workspace"
 _KEY = re.compile(r"[\w-]{43}", re.ASCII)

@@ -23,10 +23,10 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage import model_file
-from semantics.storage.folder import Folder
-from semantics.storage.hosting import MB, hosting
-from semantics.storage.library import Entry, library, unique
-from semantics.storage.memory import MEMORY, Place, footprint
+from semantics.web.folder import Folder
+from semantics.web.hosting import MB, hosting
+from semantics.web.library import Entry, library, unique
+from semantics.web.memory import MEMORY, Place, footprint
 
 __all__ = ["Entry", "Workspace", "open_workspace"]
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle
-from semantics.models.bilm.training import untrained
+from semantics.contextual.bilm.training import untrained
 
 
 def test_words_in_context(page):

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import InputError, limits
-from semantics.models import encoder as base
-from semantics.models import transformer
-from semantics.models.bilm import network
-from semantics.models.bilm.file import read_bilm, write_bilm
-from semantics.models.bilm.training import untrained
+from semantics.contextual import encoder as base
+from semantics.contextual import transformer
+from semantics.contextual.bilm import network
+from semantics.contextual.bilm.file import read_bilm, write_bilm
+from semantics.contextual.bilm.training import untrained
 from semantics.paths import DATA
 
 neural = pytest.mark.skipif(not base.has_neural(), reason="needs the neural extra")
@@ -170,7 +170,7 @@ def test_without_the_extra_the_message_has_the_command(planted, monkeypatch):
 
 @neural
 def test_jax_computes_what_numpy_does(tiny):
-    from semantics.models.bilm.optimizer import JAX
+    from semantics.contextual.bilm.optimizer import JAX
 
     tokens = np.random.default_rng(0).normal(size=(5, 2, 8)).astype(np.float32)
     inside = np.float32([[0, 0], [1, 1], [1, 0], [1, 1], [0, 1]])
@@ -182,7 +182,7 @@ def test_jax_computes_what_numpy_does(tiny):
 
 @neural
 def test_sampled_rivals_estimate_the_whole_sum():
-    from semantics.models.bilm.optimizer import sample_rivals
+    from semantics.contextual.bilm.optimizer import sample_rivals
 
     random, prior = np.random.default_rng(0), -np.log(np.arange(1, 3001))
     draws = [sample_rivals(prior, random) for _ in range(100)]

@@ -5,9 +5,8 @@ from sklearn.linear_model import LogisticRegression
 
 import semantics
 from semantics import InputError
-from semantics.analysis import classifiers, contextual, probes
-from semantics.corpus import tagged
-from semantics.corpus.files.unpack import File
+from semantics.contextual import classifiers, in_context, probes, tagged
+from semantics.files.unpack import File
 
 SENSES = pd.read_csv(tagged.BUILT_IN_SENSES, sep="\t")
 PLAY = SENSES[SENSES["word"] == "play"]
@@ -24,15 +23,15 @@ def planted_layers(telling):
     labels = random.integers(3, size=300)
     vectors = random.normal(size=(3, 300, 10))
     vectors[telling] += 2 * np.eye(10)[labels]
-    return contextual.unit(vectors.astype(np.float32)), labels
+    return in_context.unit(vectors.astype(np.float32)), labels
 
 
 def test_the_mix_by_hand():
     layers = np.array([[[3.0, 4]], [[0, 10]]])
-    np.testing.assert_allclose(contextual.mix(layers, [3, 1]), [[0.45, 0.85]])
+    np.testing.assert_allclose(in_context.mix(layers, [3, 1]), [[0.45, 0.85]])
     for lambdas in ([0, 0], [1], [1, -1], [1, np.nan]):
         with pytest.raises(InputError, match="λ"):
-            contextual.mix(layers, lambdas)
+            in_context.mix(layers, lambdas)
 
 
 def test_two_senses_of_play(encoder):
@@ -46,7 +45,7 @@ def test_two_senses_of_play(encoder):
         assert pairs[layer].max() < 0.99
         assert pairs[layer][same].mean() - 0.05 > pairs[layer][~same].mean() > chance[layer]
     np.testing.assert_allclose(table["Mix"], table["Layer 1"], atol=1e-4)
-    uses = contextual.typed_uses("play", sentences)
+    uses = in_context.typed_uses("play", sentences)
     a, b = (encoder.encode(tokens)[2, at] for tokens, at in uses[:2])
     assert table["Layer 2"][0] == pytest.approx(a @ b / np.sqrt((a @ a) * (b @ b)), abs=1e-4)
 
@@ -72,8 +71,8 @@ def test_corpus_uses_fall_into_senses(encoder):
     )
     table = semantics.contextual_senses(encoder, corpus, "play", 2)
     assert pd.crosstab(table["group"], table["document"]).max(axis=1).sum() >= 25
-    uses, doubt = contextual.corpus_uses(encoder, corpus, "play")
-    near = contextual.nearest_uses(encoder, uses, "play", "Both boys play soccer.", None)
+    uses, doubt = in_context.corpus_uses(encoder, corpus, "play")
+    near = in_context.nearest_uses(encoder, uses, "play", "Both boys play soccer.", None)
     assert (set(near["document"]), doubt) == ({"game"}, "")
 
 
@@ -81,7 +80,7 @@ def test_corpus_uses_are_read_with_their_marks_and_stop_words(encoder):
     text = "They play, and the play ends."
     options = semantics.corpus.tokens.TokenOptions(stop_words=("the", "and"))
     corpus = semantics.Corpus.from_texts([text, "on " * 400 + "play"], options=options)
-    vectors = contextual.corpus_uses(encoder, corpus, "play")[0].vectors
+    vectors = in_context.corpus_uses(encoder, corpus, "play")[0].vectors
     whole = encoder.encode(["they", "play", ",", "and", "the", "play", "ends", "."])
     assert vectors.shape[1] == 3
     np.testing.assert_allclose(vectors[:, :2], whole[:, [1, 5]], atol=1e-4)

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semantics import InputError, limits
-from semantics.corpus.files.unpack import File
-from semantics.corpus.tagged import read_senses, read_tags, window
+from semantics.contextual.tagged import read_senses, read_tags, window
+from semantics.files.unpack import File
 
 CLEAN = """word,sense,sentence
 bank,money,The bank lent it.

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semantics import limits
-from semantics.corpus.files import unpack
 from semantics.corpus.read import File, read_corpus
 from semantics.errors import InputError
+from semantics.files import unpack
 from semantics.progress import Cancelled
 
 TEXT = b"The cat sat.\nThe dog sat."

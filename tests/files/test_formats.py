@@ -9,12 +9,12 @@ from fpdf import FPDF
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semantics.corpus.files import decode, markup
-from semantics.corpus.files.conllu import join_parses, read_conllu
-from semantics.corpus.files.gutenberg import without_gutenberg
-from semantics.corpus.files.pdf import join_broken_words, pdf_text
-from semantics.corpus.files.split import choose_split, split_text
 from semantics.errors import InputError
+from semantics.files import decode, markup
+from semantics.files.conllu import join_parses, read_conllu
+from semantics.files.gutenberg import without_gutenberg
+from semantics.files.pdf import join_broken_words, pdf_text
+from semantics.files.split import choose_split, split_text
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

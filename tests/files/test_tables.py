@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semantics.corpus.files.columns import text_columns, typed, year_in_name
-from semantics.corpus.files.records import read_records
-from semantics.corpus.files.tables import read_rows, read_table
 from semantics.errors import InputError
+from semantics.files.columns import text_columns, typed, year_in_name
+from semantics.files.records import read_records
+from semantics.files.tables import read_rows, read_table
 
 HEADER = ["id", "speaker", "text"]
 BODY = [

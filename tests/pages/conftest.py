@@ -9,10 +9,10 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from pages.ui import output
-from semantics import snippets, warm
 from semantics.paths import APP
-from semantics.server import queue
-from semantics.storage.workspace import open_workspace
+from semantics.web import snippets, warm
+from semantics.web.server import queue
+from semantics.web.workspace import open_workspace
 
 
 class Visitor:

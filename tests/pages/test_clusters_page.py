@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import semantics
-from semantics.models import parsing
+from semantics.models.counts import parsing
 
 VIEWS = [
     {"view": "K-means"},

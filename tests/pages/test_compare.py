@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import semantics
-from semantics.analysis.periods import POSITION
+from semantics.analysis.change.periods import POSITION
 
 
 @pytest.fixture

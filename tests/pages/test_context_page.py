@@ -3,10 +3,10 @@ import io
 import pytest
 
 import semantics
-from semantics.models import encoder, transformer
-from semantics.models.bilm.file import write_bilm
-from semantics.models.bilm.training import untrained
-from semantics.storage import encoder_file
+from semantics.contextual import encoder, transformer
+from semantics.contextual.bilm.file import write_bilm
+from semantics.contextual.bilm.training import untrained
+from semantics.web import encoder_file
 
 neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs the neural extra")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pages.ui import state
-from semantics.cache import Cache
+from semantics.web.cache import Cache
 
 VIEWS = ["Top words", "Zipf's law", "Tokens", "Concordance", "Documents"]
 ESSAY = ("essay.txt", "The Café sold tea.\nThe café sold cake in 1984.".encode())

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import semantics
-from pages.parts import documents_choose
+from pages.views.documents import choose
 
 VIEWS = ["Heat map", "Map", "Nearest", "Search", "Shared passages"]
 LINE = "Tea <img src=x> and *coffee* are poured into a warm cup every single morning."
@@ -45,7 +45,7 @@ def test_the_most_and_least_similar_play(visitor, plays):
 
 
 def test_a_long_list_of_documents_is_typed_into(visitor, dense_space, monkeypatch):
-    monkeypatch.setattr(documents_choose, "_LISTED", 10)
+    monkeypatch.setattr(choose, "_LISTED", 10)
     visitor.use(dense_space)
     visitor.open("documents", view="Nearest", document="VEHICLE 5")
     assert "Nearest to **vehicle 5**" in visitor.text

@@ -52,7 +52,7 @@ def test_build_rename_and_delete(visitor, planted):
 
 
 def test_a_damaged_model_can_be_deleted(visitor, dense_space):
-    from semantics.storage.memory import MEMORY
+    from semantics.web.memory import MEMORY
 
     visitor.use(dense_space)
     entry = visitor.workspace.models()[0]

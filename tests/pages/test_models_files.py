@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from pages.parts import models_files
+from pages.views.models import files
 from semantics import limits
 from semantics.storage.model_file import save
 
@@ -40,7 +40,7 @@ def test_a_fault_is_shown(visitor):
     assert at.error and "Line 5 has 1 number" in visitor.text
 
 
-@pytest.mark.parametrize(("owner", "bound"), [(models_files, "_HUGE"), (limits, "IMPORTED_WORDS")])
+@pytest.mark.parametrize(("owner", "bound"), [(files, "_HUGE"), (limits, "IMPORTED_WORDS")])
 def test_a_huge_file_offers_its_first_words(visitor, monkeypatch, owner, bound):
     monkeypatch.setattr(owner, bound, 3)
     upload(visitor, "pets.txt", GLOVE).number_input(key="first").set_value(2)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semantics import InputError, Space, limits, read_vectors, write_vectors
-from semantics.corpus.files.unpack import File
+from semantics.files.unpack import File
 from semantics.measures import dense
 from semantics.storage.formats import streams
 from semantics.storage.vectors import FORMATS

@@ -1,6 +1,6 @@
 import numpy as np
 
-from semantics.cache import MISSING, Cache, size_of
+from semantics.web.cache import MISSING, Cache, size_of
 
 
 def test_the_least_recently_used_goes_first():

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from semantics import InputError
-from semantics.jobs import JobQueue
+from semantics.web.jobs import JobQueue
 
 
 def until(gate):

@@ -14,12 +14,13 @@ import pandas as pd
 import pytest
 
 from semantics import InputError, Space
-from semantics.cache import MISSING, RESULTS
 from semantics.paths import APP
-from semantics.storage import library, memory, model_file
-from semantics.storage.folder import tidy
-from semantics.storage.hosting import hosting
-from semantics.storage.workspace import open_workspace
+from semantics.storage import model_file
+from semantics.web import library, memory
+from semantics.web.cache import MISSING, RESULTS
+from semantics.web.folder import tidy
+from semantics.web.hosting import hosting
+from semantics.web.workspace import open_workspace
 
 pytestmark = pytest.mark.usefixtures("restart")
 

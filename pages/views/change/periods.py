@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from pages.ui import jobs, state, widgets
-from semantics import limits, snippets
-from semantics.analysis import periods
-from semantics.analysis.drift import PERIOD_METHODS
-from semantics.analysis.examples import split_list
+from semantics import limits
+from semantics.analysis.change import periods
+from semantics.analysis.change.drift import PERIOD_METHODS
+from semantics.analysis.words.examples import split_list
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.methods import METHODS
+from semantics.web import snippets
 
 _AT_ONCE = 3_000_000  # words; more, or a slower method, wait for a click
 

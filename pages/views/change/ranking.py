@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
-from pages.parts.change_periods import Study
 from pages.ui import jobs, output, widgets
 from pages.ui.text import counted, listed, md
-from semantics import snippets
-from semantics.analysis.change import CHANGE_MEASURES, SHUFFLES, changes, word_change
+from pages.views.change.periods import Study
+from semantics.analysis.change.ranking import CHANGE_MEASURES, SHUFFLES, changes, word_change
 from semantics.errors import InputError
 from semantics.plots import change as plots
+from semantics.web import snippets
 
 _SHOWN = 20
 _MEASURES = (

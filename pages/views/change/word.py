@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts.change_periods import Study
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, listed, md
-from semantics import snippets
-from semantics.analysis.drift import common_words
-from semantics.analysis.history import timeline
+from pages.views.change.periods import Study
+from semantics.analysis.change.drift import common_words
+from semantics.analysis.change.history import timeline
 from semantics.corpus.concordance import concordance
 from semantics.corpus.tokens import ENGLISH_STOP_WORDS
 from semantics.errors import UnknownWordError
 from semantics.plots import change as plots
+from semantics.web import snippets
 
 _FAVORITES = ("energy", "economy")
 

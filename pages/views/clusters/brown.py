@@ -3,13 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts import clusters_shared as shared
 from pages.ui import jobs, output, widgets
-from semantics import limits, lookup, snippets
+from pages.views.clusters import controls as shared
+from semantics import limits
+from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.plots.clusters import class_tree
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def show(_: Space) -> None:

@@ -9,11 +9,13 @@ import streamlit as st
 
 from pages.ui import jobs, state, widgets
 from pages.ui.text import listed
-from semantics import limits, snippets
-from semantics.analysis import clusters, examples, nouns
+from semantics import limits
+from semantics.analysis.clusters import grouping, nouns
+from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
+from semantics.web import snippets
 
 _WEIGHTINGS = {"ppmi": "PPMI", "frequencies": "Normalized counts", "svd": "SVD"}
 _CARD_WORDS = 30
@@ -106,7 +108,7 @@ def typed(space: Space, place: Any, lines: int) -> Words:
     label = "Words, with commas, spaces or new lines between them"
     with place:
         text = widgets.text(label, ", ".join(words), "list", lines=lines)
-    known, unknown = clusters.usable_words(space, examples.split_list(text))
+    known, unknown = grouping.usable_words(space, examples.split_list(text))
     if unknown:
         st.info(f"Left out, since the model has no vector for them: {listed(unknown)}.")
     return Words(known, f"your {len(known):,} words", known)
@@ -119,10 +121,10 @@ def kmeans(space: Space, chosen: Words, k: int | None, seed: int = 0) -> tuple[p
     table = jobs.result(
         ("k-means", space.key, tuple(words), size, seed),
         f"Clustering {len(words):,} words",
-        lambda progress: clusters.cluster_words(space, words, size, seed=seed, progress=progress),
+        lambda progress: grouping.cluster_words(space, words, size, seed=seed, progress=progress),
     )
     seeded = {"seed": seed} if seed else {}
-    return table, snippets.call(clusters.cluster_words, space, chosen.code, size, **seeded)
+    return table, snippets.call(grouping.cluster_words, space, chosen.code, size, **seeded)
 
 
 def cards(items: Iterable[tuple[str, str, Sequence[str]]], *, found: bool = False) -> None:

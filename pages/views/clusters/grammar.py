@@ -6,17 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import clusters_shared as shared
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis import nouns
-from semantics.analysis.examples import example_words
-from semantics.models import parsing
+from pages.views.clusters import controls as shared
+from semantics.analysis.clusters import nouns
+from semantics.analysis.words.examples import example_words
+from semantics.models.counts import parsing
 from semantics.models.methods import build
 from semantics.progress import Progress, part
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
+from semantics.web import snippets
 
 
 def show(active: Space) -> None:

@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.parts import clusters_shared as shared
 from pages.ui import jobs, output, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
-from semantics.analysis import clusters
-from semantics.analysis.projection import PROJECTIONS, word_map
+from pages.views.clusters import controls as shared
+from semantics.analysis.clusters import grouping
+from semantics.analysis.maps.projection import PROJECTIONS, word_map
 from semantics.plots.basic import lines
 from semantics.plots.map import scatter_map
 from semantics.space import Space
+from semantics.web import snippets
 
 _KINDS = {"nouns": "Top nouns", "words": "Top words", "list": "My list"}
 _MAPPED = 12  # clusters at first; more make a map that is hard to read
@@ -67,7 +67,7 @@ def _cards(table: pd.DataFrame, *, found: bool = False) -> None:
 
 def _find(space: Space, table: pd.DataFrame, word: str) -> int:
     with output.problems():
-        cluster, member = clusters.cluster_of(space, table, word)
+        cluster, member = grouping.cluster_of(space, table, word)
         if not member:
             st.caption(
                 f"“{md(word)}” is not among the clustered words. This is its nearest cluster."
@@ -115,7 +115,7 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> No
     table = jobs.result(
         ("choose k", space.key, tuple(chosen.words), seed),
         "Trying values of k",
-        lambda progress: clusters.compare_k(space, chosen.words, seed=seed, progress=progress),
+        lambda progress: grouping.compare_k(space, chosen.words, seed=seed, progress=progress),
     )
     best = table.loc[table["silhouette"].idxmax()]
     k = int(best["k"])
@@ -136,5 +136,5 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> No
             "No k separates these words sharply, as is usual. Choose by the detail you want."
         )
     st.button(f"Use k = {k}", on_click=st.session_state.update, kwargs={"k": k, "show": "Cards"})
-    call = snippets.call(clusters.compare_k, space, chosen.code, seed=seed)
+    call = snippets.call(grouping.compare_k, space, chosen.code, seed=seed)
     output.share("choose-k", table, figure, snippets.script(opening, call))

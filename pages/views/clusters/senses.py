@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.ui import senses, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis.senses import example_word, uses, word_senses
+from semantics.analysis.clusters.senses import example_word, uses, word_senses
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def show(space: Space) -> None:

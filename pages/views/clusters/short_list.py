@@ -4,23 +4,24 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import clusters_shared as shared
 from pages.ui import output, state, widgets
 from pages.ui.text import counted
-from semantics import limits, snippets
-from semantics.analysis import clusters
-from semantics.analysis.kmeans import lloyd_steps
-from semantics.analysis.projection import word_map
+from pages.views.clusters import controls as shared
+from semantics import limits
+from semantics.analysis.clusters import grouping
+from semantics.analysis.clusters.kmeans import lloyd_steps
+from semantics.analysis.maps.projection import word_map
 from semantics.errors import InputError
 from semantics.plots.clusters import dendrogram, kmeans_animation
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def tree(space: Space) -> None:
     with widgets.row():
         linkage = widgets.choice(
             "Linkage",
-            {name: name.title() for name in clusters.LINKAGES},
+            {name: name.title() for name in grouping.LINKAGES},
             "linkage",
             help="How far apart two clusters are: the average distance between their words, the "
             "growth in spread if they merge (Ward), their farthest pair (complete) or their "
@@ -31,8 +32,8 @@ def tree(space: Space) -> None:
     words = _words(space, editor)
     k = k or max(min(len(words) // 6, 9), 2)
     key = ("word tree", space.key, tuple(words), linkage)
-    merges = state.cached(key, lambda: clusters.word_tree(space, words, linkage))
-    table = clusters.cut_tree(merges, k)
+    merges = state.cached(key, lambda: grouping.word_tree(space, words, linkage))
+    table = grouping.cut_tree(merges, k)
     st.markdown(
         "Every word starts alone, and the two nearest clusters merge until one is left. Branches "
         f"that join further left are more alike. Colors show a cut into {counted(k, 'cluster')}."
@@ -41,8 +42,8 @@ def tree(space: Space) -> None:
     output.chart(figure, "A dendrogram of the words")
     code = snippets.script(
         snippets.open_space(space),
-        f"tree = {snippets.call(clusters.word_tree, space, words, linkage)}",
-        snippets.call(clusters.cut_tree, snippets.Name("tree"), k),
+        f"tree = {snippets.call(grouping.word_tree, space, words, linkage)}",
+        snippets.call(grouping.cut_tree, snippets.Name("tree"), k),
     )
     output.share("tree", table, figure, code)
 

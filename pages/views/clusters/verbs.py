@@ -4,15 +4,17 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.parts import clusters_shared as shared
 from pages.ui import jobs, output, widgets
 from pages.ui.text import md
-from semantics import limits, snippets
-from semantics.analysis import examples, nouns
-from semantics.analysis import preferences as prefer
+from pages.views.clusters import controls as shared
+from semantics import limits
+from semantics.analysis.clusters import nouns
+from semantics.analysis.clusters import preferences as prefer
+from semantics.analysis.words import examples
 from semantics.errors import InputError, UnknownWordError
 from semantics.plots.basic import bars
 from semantics.space import Space
+from semantics.web import snippets
 
 _QUESTIONS = {"kinds": "Which kinds of noun?", "fit": "Does a noun fit?", "odd": "Least expected"}
 _SHOWN = 12

@@ -8,16 +8,16 @@ import streamlit as st
 
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis import experiments
+from semantics.analysis.compare import experiments
+from semantics.analysis.compare.stability import HOLDS, NOISE, can_rebuild, resample
 from semantics.analysis.evaluation.sets import BUILT_IN
-from semantics.analysis.examples import example_words, split_list
-from semantics.analysis.stability import HOLDS, NOISE, can_rebuild, resample
+from semantics.analysis.words.examples import example_words, split_list
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.methods import METHODS
 from semantics.plots import comparison
 from semantics.space import Space
+from semantics.web import snippets
 
 _NOT_PLAIN = "That needs a model built straight from the text, with no parser."
 _TOO_FEW = "The corpus covers too few test items for a score. Use a larger English corpus."

@@ -7,14 +7,15 @@ import streamlit as st
 
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, listed
-from semantics import limits, snippets
-from semantics.analysis import examples
-from semantics.analysis.alignment import Alignment, align
-from semantics.analysis.comparison import aligned_map, neighbor_overlap
+from semantics import limits
+from semantics.analysis.compare.alignment import Alignment, align
+from semantics.analysis.compare.neighbors import aligned_map, neighbor_overlap
+from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.plots import basic, comparison
 from semantics.progress import Progress, part
 from semantics.space import Space
+from semantics.web import snippets
 
 _MOST = 5
 

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from pages.parts import compare_models
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, listed, md
-from semantics import snippets
-from semantics.analysis.comparison import compare_neighbors
-from semantics.analysis.examples import example_words
-from semantics.analysis.experiments import Recipes, build_all
+from pages.views.compare import models
+from semantics.analysis.compare.experiments import Recipes, build_all
+from semantics.analysis.compare.neighbors import compare_neighbors
+from semantics.analysis.words.examples import example_words
 from semantics.corpus.corpus import Corpus
 from semantics.measures import MEASURES
 from semantics.plots.comparison import neighbor_lists
 from semantics.progress import Progress
 from semantics.space import Space
+from semantics.web import snippets
 
 _AT_ONCE = 3_000_000  # words; a larger corpus waits for a click
 _WEIGHTINGS: Recipes = {"Counts": ("counts", {}), "tf-idf": ("tfidf", {}), "PPMI": ("ppmi", {})}
@@ -41,8 +41,8 @@ def show() -> None:
             help="Models that you have, or ones built on the spot that differ in just one way.",
         )
         if kind == "Models":
-            spaces = compare_models.choose()
-            code = compare_models.opening(spaces)
+            spaces = models.choose()
+            code = models.opening(spaces)
         else:
             corpus = widgets.corpus_picker()
     row = widgets.row()
@@ -91,7 +91,7 @@ def _lists(spaces: dict[str, Space], word: str, measures: list[str], code: list[
     if not any(word in space for space in spaces.values()):
         widgets.require(next(iter(spaces.values())), word=word)
     n = st.session_state.get("n", 10)
-    key = ("neighbor lists", compare_models.key_of(spaces), word, n, *measures)
+    key = ("neighbor lists", models.key_of(spaces), word, n, *measures)
     table = state.cached(key, lambda: compare_neighbors(spaces, word, n, measures))
     for name, reason in table.attrs["missing"].items():
         st.info(f"{md(name)}: {md(reason)}")

@@ -5,15 +5,15 @@ import hashlib
 import pandas as pd
 import streamlit as st
 
-from pages.parts.compare_models import rival
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
-from semantics.analysis.alignment import Alignment, align
-from semantics.analysis.examples import example_words
-from semantics.analysis.word_pairs import parse_word_pairs, read_word_pairs
+from pages.views.compare.models import rival
+from semantics.analysis.compare.alignment import Alignment, align
+from semantics.analysis.compare.word_pairs import parse_word_pairs, read_word_pairs
+from semantics.analysis.words.examples import example_words
 from semantics.plots.basic import bars
 from semantics.progress import Progress, part
+from semantics.web import snippets
 
 _HELP = (
     "A word of the active model and its translation on each line, as text, CSV or Excel. With no "

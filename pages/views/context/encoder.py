@@ -9,11 +9,10 @@ from streamlit.errors import StreamlitAPIException
 
 from pages.ui import jobs, state
 from pages.ui.text import md
-from semantics import snippets
-from semantics.models import transformer
-from semantics.models.encoder import INSTALL_NEURAL, Encoder, has_neural
-from semantics.models.encoders import load_encoder
-from semantics.storage import encoder_file
+from semantics.contextual import transformer
+from semantics.contextual.encoder import INSTALL_NEURAL, Encoder, has_neural
+from semantics.contextual.loading import load_encoder
+from semantics.web import encoder_file, snippets
 
 ENCODER = snippets.Name("encoder")
 _ENCODERS = {"bilm": "Built-in LSTM", "minilm": "Transformer", "own": "Your LSTM"}

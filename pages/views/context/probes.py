@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.parts import context_encoder as shared
 from pages.ui import jobs, output, widgets
+from pages.views.context import encoder as shared
 from semantics import limits
-from semantics.analysis.probes import probe_senses, probe_tags
-from semantics.corpus import tagged
-from semantics.corpus.files.unpack import File
+from semantics.contextual import tagged
+from semantics.contextual.probes import probe_senses, probe_tags
+from semantics.files.unpack import File
 from semantics.plots import basic
 from semantics.plots import context as plots
 

@@ -5,18 +5,18 @@ import io
 import pandas as pd
 import streamlit as st
 
-from pages.parts import context_encoder as shared
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
-from semantics import limits, snippets
+from pages.views.context import encoder as shared
+from semantics import limits
+from semantics.contextual.bilm.file import read_bilm
+from semantics.contextual.bilm.training import TrainingSettings
+from semantics.contextual.encoder import Encoder, has_neural
+from semantics.contextual.loading import load_encoder, train_encoder
 from semantics.errors import InputError
-from semantics.models.bilm.file import read_bilm
-from semantics.models.bilm.training import TrainingSettings
-from semantics.models.encoder import Encoder, has_neural
-from semantics.models.encoders import load_encoder, train_encoder
 from semantics.plots.basic import bars
 from semantics.progress import Progress
-from semantics.storage import encoder_file
+from semantics.web import encoder_file, snippets
 
 _STARTS = {"tune": "Fine-tune", "new": "From scratch"}
 

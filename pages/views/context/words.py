@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from pages.parts import context_encoder as shared
 from pages.ui import jobs, output, senses, state, widgets
 from pages.ui.text import counted, listed, md
-from semantics import snippets
-from semantics.analysis import contextual
-from semantics.corpus.tagged import TOKENS
+from pages.views.context import encoder as shared
+from semantics.contextual import in_context
+from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.encoder import check_sentences
+from semantics.contextual.tagged import TOKENS
 from semantics.corpus.tokens import tokenize
-from semantics.models.bilm.model import BiLM
-from semantics.models.encoder import check_sentences
 from semantics.plots import context as plots
+from semantics.web import snippets
 
 PLAY = """The critics praised the play and its cast.
 His new play opened in London last night.
@@ -35,10 +35,10 @@ def one_word() -> None:
         lambdas = shared.lambda_sliders(encoder)
     with left:
         key = ("random pairs", encoder.key)
-        chance = jobs.result(key, "Reading", lambda _: contextual.random_pairs(encoder))
-        uses = contextual.typed_uses(word, sentences)
+        chance = jobs.result(key, "Reading", lambda _: in_context.random_pairs(encoder))
+        uses = in_context.typed_uses(word, sentences)
         shared.warn(next(filter(None, (encoder.doubt([tokens]) for tokens, _ in uses)), ""))
-        table = contextual.word_in_context(encoder, word, sentences, lambdas, chance=chance)
+        table = in_context.word_in_context(encoder, word, sentences, lambdas, chance=chance)
         space, word = state.space(), word.strip()
         figure = plots.by_layer(table, static=word in space)
         st.markdown(f"Each use compared with **{md(table['first'][0])}**")
@@ -56,16 +56,16 @@ def one_word() -> None:
         else:
             st.caption(f"The static model, {md(space.name)}, has no vector for this word at all.")
     with right:
-        output.chart(plots.pair_grid(table, contextual.MIX), "The cosine of every two uses")
+        output.chart(plots.pair_grid(table, in_context.MIX), "The cosine of every two uses")
         st.caption("Every two uses, by the cosine of their mixed vectors.")
-    call = shared.call(contextual.word_in_context, word, sentences, lambdas)
+    call = shared.call(in_context.word_in_context, word, sentences, lambdas)
     output.share("word-in-context", table, figure, shared.code(name, call))
 
 
 def in_corpus() -> None:
     with widgets.row():
         corpus = widgets.corpus_picker()
-        example = state.cached(("ambiguous", corpus.key), lambda: contextual.example_word(corpus))
+        example = state.cached(("ambiguous", corpus.key), lambda: in_context.example_word(corpus))
         word = widgets.text("Word", example, "target", width=140).strip()
         k = senses.groups_input()
         name = shared.pick()
@@ -77,7 +77,7 @@ def in_corpus() -> None:
     uses, doubt = jobs.result(
         key,
         "Reading the uses",
-        lambda report: contextual.corpus_uses(encoder, corpus, word, report),
+        lambda report: in_context.corpus_uses(encoder, corpus, word, report),
     )
     shared.warn(doubt)
     shown = counted(len(uses.lines), "use")
@@ -93,13 +93,13 @@ def in_corpus() -> None:
     )
     if typed.strip():
         with output.problems():
-            nearest = contextual.nearest_uses(encoder, uses, word, typed, lambdas)
+            nearest = in_context.nearest_uses(encoder, uses, word, typed, lambdas)
             shared.warn(encoder.doubt([tokenize(typed, TOKENS)]))
             cosines = nearest.pop("similarity").map("cosine {:.2f} · ".format)
             output.corpus_lines(nearest.assign(document=cosines + nearest["document"].astype(str)))
-    call = shared.call(contextual.contextual_senses, corpus, word, k, lambdas=lambdas)
+    call = shared.call(in_context.contextual_senses, corpus, word, k, lambdas=lambdas)
     code = shared.code(name, snippets.open_corpus(corpus), call)
-    senses.show(contextual.mix(uses.vectors, lambdas), uses.lines, (*key, *lambdas), k, code)
+    senses.show(in_context.mix(uses.vectors, lambdas), uses.lines, (*key, *lambdas), k, code)
 
 
 def predictions() -> None:

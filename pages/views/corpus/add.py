@@ -9,15 +9,15 @@ import streamlit as st
 from pages.ui import jobs, state, widgets
 from pages.ui.text import counted, md
 from semantics import limits
-from semantics.cache import MISSING
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.files.decode import COMMON_ENCODINGS
-from semantics.corpus.files.split import label
 from semantics.corpus.read import File, read_corpus
 from semantics.errors import InputError
-from semantics.jobs import Job
+from semantics.files.decode import COMMON_ENCODINGS
+from semantics.files.split import label
 from semantics.progress import Progress, part
-from semantics.server import queue
+from semantics.web.cache import MISSING
+from semantics.web.jobs import Job
+from semantics.web.server import queue
 
 _READS = "corpus"  # the first item of such a job's key
 _FAILED = "failed"  # in place of a corpus's key, for an upload whose encoding was not found

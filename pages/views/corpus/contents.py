@@ -8,13 +8,13 @@ from plotly.graph_objects import Figure
 
 from pages.ui import output, state, widgets
 from pages.ui.text import counted, listed, md
-from semantics import snippets
 from semantics.corpus import overview
 from semantics.corpus.concordance import concordance, positions
 from semantics.corpus.corpus import Corpus
 from semantics.errors import UnknownWordError
 from semantics.plots import basic
 from semantics.plots.corpus import zipf
+from semantics.web import snippets
 
 _BARS, _LINES, _DOCUMENTS = 12, 20, 1_000
 _CHIP = "background:rgba(31,127,196,.18);border-radius:4px;padding:0 .4em;overflow-wrap:anywhere"

@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import corpus_add
 from pages.ui import widgets
 from pages.ui.text import counted, md
+from pages.views.corpus import add
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.files.decode import COMMON_ENCODINGS
 from semantics.corpus.overview import retokenized
 from semantics.corpus.read import ReadOptions
 from semantics.corpus.samples import sample_corpus
 from semantics.corpus.tokens import ENGLISH_STOP_WORDS, TokenOptions
+from semantics.files.decode import COMMON_ENCODINGS
 from semantics.progress import Progress
 
 _ABOUT = ReadOptions.describe()
@@ -29,17 +29,15 @@ def show(corpus: Corpus) -> None:
 
 def _reading(corpus: Corpus) -> None:
     """Each control shows what was chosen for these files. Changing it reads them again."""
-    source, files = corpus.source, corpus_add.files_of(corpus.key)
-    given = corpus_add.options_of(corpus)
+    source, files = corpus.source, add.files_of(corpus.key)
+    given = add.options_of(corpus)
 
     def control(name: str) -> dict[str, Any]:
         key = f"read-{name}-{corpus.key}-{st.session_state['_uploads']}"
 
         def change() -> None:
             value = st.session_state[key]
-            corpus_add.read(
-                files, given | {name: None if value == "" else value}, corpus, corpus.name
-            )
+            add.read(files, given | {name: None if value == "" else value}, corpus, corpus.name)
 
         return {
             "label": _ABOUT[name].label,
@@ -94,8 +92,8 @@ def _tokens(corpus: Corpus) -> None:
 
 
 def _apply(corpus: Corpus, options: dict[str, Any]) -> None:
-    if files := corpus_add.files_of(corpus.key):
-        corpus_add.read(files, corpus.source["options"] | options, corpus, corpus.name)
+    if files := add.files_of(corpus.key):
+        add.read(files, corpus.source["options"] | options, corpus, corpus.name)
         return
     sample = corpus.source.get("sample")
     make: Callable[..., Corpus] = (
@@ -108,4 +106,4 @@ def _apply(corpus: Corpus, options: dict[str, Any]) -> None:
         return changed
 
     # With no files to go back to, the old corpus stays: the new one may drop whole sentences.
-    corpus_add.start(f"Reading {corpus.name}", work, [], corpus if sample else None)
+    add.start(f"Reading {corpus.name}", work, [], corpus if sample else None)

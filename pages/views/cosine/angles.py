@@ -3,27 +3,27 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts import learn_inputs, learn_tables
-from pages.parts.learn_board import board
 from pages.ui import output, widgets
 from pages.ui.text import md
-from semantics import snippets
+from pages.views.learn import inputs, tables
+from pages.views.learn.board import board
 from semantics.errors import InputError
 from semantics.lessons.angles import Angles, best_plane, explain_cosine, more_frequent
-from semantics.plots import lessons, lessons_plane
-from semantics.plots.lessons_html import box, digits_for, matrix, number, panel
+from semantics.plots.lessons import charts, plane
+from semantics.plots.lessons.markup import box, digits_for, matrix, number, panel
+from semantics.web import snippets
 
 
 def arrows() -> None:
     controls = widgets.row()
     with controls:
-        name = learn_tables.picker("Three words")
-    counts, _, _, pair = learn_tables.load(name)
+        name = tables.picker("Three words")
+    counts, _, _, pair = tables.load(name)
     with controls:
         first, second = _two(counts, pair, "word")
         x, y = best_plane(counts, first, second)
-        x = learn_inputs.pick("Across", counts.columns, x, "x")
-        y = learn_inputs.pick("Up", counts.columns.drop(x), y, "y")
+        x = inputs.pick("Across", counts.columns, x, "x")
+        y = inputs.pick("Up", counts.columns.drop(x), y, "y")
     plain = counts[[x, y]]
     for word in (first, second):
         if not plain.loc[word].any():
@@ -38,7 +38,7 @@ def arrows() -> None:
             "point the same way, however long their arrows are."
         )
         label = f"Make **{md(first)}** this many times as frequent"
-        times = learn_inputs.slider(label, "times", 0.25, 5.0, 1.0, 0.25, width="stretch")
+        times = inputs.slider(label, "times", 0.25, 5.0, 1.0, 0.25, width="stretch")
         vectors = more_frequent(plain, first, times)
         before, now = explain_cosine(plain), explain_cosine(vectors)
         with st.container(horizontal=True):
@@ -53,21 +53,21 @@ def arrows() -> None:
                     label, number(new, digits), delta_description=change if times != 1 else None
                 )
         st.markdown(f"With **a** = {md(first)} and **b** = {md(second)}:")
-        learn_inputs.formulas(_arithmetic(vectors, now, first, second))
+        inputs.formulas(_arithmetic(vectors, now, first, second))
     with picture:
         angle = now.degrees.loc[first, second]
-        drawing = lessons_plane.arrows(vectors, (first, second), angle, plain.loc[first].to_numpy())
+        drawing = plane.arrows(vectors, (first, second), angle, plain.loc[first].to_numpy())
         board("arrows", "Words as arrows", drawing)
-    code = learn_inputs.on_table(vectors, _call())
-    output.share("cosines", now.cosine, lambda: lessons.points_figure(vectors, arrows=True), code)
+    code = inputs.on_table(vectors, _call())
+    output.share("cosines", now.cosine, lambda: charts.points_figure(vectors, arrows=True), code)
 
 
 def all_pairs() -> None:
     controls = widgets.row()
     with controls:
-        name = learn_tables.picker("Four plays")
+        name = tables.picker("Four plays")
         by_rows = widgets.choice("Compare", ("Rows", "Columns"), "compare") == "Rows"
-    counts, about, _, pair = learn_tables.load(name)
+    counts, about, _, pair = tables.load(name)
     vectors = counts if by_rows else counts.T[counts.any()]
     if len(vectors) < 2:
         raise InputError("Only one column has any counts. Compare rows, or fill in another.")
@@ -91,15 +91,15 @@ def all_pairs() -> None:
     html = box("row", panel("Vectors", heat), panel("Cosines", cosines))
     board("pairs", "The vectors, and the cosine of every pair", html, on_pick=on_pick)
     st.markdown(f"With **a** = {md(first)} and **b** = {md(second)}:")
-    learn_inputs.formulas(_arithmetic(vectors, a, first, second))
-    code = learn_inputs.on_table(vectors, _call())
-    output.share("cosines", a.cosine, lambda: lessons.table_figure(a.cosine), code)
+    inputs.formulas(_arithmetic(vectors, a, first, second))
+    code = inputs.on_table(vectors, _call())
+    output.share("cosines", a.cosine, lambda: charts.table_figure(a.cosine), code)
 
 
 def _two(vectors: pd.DataFrame, pair: tuple[str, str], noun: str) -> tuple[str, str]:
     return (
-        learn_inputs.pick(noun.title(), vectors.index, pair[0], "first"),
-        learn_inputs.pick(f"Other {noun}", vectors.index, pair[1], "second"),
+        inputs.pick(noun.title(), vectors.index, pair[0], "first"),
+        inputs.pick(f"Other {noun}", vectors.index, pair[1], "second"),
     )
 
 

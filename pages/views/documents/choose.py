@@ -6,7 +6,6 @@ import streamlit as st
 
 from pages.ui import jobs, state, widgets
 from pages.ui.text import md
-from semantics import snippets
 from semantics.analysis.documents.vectors import (
     METHODS,
     DocumentVectors,
@@ -15,6 +14,7 @@ from semantics.analysis.documents.vectors import (
 )
 from semantics.corpus.corpus import Corpus
 from semantics.plots.documents import unique_names
+from semantics.web import snippets
 
 _AS_GIVEN = "(as given)"
 _LISTED = 3_000  # documents in a menu; more would make it slow

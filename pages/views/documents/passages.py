@@ -4,10 +4,9 @@ import html
 
 import streamlit as st
 
-from pages.parts import documents_choose as choose
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
+from pages.views.documents import choose
 from semantics.analysis.documents import similar
 from semantics.analysis.documents.search import (
     UNITS,
@@ -17,6 +16,7 @@ from semantics.analysis.documents.search import (
     search_passages,
 )
 from semantics.analysis.documents.shared import SAME, SIMILAR, Marked, mark_words, shared_passages
+from semantics.web import snippets
 
 _STYLES = {  # they differ in line as well as in color
     SAME: "background: rgba(31,127,196,0.25)",

@@ -3,15 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts import documents_choose as choose
-from pages.parts.documents_choose import Chosen, bold
 from pages.ui import jobs, output, widgets
 from pages.ui.text import md
-from semantics import snippets
+from pages.views.documents import choose
+from pages.views.documents.choose import Chosen, bold
 from semantics.analysis.documents import similar
 from semantics.analysis.documents.vectors import DocumentVectors
 from semantics.plots import basic
 from semantics.plots.documents import document_scatter, similarity_heatmap, unique_names
+from semantics.web import snippets
 
 _VECTORS = snippets.Name("vectors")
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.parts.evaluate_sets import Shown
 from pages.ui import jobs, output, widgets
 from pages.ui.text import md
+from pages.views.evaluate.sets import Shown
 from semantics.analysis.evaluation.result import Result
 from semantics.analysis.evaluation.scoring import by_measure
 from semantics.plots.evaluation import intervals

@@ -4,10 +4,10 @@ import streamlit as st
 
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
 from semantics.analysis.evaluation import prediction
 from semantics.plots.evaluation import intervals
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def show(space: Space) -> None:

@@ -10,7 +10,7 @@ from plotly.graph_objects import Figure
 
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import listed, md
-from semantics import limits, snippets
+from semantics import limits
 from semantics.analysis.evaluation import scoring
 from semantics.analysis.evaluation.reading import LAYOUTS, parse
 from semantics.analysis.evaluation.result import Result
@@ -20,6 +20,7 @@ from semantics.measures import ANALOGY_METHODS, MEASURES
 from semantics.plots.evaluation import intervals
 from semantics.progress import Progress, part
 from semantics.space import Space
+from semantics.web import snippets
 
 _OWN = "own"
 _USUAL = Options("cosine", "3cosadd", scoring.VOCABULARY)

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts.evaluate_sets import Shown
 from pages.ui import jobs, output
+from pages.views.evaluate.sets import Shown
 from semantics.analysis.evaluation.result import FEWEST, Result
 from semantics.plots import basic
 from semantics.plots.evaluation import intervals, rating_scatter

@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import jobs, state, widgets
-from semantics import snippets
 from semantics.corpus.corpus import Corpus
 from semantics.lessons.windows import short_sentences
 from semantics.models.methods import build
 from semantics.progress import Progress, silent
 from semantics.space import Space
+from semantics.web import snippets
 
 Result = TypeVar("Result")
 QUICK = 200_000  # words in a corpus that needs no background job

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.parts import learn_inputs
 from pages.ui import jobs, state, widgets
+from pages.views.learn import inputs
 from semantics import limits
-from semantics.analysis.examples import split_list
+from semantics.analysis.words.examples import split_list
 from semantics.lessons import tables
 from semantics.lessons.association import largest_cell
 from semantics.lessons.tables import EXAMPLES, Example
@@ -56,7 +56,7 @@ def _of_corpus() -> tuple[pd.DataFrame, str]:
         corpus = widgets.corpus_picker("lee")
         kind = widgets.choice("Columns", ("Words", "Documents"), "columns")
         settings: dict[str, Any] = {"window": 2} if kind == "Words" else {"contexts": "documents"}
-        counts = _excerpt(learn_inputs.corpus_counts(corpus, **settings))
+        counts = _excerpt(inputs.corpus_counts(corpus, **settings))
     where = "within two words of each context" if kind == "Words" else "in each document"
     return counts, f"How often each word occurs {where}. Totals cover just these cells."
 

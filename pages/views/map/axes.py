@@ -4,13 +4,14 @@ import streamlit as st
 
 from pages.ui import output, widgets
 from pages.ui.text import md
-from semantics import limits, snippets
-from semantics.analysis import examples
-from semantics.analysis.projection import word_axes
+from semantics import limits
+from semantics.analysis.maps.projection import word_axes
+from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.plots import basic
 from semantics.plots.map import scatter_map
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def show(space: Space) -> None:

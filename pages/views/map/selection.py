@@ -7,11 +7,11 @@ import streamlit as st
 
 from pages.ui import state, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
-from semantics.analysis import examples
-from semantics.analysis.clusters import kmeans_labels
+from semantics.analysis.clusters.grouping import kmeans_labels
+from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.space import Space
+from semantics.web import snippets
 
 _SIZES = (10, 25, 50, 100, 200, 500, 1_000, 2_000, 5_000)
 

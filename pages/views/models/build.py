@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.models_list import explore_links, summary
 from pages.ui import jobs, state, widgets
 from pages.ui.text import counted, md
+from pages.views.models.list import explore_links, summary
 from semantics.corpus.corpus import Corpus
-from semantics.models import parsing
+from semantics.models.counts import parsing
 from semantics.models.methods import METHODS, TRAINED, settings_for, used_settings, vocabulary_size
 from semantics.models.settings import ModelSettings
 from semantics.space import Space

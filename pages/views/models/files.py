@@ -7,14 +7,14 @@ import streamlit as st
 
 from pages.ui import jobs, state, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
-from semantics.cache import MISSING
-from semantics.corpus.files.unpack import File
 from semantics.errors import InputError
+from semantics.files.unpack import File
 from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage import model_file, vectors
 from semantics.storage.formats.rows import TooManyWords
+from semantics.web import snippets
+from semantics.web.cache import MISSING
 
 _KINDS = {
     "vectors": "Model or word vectors",

@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from pages.parts import models_files
 from pages.ui import output, state, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
+from pages.views.models import files
 from semantics.measures import dense
 from semantics.models.methods import METHODS
 from semantics.plots import basic
 from semantics.space import Space
+from semantics.web import snippets
 
 _CORNER = 20  # rows and columns of the matrix that are shown
 
@@ -43,7 +43,7 @@ def show() -> None:
     for note in [*space.recipe.get("notes", []), *filter(None, [space.recipe.get("credit")])]:
         head.caption(md(note))
     st.subheader("Download", anchor=False)
-    models_files.export_panel(space)
+    files.export_panel(space)
     st.subheader("The matrix", anchor=False)
     _matrix(space)
     if len(losses := space.recipe.get("losses", [])) > 1:

@@ -2,13 +2,18 @@
 
 import streamlit as st
 
-from pages.parts.neighbors_pairs import other_word
 from pages.ui import output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis.evidence import associates, evidence_lines, has_evidence, shared_contexts
+from pages.views.neighbors.pairs import other_word
+from semantics.analysis.words.evidence import (
+    associates,
+    evidence_lines,
+    has_evidence,
+    shared_contexts,
+)
 from semantics.plots import basic
 from semantics.space import Space
+from semantics.web import snippets
 
 
 def why(space: Space, word: str, _measure: str) -> None:

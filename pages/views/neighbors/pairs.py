@@ -5,9 +5,8 @@ import streamlit as st
 
 from pages.ui import output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
-from semantics.analysis.examples import example_words
-from semantics.analysis.similarity import (
+from semantics.analysis.words.examples import example_words
+from semantics.analysis.words.similarity import (
     compare_words,
     odd_one_out,
     random_similarities,
@@ -16,6 +15,7 @@ from semantics.analysis.similarity import (
 from semantics.measures import MEASURES
 from semantics.plots import basic
 from semantics.space import Space
+from semantics.web import snippets
 
 _ODD = ("breakfast", "lunch", "dinner", "supper", "meal", "guitar")
 

@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import learn_inputs, learn_tables
-from pages.parts.learn_board import board
 from pages.ui import output, widgets
 from pages.ui.text import md
-from semantics import snippets
+from pages.views.learn import inputs, tables
+from pages.views.learn.board import board
 from semantics.lessons.association import Association, explain_ppmi, rare_bias
-from semantics.plots import lessons
-from semantics.plots.lessons_html import box, matrix, panel
+from semantics.plots.lessons import charts
+from semantics.plots.lessons.markup import box, matrix, panel
+from semantics.web import snippets
 
 STEPS = {  # name: (field of Association, what it does)
     "Counts": ("counts", "Each row is a word’s vector. Frequent words swamp the rest."),
@@ -27,18 +27,18 @@ STEPS = {  # name: (field of Association, what it does)
 
 def steps() -> None:
     with widgets.row():
-        name = learn_tables.picker("Fruit and data")
+        name = tables.picker("Fruit and data")
         step = widgets.choice("Step", list(STEPS), "step", default="PPMI")
         smoothing, add_k = _smoothing("smoothing", "add_k", 1.0)
-    counts, about, (word, context), _ = learn_tables.load(name)
+    counts, about, (word, context), _ = tables.load(name)
     a = explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
     field, meaning = STEPS[step]
     st.markdown(f"{md(about)} {meaning} **Click any cell** for its arithmetic.")
 
     picture, below = st.container(), st.columns([1, 5], gap="medium")
     with below[0]:
-        word = learn_inputs.pick("Word", counts.index, word, "word")
-        context = learn_inputs.pick("Context", counts.columns, context, "context")
+        word = inputs.pick("Word", counts.index, word, "word")
+        context = inputs.pick("Context", counts.columns, context, "context")
 
     def on_pick(row: int, column: int) -> None:
         st.session_state.update(word=counts.index[row], context=counts.columns[column])
@@ -66,19 +66,19 @@ def steps() -> None:
             lines = _ttest(explain_ppmi(counts), word, context)
         else:
             lines = _arithmetic(a, word, context, step, smoothing)
-        learn_inputs.formulas(lines)
+        inputs.formulas(lines)
 
     table = getattr(a, field)
     call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
-    code = learn_inputs.on_table(counts, f"{call}.{field}")
-    output.share(field, table, lambda: lessons.table_figure(table), code)
+    code = inputs.on_table(counts, f"{call}.{field}")
+    output.share(field, table, lambda: charts.table_figure(table), code)
 
 
 def rare() -> None:
     with widgets.row():
-        name = learn_tables.picker("Fruit and data")
+        name = tables.picker("Fruit and data")
         smoothing, add_k = _smoothing("alpha", "k", 0.75)
-    counts = learn_tables.load(name).counts
+    counts = tables.load(name).counts
     plain, a = explain_ppmi(counts), explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
     bias = rare_bias(plain, a)
     (_, before, after), rarest = bias.iloc[0], bias.index[0]
@@ -87,7 +87,7 @@ def rare() -> None:
         f"make rare contexts look less rare: P({md(rarest)}) goes from {plain.context[rarest]:.3f} "
         f"to {a.context[rarest]:.3f}, and its top PPMI from **{before:.2f}** to **{after:.2f}**."
     )
-    figure = lessons.bias_figure(bias)
+    figure = charts.bias_figure(bias)
     output.chart(figure, "Each context's highest PPMI, before and after smoothing")
     largest = bias[["before", "after"]].to_numpy().max()
     panels = (
@@ -96,14 +96,14 @@ def rare() -> None:
     )
     board("rare", "PPMI before and after smoothing", box("row", *panels))
     call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
-    output.share("ppmi", a.ppmi, figure, learn_inputs.on_table(counts, f"{call}.ppmi"))
+    output.share("ppmi", a.ppmi, figure, inputs.on_table(counts, f"{call}.ppmi"))
 
 
 def _smoothing(alpha_key: str, k_key: str, alpha: float) -> tuple[float, float]:
     about = "Raise each context’s count to this power. 1 is no smoothing; 0.75 is usual."
     return (
-        learn_inputs.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about),
-        learn_inputs.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help="Add this to every count."),
+        inputs.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about),
+        inputs.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help="Add this to every count."),
     )
 
 

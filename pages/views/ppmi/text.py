@@ -4,36 +4,35 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import learn_inputs, learn_tables
-from pages.parts.learn_board import board
 from pages.ui import output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
+from pages.views.learn import inputs, tables
+from pages.views.learn.board import board
 from semantics.lessons.masking import guess_word, puzzle_words
 from semantics.lessons.tables import count_table
 from semantics.lessons.windows import toy_corpus
 from semantics.models.methods import build
-from semantics.plots import basic, lessons
-from semantics.plots.lessons_counts import clue_frames, window_frames
+from semantics.plots import basic
+from semantics.plots.lessons import charts
+from semantics.plots.lessons.counts import clue_frames, window_frames
+from semantics.web import snippets
 
 
 def window() -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        text = learn_inputs.sentences(learn_inputs.sample_text("pets"), "sentences", lines=4)
+        text = inputs.sentences(inputs.sample_text("pets"), "sentences", lines=4)
     with right:
         with widgets.row():
             by_words = (
                 widgets.choice("Matrix", ("Term-term", "Term-document"), "matrix") == "Term-term"
             )
             about = "Words on each side that count as context."
-            reach = learn_inputs.slider(
-                "Window", "window", 1, 5, 1, help=about, disabled=not by_words
-            )
+            reach = inputs.slider("Window", "window", 1, 5, 1, help=about, disabled=not by_words)
         with widgets.row():
             cased = st.toggle("Keep case", key="case", bind="query-params")
             markers = st.toggle("Start and end markers", key="markers", bind="query-params")
-            learn_inputs.sentences_from_corpus(learn_inputs.sample_text("pets"), "sentences")
+            inputs.sentences_from_corpus(inputs.sample_text("pets"), "sentences")
     options = {"lowercase": not cased, "markers": markers}
     corpus = toy_corpus(text, **options)
     settings: dict[str, Any] = {"window": reach} if by_words else {"contexts": "sentences"}
@@ -45,7 +44,7 @@ def window() -> None:
 
     def weigh() -> None:
         st.session_state["_sentence_counts"] = table[table.any(axis=1)]
-        st.session_state.update(view="Counts to PPMI", table=learn_tables.SENTENCES)
+        st.session_state.update(view="Counts to PPMI", table=tables.SENTENCES)
 
     st.button("Turn these counts into PPMI", on_click=weigh, icon=":material/calculate:")
     code = snippets.script(
@@ -53,7 +52,7 @@ def window() -> None:
         f"space = {snippets.call(build, corpus, 'counts', **settings)}",
         snippets.call(count_table, space, words, contexts),
     )
-    output.share("counts", table, lambda: lessons.table_figure(table), code)
+    output.share("counts", table, lambda: charts.table_figure(table), code)
 
 
 def guess() -> None:
@@ -68,10 +67,10 @@ def guess() -> None:
         )
         typed = st.text_input("Your guess", key="guess", width=200, autocomplete="off").strip()
         reveal = st.toggle("Reveal", key="reveal")
-    counts = learn_inputs.corpus_counts(corpus, window=2)
+    counts = inputs.corpus_counts(corpus, window=2)
     words = puzzle_words(counts)
     word = words[(number - 1) % len(words)]
-    puzzle = learn_inputs.from_corpus(
+    puzzle = inputs.from_corpus(
         corpus, ("puzzle", word), "Finding clues", lambda _: guess_word(counts, word)
     )
     st.markdown(

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from pages.parts import learn_inputs, learn_tables
-from pages.parts.learn_board import board
-from pages.parts.svd_tables import decomposed
 from pages.ui import output, state, widgets
-from semantics import snippets
+from pages.views.learn import inputs, tables
+from pages.views.learn.board import board
+from pages.views.svd.tables import decomposed
 from semantics.lessons.reduction import cloud, explain_pca, frequent_vectors
-from semantics.plots import lessons
-from semantics.plots.lessons_counts import dimension_ends
-from semantics.plots.lessons_plane import rotation_frames
+from semantics.plots.lessons import charts
+from semantics.plots.lessons.counts import dimension_ends
+from semantics.plots.lessons.plane import rotation_frames
+from semantics.web import snippets
 
 _AT_ONCE = 4  # dimensions
 
@@ -37,14 +37,14 @@ def dimensions() -> None:
     first = 1
     if (last := vectors.shape[1] - _AT_ONCE + 1) > 1:
         with controls:
-            first = learn_inputs.slider("From dimension", "dimension", 1, last, 1)
+            first = inputs.slider("From dimension", "dimension", 1, last, 1)
     st.markdown(
         "A dimension has no name, but the words at its two ends hint at what it measures. Which "
         f"end is positive is arbitrary. {about}"
     )
     shown = vectors.iloc[:, first - 1 : first - 1 + _AT_ONCE]
     board("ends", "The highest and lowest words on each dimension", dimension_ends(shown))
-    output.share("dimensions", vectors, lambda: lessons.table_figure(shown.head(60)), code)
+    output.share("dimensions", vectors, lambda: charts.table_figure(shown.head(60)), code)
 
 
 def rotation() -> None:
@@ -52,14 +52,14 @@ def rotation() -> None:
     with controls:
         source = widgets.choice("Points", ("A random cloud", "Words of a table"), "points")
         if source == "A random cloud":
-            points = cloud(learn_inputs.slider("Correlation", "r", -0.95, 0.95, 0.85, 0.05))
+            points = cloud(inputs.slider("Correlation", "r", -0.95, 0.95, 0.85, 0.05))
         else:
-            name = learn_tables.picker("Four plays")
+            name = tables.picker("Four plays")
     if source != "A random cloud":
-        counts = learn_tables.load(name).counts
+        counts = tables.load(name).counts
         with controls:
-            x = learn_inputs.pick("Across", counts.columns, counts.columns[-2], "x")
-            y = learn_inputs.pick("Up", counts.columns.drop(x), counts.columns[-1], "y")
+            x = inputs.pick("Across", counts.columns, counts.columns[-2], "x")
+            y = inputs.pick("Up", counts.columns.drop(x), counts.columns[-1], "y")
         points = counts[[x, y]]
     st.markdown(
         "PCA is the SVD of points less their mean. It turns the axes so that the first follows the "
@@ -68,5 +68,5 @@ def rotation() -> None:
     r = explain_pca(points)
     board("rotation", "A cloud of points turning", *rotation_frames(r), milliseconds=300)
     call = snippets.call(explain_pca, snippets.Name("points"))
-    code = learn_inputs.on_table(points, f"{call}.turned()", "points")
-    output.share("rotated", r.turned(), lambda: lessons.points_figure(r.turned()), code)
+    code = inputs.on_table(points, f"{call}.turned()", "points")
+    output.share("rotated", r.turned(), lambda: charts.points_figure(r.turned()), code)

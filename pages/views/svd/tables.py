@@ -3,17 +3,18 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts import learn_inputs, learn_tables
-from pages.parts.learn_board import board
 from pages.ui import output, widgets
 from pages.ui.text import counted, md
-from semantics import snippets
+from pages.views.learn import inputs, tables
+from pages.views.learn.board import board
 from semantics.lessons.reduction import Decomposition, explain_svd
 from semantics.lessons.tables import Example
-from semantics.plots import basic, lessons
-from semantics.plots.lessons_counts import factors, reconstruction
-from semantics.plots.lessons_html import box, matrix, number, panel
-from semantics.plots.lessons_plane import word_vectors
+from semantics.plots import basic
+from semantics.plots.lessons import charts
+from semantics.plots.lessons.counts import factors, reconstruction
+from semantics.plots.lessons.markup import box, matrix, number, panel
+from semantics.plots.lessons.plane import word_vectors
+from semantics.web import snippets
 
 WEIGHTINGS = {
     "Raw counts": "counts",
@@ -27,12 +28,12 @@ WEIGHTINGS = {
 def decomposed(controls: DeltaGenerator) -> tuple[Example, Decomposition, str]:
     """The chosen table, its SVD, and a script whose last line gives that SVD."""
     with controls:
-        name = learn_tables.picker("Nine titles")
-        weighting = WEIGHTINGS[learn_inputs.pick("Weighting", WEIGHTINGS, "", "weighting")]
-    example = learn_tables.load(name)
+        name = tables.picker("Nine titles")
+        weighting = WEIGHTINGS[inputs.pick("Weighting", WEIGHTINGS, "", "weighting")]
+    example = tables.load(name)
     call = snippets.call(explain_svd, snippets.Name("counts"), weighting)
     d = explain_svd(example.counts, weighting)
-    return example, d, learn_inputs.on_table(example.counts, call)
+    return example, d, inputs.on_table(example.counts, call)
 
 
 def product() -> None:
@@ -62,7 +63,7 @@ def product() -> None:
         board("factors", "The word vectors", word_vectors(d, rank))
     field = "rebuilt" if shown == "Reconstruction" else "vectors"
     table = getattr(d, field)(rank)
-    output.share(field, table, lambda: lessons.table_figure(table), f"{code}.{field}({rank})")
+    output.share(field, table, lambda: charts.table_figure(table), f"{code}.{field}({rank})")
 
 
 def likeness() -> None:
@@ -70,8 +71,8 @@ def likeness() -> None:
     example, d, code = decomposed(controls)
     with controls:
         rank = _rank(d)
-        first = learn_inputs.pick("Word", d.x.index, example.pair[0], "first")
-        second = learn_inputs.pick("Other word", d.x.index, example.pair[1], "second")
+        first = inputs.pick("Word", d.x.index, example.pair[0], "first")
+        second = inputs.pick("Other word", d.x.index, example.pair[1], "second")
     before, after = (d.correlations(k) for k in (len(d.s), rank))
     shared = int((example.counts.loc[[first, second]] > 0).all().sum())
     meet = f"meet in {counted(shared, 'column')}" if shared else "never occur together"
@@ -115,5 +116,5 @@ def likeness() -> None:
 
 def _rank(d: Decomposition) -> int:
     most, about = len(d.s), "How many dimensions to keep."
-    rank = learn_inputs.slider("Rank", "rank", 1, max(most, 2), 2, help=about, disabled=most == 1)
+    rank = inputs.slider("Rank", "rank", 1, max(most, 2), 2, help=about, disabled=most == 1)
     return min(rank, most)

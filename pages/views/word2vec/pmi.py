@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from pages.parts import learn_inputs
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
-from semantics import snippets
+from pages.views.learn import inputs
 from semantics.lessons.factorization import factorizes, shifted_pmi
 from semantics.models.methods import build
-from semantics.plots import lessons
+from semantics.plots.lessons import charts
+from semantics.web import snippets
 
 
 def show() -> None:
@@ -20,7 +20,7 @@ def show() -> None:
         if source == "My corpus":
             corpus = widgets.corpus_picker()
         about = "PMI from few meetings is noisy. Counts are weighted by distance, as in training."
-        least = learn_inputs.slider("Least count of a pair", "least", 1, 20, 3, help=about)
+        least = inputs.slider("Least count of a pair", "least", 1, 20, 3, help=about)
     if corpus is None:
         assert active is not None
         space = active
@@ -29,10 +29,10 @@ def show() -> None:
             ("lesson-skipgram", corpus.key),
             f"Training skip-gram on {corpus.name}",
             lambda progress: build(corpus, "skipgram", progress=progress),
-            button="Train skip-gram on it" if len(corpus.ids) >= learn_inputs.QUICK else None,
+            button="Train skip-gram on it" if len(corpus.ids) >= inputs.QUICK else None,
         )
     assert space.corpus is not None
-    pairs = learn_inputs.from_corpus(
+    pairs = inputs.from_corpus(
         space.corpus,
         ("shifted-pmi", space.key, least),
         "Counting pairs",
@@ -40,7 +40,7 @@ def show() -> None:
     )
     settings = space.recipe["settings"]
     k, alpha = settings["negatives"], settings["smoothing"]
-    figure = lessons.pmi_figure(pairs, k)
+    figure = charts.pmi_figure(pairs, k)
     picture, side = st.columns([3, 2], gap="medium")
     with picture:
         output.chart(figure, "Learned dot products against shifted PMI")
@@ -52,9 +52,7 @@ def show() -> None:
             "Skip-gram never counts. Yet its loss is least when each dot product equals the pair’s "
             f"PMI, shifted by its k = {k} negative samples (Levy and Goldberg, 2014):"
         )
-        learn_inputs.formulas(
-            [rf"w \cdot c = \ln \frac{{P(w,c)}}{{P(w)\,P_{{{alpha:g}}}(c)}} - \ln {k}"]
-        )
+        inputs.formulas([rf"w \cdot c = \ln \frac{{P(w,c)}}{{P(w)\,P_{{{alpha:g}}}(c)}} - \ln {k}"])
         st.markdown(
             f"So it compresses nearly the same table as SVD does. With {settings['dimensions']} "
             "dimensions and limited training, the fit is only approximate."

@@ -4,16 +4,17 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import learn_inputs
-from pages.parts.learn_board import board
 from pages.ui import output, widgets
-from semantics import snippets
-from semantics.lessons.network import rows_scored
+from pages.views.learn import inputs
+from pages.views.learn.board import board
 from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec, tasks
 from semantics.lessons.windows import toy_corpus
-from semantics.plots import basic, lessons
-from semantics.plots.lessons_network import side_by_side, step_frames
-from semantics.plots.lessons_plane import settling_frames
+from semantics.models.word2vec.plain_step import rows_scored
+from semantics.plots import basic
+from semantics.plots.lessons import charts
+from semantics.plots.lessons.network import side_by_side, step_frames
+from semantics.plots.lessons.plane import settling_frames
+from semantics.web import snippets
 
 METHODS = {"skipgram": "Skip-gram", "cbow": "CBOW"}
 _QUICK_STEPS = 10_000
@@ -33,7 +34,7 @@ _HELP = {
 
 
 def one_step() -> None:
-    text, settings, options = _controls(learn_inputs.sample_text("pets"), "text", 0.3)
+    text, settings, options = _controls(inputs.sample_text("pets"), "text", 0.3)
     with options:
         settings["dimensions"] = _slider("Dimensions", "dimensions", 2, 5, 3)
         settings["passes"] = _slider("Passes before", "before", 0, 20, 0)
@@ -69,11 +70,11 @@ def settling() -> None:
         milliseconds=200,
     )
     code = snippets.script(f"{snippets.call(explain_word2vec, text, **settings)}.vectors")
-    output.share("vectors", training.vectors, lambda: lessons.points_figure(training.vectors), code)
+    output.share("vectors", training.vectors, lambda: charts.points_figure(training.vectors), code)
 
 
 def cost() -> None:
-    example = learn_inputs.sample_text("pets")
+    example = inputs.sample_text("pets")
     with widgets.row():
         method = widgets.choice("Method", METHODS, "method")
         k = _slider("Negative samples", "negatives", 1, 15, 2)
@@ -141,19 +142,19 @@ def _controls(example: str, key: str, rate: float) -> tuple[str, dict[str, Any],
 
 
 def _slider(label: str, *args: Any, **more: Any) -> Any:
-    return learn_inputs.slider(label, *args, help=_HELP[label], **more)
+    return inputs.slider(label, *args, help=_HELP[label], **more)
 
 
 def _text(example: str, key: str) -> str:
     with st.popover("Edit the text", icon=":material/edit:"), st.container(width=380):
-        text = learn_inputs.sentences(example, key, lines=8)
-    learn_inputs.sentences_from_corpus(example, key)
+        text = inputs.sentences(example, key, lines=8)
+    inputs.sentences_from_corpus(example, key)
     return text
 
 
 def _trained(text: str, settings: dict[str, Any]) -> Training:
     examples = len(tasks(toy_corpus(text), settings["method"], settings.get("window", 1)))
-    return learn_inputs.computed(
+    return inputs.computed(
         ("toy network", text, *settings.items()),
         "Training",
         lambda progress: explain_word2vec(text, progress=progress, **settings),

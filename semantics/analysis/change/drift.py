@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.alignment import centered, procrustes, rows_of
-from semantics.analysis.comparison import nearest_rows
-from semantics.compiled import cores, in_threads
+from semantics._fast.compiled import cores, in_threads
+from semantics.analysis.compare.alignment import centered, procrustes, rows_of
+from semantics.analysis.compare.neighbors import nearest_rows
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import ratio, unit_rows

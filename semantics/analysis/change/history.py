@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semantics import lookup
-from semantics.analysis import drift
-from semantics.analysis.alignment import centered, procrustes, rows_of, with_vectors
-from semantics.analysis.change import nearest_words
-from semantics.analysis.periods import shuffled
-from semantics.analysis.projection import project
+from semantics.analysis.change import drift
+from semantics.analysis.change.periods import shuffled
+from semantics.analysis.change.ranking import nearest_words
+from semantics.analysis.compare.alignment import centered, procrustes, rows_of, with_vectors
+from semantics.analysis.maps.projection import project
+from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.progress import Progress, silent

@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from semantics import limits
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.files.columns import DATE
 from semantics.corpus.sentences import offsets
 from semantics.errors import InputError
+from semantics.files.columns import DATE
 
 POSITION = "position in the text"  # stands in for a column
 _PASSAGES = 20  # at least this many pieces of each period are shuffled

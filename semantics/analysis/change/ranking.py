@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semantics.analysis import drift
-from semantics.analysis.examples import top_words
-from semantics.analysis.periods import shuffled
+from semantics.analysis.change import drift
+from semantics.analysis.change.periods import shuffled
+from semantics.analysis.words.examples import top_words
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import ENGLISH_STOP_WORDS
 from semantics.errors import InputError

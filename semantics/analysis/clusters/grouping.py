@@ -9,8 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.examples import known_words
-from semantics.analysis.kmeans import check_size, cluster_sums, dot_products, kmeans, spread
+from semantics.analysis.clusters.kmeans import (
+    check_size,
+    cluster_sums,
+    dot_products,
+    kmeans,
+    spread,
+)
+from semantics.analysis.words.examples import known_words
 from semantics.errors import InputError
 from semantics.measures import Matrix, ratio
 from semantics.progress import Progress, part, silent

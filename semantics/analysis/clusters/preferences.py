@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.nouns import verb_counts
+from semantics.analysis.clusters.nouns import verb_counts
+from semantics.corpus.lookup import near_spellings
 from semantics.errors import InputError, UnknownWordError
-from semantics.lookup import near_spellings
 from semantics.measures import ratio
 from semantics.space import Space
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.clusters import silhouette
-from semantics.analysis.kmeans import kmeans
-from semantics.analysis.projection import principal_axes
+from semantics.analysis.clusters.grouping import silhouette
+from semantics.analysis.clusters.kmeans import kmeans
+from semantics.analysis.maps.projection import principal_axes
 from semantics.corpus import concordance, tokens
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError

@@ -35,7 +35,7 @@ def centered(space: Space, rows: np.ndarray, progress: Progress = silent) -> Spa
     """Dense vectors of length 1, with the mean of `rows` at the origin."""
     vectors = unit_rows(space.vectors)
     if (space.is_sparse and vectors.shape[1] > _DIMENSIONS) or vectors.shape[1] > limits.DIMENSIONS:
-        from semantics.models.svd import truncated_svd
+        from semantics.models.counts.svd import truncated_svd
 
         sample = vectors[np.unique(rows)[:_ANCHORS]]
         axes = truncated_svd(sample, _DIMENSIONS, progress=progress)[2]

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis.change.periods import passages
 from semantics.analysis.evaluation.scoring import evaluate_models
 from semantics.analysis.evaluation.sets import BUILT_IN, Source, read_benchmark
-from semantics.analysis.periods import passages
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.methods import METHODS, build, settings_for, used_settings

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.alignment import Alignment, rows_of, shared_words
-from semantics.analysis.projection import project
+from semantics.analysis.compare.alignment import Alignment, rows_of, shared_words
+from semantics.analysis.maps.projection import project
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import Matrix, dense
 from semantics.progress import Progress, part, silent

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.periods import passages, without_text
+from semantics.analysis.change.periods import passages, without_text
 from semantics.errors import InputError
 from semantics.measures import row_norms, similarities, top
 from semantics.models.methods import METHODS, build

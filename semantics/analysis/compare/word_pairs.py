@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from semantics import limits
-from semantics.corpus.files.header import NUMBER
-from semantics.corpus.files.tables import make_table, read_rows
 from semantics.errors import InputError
+from semantics.files.header import NUMBER
+from semantics.files.tables import make_table, read_rows
 
 _BETWEEN = re.compile(r"\s*(?:<?-+>|=>?|[→↔:|,;\t]|\s[-–—]\s)\s*")
 _COLUMN_NAME = re.compile(

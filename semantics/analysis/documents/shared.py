@@ -51,7 +51,7 @@ def shared_passages(
     A score of `least` is about seven identical words. attrs["marked"] holds each pair's marked
     text, and attrs["cosine"] the cosine from which words count as similar.
     """
-    from semantics.analysis.documents.alignment import align
+    from semantics.analysis.documents.smith_waterman import align
 
     names, index = corpus.metadata["name"].astype(str).to_numpy(object), dict[str, int]()
     numbers = [vectors.find_document(names, document) for document in (first, second)]

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from semantics.analysis.clusters.kmeans import dot_products
 from semantics.analysis.documents.vectors import DocumentVectors
-from semantics.analysis.kmeans import dot_products
-from semantics.analysis.projection import project
+from semantics.analysis.maps.projection import project
 from semantics.corpus.concordance import spread
 from semantics.errors import InputError
 from semantics.measures import top

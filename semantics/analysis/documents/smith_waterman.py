@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semantics.compiled import kernel
+from semantics._fast.compiled import kernel
 
 
 @kernel

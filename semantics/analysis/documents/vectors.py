@@ -158,7 +158,7 @@ def word_vectors(
     known = np.flatnonzero((rows >= 0) & (space.norms[rows] > 0))
     unit = space.unit(rows[known])
     if space.is_sparse and len(known):
-        from semantics.models.svd import truncated_svd
+        from semantics.models.counts.svd import truncated_svd
 
         w, singular, _ = truncated_svd(unit, _SPARSE_DIMENSIONS, progress=progress)
         unit = unit_rows(w * singular)
@@ -166,7 +166,7 @@ def word_vectors(
 
 
 def _lsa(weights: Matrix, dimensions: int, progress: Progress) -> np.ndarray:
-    from semantics.models.svd import truncated_svd
+    from semantics.models.counts.svd import truncated_svd
 
     if not 1 <= dimensions <= limits.DIMENSIONS:
         raise InputError(f"Use 1 to {limits.DIMENSIONS:,} dimensions, not {dimensions:,}.")

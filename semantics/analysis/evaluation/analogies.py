@@ -7,7 +7,7 @@ a, b and c, so those are computed once a word, for a block of candidates at a ti
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from semantics.compiled import in_threads, kernel
+from semantics._fast.compiled import in_threads, kernel
 from semantics.measures import Matrix, dense
 from semantics.progress import Progress
 from semantics.space import Space

@@ -6,8 +6,8 @@ import pandas as pd
 
 from semantics.analysis.evaluation.layout import SECTION, is_numeric
 from semantics.analysis.evaluation.sets import KINDS
-from semantics.corpus.files.columns import typed
 from semantics.errors import InputError
+from semantics.files.columns import typed
 
 ROLES = {
     **dict.fromkeys(("subject", "subj", "nsubj", "sbj", "agent", "arg0"), "subject"),

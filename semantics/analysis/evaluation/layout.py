@@ -6,9 +6,9 @@ from collections import Counter
 import pandas as pd
 
 from semantics import limits
-from semantics.corpus.files.header import NUMBER, find_start, is_header
-from semantics.corpus.files.rows import SAMPLE, Row
 from semantics.errors import InputError
+from semantics.files.header import NUMBER, find_start, is_header
+from semantics.files.rows import SAMPLE, Row
 
 SECTION = ": section"  # the column that lines such as ": family" fill
 _NAME = re.compile(

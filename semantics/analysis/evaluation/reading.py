@@ -20,10 +20,10 @@ from semantics.analysis.evaluation.columns import (
 )
 from semantics.analysis.evaluation.layout import SECTION, to_table, too_many
 from semantics.analysis.evaluation.sets import KINDS, Benchmark
-from semantics.corpus.files.columns import find_column
-from semantics.corpus.files.header import MISSING, NUMBER
-from semantics.corpus.files.tables import read_rows
 from semantics.errors import InputError
+from semantics.files.columns import find_column
+from semantics.files.header import MISSING, NUMBER
+from semantics.files.tables import read_rows
 
 LAYOUTS = {
     "similarity": "two words and a rating, as in: tiger, cat, 7.35",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.clusters import purity
+from semantics.analysis.clusters.grouping import purity
 from semantics.analysis.evaluation import statistics
 from semantics.analysis.evaluation.sets import Benchmark
 from semantics.analysis.evaluation.statistics import CORRELATIONS, interval

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.clusters import kmeans_labels
+from semantics.analysis.clusters.grouping import kmeans_labels
+from semantics.analysis.clusters.nouns import verb_counts
+from semantics.analysis.clusters.preferences import RELATIONS, noun_fit
 from semantics.analysis.evaluation.sets import Benchmark
-from semantics.analysis.nouns import verb_counts
-from semantics.analysis.preferences import RELATIONS, noun_fit
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import dense
 from semantics.progress import Progress

@@ -53,7 +53,7 @@ def project(
     variance = min(float(variances[:dimensions].sum() / total), 1) if total > 1e-6 else 1.0
     if method != "pca" and n > 3 and variances[0] > 1e-12:  # otherwise PCA is already exact
         if method == "tsne":
-            from semantics.analysis.tsne import tsne
+            from semantics.analysis.maps.tsne import tsne
 
             points = tsne(vectors, points, max(min(perplexity, (n - 1) / 3), 1.5), progress)
         else:
@@ -102,7 +102,7 @@ def _compact(matrix: Matrix) -> np.ndarray:
     if not isinstance(matrix, np.ndarray):
         matrix = matrix[:, np.flatnonzero(np.bincount(matrix.indices, minlength=1))]
         if min(matrix.shape) > _EXACT:
-            from semantics.models.svd import truncated_svd
+            from semantics.models.counts.svd import truncated_svd
 
             w, singular, _ = truncated_svd(matrix, 100, seed=0, threads=None, progress=silent)
             return w * singular

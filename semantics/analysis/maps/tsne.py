@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from semantics.compiled import cores, kernel
+from semantics._fast.compiled import cores, kernel
 from semantics.progress import Progress, silent
 
 _EARLY, _STEPS = 100, 400  # steps with exaggerated attraction, and in all

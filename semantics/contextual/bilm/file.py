@@ -12,11 +12,11 @@ from typing import IO
 import numpy as np
 
 from semantics import limits
+from semantics.contextual.bilm.model import BiLM, Perplexity
+from semantics.contextual.bilm.network import initial_weights
+from semantics.contextual.bilm.vocabulary import SPECIAL, Vocabulary
+from semantics.contextual.encoder import check_sentences
 from semantics.errors import InputError
-from semantics.models.bilm.model import BiLM, Perplexity
-from semantics.models.bilm.network import initial_weights
-from semantics.models.bilm.vocabulary import SPECIAL, Vocabulary
-from semantics.models.encoder import check_sentences
 
 TABLES = ("tokens", "outputs")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OSError)

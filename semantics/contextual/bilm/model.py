@@ -10,10 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from semantics.contextual.bilm import network
+from semantics.contextual.bilm.vocabulary import (
+    BOUNDARY,
+    SPECIAL,
+    Vocabulary,
+    spelling,
+    token_vectors,
+)
+from semantics.contextual.encoder import UNSEEN_RANK, Encoder, Sentence, batches, check_sentences
 from semantics.errors import InputError
-from semantics.models.bilm import network
-from semantics.models.bilm.vocabulary import BOUNDARY, SPECIAL, Vocabulary, spelling, token_vectors
-from semantics.models.encoder import UNSEEN_RANK, Encoder, Sentence, batches, check_sentences
 from semantics.progress import Progress, silent
 
 
@@ -39,7 +45,7 @@ class BiLM(Encoder):
         return self.vocabulary.index.get(spelling(word), UNSEEN_RANK)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from semantics.models.bilm.file import write_bilm
+        from semantics.contextual.bilm.file import write_bilm
 
         with Path(path).expanduser().open("wb") as file:
             write_bilm(self, file)

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from semantics.contextual.bilm import network
+from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.bilm.vocabulary import BOUNDARY, SPECIAL, UNKNOWN, Vocabulary, spelling
+from semantics.contextual.encoder import require_neural
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.models.bilm import network
-from semantics.models.bilm.model import BiLM
-from semantics.models.bilm.vocabulary import BOUNDARY, SPECIAL, UNKNOWN, Vocabulary, spelling
-from semantics.models.encoder import require_neural
 from semantics.progress import Progress, silent
 from semantics.settings import Settings, setting
 
@@ -79,7 +79,7 @@ def train(
     """
     require_neural("Training")
     progress(0, "Preparing the network")
-    from semantics.models.bilm.optimizer import Optimizer
+    from semantics.contextual.bilm.optimizer import Optimizer
 
     random = np.random.default_rng(settings.seed)
     model = BiLM(

@@ -6,10 +6,10 @@ from scipy import sparse
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import row_norms
-from semantics.models import counting, weighting
+from semantics.models.counts import counting, weighting
+from semantics.models.counts.weighting import Table
 from semantics.models.methods import checked_size, fitting_dimensions
 from semantics.models.settings import ModelSettings
-from semantics.models.weighting import Table
 from semantics.progress import Progress, part
 from semantics.space import Space
 
@@ -42,7 +42,7 @@ def build(source: Corpus | Space, method: str, s: ModelSettings, progress: Progr
 def count(corpus: Corpus, s: ModelSettings, progress: Progress) -> Space:
     """The table of raw counts for the contexts that the settings name."""
     if s.contexts in ("verbs", "dependencies"):
-        from semantics.models.dependencies import dependency_counts
+        from semantics.models.counts.dependencies import dependency_counts
 
         space = dependency_counts(corpus, s, progress)
         space.recipe.setdefault("notes", [])
@@ -90,7 +90,7 @@ def _given_counts(source: Space) -> Space:
 
 def _reduce(space: Space, s: ModelSettings, progress: Progress) -> None:
     """X ≈ W S C. The vectors are the rows of W S^exponent."""
-    from semantics.models.svd import truncated_svd
+    from semantics.models.counts.svd import truncated_svd
 
     table, notes, wanted = space.vectors, space.recipe["notes"], s.dimensions or 1
     k = fitting_dimensions(wanted + s.drop, min(table.shape), table.shape[0], [])

@@ -8,14 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from semantics import limits
-from semantics.compiled import in_threads, kernel
+from semantics._fast.compiled import in_threads, kernel
+from semantics._fast.release import LARGE, release_memory
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.sentences import batches, offsets
 from semantics.corpus.stream import Stream
 from semantics.errors import InputError
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, silent
-from semantics.release import LARGE, release_memory
 
 _BATCH = 2_000_000  # pairs counted between progress reports
 

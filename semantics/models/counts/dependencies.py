@@ -11,7 +11,7 @@ from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
-from semantics.models import parsing, relations
+from semantics.models.counts import parsing, relations
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, part, silent
 from semantics.space import Space

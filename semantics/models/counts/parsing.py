@@ -11,9 +11,9 @@ import pandas as pd
 
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.files.conllu import STRINGS
 from semantics.corpus.tokens import ENGLISH_STOP_WORDS, tokenize
 from semantics.errors import InputError
+from semantics.files.conllu import STRINGS
 from semantics.progress import Progress, silent
 
 MODEL = "en_core_web_sm"

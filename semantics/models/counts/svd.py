@@ -12,10 +12,10 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from semantics import limits
-from semantics.compiled import in_threads, kernel
+from semantics._fast.compiled import in_threads, kernel
+from semantics._fast.tiles import WIDTH, padded_zeros
 from semantics.errors import InputError
-from semantics.models.gradient import add_row, fetch_row
-from semantics.models.tiles import WIDTH, padded_zeros
+from semantics.models.word2vec.fast_step import add_row, fetch_row
 from semantics.progress import Progress, silent
 
 _EXACT = 1e9  # the most work for an exact answer, as rows x columns x the lesser of the two

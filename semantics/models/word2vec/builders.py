@@ -6,10 +6,10 @@ import numpy as np
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.models import trainer
-from semantics.models.examples import examples_of
-from semantics.models.monitor import Monitor, chosen_vectors
 from semantics.models.settings import ModelSettings
+from semantics.models.word2vec import trainer
+from semantics.models.word2vec.examples import examples_of
+from semantics.models.word2vec.monitor import Monitor, chosen_vectors
 from semantics.progress import Progress, silent
 
 _BLOWN_UP = 1e4  # sound vectors hold numbers of about 1
@@ -32,7 +32,7 @@ def train(
     random = np.random.default_rng(settings.seed)
     examples = examples_of(corpus, size, settings, random)
     if settings.engine == "gensim":
-        from semantics.models import gensim_engine  # gensim is slow to import
+        from semantics.models.word2vec import gensim_engine
 
         learned = gensim_engine.train(corpus, examples, method, settings, random, monitor)
     else:

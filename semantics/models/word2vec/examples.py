@@ -6,7 +6,7 @@ import numpy as np
 
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.sentences import spans
-from semantics.models.counting import distance_weights, keep_probabilities
+from semantics.models.counts.counting import distance_weights, keep_probabilities
 from semantics.models.settings import ModelSettings
 
 LONGEST = 1_000  # a longer sentence is cut into pieces, as in the original word2vec

@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
-from semantics.compiled import kernel
-from semantics.models import tiles
-from semantics.models.tiles import HEIGHT, WIDTH, add_to, load, store
+from semantics._fast import tiles
+from semantics._fast.compiled import kernel
+from semantics._fast.tiles import HEIGHT, WIDTH, add_to, load, store
 
 MOST_WORDS = 10  # in one step; their changes to a context add up, and more would overshoot
 

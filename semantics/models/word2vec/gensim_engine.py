@@ -13,9 +13,9 @@ from gensim.models import FastText, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
 from semantics.corpus.corpus import Corpus
-from semantics.models.examples import Examples
-from semantics.models.monitor import POINTS, Monitor
 from semantics.models.settings import ModelSettings
+from semantics.models.word2vec.examples import Examples
+from semantics.models.word2vec.monitor import POINTS, Monitor
 
 _SAMPLE = 1_000  # predictions on which the loss is measured
 _REPORT_EVERY = 5_000  # words

@@ -12,7 +12,7 @@ So, for each row:
 
 import numpy as np
 
-from semantics.compiled import kernel
+from semantics._fast.compiled import kernel
 
 _OVERSHOOT = 1.5  # equal changes merge to this multiple of one; from 2 on, errors stop shrinking
 

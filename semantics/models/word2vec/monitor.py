@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from semantics import lookup
+from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import row_norms

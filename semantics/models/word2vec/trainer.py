@@ -16,14 +16,14 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
-from semantics.compiled import kernel
-from semantics.models import tiles
-from semantics.models.examples import LONGEST, Examples
-from semantics.models.gradient import MOST_WORDS, add_row, fetch_row, step, work_space
-from semantics.models.merging import common_directions, merge
-from semantics.models.monitor import POINTS, Monitor
+from semantics._fast import tiles
+from semantics._fast.compiled import kernel
+from semantics._fast.tiles import HEIGHT, WIDTH, load, store
 from semantics.models.settings import ModelSettings
-from semantics.models.tiles import HEIGHT, WIDTH, load, store
+from semantics.models.word2vec.examples import LONGEST, Examples
+from semantics.models.word2vec.fast_step import MOST_WORDS, add_row, fetch_row, step, work_space
+from semantics.models.word2vec.merging import common_directions, merge
+from semantics.models.word2vec.monitor import POINTS, Monitor
 
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
 _ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they must be merged

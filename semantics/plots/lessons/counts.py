@@ -9,7 +9,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.lessons.masking import Puzzle
 from semantics.lessons.reduction import Decomposition, ends
 from semantics.lessons.windows import Window, tally
-from semantics.plots.lessons_html import Cell, bars, box, matrix, panel, sentence, word
+from semantics.plots.lessons.markup import Cell, bars, box, matrix, panel, sentence, word
 
 
 def window_frames(corpus: Corpus, table: pd.DataFrame, reach: int | None) -> list[str]:

@@ -1,4 +1,4 @@
-"""Pieces of the Learn pages' pictures, as HTML. pages/parts/learn_board.css styles them.
+"""Pieces of the Learn pages' pictures, as HTML. pages/views/learn/board.css styles them.
 
 Every function that takes users' text escapes it. Arguments named `html` are ours already.
 """

@@ -4,7 +4,7 @@ import numpy as np
 
 from semantics.corpus.corpus import Corpus
 from semantics.lessons.training import Step, Training
-from semantics.plots.lessons_html import box, cell, number, panel, sentence, word
+from semantics.plots.lessons.markup import box, cell, number, panel, sentence, word
 
 LOOK_UP, PREDICT, UPDATE = range(3)
 _MOMENTS = ("Look up", "Predict", "Update")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from semantics.plots.lessons_html import bars, box, matrix, number, panel
+from semantics.plots.lessons.markup import bars, box, matrix, number, panel
 
 if TYPE_CHECKING:
     from semantics.lessons.reduction import Decomposition, Rotation

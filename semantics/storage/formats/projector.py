@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from semantics.corpus.files.decode import decode
 from semantics.errors import InputError
+from semantics.files.decode import decode
 from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage.formats.rows import imported

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from semantics.corpus.files.unpack import DAMAGE, SYSTEM_FILE, File, Source
 from semantics.errors import InputError
+from semantics.files.unpack import DAMAGE, SYSTEM_FILE, File, Source
 from semantics.storage.model_file import is_model_file
 
 BLOCK = 1 << 21

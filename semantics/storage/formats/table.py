@@ -14,12 +14,12 @@ import numpy as np
 from scipy import sparse
 
 from semantics import limits
-from semantics.corpus.files.decode import decode
-from semantics.corpus.files.header import MISSING, find_start
-from semantics.corpus.files.rows import SAMPLE, Row, split_rows
-from semantics.corpus.files.sheets import is_workbook
-from semantics.corpus.files.tables import read_rows
 from semantics.errors import InputError
+from semantics.files.decode import decode
+from semantics.files.header import MISSING, find_start
+from semantics.files.rows import SAMPLE, Row, split_rows
+from semantics.files.sheets import is_workbook
+from semantics.files.tables import read_rows
 from semantics.progress import Progress
 from semantics.storage.formats.cells import NUMERIC, Numbers
 from semantics.storage.formats.rows import shown

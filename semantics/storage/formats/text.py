@@ -16,8 +16,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semantics.corpus.files.decode import find_encoding
 from semantics.errors import InputError
+from semantics.files.decode import find_encoding
 from semantics.progress import Progress
 from semantics.storage.formats.rows import LARGEST, Rows, first_unusable, shown
 from semantics.storage.formats.streams import BLOCK, Stream

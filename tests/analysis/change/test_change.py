@@ -8,8 +8,8 @@ import pytest
 from scipy.spatial.distance import cosine
 
 import semantics
-from semantics.analysis import drift
-from semantics.analysis.change import CHANGE_MEASURES, changes
+from semantics.analysis.change import drift
+from semantics.analysis.change.ranking import CHANGE_MEASURES, changes
 from semantics.measures import unit_rows
 from semantics.progress import silent
 

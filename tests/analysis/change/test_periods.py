@@ -5,7 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import semantics
-from semantics.analysis.periods import POSITION, passages, period_columns, shuffled, split_periods
+from semantics.analysis.change.periods import (
+    POSITION,
+    passages,
+    period_columns,
+    shuffled,
+    split_periods,
+)
 
 
 def dated(values):

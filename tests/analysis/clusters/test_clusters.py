@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import semantics
-from semantics.analysis import clusters, kmeans
+from semantics.analysis.clusters import grouping, kmeans
 
 
 def squared_error(points, labels):
@@ -42,25 +42,25 @@ def test_planted_topics_are_found(space, topics, nouns):
             unit @ mean / np.linalg.norm(mean), abs=1e-4
         )
         assert name.split(" · ") == rows.nlargest(2, "centrality")["word"].tolist()
-    for linkage in clusters.LINKAGES:
+    for linkage in grouping.LINKAGES:
         assert groups(semantics.cut_tree(semantics.word_tree(space, nouns, linkage), 3)) == wanted
     assert semantics.compare_k(space, nouns).set_index("k")["silhouette"].idxmax() == 3
 
 
 def test_a_word_outside_the_clusters_gets_the_nearest(space, nouns):
     table = semantics.cluster_words(space, [noun for noun in nouns if noun != "tea"], 3)
-    drinks, member = clusters.cluster_of(space, table, "Coffee")
+    drinks, member = grouping.cluster_of(space, table, "Coffee")
     assert member
-    assert clusters.cluster_of(space, table, "tea") == (drinks, False)
+    assert grouping.cluster_of(space, table, "tea") == (drinks, False)
 
 
 @given(st.integers(0, 10_000), st.integers(2, 14), st.integers(1, 14))
 def test_no_single_move_lowers_the_error(seed, n, k):
     points = np.random.default_rng(seed).integers(0, 3, (n, 3)).astype(float)
     k = min(k, n)
-    labels = clusters.kmeans_labels(points, k, seed)
+    labels = grouping.kmeans_labels(points, k, seed)
     assert labels.max() + 1 == min(k, len(np.unique(points, axis=0)))
-    assert (labels == clusters.kmeans_labels(sparse.csr_array(points), k, seed)).all()
+    assert (labels == grouping.kmeans_labels(sparse.csr_array(points), k, seed)).all()
     error = squared_error(points, labels)
     assert kmeans.spread(points @ points.T, labels) == pytest.approx(error, abs=1e-9)
     for i in range(n):
@@ -74,9 +74,9 @@ def test_against_scikit_learn_and_scipy():
     points = unit.unit(range(300)).toarray()
     cosines = kmeans.dot_products(unit.unit(range(300)))
     np.testing.assert_allclose(cosines, points @ points.T, atol=1e-12)
-    labels = clusters.kmeans_labels(points, 12)
+    labels = grouping.kmeans_labels(points, 12)
     assert squared_error(points, labels) < KMeans(12, n_init=3, random_state=0).fit(points).inertia_
-    assert clusters.silhouette(cosines, labels) == pytest.approx(
+    assert grouping.silhouette(cosines, labels) == pytest.approx(
         silhouette_score(points, labels, metric="cosine")
     )
     cut = semantics.cut_tree(semantics.word_tree(unit, unit.words, "ward"), 7).set_index("word")
@@ -94,7 +94,7 @@ def test_lloyds_steps_alternate_and_end_where_scikit_learn_does():
 
 
 def test_purity_by_hand():
-    assert clusters.purity([0, 0, 0, 1, 1], list("aabbb")) == 0.8
+    assert grouping.purity([0, 0, 0, 1, 1], list("aabbb")) == 0.8
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 import semantics
-from semantics.analysis.nouns import noun_model
+from semantics.analysis.clusters.nouns import noun_model
 
 WORDS = ["dog", "cat", "horse", "river", "idea"]
 CONTEXTS = ["run/subject", "eat/subject", "run/object"]

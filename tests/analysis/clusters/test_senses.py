@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import semantics
-from semantics.analysis.clusters import purity
-from semantics.analysis.senses import cue_words, group_uses
+from semantics.analysis.clusters.grouping import purity
+from semantics.analysis.clusters.senses import cue_words, group_uses
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 
 import semantics
-from semantics.analysis.alignment import procrustes
-from semantics.analysis.word_pairs import parse_word_pairs
+from semantics.analysis.compare.alignment import procrustes
+from semantics.analysis.compare.word_pairs import parse_word_pairs
 
 
 @given(st.integers(0, 99), st.integers(1, 6))

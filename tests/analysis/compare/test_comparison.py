@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import semantics
-from semantics.analysis.comparison import nearest_rows
+from semantics.analysis.compare.neighbors import nearest_rows
 from semantics.measures import unit_rows
 
 
@@ -89,7 +89,7 @@ def test_a_sweep_of_size_varies_nothing_else(planted, ratings, monkeypatch):
         built.append((len(corpus.ids), settings))
         return semantics.build(corpus, method, **settings)
 
-    monkeypatch.setattr("semantics.analysis.experiments.build", build)
+    monkeypatch.setattr("semantics.analysis.compare.experiments.build", build)
     assert semantics.sweep(planted, "size", [25, 100], ratings)["size"].tolist() == [25, 100]
     assert [size for size, _ in built] == [pytest.approx(900, abs=20), 3600]
     assert built[0][1] == built[1][1] != {}

@@ -7,7 +7,7 @@ from scipy import sparse, stats
 
 import semantics
 from semantics import InputError, Space
-from semantics.analysis.clusters import purity
+from semantics.analysis.clusters.grouping import purity
 from semantics.analysis.evaluation import statistics
 from semantics.analysis.evaluation.reading import parse
 from semantics.analysis.evaluation.sets import BUILT_IN, Benchmark

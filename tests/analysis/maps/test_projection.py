@@ -8,8 +8,8 @@ from sklearn.manifold import TSNE, trustworthiness
 
 import semantics
 from semantics import Cancelled, InputError, Space
-from semantics.analysis.projection import project
-from semantics.analysis.tsne import affinities
+from semantics.analysis.maps.projection import project
+from semantics.analysis.maps.tsne import affinities
 
 RNG = np.random.default_rng(0)
 BLOBS = np.repeat(RNG.normal(size=(6, 20)), 25, axis=0) + RNG.normal(size=(150, 20)) * 0.4

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import InputError
-from semantics.analysis import examples
-from semantics.analysis.arithmetic import parse
-from semantics.analysis.evidence import evidence_lines
+from semantics.analysis.words import examples
+from semantics.analysis.words.arithmetic import parse
+from semantics.analysis.words.evidence import evidence_lines
 
 
 def test_sums_are_parsed():

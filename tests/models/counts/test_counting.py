@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import semantics
 from semantics import Corpus, InputError, limits
-from semantics.models import counting
+from semantics.models.counts import counting
 
 SENTENCES = st.lists(
     st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=9), min_size=1, max_size=6

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics.corpus.tokens import TokenOptions
-from semantics.models import parsing, relations
+from semantics.models.counts import parsing, relations
 
 needs_spacy = pytest.mark.skipif(
     not parsing.available(), reason="spaCy or its model en_core_web_sm is not installed"

@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 
 from semantics.errors import InputError
-from semantics.models.svd import truncated_svd
+from semantics.models.counts.svd import truncated_svd
 from semantics.progress import Cancelled
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 import semantics
 from semantics import Space
-from semantics.models import weighting
+from semantics.models.counts import weighting
 
 
 def table(words, rows):

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from semantics.models.gradient import MOST_WORDS, step, work_space
-from semantics.models.tiles import WIDTH, padded_zeros
+from semantics._fast.tiles import WIDTH, padded_zeros
+from semantics.models.word2vec.fast_step import MOST_WORDS, step, work_space
 
 
 def run_step(vectors, words, contexts, rate):

@@ -4,11 +4,12 @@ from numpy.testing import assert_allclose
 
 import semantics
 from semantics import InputError
+from semantics._fast import tiles
 from semantics.lessons.factorization import factorizes, shifted_pmi
-from semantics.lessons.network import learn, predict, rows_scored
 from semantics.lessons.training import TOY_WORLD, explain_word2vec, tasks
 from semantics.lessons.windows import toy_corpus
-from semantics.models import gradient, tiles
+from semantics.models.word2vec import fast_step
+from semantics.models.word2vec.plain_step import learn, predict, rows_scored
 
 NOISE = np.array([4, 0, 5])
 
@@ -36,9 +37,9 @@ def test_a_negative_sampling_step_is_the_real_trainers():
     w, c = np.random.default_rng(1).normal(size=(2, 6, 3))
     table = tiles.padded_zeros(12, 3)
     table[:, :3] = np.vstack([w, c])
-    contexts, *work = gradient.work_space(3, len(NOISE))
+    contexts, *work = fast_step.work_space(3, len(NOISE))
     contexts.flat[:4] = 6 + np.array([2, *NOISE])
-    loss = gradient.step(table, np.array([1], np.uint32), 0.3, contexts, *work)
+    loss = fast_step.step(table, np.array([1], np.uint32), 0.3, contexts, *work)
 
     p = predict(w, c, [1], 2, NOISE)
     learn(w, c, [1], p, 0.3)

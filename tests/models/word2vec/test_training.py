@@ -5,8 +5,8 @@ import pytest
 
 import semantics
 from semantics import Cancelled, Corpus, InputError
-from semantics.models import examples, merging, trainer
 from semantics.models.methods import settings_for
+from semantics.models.word2vec import examples, merging, trainer
 
 GENSIM = {"engine": "gensim", "threads": 1, "epochs": 20}
 ENGINES = [

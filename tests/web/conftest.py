@@ -1,9 +1,10 @@
 import pytest
 
-from semantics.storage import model_file, workspace
-from semantics.storage.hosting import hosting, variable
-from semantics.storage.library import library
-from semantics.storage.memory import MEMORY
+from semantics.storage import model_file
+from semantics.web import workspace
+from semantics.web.hosting import hosting, variable
+from semantics.web.library import library
+from semantics.web.memory import MEMORY
 
 
 @pytest.fixture

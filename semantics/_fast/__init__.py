@@ -1,0 +1,1 @@
+"""Compiled plumbing. Nothing here is needed to understand a method."""

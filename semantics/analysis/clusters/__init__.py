@@ -1,0 +1,1 @@
+"""Words, and the uses of one word, in groups."""

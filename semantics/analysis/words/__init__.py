@@ -1,0 +1,1 @@
+"""Questions about a few words: sums, rankings and the evidence behind them."""

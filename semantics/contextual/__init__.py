@@ -1,0 +1,1 @@
+"""Vectors that depend on the sentence: encoders, and what can be asked of them."""

@@ -1,0 +1,1 @@
+"""Vectors by counting: count contexts, reweight the table, and perhaps reduce it by SVD."""

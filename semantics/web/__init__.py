@@ -1,0 +1,1 @@
+"""Serving visitors: the server, jobs, caches and workspaces. The library never imports this."""
