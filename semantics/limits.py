@@ -1,5 +1,7 @@
 """Every limit on input. Input past one is refused with a message that gives the number."""
 
+from typing import NamedTuple
+
 TEXT_BYTES = 500_000_000  # bytes of one corpus, after unpacking
 FILES = 100_000  # files in one corpus
 TABLE_ROWS = 2_000_000  # rows of a table
@@ -36,3 +38,14 @@ PROBE_BYTES = 50_000_000  # bytes of a tagged file, after unpacking
 ENCODER_BYTES = 50_000_000  # bytes of a language model's file, after unpacking
 
 RESULT_BYTES = 500_000_000  # bytes of results that pages keep, for all visitors together
+
+
+class Limits(NamedTuple):
+    """The limits that a host may change. Reading and building take them as `limits=`."""
+
+    text_bytes: int = TEXT_BYTES
+    dense_cells: int = DENSE_CELLS
+    sparse_cells: int = SPARSE_CELLS
+
+
+DEFAULT = Limits()

@@ -45,7 +45,9 @@ def test_every_public_name_is_documented():
 
 
 def test_every_setting_and_limit_is_documented():
-    for name in [*ModelSettings.describe(), *TokenOptions.describe()]:
-        assert f"| `{name}` |" in TEXT[APP / "docs" / "methods.md"]
-    for name in filter(str.isupper, vars(limits)):
-        assert f"| `{name}` | {getattr(limits, name):,} |" in TEXT[APP / "docs" / "formats.md"]
+    for kind, page in [(ModelSettings, "methods.md"), (TokenOptions, "corpus.md")]:
+        for name in kind.describe():
+            assert f"| `{name}` |" in TEXT[APP / "docs" / page]
+    for name, limit in vars(limits).items():
+        if isinstance(limit, int):
+            assert f"| `{name}` | {limit:,} |" in TEXT[APP / "docs" / "limits.md"]
