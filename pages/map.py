@@ -5,7 +5,7 @@ import streamlit as st
 from pages.ui import jobs, output, state, widgets
 from pages.ui.text import counted, md
 from pages.views.map import axes, selection
-from semantics.analysis.maps.projection import PROJECTIONS, word_map
+from semantics.analysis.maps.projection import PROJECTIONS, project, word_map
 from semantics.plots.map import scatter_map
 from semantics.web import snippets
 
@@ -40,14 +40,16 @@ words, sample = selection.narrowed(space, chosen)
 words = list(dict.fromkeys([*words, *found]))
 settings = {"perplexity": perplexity} if method == "tsne" else {}
 key = ("map", space.key, tuple(words), method, dimensions, *settings.values())
+unit = space.unit([space.row(word) for word in words])
 if method == "pca" and (len(words) <= 400 or not space.is_sparse):
-    table = state.cached(key, lambda: word_map(space, words, method, dimensions))
+    result = state.cached(key, lambda: project(unit, method, dimensions))
 else:
-    table = jobs.result(
+    result = jobs.result(
         key,
         f"Mapping {counted(len(words), 'word')}",
-        lambda progress: word_map(space, words, method, dimensions, progress=progress, **settings),
+        lambda progress: project(unit, method, dimensions, progress=progress, **settings),
     )
+table = result.table(words)
 
 figure = scatter_map(
     table.drop(columns="word").to_numpy(),
@@ -78,15 +80,7 @@ with right:
         else:
             st.markdown("**Drag** to turn the map. Use **Find** to see a word's true neighbors.")
 
-kept = table.attrs
-variance = (
-    "" if kept["variance"] is None else f"The map keeps {kept['variance']:.0%} of the variance. "
-)
-st.caption(
-    f"{sample}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}. {variance}Of each "
-    f"word's {kept['neighbors']} nearest among those shown, {kept['faithfulness']:.0%} are also "
-    "nearest on the map."
-)
+st.caption(f"{sample}, in {dimensions} dimensions. {result.summary()}")
 listing = chosen.code if chosen.code and words == chosen.words else words
 code = snippets.on_space(space, word_map, space, listing, method, dimensions, **settings)
 output.share("map", table, figure, code)

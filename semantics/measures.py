@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from semantics.progress import Progress, silent
+
 Matrix = Any  # a NumPy array or a SciPy CSR array, with a row for each word
 
 MEASURES = {
@@ -87,6 +89,39 @@ def top(scores: np.ndarray, n: int) -> np.ndarray:
     least = np.partition(scores, -n)[-n] if 0 < n < len(scores) else -np.inf
     candidates = np.flatnonzero((scores >= least) & np.isfinite(scores))
     return candidates[np.argsort(-scores[candidates], kind="stable")[:n]]
+
+
+def nearest_rows(
+    rows: Matrix,
+    n: int,
+    among: Matrix | None = None,
+    *,
+    skip: np.ndarray | None = None,
+    progress: Progress = silent,
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the n rows of `among` with the highest dot product, best first, and those
+    products. For cosines, pass rows of length 1.
+
+    Row i never finds row skip[i] of `among`; -1 skips nothing. Without `among`, the rows search
+    each other and skip themselves. With too few to choose from, there are fewer than n columns.
+    """
+    if among is None:
+        among, skip = rows, np.arange(rows.shape[0])
+    skip = np.full(rows.shape[0], -1) if skip is None else np.asarray(skip)
+    n = max(min(n, among.shape[0] - int((skip >= 0).any())), 0)
+    columns = among.T if isinstance(among, np.ndarray) else among.T.tocsr()
+    found, products = np.empty((len(skip), n), np.int64), np.empty((len(skip), n), rows.dtype)
+    for start in range(0, len(skip) if n else 0, 256):
+        progress(start / len(skip), "Finding neighbors")
+        block = slice(start, start + 256)
+        scores = dense(rows[block] @ columns)
+        skipping = np.flatnonzero(skip[block] >= 0)
+        scores[skipping, skip[block][skipping]] = -np.inf
+        best = np.argpartition(scores, -n)[:, -n:]
+        order = np.argsort(-np.take_along_axis(scores, best, 1))
+        found[block] = np.take_along_axis(best, order, 1)
+        products[block] = np.take_along_axis(scores, found[block], 1)
+    return found, products
 
 
 def _distances(matrix: Matrix, vector: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from pages.ui.text import md
 from semantics.plots import basic
-from semantics.plots.map import place_labels, scatter_map
+from semantics.plots.map import scatter_map
 from semantics.storage.spreadsheet import to_csv
 from semantics.web import snippets
 
@@ -50,15 +50,3 @@ def test_figures_escape_tags():
         scatter_map(np.eye(2), names, groups=names),
     ):
         assert "<s>" not in str(figure.to_dict()) and "<a " not in str(figure.to_dict())
-
-
-def test_labels_do_not_pile_up():
-    points = np.array([[0, 0]] * 9 + [[1, 1.0]])
-    places = place_labels(points, ["word"] * 10, [8], 800, 500, True)
-    assert places[8] == places[9] == "top center"
-    assert 2 <= sum(map(bool, places[:9])) == len(set(places[:9]) - {""})
-
-
-def test_a_long_label_at_the_edge_turns_inward():
-    places = place_labels(np.eye(2), ["absence–presence", "buddy–companion"], [], 400, 400, False)
-    assert places == ["middle left", "middle right"]

@@ -30,7 +30,7 @@ def analogy_arrows(
     points = vectors @ np.array([across, up]).T
 
     groups = ["question"] * (n + 1) + ["answer"] + ["runners-up"] * (len(answers) - 1)
-    chart = scatter_map(points, names, groups=groups, width=width, height=350)
+    chart = scatter_map(points, names, groups=groups, one_scale=False, width=width, height=350)
     add_arrows(chart, points[0:n:2], points[1:n:2], theme.BLUE)
     add_arrows(chart, points[[n]], points[[n + 1]], theme.ORANGE)
-    return chart.update_layout(yaxis_scaleanchor=False), float(given @ found)
+    return chart, float(given @ found)

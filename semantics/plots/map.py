@@ -1,6 +1,5 @@
 """Maps of words: points in two or three dimensions, with as many labels as fit."""
 
-import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -8,19 +7,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from semantics.measures import unit_rows
 from semantics.plots import theme
+from semantics.plots.labels import Label, place_labels
 from semantics.plots.theme import labels, plain
 
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
-_LINE = 17  # pixels
-_PLACES = {  # where a label's center lies, in label widths and heights from its point
-    "top center": (0, 0.8),
-    "middle right": (0.6, 0),
-    "middle left": (-0.6, 0),
-    "bottom center": (0, -0.8),
-    "top right": (0.6, 0.8),
-    "bottom left": (-0.6, -0.8),
-}
+_ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
+_EYE = np.array([1.25, 1.25, 1.25])  # where a 3-D map is first seen from
+_LEADER = {"arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
+_LEADER |= {"font": {"size": 14}}
 _HIDDEN_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
 
@@ -34,21 +30,23 @@ def scatter_map(
     highlight: Collection[int] = (),
     hover: Sequence[str] | None = None,
     axes: Sequence[str] = (),
+    one_scale: bool = True,
     width: int = 1000,
     height: int = 500,
 ) -> go.Figure:
     """Color by `groups` or by `values`. Earlier names get labels first; "" gets none.
 
-    Each point's customdata is its row. Without `axes` titles, both directions have one scale.
+    Each point's customdata is its row. With `axes` titles, each direction has its own scale.
     `width` is about how many pixels there will be, to judge which labels fit.
     """
     height, solid = min(height, width + 60), points.shape[1] == 3
-    if solid:  # the view turns, so no placement holds: label the first few
-        places = ["top center" if i < 40 or i in highlight else "" for i in range(len(points))]
-    else:
-        places = place_labels(points, names, highlight, width - 40, height - 70, not axes)
-    texts = np.array([plain(n) if p else "" for n, p in zip(names, places, strict=True)], object)
-    positions = np.array([place or "top center" for place in places], object)
+    frame = (width - 20, height - 50) if not axes else (width - 90, height - 90)
+    pixels, ranges = _pixels(points, frame, one_scale and not axes)
+    every = sum(map(bool, names)) <= _ALL_LABELED
+    places = place_labels(pixels, names, frame, every=every, first=highlight)
+    beside = [place is not None and place.leader is None for place in places]
+    texts = np.where(beside, np.array(labels(names), object), "")
+    positions = np.array([_side(place) for place in places], object)
     hovers = np.array(labels(names if hover is None else hover), object)
     kind = go.Scatter3d if solid else go.Scattergl if len(points) > _WEBGL_FROM else go.Scatter
     size = (9 if len(points) <= 300 else 6) / (2 if solid else 1)
@@ -98,13 +96,25 @@ def scatter_map(
             trace(np.array(list(highlight)), ring, showlegend=False).update(mode="markers")
         )
 
+    leaders = [
+        dict(zip("xyz", point, strict=False), text=plain(name), ax=place.dx, ay=place.dy, **_LEADER)
+        for point, name, place in zip(points, names, places, strict=True)
+        if place and place.leader
+    ]
     chart = theme.figure(traces, height=height)
     if solid:
         blank = {"showticklabels": False, "title": ""}
-        return chart.update_layout(scene={f"{axis}axis": blank for axis in "xyz"})
+        scene = {f"{a}axis": blank | {"range": r} for a, r in zip("xyz", ranges, strict=True)}
+        camera = {"eye": dict(zip("xyz", _EYE, strict=True)), "projection_type": "orthographic"}
+        return chart.update_layout(
+            scene=scene, scene_aspectmode="cube", scene_camera=camera, scene_annotations=leaders
+        )
+    across, up = ({"autorangeoptions": {"include": ends.tolist()}} for ends in ranges)
+    chart.update_layout(annotations=leaders, xaxis=across, yaxis=up)
     if axes:
         return chart.update_layout(xaxis_title=plain(axes[0]), yaxis_title=plain(axes[1]))
-    return chart.update_layout(xaxis=_HIDDEN_AXIS, yaxis=_HIDDEN_AXIS | {"scaleanchor": "x"})
+    anchor = {"scaleanchor": "x"} if one_scale else {}
+    return chart.update_layout(xaxis=_HIDDEN_AXIS, yaxis=_HIDDEN_AXIS | anchor)
 
 
 def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: str) -> go.Figure:
@@ -115,32 +125,28 @@ def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: st
     return chart
 
 
-def place_labels(
-    points: np.ndarray,
-    names: Sequence[str],
-    first: Collection[int],
-    width: int,
-    height: int,
-    one_scale: bool,
-) -> list[str]:
-    """For each point, a side where its label covers no earlier label, or "" if there is none."""
-    extent = np.ptp(points, axis=0)
-    scale = np.array([width, height]) * 0.88 / np.where(extent > 0, extent, 1e-9)
-    pixels = (points - points.min(axis=0) - extent / 2) * (scale.min() if one_scale else scale)
-    places = [""] * len(points)
-    boxes = np.empty((0, 4))  # center and size
-    if len(points) <= 100:  # there is room to keep clear of the points too
-        boxes = np.column_stack([pixels, np.full_like(pixels, 3)])
-    for i in dict.fromkeys([*first, *range(min(len(points), 1_000))]):
-        wide = sum(14 if unicodedata.east_asian_width(c) == "W" else 7.3 for c in names[i]) + 4
-        for place, (dx, dy) in _PLACES.items() if names[i] else ():
-            box = np.array([pixels[i, 0] + dx * wide, pixels[i, 1] + dy * _LINE, wide, _LINE])
-            if abs(box[0]) + wide / 2 > width / 2 + (0 if dx else 10):  # it would cross the edge
-                continue
-            if not (2 * np.abs(boxes[:, :2] - box[:2]) < boxes[:, 2:] + box[2:]).all(axis=1).any():
-                places[i], boxes = place, np.vstack([boxes, box])
-                break
-    return places
+def _pixels(
+    points: np.ndarray, frame: tuple[int, int], one_scale: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where Plotly will draw the points in a frame, if its axes get the ranges also returned."""
+    middle, extent = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
+    extent = np.where(extent > 0, extent, extent.max() or 1)
+    if points.shape[1] == 3:  # a cube whose edge is half the frame's height
+        right = np.array([-_EYE[1], _EYE[0], 0])
+        view = unit_rows(np.array([right, np.cross(_EYE, right)]))
+        spans = np.full(3, extent.max() * 1.05)
+        offsets = (points - middle) / spans @ view.T * frame[1] / 2
+    else:
+        scale = (np.array(frame) - (90, 50)).clip(40) / extent
+        scale = scale.min() if one_scale else scale
+        offsets, spans = (points - middle) * scale, extent + np.array([90, 50]) / scale
+    ranges = np.column_stack([middle - spans / 2, middle + spans / 2])
+    return offsets * (1, -1) + np.array(frame) / 2, ranges
+
+
+def _side(label: Label | None) -> str:
+    dx, dy = np.sign(label[:2]).astype(int) if label else (0, 0)
+    return f"{('middle', 'bottom', 'top')[dy]} {('center', 'right', 'left')[dx]}"
 
 
 def _style(group: int) -> dict[str, str]:

@@ -22,6 +22,18 @@ class Projection(NamedTuple):
     faithfulness: float  # the share of each point's true neighbors that are also nearest on the map
     neighbors: int  # how many neighbors that looks at
 
+    def table(self, words: Sequence[str]) -> pd.DataFrame:
+        """word, x, y and perhaps z."""
+        return pd.DataFrame({"word": words, **dict(zip("xyz", self.points.T, strict=False))})
+
+    def summary(self, item: str = "word") -> str:
+        """What the map keeps, as a sentence or two."""
+        kept = f"Of each {item}'s {self.neighbors} nearest, {self.faithfulness:.0%} are also "
+        kept += "nearest on the map."
+        if self.variance is None:
+            return kept
+        return f"{kept} It keeps {self.variance:.0%} of the variance."
+
 
 def principal_axes(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """PCA: the directions of most variance, as rows, and the variance along each."""
@@ -71,13 +83,10 @@ def word_map(
     perplexity: float = 30,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """word, x, y and perhaps z, from vectors of length 1. `attrs` holds the other measures."""
+    """word, x, y and perhaps z, from vectors of length 1."""
     rows = [space.row(word) for word in words]
     result = project(space.unit(rows), method, dimensions, perplexity=perplexity, progress=progress)
-    table = pd.DataFrame(result.points, columns=list("xyz"[:dimensions]))
-    table.insert(0, "word", [space.words[row] for row in rows])
-    table.attrs = {name: v for name, v in result._asdict().items() if name != "points"}
-    return table
+    return result.table([space.words[row] for row in rows])
 
 
 def word_axes(
