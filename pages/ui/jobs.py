@@ -3,8 +3,10 @@
 import dataclasses
 import uuid
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
 import streamlit as st
 
 from pages.ui import state
@@ -12,9 +14,11 @@ from pages.ui.text import listed, md
 from semantics.errors import InputError
 from semantics.progress import Progress, part
 from semantics.space import Space
-from semantics.web.cache import MISSING
+from semantics.web.cache import MISSING, RESULTS, key_of
+from semantics.web.calls import call, named_build
 from semantics.web.jobs import Job
 from semantics.web.server import queue
+from semantics.web.workspace import Workspace
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
@@ -22,6 +26,57 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 _MAKES_MODEL = "model"  # the first item of such a job's key
 _PATIENCE = 0.4  # seconds; work that ends sooner never shows a progress bar
+
+
+def compute(
+    label: str,
+    function: Callable[..., Result],
+    /,
+    *args: Any,
+    button: str | None = None,
+    **keywords: Any,
+) -> Result:
+    """What the call returns. Until it has, the page shows its progress here and goes no further.
+
+    The result is shared, so do not change it. With `button`, the work waits for a click.
+    """
+    key = getattr(function, "__qualname__", label), key_of(function, args, keywords)
+    return result(key, label, partial(call, function, args, keywords), button=button)
+
+
+def derived(
+    label: str, name: str, function: Callable[..., np.ndarray], space: Space, /, **keywords: Any
+) -> np.ndarray:
+    """`function(space)`, computed once and stored with the model as `space.extras[name]`."""
+    if (array := space.extras.get(name)) is None:
+        array = compute(label, function, space, **keywords)
+        state.workspace().attach(space.key, name, array)
+    return array
+
+
+def start(
+    label: str,
+    function: Callable[..., Any],
+    /,
+    *args: Any,
+    keep: Callable[[Workspace, Any], list[str]] = Workspace.keep,
+    then: str | None = None,
+    **keywords: Any,
+) -> None:
+    """Run the call in the background, keep its result in the workspace, and rerun the page.
+
+    A new model or corpus becomes the active one. `then` is a page to open when it is ready.
+    """
+    workspace = state.workspace()
+
+    def run(progress: Progress) -> list[str]:
+        return keep(workspace, call(function, args, keywords, part(progress, 0, 0.97)))
+
+    key = _MAKES_MODEL, key_of(function, args, keywords)
+    job = queue().submit(workspace.owner, key, label, run)
+    _builds().add(job)
+    job.wait(_PATIENCE)
+    st.rerun()
 
 
 def result(
@@ -40,7 +95,7 @@ def result(
     """
     owner = state.workspace().owner
     key = key if shared else (*key, owner)
-    if (value := state.RESULTS.get(key)) is not MISSING:
+    if (value := RESULTS.get(key)) is not MISSING:
         return value
     mine = [job for job in queue().active(owner) if job.key == key]
     latest: dict[Hashable, Job] = st.session_state.setdefault("_latest", {})
@@ -50,7 +105,7 @@ def result(
         problem.warning(md(job.error or "Cancelled."))
         job, button = None, "Try again"
     if job is None or job.key != key or not job.active:
-        if (value := state.RESULTS.get(key)) is not MISSING:  # it ended a moment ago
+        if (value := RESULTS.get(key)) is not MISSING:  # it ended a moment ago
             return value
         slot = st.empty()
         if button and not slot.button(button, type="primary", key=f"start-{key[0]}"):
@@ -61,40 +116,35 @@ def result(
             queue().cancel(job)
 
         def run(progress: Progress) -> None:
-            state.RESULTS.put(key, work(progress))
+            RESULTS.put(key, work(progress))
 
         job = queue().submit(owner, key, label, run, quick=button is None)
     latest[key[0]] = job
     if job.wait(_PATIENCE):
-        if (value := state.RESULTS.get(key)) is not MISSING:
+        if (value := RESULTS.get(key)) is not MISSING:
             return value
         st.rerun()
     watch([job])
     st.stop()
 
 
-def build(key: str, method: str, *, name: str = "", **settings: Any) -> None:
-    """Build from a corpus or counts in the background, and make the model the active one."""
-    from semantics.models import methods
-
-    def work(progress: Progress) -> Space:
-        space = methods.build(own, method, progress=progress, **settings)
-        space.name = name.strip() or space.name
-        return space
+def build(
+    key: str, method: str, *, name: str = "", then: str | None = None, **settings: Any
+) -> None:
+    """`start` a model from the corpus or counts with this key."""
+    from semantics.models.methods import METHODS
 
     source = state.source(key)
-    own = source if isinstance(source, Space) else own_copy(source)
-    label = f"Building {methods.METHODS[method].label} from {source.name}"
-    make_model((source.key, method, name, *settings.items()), label, work)
+    label = f"Building {METHODS[method].label} from {source.name}"
+    start(label, named_build, source, method, name, then=then, **settings)
 
 
 def make_model(key: tuple[Hashable, ...], label: str, work: Callable[[Progress], Space]) -> None:
     """Run any work that gives a model, as `build` does. Call it from a callback, or rerun after."""
     workspace = state.workspace()
 
-    def run(progress: Progress) -> str:
-        workspace.active_model = model = workspace.add_model(work(part(progress, 0, 0.97)))
-        return model
+    def run(progress: Progress) -> list[str]:
+        return workspace.keep(work(part(progress, 0, 0.97)))
 
     try:
         job = queue().submit(workspace.owner, (_MAKES_MODEL, *key), label, run)
@@ -108,11 +158,12 @@ def make_model(key: tuple[Hashable, ...], label: str, work: Callable[[Progress],
 def collect() -> None:
     """Take up the builds that have ended since the last run."""
     for job in sorted(_builds(), key=lambda job: job.started):
-        if job.state == "done" and job.result in state.model_names():
-            state.use_model(job.result)
-            st.toast(
-                f"**{md(state.model_names()[job.result])}** is ready.", icon=":material/check:"
-            )
+        for key in job.result or ():
+            if key in state.model_names():
+                state.use_model(key)
+                st.toast(f"**{md(state.model_names()[key])}** is ready.", icon=":material/check:")
+            elif any(entry.key == key for entry in state.workspace().corpora()):
+                state.workspace().active_corpus = key
         if job.state in ("done", "cancelled"):
             _builds().discard(job)
     _builds().update(j for j in queue().active(state.workspace().owner) if j.key[0] == _MAKES_MODEL)

@@ -165,7 +165,8 @@ def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
         ):
             about["extras"][name] = "vectors"
         else:
-            about["extras"][name] = writer.matrix(f"model/extras/{i}", extra, half)
+            rounded = half and extra.shape == space.vectors.shape
+            about["extras"][name] = writer.matrix(f"model/extras/{i}", extra, rounded)
     return about
 
 

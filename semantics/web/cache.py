@@ -1,14 +1,18 @@
-"""A cache of results that is bounded in bytes and forgets what nobody has asked for lately."""
+"""A cache that is bounded in bytes and forgets what nobody has asked for lately, and its keys."""
 
+import dataclasses
+import hashlib
+import pickle
 import sys
 import threading
-import time
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import pandas as pd
+from cachetools import TTLCache
 
 from semantics import limits
 
@@ -16,56 +20,30 @@ Result = TypeVar("Result")
 MISSING: Any = object()
 
 
-class Cache:
-    def __init__(self, most_bytes: int, idle_seconds: float) -> None:
-        self.most_bytes, self.idle_seconds = most_bytes, idle_seconds
-        self._items: OrderedDict[Hashable, tuple[Any, int, float]] = OrderedDict()  # oldest first
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable) -> Any:
-        """The value, or MISSING."""
-        with self._lock:
-            self._trim()
-            if key not in self._items:
-                return MISSING
-            value, size, _ = self._items.pop(key)
-            self._items[key] = value, size, time.monotonic()
-            return value
-
-    def put(self, key: Hashable, value: Result) -> Result:
-        size = size_of(value) + size_of(key)
-        with self._lock:
-            self._bytes += size - self._items.pop(key, (None, 0, 0))[1]
-            self._items[key] = value, size, time.monotonic()
-            self._trim()
-        return value
-
-    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        value = self.get(key)
-        return self.put(key, compute()) if value is MISSING else value
-
-    def sweep(self) -> None:
-        with self._lock:
-            self._trim()
-
-    def clear(self) -> None:
-        with self._lock:
-            self._items.clear()
-            self._bytes = 0
-
-    def _trim(self) -> None:
-        """The newest item stays whatever its size, since a page is waiting for it."""
-        while self._items:
-            _, size, used = next(iter(self._items.values()))
-            full = self._bytes > self.most_bytes and len(self._items) > 1
-            if not full and time.monotonic() - used < self.idle_seconds:
-                return
-            self._items.popitem(last=False)
-            self._bytes -= size
+def key_of(
+    function: Callable[..., Any], args: Sequence[Any] = (), keywords: Mapping[str, Any] = {}
+) -> str:
+    """Names a call by its content. The function must be importable: a closure hides its inputs."""
+    digest = hashlib.sha256()
+    describer = _Describer(SimpleNamespace(write=digest.update), protocol=5)
+    describer.fast = True  # so that equal values give equal bytes, be they one object or two
+    describer.dump((function, tuple(args), sorted(keywords.items())))
+    return digest.hexdigest()[:32]
 
 
-RESULTS = Cache(limits.RESULT_BYTES, idle_seconds=1_800)  # what pages have computed
+class _Describer(pickle.Pickler):
+    """Its output is only hashed. What has a `key` is described by that, and is not read."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | pd.DataFrame | pd.Series):
+            return NotImplemented
+        if isinstance(key := getattr(value, "key", None), str) and key:
+            about = [key, getattr(value, "name", None), getattr(value, "corpus", None)]
+        elif dataclasses.is_dataclass(value):  # without what it has cached in use
+            about = [getattr(value, f.name) for f in dataclasses.fields(value) if f.init]
+        else:
+            return NotImplemented
+        return tuple, ([type(value), *about],)
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:
@@ -78,10 +56,56 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
         return int(value.memory_usage().sum())
     if isinstance(getattr(value, "nbytes", None), int):
         return value.nbytes
-    items = value.values() if isinstance(value, dict) else value
     if isinstance(value, dict | list | tuple | set):
-        first = [size_of(item, seen) for item in islice(items, 50)]
-        return sys.getsizeof(value) + sum(first) * len(value) // max(len(first), 1)
+        items = list(islice(value.values() if isinstance(value, dict) else value, 50))
+        first = sum(size_of(item, seen) for item in items)
+        return sys.getsizeof(value) + first * len(value) // max(len(items), 1)
     if hasattr(value, "__dict__") and not callable(value):
         return size_of(vars(value), seen)
     return sys.getsizeof(value)
+
+
+class Cache:
+    """The least recently used go first. The newest stays whatever its size: a page needs it."""
+
+    def __init__(
+        self, most_bytes: int, idle_seconds: float, measure: Callable[[Any], int] = size_of
+    ) -> None:
+        self._items: TTLCache[Hashable, Any] = TTLCache(
+            most_bytes, idle_seconds, getsizeof=lambda value: min(measure(value), most_bytes)
+        )
+        self._turns: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self._lock = threading.RLock()
+
+    def get(self, key: Hashable) -> Any:
+        """The value, or MISSING. It is measured again, since things grow indexes in use."""
+        with self._lock:
+            value = self._items.pop(key, MISSING)
+            return value if value is MISSING else self.put(key, value)
+
+    def put(self, key: Hashable, value: Result) -> Result:
+        with self._lock:
+            self._items[key] = value
+        return value
+
+    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        with self._lock:
+            turn = self._turns.setdefault(key, threading.RLock())
+        with turn:  # a class that opens one link at once computes it once
+            value = self.get(key)
+            return self.put(key, compute()) if value is MISSING else value
+
+    def drop(self, key: Hashable) -> None:
+        with self._lock:
+            self._items.pop(key, None)
+
+    def sweep(self) -> None:
+        with self._lock:
+            self._items.expire()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._items.clear()
+
+
+RESULTS = Cache(limits.RESULT_BYTES, idle_seconds=1_800)  # what pages have computed

@@ -13,7 +13,7 @@ from typing import Any
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
-from semantics.storage.atomic import PARTIAL, not_saved, writing
+from semantics.storage.atomic import PARTIAL, patiently, writing
 from semantics.storage.model_file import SUFFIX, save, save_corpus
 from semantics.web.library import Entry
 
@@ -75,7 +75,7 @@ class Folder:
         with self._lock:
             self._read_at = None
             try:
-                entry.path.unlink(missing_ok=True)
+                patiently(lambda: entry.path.unlink(missing_ok=True))
                 entry.path.with_suffix(".json").unlink(missing_ok=True)
             except OSError as error:
                 raise InputError(f"This could not be deleted ({error.strerror}).") from error
@@ -95,11 +95,7 @@ class Folder:
                         self._read_at = self._path.stat().st_mtime_ns
 
     def _write(self, name: str, value: Any) -> None:
-        try:
-            self._path.mkdir(0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise not_saved(error) from error
-        with writing(self._path / name) as file:
+        with writing(self._path / name, folders=True) as file:
             file.write(json.dumps(value).encode())
 
     def _read(self) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
-from semantics import limits
 from semantics.errors import InputError
+from semantics.limits import DEFAULT, Limits
 from semantics.settings import Settings, setting
 
 MB = 1_000_000
@@ -33,7 +33,7 @@ class Hosting(Settings):
         20_000, "Disk", "Megabytes that each visitor may store.", low=1, high=10**7
     )
     upload_mb: int = setting(
-        limits.TEXT_BYTES // MB,
+        DEFAULT.text_bytes // MB,
         "Upload",
         "Megabytes in one uploaded file, and in one corpus after unpacking.",
         low=1,
@@ -55,6 +55,16 @@ class Hosting(Settings):
     builds: int = setting(
         2, "Builds", "How many builds and other jobs run at once.", low=1, high=64
     )
+
+    @property
+    def limits(self) -> Limits:
+        """What a visitor could not keep is refused before the work, not after it."""
+        room = self.memory_mb * MB
+        return DEFAULT._replace(
+            text_bytes=self.upload_mb * MB,
+            dense_cells=min(DEFAULT.dense_cells, room // 4),
+            sparse_cells=min(DEFAULT.sparse_cells, room // 8),
+        )
 
     @property
     def workspaces(self) -> Path:

@@ -122,7 +122,7 @@ def test_a_kill_during_a_write_damages_nothing(restart, write):
     key = open_workspace("ada").add_model(block(name="kept"))
     before = files()
     code = f"""
-import itertools, os, numpy, semantics.storage.workspace as w
+import itertools, os, numpy, semantics.web.workspace as w
 writes = itertools.count(1)
 os.fsync = lambda descriptor: next(writes) == {write} and os._exit(9)
 w.open_workspace("ada").add_model(w.Space(["x"], numpy.ones((1, 9)), name="new"))

@@ -1,0 +1,122 @@
+"""The files that a visitor brings or types: uploads, tables, word lists, test sets, a report.
+
+A file is KIND/DIGEST, and holds its name as one line of JSON and then its bytes. So any name is
+safe on any system, and one write stores both.
+"""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from semantics.errors import InputError
+from semantics.storage.atomic import not_saved, patiently, writing
+
+KIND = re.compile(r"[a-z0-9][a-z0-9.-]{0,99}")
+DIGEST = "[0-9a-f]" * 32
+_NAME_LENGTH = 1_000
+
+
+class NewFile(NamedTuple):
+    """What a job returns to have a file stored."""
+
+    kind: str
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    """A job that is given one receives `(name, bytes)`, which is what the readers take."""
+
+    kind: str
+    name: str
+    size: int
+    written: int = field(repr=False)  # nanoseconds
+    path: Path = field(repr=False)
+
+    def read(self) -> bytes:
+        try:
+            with self.path.open("rb") as file:
+                file.readline()
+                return file.read()
+        except OSError as error:
+            raise InputError(f"“{self.name}” was deleted. Add it again.") from error
+
+
+class Store:
+    """`check_room` raises if so many more bytes may not be stored."""
+
+    def __init__(self, path: Path, check_room: Callable[[int], None]) -> None:
+        self._path, self._check_room = path, check_room
+
+    @property
+    def bytes_used(self) -> int:
+        return sum(file.size for file in self.list())
+
+    def put(self, kind: str, name: str, data: bytes) -> StoredFile:
+        """Store a file. It replaces one of the same kind and name."""
+        if len(name) > _NAME_LENGTH:
+            raise InputError(f"A name may have {_NAME_LENGTH:,} characters. Shorten it.")
+        old, path = self.get(kind, name), self._place(kind, name)
+        self._check_room(len(data) - (old.size if old else 0))
+        with writing(path, folders=True) as file:
+            file.write(json.dumps(name).encode() + b"\n")
+            file.write(data)
+        return _described(path)
+
+    def get(self, kind: str, name: str) -> StoredFile | None:
+        try:
+            return _described(self._place(kind, name))
+        except OSError:
+            return None
+
+    def delete(self, kind: str, name: str | None = None) -> None:
+        """Delete one file, or all of a kind. What is not there is no error."""
+        if name is None:
+            shutil.rmtree(self._folder(kind), ignore_errors=True)
+        for file in self.list(kind):
+            if file.name == name:
+                with suppress(OSError):
+                    patiently(file.path.unlink)
+
+    def move(self, file: StoredFile, kind: str) -> None:
+        """Give a file another kind, without copying it. One that was deleted stays so."""
+        try:
+            self._folder(kind).mkdir(exist_ok=True)
+            patiently(lambda: file.path.replace(self._place(kind, file.name)))
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            raise not_saved(error) from error
+
+    def list(self, kind: str | None = None) -> list[StoredFile]:
+        """The files of one kind, or all, oldest first."""
+        files = []
+        for path in self._folder(kind).glob(DIGEST) if kind else self._path.glob(f"*/{DIGEST}"):
+            with suppress(OSError):  # it is being deleted
+                files.append(_described(path))
+        return sorted(files, key=lambda file: (file.written, file.name))
+
+    def _folder(self, kind: str) -> Path:
+        if not KIND.fullmatch(kind):
+            raise ValueError(f"A kind of file is lowercase letters, digits and dashes: {kind!r}")
+        return self._path / kind
+
+    def _place(self, kind: str, name: str) -> Path:
+        return self._folder(kind) / hashlib.sha256(json.dumps(name).encode()).hexdigest()[:32]
+
+
+def _described(path: Path) -> StoredFile:
+    with path.open("rb") as file:
+        line, status = file.readline(12 * _NAME_LENGTH + 3), path.stat()
+    try:
+        name = str(json.loads(line))
+    except (ValueError, RecursionError):
+        name = f"Damaged file {path.name[:6]}"
+    return StoredFile(path.parent.name, name, status.st_size - len(line), status.st_mtime_ns, path)
