@@ -26,6 +26,33 @@ def spread(places: np.ndarray, n: int) -> np.ndarray:
     return places[np.linspace(0, len(places) - 1, min(n, len(places))).round().astype(int)]
 
 
+def window(reach: int, side: str | None = "both") -> np.ndarray:
+    """The steps from a word to its neighbors: a reach of 2 gives -2, -1, 1, 2."""
+    left, right = np.arange(-reach, 0), np.arange(1, reach + 1)
+    return left if side == "left" else right if side == "right" else np.append(left, right)
+
+
+def around(corpus: Corpus, places: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The word ids at these steps from each place: a row a place, with -1 outside its sentence."""
+    near, sentences = places[:, None] + steps, corpus.sentence_of(places)[:, None]
+    starts = corpus.sentence_starts
+    inside = (near >= starts[sentences]) & (near < starts[sentences + 1])
+    return np.where(inside, corpus.ids.take(near, mode="clip"), -1)
+
+
+def meeting(corpus: Corpus, places: np.ndarray, other: str, reach: int = 10) -> np.ndarray:
+    """Those of the places that have another typed word within reach, in the same sentence."""
+    ids = np.unique(corpus.ids[positions(corpus, other)])
+    return places[np.isin(around(corpus, places, window(reach)), ids).any(axis=1)]
+
+
+def within(corpus: Corpus, places: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """Those of the places that lie in these documents (numbers, or a mask)."""
+    chosen = np.zeros(len(corpus.metadata), bool)
+    chosen[documents] = True
+    return places[chosen[corpus.document_of(corpus.sentence_of(places))]]
+
+
 def concordance(corpus: Corpus, word: str, n: int = 20) -> pd.DataFrame:
     """Up to n uses from all over the corpus: left, word, right, document."""
     return lines(corpus, spread(positions(corpus, word), n), len(_words(corpus, word)))

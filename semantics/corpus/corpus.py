@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from semantics.corpus.language import language_of
 from semantics.corpus.sentences import cut, offsets, spans
 from semantics.corpus.stream import Stream, stream_of
 from semantics.corpus.tokens import TokenOptions
@@ -75,6 +76,11 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name!r}: {len(self.metadata):,} documents, {len(self.ids):,} words>"
+
+    @property
+    def language(self) -> str:
+        """An ISO 639 code, such as "fr"; "und" if the text does not show it."""
+        return language_of(self)
 
     @property
     def word_counts(self) -> pd.Series:

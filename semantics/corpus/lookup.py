@@ -1,6 +1,5 @@
 """From what a user types to a word of the vocabulary, or to the reason that there is none."""
 
-import difflib
 from collections.abc import Iterator, Mapping
 
 from semantics.corpus import tokens
@@ -48,17 +47,11 @@ def unknown(
 
 
 def near_spellings(word: str, words: list[str], n: int = 5) -> list[str]:
-    """Comparing letter by letter is slow, so only words that start or end alike are compared."""
-    word = word.lower()
-    head, tail, ends = word[:2], word[-2:], word[0] + word[-1]
-    alike = {
-        low: w
-        for w in reversed(words[:100_000])
-        if abs(len(w) - len(word)) <= 2
-        and (low := w.lower())
-        and (low[:2] == head or low[-2:] == tail or low[0] + low[-1] == ends)
-    }
-    close = set(difflib.get_close_matches(word, alike, 3 * n, cutoff=0.7))
-    by_frequency = [w for w in words[:100_000] if w.lower() in close] if close else []
-    likeness = {w: difflib.SequenceMatcher(None, word, w.lower()).ratio() for w in by_frequency}
-    return sorted(by_frequency, key=lambda w: -round(likeness[w] * 5))[:n]
+    """The words that are fewest slips of the keyboard away; among equals, the most frequent."""
+    from rapidfuzz import distance, process
+
+    slips = min(len(word) // 3, 3) or 1
+    found = process.extract(
+        word, words, scorer=distance.OSA.distance, processor=str.lower, score_cutoff=slips, limit=n
+    )
+    return [spelling for spelling, edits, _ in found if edits < len(word)]

@@ -7,27 +7,17 @@ import numpy as np
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS, TokenOptions
+from semantics.corpus.language import content_words
+from semantics.corpus.tokens import TokenOptions
 from semantics.progress import Progress, silent
 
 _SHOWN = 600  # characters of a sentence, and a sixth as many tokens
 
 
 def top_counts(corpus: Corpus, n: int, *, content_only: bool = False) -> pd.Series:
-    """The n commonest words, perhaps passing over English function words, numbers and marks."""
-    rows = (i for i, word in enumerate(corpus.words) if not content_only or _is_content(word))
-    top = list(islice(rows, n))
-    return pd.Series(corpus.counts[top], index=[corpus.words[i] for i in top])
-
-
-def example_word(corpus: Corpus) -> str:
-    """A frequent word that is long enough to be a content word in most languages."""
-    content = top_counts(corpus, 60, content_only=True).index
-    return next((word for word in content if len(word) > 4), next(iter(content), corpus.words[0]))
-
-
-def _is_content(word: str) -> bool:
-    return word[0].isalpha() and word.lower().partition("'")[0] not in ENGLISH_STOP_WORDS
+    """The n commonest words, perhaps passing over function words, numbers and marks."""
+    top = list(islice(content_words(corpus) if content_only else corpus.words, n))
+    return pd.Series(corpus.counts[[corpus.index[word] for word in top]], index=top)
 
 
 def rank_sample(corpus: Corpus, n: int = 250) -> pd.DataFrame:

@@ -5,7 +5,8 @@ There is no stemming. A hyphen separates words; an apostrophe inside a word does
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 from icu4py.breakers import WordBreaker
 
@@ -24,6 +25,12 @@ ENGLISH_STOP_WORDS = tuple(
 
 @dataclass(frozen=True, kw_only=True)
 class TokenOptions(Settings):
+    language: str | None = setting(
+        None,
+        "Language",
+        "A code such as en, fr or tr. It decides elision, lowercasing, lemmas and the stop list. "
+        "It is detected.",
+    )
     lowercase: bool = setting(True, "Lowercase", "Count King and king as one word.")
     numbers: str = setting(
         "keep",
@@ -41,6 +48,14 @@ class TokenOptions(Settings):
     phrases: bool = setting(
         False, "Join phrases", "Join words that usually come together, as in new_york."
     )
+
+    def stored(self) -> dict[str, Any]:
+        """As JSON values, for a model file."""
+        return asdict(self)
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> Self:
+        return cls.pick(stored)
 
 
 _VARIANTS = {

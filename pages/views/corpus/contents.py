@@ -11,6 +11,7 @@ from pages.ui.text import counted, listed, md
 from semantics.corpus import overview
 from semantics.corpus.concordance import concordance, positions
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import example_word
 from semantics.errors import UnknownWordError
 from semantics.plots import basic
 from semantics.plots.corpus import zipf
@@ -99,7 +100,7 @@ def _tokens(corpus: Corpus) -> None:
 
 
 def _concordance(corpus: Corpus) -> None:
-    word = widgets.text("Word or phrase", overview.example_word(corpus), "word", width=280)
+    word = widgets.text("Word or phrase", example_word(corpus), "word", width=280)
     try:
         found = len(positions(corpus, word))
     except UnknownWordError as error:
