@@ -4,26 +4,61 @@ Kernels are serial and release the interpreter lock; threads come from `in_threa
 `parallel=True` can abort the process when two builds run at once.
 """
 
+import hashlib
+import inspect
 import os
-from collections.abc import Callable, Iterable
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
+
+import numpy as np
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+# Sums may be reordered, so that loops run on vectors. Plain `fastmath=True` would also let the
+# compiler assume that no number is infinite or NaN, which is undefined where one is.
+FAST_MATH = ("reassoc", "contract", "arcp", "afn", "nsz")
+
+
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile `function` on its first call, and keep the machine code on disk for later runs."""
     import numba
+    from numba.core.caching import FunctionCache
 
-    compile_it = numba.njit(nogil=True, fastmath=True, error_model="numpy")
-    compiled = compile_it(function)
-    try:
-        compiled.enable_caching()
-    except RuntimeError:  # no folder is writable: compile in every process instead
-        return compiled
+    class Cache(FunctionCache):
+        """numba watches only the kernel's own file, but compiles in what it uses from others."""
+
+        def _index_key(self, *parts: Any) -> Any:
+            digest = hashlib.sha256(repr(list(_ingredients(function))).encode())
+            return super()._index_key(*parts), digest.hexdigest()
+
+    compiled = numba.njit(nogil=True, fastmath=set(FAST_MATH), error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable: compile in every process instead
+        compiled._cache = Cache(function)
     return compiled
+
+
+def _ingredients(function: Callable[..., Any]) -> Iterator[Any]:
+    """The constants that a kernel names, and the source of our own code that it calls."""
+    package = function.__module__.partition(".")[0]
+    names = sorted(set(re.findall(r"\w+", inspect.getsource(function))))
+    named = [function.__globals__.get(name) for name in names]
+    modules = [m for m in named if inspect.ismodule(m) and m.__name__.startswith(package)]
+    for used in named + [vars(module).get(name) for module in modules for name in names]:
+        if isinstance(used, int | float | str | tuple):
+            yield repr(used)
+        elif isinstance(used, np.ndarray):
+            yield used.tobytes()
+        elif called := getattr(used, "py_func", None):  # a kernel
+            yield inspect.getsource(called)
+            yield from () if called is function else _ingredients(called)
+        elif callable(used) and (home := str(getattr(used, "__module__", ""))).startswith(package):
+            yield inspect.getsource(sys.modules[home])  # tiles.py, and this file
 
 
 def cores() -> int:

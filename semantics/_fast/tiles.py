@@ -4,7 +4,7 @@ A compiler tunes loops for thousands of items, so on rows of a hundred floats mo
 to setting up. A tile is 1 or 6 rows of 16 floats. It has + * / and broadcasts as a NumPy array
 does, at about one instruction a row. LLVM picks the instructions for whatever processor it is on.
 
-This is plumbing: `gradient.py` can be read without it. Nothing here checks bounds.
+This is plumbing: `fast_step.py` can be read without it. Nothing here checks bounds.
 """
 
 import operator
@@ -17,6 +17,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from semantics._fast.compiled import FAST_MATH
 
 HEIGHT, WIDTH = 6, 16
 _MATRIX = types.float32[:, ::1]
@@ -177,7 +179,7 @@ def _place_by_place(instruction: Callable[..., Any], *operators: Any) -> Any:
         return Tile(height)(*(s if isinstance(s, Tile) else types.float32 for s in (a, b))), emit
 
     for sign in operators:
-        overload(sign, jit_options={"fastmath": True})(
+        overload(sign, jit_options={"fastmath": set(FAST_MATH)})(
             lambda a, b: (lambda a, b: apply(a, b)) if Tile in (type(a), type(b)) else None
         )
     return apply

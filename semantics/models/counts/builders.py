@@ -54,10 +54,10 @@ def count(corpus: Corpus, s: ModelSettings, progress: Progress) -> Space:
     if kind == "window":
         table, names = counting.window_counts(corpus, size, s, progress), corpus.words[:size]
     elif kind == "documents":
-        table = counting.span_counts(corpus, size, corpus.document_token_starts)
+        table = counting.span_counts(corpus.ids, corpus.document_token_starts, size).astype(float)
         names = corpus.metadata["name"].astype(str).tolist()
     else:
-        table = counting.span_counts(corpus, size, corpus.sentence_starts)
+        table = counting.span_counts(corpus.ids, corpus.sentence_starts, size).astype(float)
         names = [f"sentence {i + 1}" for i in range(table.shape[1])]
     recipe = {"notes": notes, "settings": {"contexts": kind}}
     return Space(corpus.words[:size], table, recipe, counts=corpus.counts[:size], contexts=names)

@@ -7,8 +7,8 @@ Add-k and the t-test give a value to cells whose count is zero. A small table ge
 table of more than EVERY_CELL cells would not fit in memory that way, so those stay zero.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -21,54 +21,63 @@ _BATCH = 50_000  # cells
 Table: TypeAlias = sparse.csr_array
 
 
+def pmi_of(joint: Any, word: Any, context: Any) -> np.ndarray:
+    """PMI(w, c) = log2 P(w, c) / (P(w) P(c)), for numbers or arrays. A count of 0 gives -inf."""
+    with np.errstate(divide="ignore"):
+        return np.log2(ratio(joint, word * context))
+
+
+def positive(pmi: np.ndarray, shift: float = 1.0) -> np.ndarray:
+    """PPMI(w, c) = max(PMI(w, c) - log2 shift, 0)"""
+    shifted = pmi - np.log2(shift)
+    return np.where(shifted < 1e-12, 0, shifted)  # not < 0, which would keep rounding errors
+
+
+def smoothed(totals: np.ndarray, smoothing: float) -> np.ndarray:
+    """P(c) = count(c)^smoothing / Σ count(c')^smoothing"""
+    raised = np.where(totals > 0, totals**smoothing, 0)
+    return ratio(raised, raised.sum())
+
+
 class Probabilities(NamedTuple):
     joint: Table  # P(w, c)
     word: np.ndarray  # P(w)
     context: np.ndarray  # P(c), smoothed
 
-    def cells(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The stored P(w, c), to overwrite, beside P(w) P(c). A few rows at a time saves memory."""
-        for first, last in batches(self.joint.indptr, _BATCH):
-            starts = self.joint.indptr[first : last + 1]
-            span = slice(starts[0], starts[-1])
+    def apply(self, formula: Callable[..., np.ndarray]) -> Table:
+        """`joint`, overwritten with formula(P(w, c), P(w), P(c)), a few rows at a time."""
+        table = self.joint
+        for first, last in batches(table.indptr, _BATCH):
+            starts = table.indptr[first : last + 1]
+            cells = slice(starts[0], starts[-1])
             word = np.repeat(self.word[first:last], np.diff(starts))
-            yield self.joint.data[span], word * self.context[self.joint.indices[span]]
+            table.data[cells] = formula(table.data[cells], word, self.context[table.indices[cells]])
+        return table
 
 
 def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> Probabilities:
     rows, columns = counts.shape
     word = counts.sum(axis=1) + add_k * columns
     context = counts.sum(axis=0) + add_k * rows
-    context = np.where(context > 0, context**smoothing, 0)
     counts = every_cell(counts) if add_k else counts
     joint = with_values(counts, counts.data + float(add_k))
     joint.data /= word.sum()
-    return Probabilities(joint, word / word.sum(), context / context.sum())
+    return Probabilities(joint, word / word.sum(), smoothed(context, smoothing))
 
 
 def pmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0) -> Table:
-    """PMI(w, c) = log2 P(w, c) / (P(w) P(c)), for the stored cells. A count of 0 gives -inf."""
-    p = probabilities(counts, smoothing, add_k)
-    with np.errstate(divide="ignore"):
-        for joint, expected in p.cells():
-            joint[:] = np.log2(ratio(joint, expected))
-    return p.joint
+    return probabilities(counts, smoothing, add_k).apply(pmi_of)
 
 
 def ppmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0, shift: float = 1.0) -> Table:
-    """PPMI(w, c) = max(PMI(w, c) - log2 shift, 0)"""
-    table = pmi(counts, smoothing=smoothing, add_k=add_k)
-    table.data -= np.log2(shift)
-    table.data[table.data < 1e-12] = 0  # not 0, which would keep rounding errors
-    return _without_zeros(table)
+    p = probabilities(counts, smoothing, add_k)
+    return _without_zeros(p.apply(lambda *cell: positive(pmi_of(*cell), shift)))
 
 
 def ttest(counts: Table) -> Table:
     """t(w, c) = (P(w, c) - P(w) P(c)) / sqrt(P(w) P(c))"""
     p = probabilities(every_cell(counts))
-    for joint, expected in p.cells():
-        joint[:] = ratio(joint - expected, np.sqrt(expected))
-    return _without_zeros(p.joint)
+    return _without_zeros(p.apply(lambda joint, w, c: ratio(joint - w * c, np.sqrt(w * c))))
 
 
 def frequencies(counts: Table) -> Table:

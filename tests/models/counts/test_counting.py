@@ -6,8 +6,11 @@ from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import CountVectorizer
 
 import semantics
-from semantics import Corpus, InputError, limits
+from semantics import Corpus, InputError
+from semantics._fast import windows
+from semantics.limits import Limits
 from semantics.models.counts import counting
+from semantics.models.methods import settings_for
 
 SENTENCES = st.lists(
     st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=9), min_size=1, max_size=6
@@ -35,9 +38,12 @@ def test_counts_equal_a_plain_loop(sentences, window, side, distance, min_count)
     assume(size > 1 and expected[:size, :size].any())
     settings = {"window": window, "side": side, "distance": distance, "min_count": min_count}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_BATCH", 24)
-        space = semantics.build(corpus, "counts", **settings)
-    assert_allclose(space.vectors.toarray(), expected[:size, :size])
+        patch.setattr(windows, "_BATCH", 24)
+        for short in (0, 1_000):  # compiled, then plain
+            patch.setattr(counting, "_SHORT", short)
+            corpus.cache.clear()
+            space = semantics.build(corpus, "counts", **settings)
+            assert_allclose(space.vectors.toarray(), expected[:size, :size])
 
 
 def test_windows_stop_at_document_ends():
@@ -69,13 +75,14 @@ def test_subsampling_thins_frequent_words_and_repeats(planted):
 
 def test_a_second_model_reuses_the_counts_and_leaves_them_alone(planted, monkeypatch):
     first = semantics.build(planted, "counts", window=3).vectors.toarray()
-    monkeypatch.setattr(counting, "_count_windows", None)
+    monkeypatch.setattr(windows, "count_windows", None)
     for method in ("ppmi", "svd", "ttest"):
         semantics.build(planted, method, window=3, distance="flat", subsample=0)
     assert (semantics.build(planted, "counts", window=3).vectors.toarray() == first).all()
 
 
-def test_too_many_cells_are_refused(planted, monkeypatch):
-    monkeypatch.setattr(limits, "SPARSE_CELLS", 10)
+def test_too_many_cells_are_refused(planted):
     with pytest.raises(InputError, match="shorter window"):
-        semantics.build(planted, "ppmi", window=7)
+        counting.window_counts(
+            planted, 30, settings_for(planted, "ppmi", window=7), limits=Limits(sparse_cells=10)
+        )
