@@ -36,7 +36,7 @@ def factorizes(space: Space) -> bool:
 def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) -> pd.DataFrame:
     """word, context, count, shifted_pmi and dot, for pairs with a count of at least `least`.
 
-    Rows are in random order, and at most 20,000. `attrs["pairs"]` is how many there were.
+    Rows are in random order, and at most 20,000.
     """
     from semantics.models.counts.counting import window_counts
 
@@ -58,7 +58,7 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
     words, contexts = np.searchsorted(counts.indptr, cells, "right") - 1, counts.indices[cells]
     pmi = np.log(weighting.frequencies(counts).data[cells] / noise[contexts])
     w, c = space.extras["word_vectors"][words], space.extras["context_vectors"][contexts]
-    table = pd.DataFrame(
+    return pd.DataFrame(
         {
             "word": [space.words[row] for row in words],
             "context": [space.words[row] for row in contexts],
@@ -67,5 +67,3 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
             "dot": np.einsum("ij,ij->i", w, c, dtype=float),
         }
     )
-    table.attrs["pairs"] = len(often)
-    return table

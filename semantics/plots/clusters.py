@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from semantics.analysis.clusters.grouping import tree_words
 from semantics.analysis.clusters.kmeans import Step
 from semantics.plots import theme
 from semantics.plots.map import scatter_map
@@ -22,7 +23,7 @@ _CAPTIONS = {
 
 def dendrogram(tree: pd.DataFrame, cut: pd.DataFrame) -> go.Figure:
     """Words down the side, in the order of `cut`. Branches inside a cluster take its color."""
-    leaves = cut.reset_index().set_index("word").loc[tree.attrs["words"]]
+    leaves = cut.reset_index().set_index("word").loc[tree_words(tree)]
     places, clusters = leaves["index"].tolist(), leaves["cluster"].tolist()
     heights = [0.0] * len(cut)
     branches: dict[int, list[tuple[Any, Any]]] = {}

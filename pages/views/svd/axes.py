@@ -30,7 +30,7 @@ def dimensions() -> None:
         vectors = state.cached(("frequent vectors", space.key), lambda: frequent_vectors(space))
         code = snippets.on_space(space, frequent_vectors, space)
         about = f"Only the {len(vectors):,} most frequent words are ranked."
-        if space.recipe.get("method") not in ("svd", "lsa"):
+        if "singular_values" not in space.extras:
             about += (
                 " It was not made by SVD, so its dimensions are in no order and may mean little."
             )

@@ -59,7 +59,7 @@ def show() -> None:
         )
         st.caption(
             f"{md(space.name)}. Both sides use natural logarithms and the noise distribution of "
-            f"training. {len(figure.data[0].x):,} of {pairs.attrs['pairs']:,} pairs are drawn."
+            f"training. {len(figure.data[0].x):,} of {len(pairs):,} pairs are drawn."
         )
     start = snippets.open_space(space) if corpus is None else snippets.build_space(space)
     output.share(

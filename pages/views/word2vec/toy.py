@@ -9,7 +9,6 @@ from pages.views.learn import inputs
 from pages.views.learn.board import board
 from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec, tasks
 from semantics.lessons.windows import toy_corpus
-from semantics.models.word2vec.plain_step import rows_scored
 from semantics.plots import basic
 from semantics.plots.lessons import charts
 from semantics.plots.lessons.network import side_by_side, step_frames
@@ -100,7 +99,7 @@ def cost() -> None:
             width=260,
         )
         d = _slider("Dimensions", "d", 50, 500, 100, 50)
-    rows = rows_scored(size, None), rows_scored(size, k)
+    rows = size, 1 + k
     with st.container(horizontal=True):
         for name, n in zip(("Full softmax", "Negative sampling"), rows, strict=True):
             st.metric(

@@ -84,21 +84,20 @@ def compare_k(
 
 def silhouette(cosines: np.ndarray, labels: np.ndarray) -> float:
     """Mean (b - a) / max(a, b), with cosine distance a to the own cluster, b to the next."""
-    sizes, own = np.bincount(labels), (labels, np.arange(len(labels)))
-    if len(sizes) == 1:
+    from sklearn.metrics import silhouette_score
+
+    if not 1 < labels.max() + 1 < len(labels):
         return 0.0
-    totals = cluster_sums(1 - cosines, labels)
-    a = ratio(totals[own], sizes[labels] - 1)
-    totals[own] = np.inf
-    b = (totals / sizes[:, None]).min(axis=0)
-    return float(np.mean(ratio(b - a, np.maximum(a, b)) * (sizes[labels] > 1)))
+    distances = (1 - cosines).clip(0)
+    np.fill_diagonal(distances, 0)
+    return float(silhouette_score(distances, labels, metric="precomputed"))
 
 
 def word_tree(space: Space, words: Sequence[str], linkage: str = "average") -> pd.DataFrame:
-    """Hierarchical clustering: a row for each merger, with left, right, distance and size.
+    """Hierarchical clustering: SciPy's linkage matrix, with left, right, distance and size.
 
-    This is SciPy's linkage matrix. Numbers below len(attrs["words"]) are words, and each row makes
-    the next number. Distance is 1 - cosine, except that Ward's method needs Euclidean distance.
+    Each row is a merger. Its index names the two sides where they are single words. Distance is
+    1 - cosine, except that Ward's method needs Euclidean distance.
     """
     from scipy.cluster import hierarchy
 
@@ -107,23 +106,27 @@ def word_tree(space: Space, words: Sequence[str], linkage: str = "average") -> p
     words, cosines = _cosines(space, words, 2, silent)
     distances = (1 - cosines[np.triu_indices(len(words), 1)].astype(float)).clip(0)
     merges = hierarchy.linkage(np.sqrt(2 * distances) if linkage == "ward" else distances, linkage)
-    table = pd.DataFrame(merges, columns=["left", "right", "distance", "size"])
-    table = table.astype({"left": int, "right": int, "size": int})
-    table.attrs["words"] = words
-    return table
+    sides = np.array(words + [""] * len(words), object)[merges[:, :2].astype(int)]
+    index = pd.MultiIndex.from_arrays(list(sides.T), names=["left word", "right word"])
+    table = pd.DataFrame(merges, index, ["left", "right", "distance", "size"])
+    return table.astype({"left": int, "right": int, "size": int})
+
+
+def tree_words(tree: pd.DataFrame) -> np.ndarray:
+    """The words of a `word_tree`, in the order in which it numbers them."""
+    sides = tree.index.to_frame().to_numpy().ravel()
+    return sides[tree[["left", "right"]].to_numpy().ravel().argsort()[: len(tree) + 1]]
 
 
 def cut_tree(tree: pd.DataFrame, k: int) -> pd.DataFrame:
     """word and cluster, when the last k - 1 mergers are undone; in the order of a dendrogram."""
     from scipy.cluster import hierarchy
 
-    words, merges = np.array(tree.attrs["words"], object), tree.to_numpy(float)
+    words, merges = tree_words(tree), tree.to_numpy(float, copy=True)
     check_size(len(words), k)
-    top = np.arange(2 * len(words) - 1)
-    for row in reversed(range(len(words) - k)):
-        top[merges[row, :2].astype(int)] = top[len(words) + row]
-    order = hierarchy.leaves_list(merges)
-    return pd.DataFrame({"word": words[order], "cluster": pd.factorize(top[order])[0] + 1})
+    merges[:, 2] = np.arange(len(merges))  # so that mergers at one height can still be parted
+    labels, order = hierarchy.fcluster(merges, k, "maxclust"), hierarchy.leaves_list(merges)
+    return pd.DataFrame({"word": words[order], "cluster": pd.factorize(labels[order])[0] + 1})
 
 
 def purity(labels: Sequence[Any] | np.ndarray, categories: Sequence[Any] | np.ndarray) -> float:

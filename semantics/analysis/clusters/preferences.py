@@ -46,14 +46,13 @@ def arguments(counts: Space, verb: str, relation: str) -> pd.Series:
 def preferences(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> pd.DataFrame:
     """For each cluster c that the verb v takes: P(c | v), P(c), their association and the nouns.
 
-    association = P(c | v) log P(c | v) / P(c), as a share of the sum over all clusters. That sum,
-    attrs["strength"], says in bits how choosy the verb is. attrs["coverage"] is the share of the
-    verb's arguments that are in some cluster.
+    bits = P(c | v) log2 P(c | v) / P(c). Its sum says how choosy the verb is, and association is
+    a cluster's share of that sum.
     """
     seen = arguments(counts, verb, relation)
     ending = f"/{_ALIASES.get(relation, relation)}"
-    columns = np.array([name.endswith(ending) for name in counts.contexts or ()], float)
-    anywhere = pd.Series(counts.vectors @ columns, counts.words)
+    related = np.array([name.endswith(ending) for name in counts.contexts or ()], float)
+    anywhere = pd.Series(counts.vectors @ related, counts.words)
     nouns = clusters.assign(
         count=clusters["word"].map(seen).fillna(0).astype(int),
         prior=clusters["word"].map(anywhere).fillna(0),
@@ -71,12 +70,12 @@ def preferences(counts: Space, clusters: pd.DataFrame, verb: str, relation: str)
     bits = table["probability"] * np.log2(table["probability"] / table["prior"])
     by_count = nouns[nouns["count"] > 0].sort_values("count", ascending=False, kind="stable")
     table = table.assign(
+        bits=bits,
         association=ratio(bits, bits.sum()),
         nouns=by_count.groupby("cluster")["word"].agg(", ".join),
     )
-    table = table.sort_values(["association", "count"], ascending=False).reset_index()
-    table.attrs = {"strength": float(bits.sum()), "coverage": table["count"].sum() / seen.sum()}
-    return table[["cluster", "name", "count", "probability", "prior", "association", "nouns"]]
+    columns = ["name", "count", "probability", "prior", "bits", "association", "nouns"]
+    return table.sort_values(["association", "count"], ascending=False)[columns].reset_index()
 
 
 def noun_fit(

@@ -1,8 +1,12 @@
 """One step of word2vec (Mikolov et al. 2013), written out for reading, not for speed.
 
 W holds a word vector and C a context vector for each word. The input is one word for skip-gram,
-and all the words of a window for CBOW. Under negative sampling a step here moves the same rows by
-the same amounts as `models.gradient.step`.
+and all the words of a window for CBOW. Training repeats two calls for each window of the text:
+
+    prediction = predict(w, c, inputs, target, noise)
+    learn(w, c, inputs, prediction, rate)
+
+Under negative sampling this moves the same rows by the same amounts as `fast_step.py`.
 """
 
 from typing import NamedTuple
@@ -50,11 +54,6 @@ def learn(w: np.ndarray, c: np.ndarray, inputs: list[int], p: Prediction, rate: 
     c[p.rows] += rate * p.errors[:, None] * p.hidden
     for row in inputs:
         w[row] += change
-
-
-def rows_scored(vocabulary: int, negatives: int | None) -> int:
-    """How many dot products one prediction takes, and so how many rows of C it moves."""
-    return vocabulary if negatives is None else min(1 + negatives, vocabulary)
 
 
 def _log_sigmoid(x: np.ndarray) -> np.ndarray:

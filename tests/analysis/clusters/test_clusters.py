@@ -110,3 +110,12 @@ def test_purity_by_hand():
 def test_refusals(dense_space, words, k, message):
     with pytest.raises(semantics.InputError, match=message):
         semantics.cluster_words(dense_space, words, k)
+
+
+@pytest.mark.parametrize("k", range(1, 6))
+def test_a_tree_of_ties_is_cut_into_as_many_clusters_as_asked(k):
+    space = semantics.Space(list("abcde"), np.eye(5))
+    tree = semantics.word_tree(space, space.words)
+    assert hierarchy.is_valid_linkage(tree.to_numpy(float))
+    assert list(grouping.tree_words(tree)) == space.words
+    assert semantics.cut_tree(tree, k)["cluster"].nunique() == k

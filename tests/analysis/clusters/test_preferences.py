@@ -28,7 +28,7 @@ def test_resniks_association_by_hand(counts):
     assert table["nouns"].tolist() == ["river", "dog, cat"]
     assert table["probability"].tolist() == [0.25, 0.75]
     assert table["association"].tolist() == pytest.approx([b / sum(bits) for b in bits])
-    assert table.attrs == pytest.approx({"strength": sum(bits), "coverage": 1})
+    assert table["bits"].tolist() == pytest.approx(bits)
 
 
 def test_fit_and_surprise_by_hand(counts):

@@ -9,7 +9,7 @@ from semantics.lessons.factorization import factorizes, shifted_pmi
 from semantics.lessons.training import TOY_WORLD, explain_word2vec, tasks
 from semantics.lessons.windows import toy_corpus
 from semantics.models.word2vec import fast_step
-from semantics.models.word2vec.plain_step import learn, predict, rows_scored
+from semantics.models.word2vec.plain_step import learn, predict
 
 NOISE = np.array([4, 0, 5])
 
@@ -30,7 +30,7 @@ def test_a_step_follows_the_finite_difference_gradient(inputs, noise):
     p = predict(*moved, inputs, 2, noise)
     learn(*moved, inputs, p, 0.1)
     assert_allclose(moved - start, -0.1 * slope, atol=1e-8)
-    assert (moved != start)[1].any(axis=1).sum() == rows_scored(6, None if noise is None else 3)
+    assert (moved != start)[1].any(axis=1).sum() == (6 if noise is None else 4)
 
 
 def test_a_negative_sampling_step_is_the_real_trainers():
