@@ -1,7 +1,7 @@
 """Tables small enough to read: the worked examples, a piece of a real model, or a student's own.
 
-The first three examples are from Jurafsky & Martin's Speech and Language Processing, and the nine
-titles from Deerwester et al. 1990.
+The nine titles are from Deerwester et al. 1990. The other examples are from Jurafsky & Martin's
+Speech and Language Processing: the first three from early drafts, the next two from later ones.
 """
 
 from collections.abc import Sequence
@@ -76,6 +76,30 @@ EXAMPLES = {
         ),
         "How often four words occur in two comedies and two histories by Shakespeare.",
         ("clown", "Twelfth Night"),
+        ("battle", "fool"),
+    ),
+    "Cherry and strawberry": Example(
+        _table(
+            "computer, data, result, pie, sugar",
+            cherry=(2, 8, 9, 442, 25),
+            strawberry=(0, 0, 1, 60, 19),
+            digital=(1670, 1683, 85, 5, 4),
+            information=(3325, 3982, 378, 5, 13),
+        ),
+        "How often four words stand near five others in Wikipedia (Jurafsky and Martin).",
+        ("information", "data"),
+        ("cherry", "information"),
+    ),
+    "Battle and fool": Example(
+        _table(
+            "As You Like It, Twelfth Night, Julius Caesar, Henry V",
+            battle=(1, 0, 7, 13),
+            good=(114, 80, 62, 89),
+            fool=(36, 58, 1, 4),
+            wit=(20, 15, 2, 3),
+        ),
+        "How often four words occur in four plays by Shakespeare (Jurafsky and Martin).",
+        ("fool", "Twelfth Night"),
         ("battle", "fool"),
     ),
     "Nine titles": Example(

@@ -11,8 +11,9 @@ from semantics.lessons.angles import best_plane, explain_cosine, more_frequent
 from semantics.lessons.association import WEIGHTINGS, explain_ppmi, rare_bias
 from semantics.lessons.reduction import cloud, ends, explain_pca, explain_svd
 from semantics.lessons.tables import EXAMPLES
+from semantics.plots.lessons.markup import percent
 
-FRUIT, THREE, PLAYS, TITLES = (example.counts for example in EXAMPLES.values())
+FRUIT, THREE, PLAYS, CHERRY, BATTLE, TITLES = (example.counts for example in EXAMPLES.values())
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,19 @@ def test_the_steps_before_ppmi_and_tfidf():
     assert_allclose([a.word["information"], a.context["data"]], [11 / 19, 7 / 19])
     assert a.pmi.loc["apricot", "data"] == -np.inf
     assert_allclose(explain_ppmi(PLAYS).tfidf.loc["clown"], np.array([6, 117, 0, 0]) * np.log10(2))
+
+
+def test_the_textbooks_later_tables():
+    ppmi = explain_ppmi(CHERRY).ppmi
+    assert_allclose(ppmi.loc["information"], [0.02, 0.09, 0.28, 0, 0], atol=5e-3)
+    assert_allclose(ppmi.iloc[:2, 3:], [[4.38, 3.30], [4.10, 5.51]], atol=5e-3)
+    cosines = explain_cosine(CHERRY[["pie", "data", "computer"]]).cosine["information"]
+    assert_allclose(cosines[["cherry", "digital"]], [0.018, 0.996], atol=5e-4)
+    assert explain_ppmi(BATTLE).idf.round(3).tolist() == [0.125, 0, 0, 0]
+
+
+def test_only_all_is_100_percent():
+    assert [*map(percent, (0.5, 0.9962, 0.99996, 1))] == ["50%", "99.6%", "99.996%", "100%"]
 
 
 def test_ttest():

@@ -92,10 +92,11 @@ def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> A
         titles = {"name": "Cluster", "nouns": f"Seen as its {relation}, most often first"}
         share = st.column_config.NumberColumn("Share", format="%.1f%%")
         output.table(shown, column_config=titles | {"probability": share}, height=_SHOWN * 35 + 38)
+    coverage = table["count"].sum() / prefer.arguments(counts, verb, relation).sum()
     st.caption(
         "Association is a cluster's part in how far the verb's nouns differ from those of all "
         f"verbs: {table['bits'].sum():.1f} bits in all. The clusters hold "
-        f"{table['count'].sum() / prefer.arguments(counts, verb, relation).sum():.0%} of its {relation}s."
+        f"{coverage:.0%} of its {relation}s."
     )
     names = _COUNTS, snippets.Name("clusters")
     return table, figure, snippets.call(prefer.preferences, *names, verb, relation)

@@ -23,6 +23,7 @@ from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 LINKAGES = ("average", "ward", "complete", "single")
+_CLOUDS = 12
 
 
 def kmeans_labels(matrix: Matrix, k: int, seed: int = 0) -> np.ndarray:
@@ -80,6 +81,30 @@ def compare_k(
         labels = kmeans(cosines, k, seed, part(progress, *(0.2 + 0.8 * np.r_[i, i + 1] / len(ks))))
         rows.append((k, spread(cosines, labels), silhouette(cosines, labels)))
     return pd.DataFrame(rows, columns=["k", "spread", "silhouette"])
+
+
+def best_k(
+    space: Space, words: Sequence[str], tried: pd.DataFrame, *, progress: Progress = silent
+) -> int | None:
+    """The k at which the silhouette of `compare_k` peaks, if that peak means something.
+
+    It must lie before the last k, reach 0.25 (Kaufman & Rousseeuw 1990), and stand well above the
+    silhouettes of random clouds that have the words' mean and covariance but no clusters.
+    """
+    best = int(tried["silhouette"].to_numpy().argmax())
+    k, peak = int(tried["k"].iloc[best]), tried["silhouette"].iloc[best]
+    if best == len(tried) - 1 or peak < 0.25:
+        return None
+    _, cosines = _cosines(space, words, k, silent)
+    n, random, chance = len(cosines), np.random.default_rng(0), []
+    for draw in range(_CLOUDS):
+        progress(draw / _CLOUDS, "Clustering random points")
+        mix = random.standard_normal((n, n), np.float32) / n**0.5
+        mix += 1 / n - mix.mean(axis=1, keepdims=True)  # the mean word plus random deviations
+        dots = mix @ cosines @ mix.T
+        dots /= np.sqrt(np.outer(dots.diagonal(), dots.diagonal()))
+        chance.append(silhouette(dots, kmeans(dots, k)))
+    return k if peak > np.mean(chance) + 3.5 * np.std(chance, ddof=1) else None
 
 
 def silhouette(cosines: np.ndarray, labels: np.ndarray) -> float:

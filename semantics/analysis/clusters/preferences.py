@@ -47,8 +47,11 @@ def preferences(counts: Space, clusters: pd.DataFrame, verb: str, relation: str)
     """For each cluster c that the verb v takes: P(c | v), P(c), their association and the nouns.
 
     bits = P(c | v) log2 P(c | v) / P(c). Its sum says how choosy the verb is, and association is
-    a cluster's share of that sum.
+    a cluster's share of that sum. p_value is the chance of so high a count, in any of the
+    clusters, if the verb drew its nouns by P(c) (binomial, with Bonferroni's correction).
     """
+    from scipy.stats import binom
+
     seen = arguments(counts, verb, relation)
     ending = f"/{_ALIASES.get(relation, relation)}"
     related = np.array([name.endswith(ending) for name in counts.contexts or ()], float)
@@ -68,13 +71,15 @@ def preferences(counts: Space, clusters: pd.DataFrame, verb: str, relation: str)
         prior=table["prior"] / table["prior"].sum(),
     ).query("count > 0")
     bits = table["probability"] * np.log2(table["probability"] / table["prior"])
+    chance = binom.sf(table["count"] - 1, table["count"].sum(), table["prior"])
     by_count = nouns[nouns["count"] > 0].sort_values("count", ascending=False, kind="stable")
     table = table.assign(
         bits=bits,
         association=ratio(bits, bits.sum()),
+        p_value=np.minimum(chance * clusters["cluster"].nunique(), 1),
         nouns=by_count.groupby("cluster")["word"].agg(", ".join),
     )
-    columns = ["name", "count", "probability", "prior", "bits", "association", "nouns"]
+    columns = ["name", "count", "probability", "prior", "bits", "association", "p_value", "nouns"]
     return table.sort_values(["association", "count"], ascending=False)[columns].reset_index()
 
 

@@ -2,12 +2,17 @@
 
 The text is parsed by the small grammar below, and never evaluated.
 
-    sum  = [sign] term {sign term}
-    term = [number "*"] (word | "(" sum ")")
+    question = sum ["=" word]
+    sum      = [sign] term {sign term}
+    term     = [number ["*"]] (word | "(" sum ")")
+
+A word may be a phrase. Without "*", a whole number of three digits or more is a word, as in
+"1984 election".
 """
 
 import re
 from collections.abc import Container
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,22 +23,46 @@ from semantics.measures import unit_rows
 from semantics.space import Space
 
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
-_SYMBOL = re.compile(r"([-+−–*()])")
+_TIMES = ("*", "×")
+_SYMBOL = re.compile(r"([-+−–*×()=≈/÷^&|<>;:?\[\]{}]|(?<!\d),|,(?!\d))")
+_NUMBER = re.compile(r"\d{1,6}(\.\d*)?|\.\d+")
+_WEIGHT = re.compile(r"\d\d?|\d*\.\d+")  # a number that needs no "*"
 _EXAMPLE = "Write words with + and - between them, as in: paris - france + italy"
 
 
-def parse(text: str, vocabulary: Container[str] = ()) -> list[tuple[float, str]]:
-    """The (weight, word) terms. A vocabulary word such as "well-known" stays whole."""
+class Sum(NamedTuple):
+    terms: list[tuple[float, str]]  # weight, word
+    expected: str  # what follows "=", if anything
+
+    def __str__(self) -> str:
+        """The sum as it was understood, with its parentheses multiplied out."""
+        parts = (
+            f"{'−' if weight < 0 else '+'} {f'{abs(weight):g} × ' * (abs(weight) != 1)}{word}"
+            for weight, word in self.terms
+        )
+        return " ".join(parts).removeprefix("+ ")
+
+
+def parse(text: str, vocabulary: Container[str] = ()) -> Sum:
+    """A vocabulary word such as "well-known" stays whole."""
     items: list[str] = []
     for chunk in text.split():
-        items += [chunk] if chunk in vocabulary else filter(None, _SYMBOL.split(chunk))
+        whole = chunk in vocabulary or chunk.lower() in vocabulary
+        items += [chunk] if whole else filter(None, _SYMBOL.split(chunk))
     if len(items) > limits.LIST_WORDS:
         raise InputError(f"The sum is too long: use at most {limits.LIST_WORDS} words and signs.")
     items.reverse()
-    terms = _sum(items, 1.0)
+    terms, expected = _sum(items, 1.0), ""
+    if items and items[-1] in ("=", "≈"):
+        items.pop()
+        expected = _phrase(items)
+        if items == ["?"]:
+            items.pop()
+        if items:
+            raise InputError("Put just the expected word after =, as in: king - man + woman = queen")
     if items:
         raise InputError(f"“{items[-1]}” is out of place. {_EXAMPLE}")
-    return terms
+    return Sum(terms, expected)
 
 
 def _sum(items: list[str], scale: float) -> list[tuple[float, str]]:
@@ -45,30 +74,39 @@ def _sum(items: list[str], scale: float) -> list[tuple[float, str]]:
 
 
 def _term(items: list[str], scale: float) -> list[tuple[float, str]]:
-    if len(items) > 1 and items[-2] == "*":
-        if not re.fullmatch(r"\d{1,6}(\.\d*)?|\.\d+", items[-1]):
+    if len(items) > 1 and items[-2] in _TIMES:
+        if not _NUMBER.fullmatch(items[-1]):
             raise InputError("Put a number before *, as in: 0.5 * king + woman")
         scale *= float(items.pop())
         items.pop()
+    elif len(items) > 1 and _WEIGHT.fullmatch(items[-1]):
+        if items[-2] == "(" or not _SYMBOL.fullmatch(items[-2]):
+            scale *= float(items.pop())
     if items and items[-1] == "(":
         items.pop()
         terms = _sum(items, scale)
         if not items or items.pop() != ")":
             raise InputError("A parenthesis is not closed.")
         return terms
+    if not (word := _phrase(items)):
+        raise InputError(f"A word is missing. {_EXAMPLE}")
+    if re.search(r"(^| )\d*[.,]\d\d?(?!\d)", word) and not _NUMBER.fullmatch(word):
+        raise InputError(f"“{word[:60]}” mixes a weight into a word. Write it as in: 0.5 * woman")
+    if not abs(scale) < 1e9:
+        raise InputError("A weight is too large. Use numbers such as 0.5 or 2.")
+    return [(scale, word)]
+
+
+def _phrase(items: list[str]) -> str:
     words = []
     while items and not _SYMBOL.fullmatch(items[-1]):
         words.append(items.pop())
-    if not words:
-        raise InputError(f"A word is missing. {_EXAMPLE}")
-    if not abs(scale) < 1e9:
-        raise InputError("A weight is too large. Use numbers such as 0.5 or 2.")
-    return [(scale, " ".join(words))]
+    return " ".join(words)
 
 
 def sum_scores(space: Space, text: str) -> tuple[np.ndarray, list[int]]:
     """Every word's cosine with a sum of unit vectors, and the rows of the sum's own words."""
-    weights, words = zip(*parse(text, space.index), strict=True)
+    weights, words = zip(*parse(text, space.index).terms, strict=True)
     total = np.array(weights) @ unit_rows(np.array([space.vector(word) for word in words]))
     if np.linalg.norm(total) < 1e-6:
         raise InputError(

@@ -11,6 +11,25 @@ from semantics.measures import dense, similarities
 from semantics.space import Space
 
 
+def ties(scores: np.ndarray | pd.Series, score: float) -> np.ndarray:
+    """Which of the scores equal this one, but for rounding."""
+    return np.isclose(scores, score, rtol=2e-6, atol=2e-7)
+
+
+def tied_words(table: pd.DataFrame, place: int = 0) -> list[str]:
+    """The words of a ranking that share the score at a place, such as 0 or -1."""
+    return table["word"][ties(table["similarity"], table["similarity"].iloc[place])].tolist()
+
+
+def places(space: Space, word: str, scores: np.ndarray, exclude: Sequence[int] = ()) -> range:
+    """The places that a word shares with its equals, from 1. Empty if it is excluded."""
+    row, usable = space.row(word), space.norms > 0
+    usable[list(exclude)] = False
+    level = ties(scores, scores[row]) & usable
+    first = int(np.count_nonzero((scores > scores[row]) & usable & ~level)) + 1
+    return range(first, first + int(level.sum()) * bool(usable[row]))
+
+
 def random_similarities(space: Space, measure: str = "cosine", seed: int = 0) -> np.ndarray:
     """The similarities of all pairs among 100 words drawn at random."""
     usable = np.flatnonzero(space.norms)
@@ -23,7 +42,8 @@ def compare_words(
 ) -> pd.DataFrame:
     """One row: the similarity, the share of random pairs it beats, and second's rank for first."""
     value = space.similarity(first, second, measure=measure)
-    beats = float(np.mean(random_similarities(space, measure) < value))
+    others = random_similarities(space, measure)
+    beats = float(np.mean((others < value) & ~ties(others, value)))
     scores = space.scores(space.vector(first), measure)
     rank = space.rank(second, scores, space.rows(first)) if second in space else None
     row = {"first": first, "second": second, "similarity": value, "beats": beats, "rank": rank}

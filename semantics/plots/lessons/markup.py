@@ -20,6 +20,13 @@ def number(value: float, digits: int = 2) -> str:
     return f"{round(float(value), places) + 0:,.{places}f}".replace("-", "−")
 
 
+def percent(share: float) -> str:
+    """With the decimals that it takes not to round up to 100%, unless it is all."""
+    if share > 1 - 1e-12:
+        return "100%"
+    return next(text for d in range(13) if not (text := f"{share:.{d}%}").startswith("100"))
+
+
 def digits_for(values: Any, digits: int = 2) -> int:
     """No decimals if all the values are whole."""
     return 0 if np.allclose(values, np.round(values), rtol=0, atol=1e-9) else digits

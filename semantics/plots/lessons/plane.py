@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from semantics.plots.lessons.markup import bars, box, matrix, number, panel
+from semantics.plots.labels import place_labels
+from semantics.plots.lessons.markup import bars, box, matrix, number, panel, percent
 
 if TYPE_CHECKING:
     from semantics.lessons.reduction import Decomposition, Rotation
     from semantics.lessons.training import Training
 
-_LINE = 18  # pixels
-_SHIFTS = sorted(range(-8 * _LINE, 9 * _LINE, _LINE), key=abs)
+_FONT = 17  # pixels, as in board.css
 
 
 class Plane:
@@ -44,33 +44,18 @@ class Plane:
         return f'<path class="arrow {style}" transform="{turn}" d="{shape}"/>'
 
     def dots(self, points: Any, names: Sequence[str], styles: Sequence[str] = ()) -> str:
-        """Points with labels. A label moves up or down until it covers nothing."""
-        pixels = self.at(points).tolist()
-        taken: list[tuple[float, ...]] = [(x - 5, x + 5, y, 13) for x, y in pixels]
+        """Points with labels that cover nothing. They may reach into the right margin."""
+        pixels, names = self.at(points), [name[:20] for name in names]
+        labels = place_labels(pixels, names, (self.size + 55, self.size), font=_FONT, every=True)
         marks = []
-        for i, ((x, y), name) in enumerate(zip(pixels, names, strict=True)):
-            label = self._label(name[:20], x, y, taken) if name else ""
+        for i, ((x, y), name, at) in enumerate(zip(pixels.tolist(), names, labels, strict=True)):
             style = f'class="dot {styles[i] if styles else ""}" style="translate:{x}px {y}px"'
-            marks.append(f'<g {style}><circle r="5"/>{label}</g>')
+            marks.append(f'<g {style}><circle r="5"/>')
+            if at:
+                marks.append('<path class="axis" d="M0 0L{} {}"/>'.format(*at.leader or (0, 0)))
+                marks.append(f'<text style="translate:{at.dx}px {at.dy}px">{escape(name)}</text>')
+            marks.append("</g>")
         return "".join(marks)
-
-    def _label(self, name: str, x: float, y: float, taken: list[tuple[float, ...]]) -> str:
-        """`taken` holds a left end, a right end, a level, and the clearance above and below."""
-        width = sum(8.5 if letter < "\u2e80" else 17 for letter in name)
-        places = ((dx, dy) for dy in _SHIFTS for dx in (12, -12 - width))
-        for dx, dy in places:
-            left, level = x + dx, y + dy
-            inside = 0 <= level <= self.size and 0 <= left < self.size + 60 - width
-            if inside and not any(
-                abs(level - at) < clear and start < left + width and left < end
-                for start, end, at, clear in taken
-            ):
-                break
-        else:
-            dx, dy = 12, 0
-        taken.append((x + dx - 4, x + dx + width + 4, y + dy, _LINE))
-        leader = f'<path class="axis" d="M0 0L{10 if dx > 0 else -10} {dy}"/>'
-        return f'{leader}<text style="translate:{dx}px {dy + 5}px">{escape(name)}</text>'
 
     def svg(self, alt: str, *marks: str, titles: Sequence[str] = ("", "")) -> str:
         rough = (self.high - self.low) / 8
@@ -128,8 +113,10 @@ def rotation_frames(r: Rotation) -> list[str]:
         along = reach * np.array([np.cos(left), np.sin(left)])
         across = 0.5 * np.array([-along[1], along[0]])
         if height < 1:
-            kept = r.variances[0] / total
-            said = f"Drop the second dimension: the first keeps <b>{kept:.0%}</b> of the variance."
+            kept = percent(r.variances[0] / total)
+            said = f"Drop the second dimension: the first keeps <b>{kept}</b> of the variance."
+        elif np.isclose(*r.variances):
+            said = "The cloud is equally long in every direction, so any axis will do."
         elif share < 1:
             tilt = number(np.degrees(left), 0)
             said = f"The cloud is longest along the orange axis, <b>{tilt}°</b> from flat."

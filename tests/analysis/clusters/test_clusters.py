@@ -44,7 +44,19 @@ def test_planted_topics_are_found(space, topics, nouns):
         assert name.split(" · ") == rows.nlargest(2, "centrality")["word"].tolist()
     for linkage in grouping.LINKAGES:
         assert groups(semantics.cut_tree(semantics.word_tree(space, nouns, linkage), 3)) == wanted
-    assert semantics.compare_k(space, nouns).set_index("k")["silhouette"].idxmax() == 3
+    assert grouping.best_k(space, nouns, semantics.compare_k(space, nouns)) == 3
+
+
+def test_no_k_is_named_for_random_words_or_at_the_end_of_the_range():
+    named = 0
+    for seed in range(20):  # in few dimensions, chance alone gives high silhouettes
+        vectors = np.random.default_rng(seed).normal(size=(12, 2 + seed % 2))
+        space = semantics.Space(list("abcdefghijkl"), vectors)
+        tried = semantics.compare_k(space, space.words)
+        named += grouping.best_k(space, space.words, tried) is not None
+    assert named <= 1
+    twins = semantics.Space(space.words, np.repeat(np.eye(6), 2, axis=0))
+    assert grouping.best_k(twins, twins.words, semantics.compare_k(twins, twins.words)) is None
 
 
 def test_a_word_outside_the_clusters_gets_the_nearest(space, nouns):

@@ -80,3 +80,18 @@ def test_any_english_model_has_top_nouns():
     assert semantics.top_nouns(space, 2) == ["city", "water"]
     with pytest.raises(semantics.InputError, match="too few English nouns"):
         semantics.top_nouns(semantics.Space(["猫", "狗"], np.eye(2)))
+
+
+def test_a_verb_that_draws_its_nouns_at_random_favors_no_cluster():
+    random, nouns = np.random.default_rng(0), [f"n{i}" for i in range(60)]
+    cells = random.poisson(6 / np.arange(1, 61)[:, None], (60, 41)).astype(float)
+    cells[7::10, 40] += 3
+    contexts = [f"v{i}/object" for i in range(41)]
+    counts = semantics.Space(nouns, sparse.csr_array(cells), contexts=contexts)
+    clusters = pd.DataFrame({"word": nouns, "cluster": np.arange(60) % 10, "name": "x"})
+    *chance, planted = (
+        semantics.preferences(counts, clusters, f"v{i}", "object").query("p_value < 0.05")
+        for i in range(41)
+    )
+    assert sum(len(table) > 0 for table in chance) <= 2
+    assert planted["cluster"].tolist() == [7]

@@ -10,32 +10,46 @@ from semantics import InputError
 from semantics.analysis.words import examples
 from semantics.analysis.words.arithmetic import parse
 from semantics.analysis.words.evidence import evidence_lines
+from semantics.analysis.words.similarity import places, tied_words
 
 
-def test_sums_are_parsed():
-    assert parse("paris-france + new york") == [(1, "paris"), (-1, "france"), (1, "new york")]
-    assert parse("−0.5*(a - b) + well-known", {"well-known"}) == [
-        (-0.5, "a"),
-        (0.5, "b"),
-        (1, "well-known"),
-    ]
+@pytest.mark.parametrize(
+    ("text", "read", "expected"),
+    [
+        ("paris-france + new york", "paris − france + new york", ""),
+        ("−0.5*(a - b) + Well-known", "− 0.5 × a + 0.5 × b + Well-known", ""),
+        ("king - man + woman = queen", "king − man + woman", "queen"),
+        ("king-man+woman=?", "king − man + woman", ""),
+        ("a + 0.5 woman - 2 (b + c) + 3×d", "a + 0.5 × woman − 2 × b − 2 × c + 3 × d", ""),
+        ("1984 election - 12 + 1,000", "1984 election − 12 + 1,000", ""),
+    ],
+)
+def test_sums_are_parsed(text, read, expected):
+    parsed = parse(text, {"well-known"})
+    assert (str(parsed), parsed.expected) == (read, expected)
 
 
 @given(st.lists(st.tuples(st.integers(-9, 9), st.sampled_from("abc")), min_size=1, max_size=5))
 def test_a_written_sum_reads_back(terms):
-    assert parse(" ".join(f"{n:+}*{word}" for n, word in terms)) == terms
+    assert parse(" ".join(f"{n:+}*{word}" for n, word in terms)).terms == terms
 
 
-@given(st.text("ab1 +-*().", max_size=12))
+@given(st.text("ab1 +-*().=,", max_size=12))
 def test_any_text_is_a_sum_or_an_input_error(text):
     try:
-        terms = parse(text)
+        terms = parse(text).terms
     except InputError:
         return
     assert terms and all(np.isfinite(weight) and word for weight, word in terms)
 
 
-@pytest.mark.parametrize("text", ["", "a +", "(a", "a)", "a * b", "__import__('os')", "(" * 999])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "a +", "(a", "a)", "a * b", "__import__('os')", "(" * 999, "a / 2", "a, b"),
+        *("a = b + c", "= a", "a + 0.5b", "a + b 0.5", "a + 0,5 b", "a : b :: c"),
+    ],
+)
 def test_bad_sums(text):
     with pytest.raises(InputError):
         parse(text)
@@ -89,3 +103,12 @@ def test_typed_lists(dense_space):
     }
     assert examples.known_words(dense_space, ["Cat ", "dog yak"]) == (["cat", "dog"], ["yak"])
     assert examples.split_pairs("boy girl\n\nbig: bigger") == [("boy", "girl"), ("big", "bigger")]
+
+
+def test_ties_share_their_places():
+    vectors = np.array([[1, 0], [3, 3], [0.1, 0.1], [0, 1], [7, 7]], "f4")
+    space = semantics.Space(list("abcde"), vectors)
+    assert set(tied_words(space.neighbors("a"))) == {"b", "c", "e"}
+    assert tied_words(space.neighbors("a"), -1) == ["d"]
+    scores = space.scores(space.vector("a"))
+    assert [list(places(space, word, scores, [0])) for word in "acd"] == [[], [1, 2, 3], [4]]
