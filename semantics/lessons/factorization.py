@@ -16,6 +16,7 @@ import pandas as pd
 
 from semantics.errors import InputError
 from semantics.models.counts import weighting
+from semantics.models.counts.counting import window_counts
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -38,8 +39,6 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
 
     Rows are in random order, and at most 20,000.
     """
-    from semantics.models.counts.counting import window_counts
-
     if space.corpus is None or not factorizes(space):
         raise InputError("This needs a skip-gram model with negative samples, and its text.")
     s, size = ModelSettings(**space.recipe["settings"]), len(space.words)
@@ -49,21 +48,21 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
         space.corpus, ids=text.ids, sentence_starts=text.starts, counts=frequencies
     )
     counts = window_counts(seen, size, s, part(progress, 0, 0.9))
-    noise = frequencies**s.smoothing / (frequencies**s.smoothing).sum()
+    noise = weighting.smoothed(frequencies, s.smoothing)
 
     often = np.flatnonzero(counts.data >= least - 1e-9)
     if len(often) < 3:
         raise InputError(f"Hardly any pairs have a count of {least:g}. Lower it, or use more text.")
     cells = np.random.default_rng(0).choice(often, min(len(often), _MOST_PAIRS), replace=False)
     words, contexts = np.searchsorted(counts.indptr, cells, "right") - 1, counts.indices[cells]
-    pmi = np.log(weighting.frequencies(counts).data[cells] / noise[contexts])
+    bits = weighting.pmi_of(counts.data[cells], counts.sum(axis=1)[words], noise[contexts])
     w, c = space.extras["word_vectors"][words], space.extras["context_vectors"][contexts]
     return pd.DataFrame(
         {
             "word": [space.words[row] for row in words],
             "context": [space.words[row] for row in contexts],
             "count": counts.data[cells],
-            "shifted_pmi": pmi - np.log(s.negatives or 1),
+            "shifted_pmi": bits * np.log(2) - np.log(s.negatives or 1),
             "dot": np.einsum("ij,ij->i", w, c, dtype=float),
         }
     )

@@ -8,7 +8,7 @@ import pandas as pd
 from semantics.analysis.words.examples import example_words, top_words
 from semantics.corpus.concordance import spread
 from semantics.errors import InputError
-from semantics.models.counts import weighting
+from semantics.models.counts.weighting import pmi_of, positive, smoothed
 from semantics.models.methods import build
 from semantics.space import Space
 
@@ -40,7 +40,8 @@ def guess_word(counts: Space, word: str) -> Puzzle:
     if corpus is None or counts.recipe.get("method") != "counts" or "window" not in settings:
         raise InputError("Build a model from a corpus with the method “counts” first.")
     hidden, model = counts.row(word), build(counts, "ppmi")
-    totals, seen = counts.vectors.sum(axis=0), np.zeros(len(counts.words))
+    contexts = smoothed(counts.vectors.sum(axis=0), model.recipe["settings"]["smoothing"])
+    seen = np.zeros(len(counts.words))
     # A few clues match some rare word best by luck, so those far rarer than the answer sit out.
     rivals = np.arange(min(corpus.vocabulary_size(corpus.counts[hidden] // 5), len(seen)))
     scores, clues, guesses = np.zeros(len(seen)), [], []
@@ -54,9 +55,7 @@ def guess_word(counts: Space, word: str) -> Puzzle:
         clues.append(Clue([None if i == hidden else corpus.words[i] for i in ids], around.tolist()))
         np.add.at(seen, ids[around][ids[around] < len(seen)], 1)
 
-        # The clues and all the rest, as two rows, have the same totals as the whole table.
-        both = weighting.Table(np.array([seen, np.maximum(totals - seen, 0)]))
-        vector = weighting.ppmi(both, smoothing=model.recipe["settings"]["smoothing"]).toarray()[0]
+        vector = positive(pmi_of(seen, seen.sum(), contexts))
         scores[rivals] = model.scores(vector, rows=rivals)
         best = model.ranked(scores, 5, [hidden])
         guesses.append(best[best["similarity"] > 0].assign(clues=len(clues)))

@@ -16,7 +16,7 @@ from semantics.analysis.words.examples import top_words
 from semantics.corpus import lookup
 from semantics.errors import InputError
 from semantics.measures import dense, ratio, top, unit_rows
-from semantics.models.counts.weighting import Table, ppmi
+from semantics.models.counts.weighting import Table, pmi_of, ppmi
 from semantics.space import Space
 
 _LARGEST = 1e12  # count
@@ -218,9 +218,10 @@ def _telling(space: Space, rows: Table) -> list[int]:
     totals = space.vectors.sum(axis=0)
     used = np.union1d(top(rows.sum(axis=0), 2_000), rows.argmax(axis=1))
     counts = dense(rows[:, used])
-    lift = ratio(counts * totals.sum(), np.outer(rows.sum(axis=1), totals[used]))
-    scores = np.log1p(counts) * np.log(np.maximum(lift, 1.05))
-    scores *= 1 + np.sort(scores, axis=0)[-2:][0]  # the second best row's score
+    n = totals.sum()
+    pmi = pmi_of(counts / n, rows.sum(axis=1)[:, None] / n, totals[used] / n)
+    scores = np.log1p(counts) * np.maximum(pmi, 0.07)
+    scores *= 1.5 + np.sort(scores, axis=0)[-2:][0]  # the second best row's score
     wanted = max(len(scores), 8)
     best = chain.from_iterable(zip(*(top(row, wanted) for row in scores), strict=True))
     return used[list(dict.fromkeys(best))[:wanted]].tolist()

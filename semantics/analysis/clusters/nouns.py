@@ -6,22 +6,23 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from semantics.corpus.language import UNKNOWN, language_of
 from semantics.errors import InputError
 from semantics.measures import top
+from semantics.models.counts.weighting import pmi_of, positive
 from semantics.models.methods import build
 from semantics.progress import Progress, silent
 from semantics.space import Space
+from semantics.storage.model_file import ready_made
 
 NOUN_MODEL = "wikipedia-nouns"
 SYNTACTIC = ("verbs", "dependencies")
 
 
 @cache
-def noun_model(method: str = "counts") -> Space:
+def noun_model(method: str | None = None) -> Space:
     """The ready-made noun-by-verb table, as counts or reweighted by another method."""
-    from semantics.storage.model_file import ready_made
-
-    return ready_made(NOUN_MODEL) if method == "counts" else build(noun_model(), method)
+    return build(noun_model(), method) if method else ready_made(NOUN_MODEL)
 
 
 def context_kind(space: Space) -> str | None:
@@ -36,7 +37,7 @@ def top_nouns(space: Space, n: int = 2_000) -> list[str]:
     """The most frequent words that are mostly nouns: in the model's parse, or else in English."""
     nouns: frozenset[str] | None = None
     if context_kind(space) != "verbs":
-        nouns = _own_nouns(space) or _english_nouns()
+        nouns = _own_nouns(space) or _english_nouns(space)
     rows = (row for row, word in enumerate(space.words) if nouns is None or word in nouns)
     found = list(islice((space.words[row] for row in rows if space.norms[row] > 0), n))
     if len(found) < min(n, 2):
@@ -72,13 +73,13 @@ def word_features(counts: Space, word: str, n: int = 20) -> pd.DataFrame:
     row = counts.vectors[[counts.row(word)]].toarray()[0]
     best = top(np.where(row > 0, row, -np.inf), n)
     anywhere = counts.vectors.sum(axis=0)
-    share = row[best] / row.sum()
+    total = anywhere.sum()
     return pd.DataFrame(
         {
             "context": [counts.contexts[column] for column in best],
             "count": row[best].round().astype(int),
-            "share": share,
-            "ppmi": np.log2(share * anywhere.sum() / anywhere[best]).clip(0),
+            "share": row[best] / row.sum(),
+            "ppmi": positive(pmi_of(row[best] / total, row.sum() / total, anywhere[best] / total)),
         }
     )
 
@@ -91,8 +92,9 @@ def _own_nouns(space: Space) -> frozenset[str]:
     return frozenset(shares.index[shares > 0.5])
 
 
-@cache
-def _english_nouns() -> frozenset[str]:
+def _english_nouns(space: Space) -> frozenset[str]:
+    if language_of(space) not in ("en", UNKNOWN):  # French "pain" and German "die" are not ours
+        return frozenset()
     model = noun_model()
     shares = zip(model.words, model.extras["noun_share"], strict=True)
     return frozenset(word for word, share in shares if share > 0.5 and len(word) > 2)

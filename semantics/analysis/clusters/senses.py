@@ -12,7 +12,7 @@ import pandas as pd
 from semantics.analysis.clusters.grouping import silhouette
 from semantics.analysis.clusters.kmeans import kmeans
 from semantics.analysis.maps.projection import principal_axes
-from semantics.corpus import concordance, tokens
+from semantics.corpus import concordance, language, tokens
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import dense, unit_rows
@@ -45,10 +45,7 @@ def word_senses(
 
 def example_word(corpus: Corpus) -> str:
     """A word with well-known senses if the corpus uses one often, or else a frequent word."""
-    often = [w for w in _AMBIGUOUS if w in corpus.index and corpus.counts[corpus.index[w]] >= 60]
-    common = corpus.words[min(len(corpus.words) // 100, 100) : corpus.vocabulary_size(3)][:200]
-    content = [w for w in common if w.isalpha() and w.lower() not in tokens.ENGLISH_STOP_WORDS]
-    return [*often, *content, corpus.words[0]][0]
+    return language.example_word(corpus, _AMBIGUOUS, corpus.vocabulary_size(60))
 
 
 def uses(space: Space, corpus: Corpus, word: str) -> Uses:
@@ -67,12 +64,10 @@ def uses(space: Space, corpus: Corpus, word: str) -> Uses:
 
 def context_vectors(space: Space, corpus: Corpus, places: np.ndarray) -> np.ndarray:
     """For each place, the sum of its sentence's word vectors. Near and rare words weigh more."""
-    steps = np.r_[-_WINDOW:0, 1 : _WINDOW + 1]
-    sentences = corpus.sentence_of(places)[:, None]
-    around = places[:, None] + steps
-    starts = corpus.sentence_starts
-    use, step = np.nonzero((around >= starts[sentences]) & (around < starts[sentences + 1]))
-    ids, columns = np.unique(corpus.ids[around[use, step]], return_inverse=True)
+    steps = concordance.window(_WINDOW)
+    around = concordance.around(corpus, places, steps)
+    use, step = np.nonzero(around >= 0)
+    ids, columns = np.unique(around[use, step], return_inverse=True)
     bags = np.zeros((len(places), len(ids)), np.float32)
     np.add.at(bags, (use, columns), np.abs(steps[step]) ** -0.5)
     bags *= np.log(1 + corpus.counts[0] / corpus.counts[ids])

@@ -59,7 +59,7 @@ def parse(text: str, vocabulary: Container[str] = ()) -> Sum:
         if items == ["?"]:
             items.pop()
         if items:
-            raise InputError("Put just the expected word after =, as in: king - man + woman = queen")
+            raise InputError("Put only the expected word after =, as in: king - he + she = queen")
     if items:
         raise InputError(f"“{items[-1]}” is out of place. {_EXAMPLE}")
     return Sum(terms, expected)
@@ -79,9 +79,8 @@ def _term(items: list[str], scale: float) -> list[tuple[float, str]]:
             raise InputError("Put a number before *, as in: 0.5 * king + woman")
         scale *= float(items.pop())
         items.pop()
-    elif len(items) > 1 and _WEIGHT.fullmatch(items[-1]):
-        if items[-2] == "(" or not _SYMBOL.fullmatch(items[-2]):
-            scale *= float(items.pop())
+    elif len(items) > 1 and _WEIGHT.fullmatch(items[-1]) and _starts_term(items[-2]):
+        scale *= float(items.pop())
     if items and items[-1] == "(":
         items.pop()
         terms = _sum(items, scale)
@@ -95,6 +94,10 @@ def _term(items: list[str], scale: float) -> list[tuple[float, str]]:
     if not abs(scale) < 1e9:
         raise InputError("A weight is too large. Use numbers such as 0.5 or 2.")
     return [(scale, word)]
+
+
+def _starts_term(item: str) -> bool:
+    return item == "(" or not _SYMBOL.fullmatch(item)
 
 
 def _phrase(items: list[str]) -> str:

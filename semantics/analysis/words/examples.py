@@ -1,10 +1,10 @@
 """Words for a page to open on, taken from the vocabulary at hand, and lists that users type."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import chain
 
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS
+from semantics.corpus.language import UNKNOWN, content_words, language_of
 from semantics.errors import InputError
 from semantics.space import Space
 
@@ -26,28 +26,20 @@ OCCUPATIONS = """nurse engineer teacher soldier dancer doctor secretary farmer s
 lawyer librarian pilot carpenter poet banker"""
 
 
-def content_words(space: Space) -> Iterator[str]:
-    """Words with a vector, most frequent first; function words, numbers and marks come last."""
-    stops = set(ENGLISH_STOP_WORDS)
-    skip = min(len(space.words) // 100, 100)  # the very top is function words, in any language
-
-    def is_content(row: int, word: str) -> bool:
-        short = word.isascii() and len(word) < 3
-        return row >= skip and word[:1].isalpha() and not short and word.lower() not in stops
-
-    for wanted in (True, False):
-        for row, word in enumerate(space.words):
-            if is_content(row, word) == wanted and space.norms[row] > 0:
-                yield word
-
-
 def top_words(space: Space, n: int) -> list[str]:
-    """The n most frequent content words."""
-    return list(islice(content_words(space), n))
+    """The n most frequent content words with a vector. Other words fill up a short list."""
+    found: dict[str, None] = {}
+    for word in chain(content_words(space), space.words):
+        if len(found) >= n:
+            break
+        if space.norms[space.index[word]] > 0:
+            found[word] = None
+    return list(found)
 
 
 def example_words(space: Space, n: int = 1, favorites: Iterable[str] = _FAVORITES) -> list[str]:
     """n words, which repeat only if the vocabulary is smaller: well-attested favorites first."""
+    favorites = favorites if language_of(space) in ("en", UNKNOWN) else ()
     least = 0 if space.counts is None or len(space.words) < 300 else 20
     known = [
         space.words[row]

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -70,17 +68,18 @@ def test_evidence_for_a_dense_model_comes_from_the_corpus(dense_space):
     assert (lines["left"] + lines["right"]).str.contains(context).all()
 
 
-def test_first_order_differs_from_second_order(planted, sparse_space, topics):
+def test_first_order_differs_from_second_order(sparse_space, topics):
     nearby = semantics.associates(sparse_space, "car", 5)
     assert not set(nearby["context"]) & set(topics["vehicle"])
     assert set(sparse_space.neighbors("car", 3)["word"]) <= set(topics["vehicle"])
-    window, met = sparse_space.recipe["settings"]["window"], Counter()
-    for words in map(planted.tokens, range(len(planted.sentences))):
-        if "car" in words:
-            met.update(w for i, w in enumerate(words) if 0 < abs(i - words.index("car")) <= window)
-    context, weight = nearby.iloc[0]
-    share = planted.word_counts[context] / len(planted.ids)
-    assert weight == pytest.approx(np.log2(met[context] / met.total() / share))
+
+
+def test_a_dense_models_evidence_is_the_ppmi_models(dense_space, sparse_space):
+    cells = dict(zip(sparse_space.contexts, sparse_space.vector("car"), strict=True))
+    for context, weight in semantics.associates(dense_space, "car").itertuples(index=False):
+        assert weight == pytest.approx(cells[context], abs=1e-5)
+    parts = semantics.shared_contexts(dense_space, "car", "bus", None)["contribution"]
+    assert parts.sum() == pytest.approx(sparse_space.similarity("car", "bus"), abs=1e-5)
 
 
 @pytest.mark.parametrize("measure", ["cosine", "euclidean", "jaccard"])
