@@ -25,11 +25,11 @@ class Documents:
         """Pieces go by their titles or first words, or else by their place in the file."""
         stem = PurePosixPath(file).stem
         if len(pieces) == 1:
-            self._add(file, pieces, [stem])
+            self.add(file, pieces, [stem])
         elif numbered:
-            self._add(file, pieces, [f"{stem}, part {i + 1}" for i in range(len(pieces))])
+            self.add(file, pieces, [f"{stem}, part {i + 1}" for i in range(len(pieces))])
         else:
-            self._add(file, pieces, list(map(label, pieces)))
+            self.add(file, pieces, list(map(label, pieces)))
 
     def add_rows(self, file: str, texts: list[str], others: pd.DataFrame) -> None:
         others = others.set_axis(pd.RangeIndex(len(self.texts), len(self.texts) + len(texts)))
@@ -38,14 +38,14 @@ class Documents:
         for name in (by_name[name] for name in LABELS if name in by_name):
             cells = others[name]
             if (cells != "").all() and cells.is_unique and not cells.str.isdigit().all():
-                self._add(file, texts, cells.str.slice(0, 80).tolist())
+                self.add(file, texts, cells.str.slice(0, 80).tolist())
                 return
         if len(texts) == 1:
             self.add_pieces(file, texts)
         else:
-            self._add(file, texts, list(map(label, texts)))
+            self.add(file, texts, list(map(label, texts)))
 
-    def _add(self, file: str, texts: list[str], names: list[str]) -> None:
+    def add(self, file: str, texts: list[str], names: list[str]) -> None:
         check_rows(len(self.texts) + len(texts))
         self.texts += texts
         self.names += names

@@ -4,9 +4,12 @@ No way of splitting changes which words there are.
 """
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
 
 from semantics import limits
+from semantics.files.chapters import are_plain, chapters
 from semantics.files.unpack import TooLarge
 from semantics.progress import Progress, silent
 
@@ -20,9 +23,11 @@ UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chi
 STOPS = tuple(".!?。！？।؟\"”'’»")
 
 
-def choose_split(blocks: list[str]) -> str:
-    """Articles by paragraph, a list of texts by line, and a book by length."""
+def choose_split(blocks: list[str], headings: Sequence[str] = ()) -> str:
+    """A book by chapter or else by length, articles by paragraph, and a list of texts by line."""
     sample = _sample(blocks)
+    if are_plain(chapters(sample, headings)) and are_plain(chapters("".join(blocks), headings)):
+        return "chapter"
     paragraphs = BLANK_LINE.split(sample)
     if len(paragraphs) > 1 and sum(map(_has_title, paragraphs)) > 0.6 * len(paragraphs):
         return "paragraph"
@@ -40,7 +45,7 @@ def split_text(blocks: list[str], split: str, words: int, progress: Progress = s
 
     `words` is roughly the length of each piece, when splitting by length.
     """
-    if split == "file":
+    if split in ("file", "chapter"):
         return ["".join(blocks).strip()]
     if split == "paragraph" and _is_list(_sample(blocks)):
         split = "line"
@@ -90,9 +95,12 @@ def _is_list(sample: str) -> bool:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    """Whether many lines stop mid-sentence at about the same margin."""
+    """Whether many lines stop mid-sentence: at about the same margin, or before a small letter."""
     if len(lines) < 2:
         return False
+    continued = sum(not a.rstrip().endswith(STOPS) and b[:1].islower() for a, b in pairwise(lines))
+    if continued >= 0.6 * (len(lines) - 1) and lines[0][:1].isupper() and lines[-1].endswith(STOPS):
+        return True
     open_lines = [len(line) for line in lines[:-1] if not line.rstrip().endswith(STOPS)]
     if len(open_lines) < 0.4 * (len(lines) - 1):
         return False

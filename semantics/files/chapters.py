@@ -1,0 +1,79 @@
+"""A book's chapters, from the headings that its format marks or that its lines spell out."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from statistics import median
+
+_CHAPTER = (
+    "chapter|chap\\.|chapitre|kapitel|capitolo|cap[ií]tulo|cap[ií]tol|capitolul|hoofdstuk|kapittel"
+    "|rozdział|kapitola|fejezet|luku|bölüm|bab|глава|розділ|κεφάλαιο|κεφαλαιο|अध्याय|الفصل|فصل|פרק"
+    "|chương|บทที่"
+)
+_PART = "stave|canto|letter|lettre|act|acte|akt|acto|atto|book|livre|buch|libro|книга|part|часть"
+_ROMAN = "(?-i:(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))"
+_NUMBER = rf"\d+|{_ROMAN}|one|two|three|four|five|six|seven|eight|nine|ten"
+_BIG = "(?-i:(?![a-zа-я]))"  # not a small letter, as in a sentence that happens to wrap here
+_TITLE = rf"(?:[-.:–— \t]++(?:{_BIG}.{{1,100}}+)?)?"
+# The likeliest first. The group is what a table of contents has in common with the heading.
+_HEADINGS = [
+    rf"{_BIG}((?:{_CHAPTER})[ \t]++(?:the )?[^\s.:,–—]{{1,20}}){_TITLE}",
+    rf"((?:\d+\.|[^\s.]{{1,20}}(?:tes|inci|ıncı|uncu|üncü)) (?:{_CHAPTER})){_TITLE}",
+    r"([第제][\d〇零一二三四五六七八九十百千]+[回章장])(?:[ \u3000].{0,60})?",
+    rf"{_BIG}((?:{_PART})[ \t]++(?:{_NUMBER})){_TITLE}",
+    rf"({_ROMAN})(?:\.?|\.[ \t]++(?-i:[^a-zа-я\n]{{3,80}}))",
+    r"(\d{1,3})\.?",
+]
+_PAGE = 5_000  # characters: bare numbers that come more often than this are not chapters
+_TITLE_LENGTH = 80
+
+
+def chapters(text: str, headings: Sequence[str] = ()) -> list[tuple[str, str]]:
+    """The title and text of each chapter, which together are the whole text; or none."""
+    text, marked = "\n" + text, set(headings)
+    kinds: list[tuple[str, Callable[[str], bool]]] = [(kind, bool) for kind in _HEADINGS]
+    if marked:
+        kinds.insert(3, (r"(.{1,200}+)", lambda line: line.strip() in marked))
+    for kind, accepted in kinds:
+        lines = re.finditer(rf"\n[ \t\u3000]*+{kind}[ \t]*+(?=\n)", text, re.IGNORECASE)
+        found = _without_contents([line for line in lines if accepted(line[1])], len(text))
+        if len(found) < 2 or (found[0][1].isdigit() and len(text) < _PAGE * len(found)):
+            continue
+        edges = [0, *(line.start() for line in found), len(text)]
+        front, *texts = (text[start:end].strip() for start, end in pairwise(edges))
+        titles = list(map(_title, texts))
+        if len(front) > median(map(len, texts)) / 2:
+            return list(zip([f"Before {titles[0]}", *titles], [front, *texts], strict=True))
+        return list(zip(titles, [text[: edges[2]].strip(), *texts[1:]], strict=True))
+    return []
+
+
+def are_plain(found: list[tuple[str, str]]) -> bool:
+    """Whether chapters divide the whole text, as a few stray lines that look like them do not."""
+    sizes = [len(text) for _, text in found]
+    return len(sizes) > 1 and max(sizes) < sum(sizes) * (0.4 + 0.8 / len(sizes))
+
+
+def _without_contents(lines: list[re.Match[str]], end: int) -> list[re.Match[str]]:
+    """A table of contents has next to nothing between its headings, and they come again later."""
+    starts = [*(line.start() for line in lines), end]
+    gaps = [start - line.end() for line, start in zip(lines, starts[1:], strict=True)]
+    little = min(max(gaps, default=0) / 20, 200) + 2
+    bare = [gap < little for gap in gaps]
+    last = {line[1].casefold(): number for number, line in enumerate(lines)}
+    return [
+        line
+        for number, line in enumerate(lines)
+        if last[line[1].casefold()] == number or not any(bare[max(number - 1, 0) : number + 1])
+    ]
+
+
+def _title(chapter: str) -> str:
+    """Its heading, with the next line if that is plainly the rest of it."""
+    first, second, third = [*chapter[:1_000].split("\n", 3), "", ""][:3]
+    if not second.strip():
+        second, third = [*chapter[len(first) : 1_000].lstrip().split("\n", 2), ""][:2]
+    second = second.strip()
+    apart = second.isupper() or (not third.strip() and second[-1:].isalpha())
+    title = f"{first} {second}" if len(first.split()) <= 2 and apart and len(second) < 60 else first
+    return " ".join(title.split())[:_TITLE_LENGTH]

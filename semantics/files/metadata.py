@@ -1,0 +1,118 @@
+"""Join a table that describes the documents to them, by file name or by document name."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from semantics.errors import InputError
+from semantics.files import columns
+
+NAMED = 20  # names that a note lists; the rest are counted
+_ROWS = 1_000  # looked at, to tell whether a table lists files
+
+Edits = dict[str, dict[str, Any]]  # the new cells of each document, by its name before any edit
+
+
+def lists_files(table: pd.DataFrame, own_name: str, names: list[str]) -> bool:
+    """Whether a column of the table mostly names other files, each about once."""
+    if len(table) > 2 * len(names) + _ROWS or len(table.columns) < 2:
+        return False
+    files = {_keys(name)[-1] for name in names[: 100 * _ROWS] if _suffix(name) != _suffix(own_name)}
+    for _, cells in table.items() if files else ():
+        keys = [_keys(cell)[-1] for cell in cells if cell]
+        found = len(files.intersection(keys))
+        if len(set(cells)) > len(keys) / 2 and found >= max(min(len(keys), len(files)) / 2, 1):
+            return found > 1 or len(keys) <= 2
+    return False
+
+
+def joined(
+    metadata: pd.DataFrame, table: pd.DataFrame, name: str
+) -> tuple[pd.DataFrame, list[str]]:
+    """The metadata with the table's other columns, and notes on what found no partner.
+
+    The table's cells are strings. A name matches in any case, with or without folder and extension.
+    """
+    table = table.reset_index(drop=True)
+    trials = [
+        (column, by, _rows(metadata[by], table[column]))
+        for by in ("name", "file")
+        if by in metadata
+        for column in table
+    ]
+    column, by, rows = max(trials, key=lambda t: (t[2].nunique(), t[2].count(), t[1] == "file"))
+    if not rows.count():
+        raise InputError(
+            f"No column of “{name}” names the files or the documents. Add one with names such as "
+            f"{listed(list(metadata.get('file', metadata['name']).unique()[:2]))}."
+        )
+    others = table.drop(columns=column).reindex(rows).reset_index(drop=True)
+    added = pd.DataFrame({label: columns.typed(cells) for label, cells in others.items()})
+    added = added.rename(columns=_label)
+    if "year" not in added and (years := columns.years_of_dates(added)) is not None:
+        added["year"] = years
+    notes = [f"“{name}” describes the documents, by its column “{column}”."]
+    unused = table[column].drop(rows.dropna().unique())
+    if len(unused):
+        names = listed([cell or "(blank)" for cell in unused])
+        notes.append(f"These rows of “{name}” match nothing, or repeat an earlier row: {names}.")
+    if rows.hasnans:
+        missed = list(metadata[by][rows.isna()].unique())
+        notes.append(f"“{name}” has no row for {listed(missed)}.")
+    return metadata.assign(**added), notes
+
+
+def edited(metadata: pd.DataFrame, edits: Edits) -> pd.DataFrame:
+    """The metadata with cells changed or columns added. A column's type follows its cells."""
+    result = metadata.copy()
+    for column in dict.fromkeys(column for cells in edits.values() for column in cells):
+        new = {name: cells[column] for name, cells in edits.items() if column in cells}
+        old = as_text(metadata[column]) if column in metadata else ""
+        cells = metadata["name"].map(new).astype("str").fillna(old)
+        result[column] = cells if column == "name" else columns.typed(cells)
+    return result
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """Cells as a spreadsheet shows them: 1601 for 1601.0, and nothing for a missing value."""
+    text = cells.astype("str").fillna("")
+    return text.str.removesuffix(".0") if cells.dtype.kind == "f" else text
+
+
+def listed(names: list[str], most: int = NAMED) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"“{name}”" for name in names[:most]) + more
+
+
+def _rows(names: pd.Series, cells: Iterable[str]) -> pd.Series:
+    """For each name, the first row whose cell matches it most closely, or NaN."""
+    index: dict[str, int] = {}
+    for row, cell in enumerate(cells):
+        index.setdefault(_keys(cell)[0], row)
+    index.pop("", None)
+    found = {name: next((index[k] for k in _keys(name) if k in index), None) for name in set(names)}
+    return names.map(found).astype(float)
+
+
+def _keys(name: str) -> list[str]:
+    """Ever shorter ends of a path: "Plays/Henry_V.txt" gives "plays/henry v" and "henry v"."""
+    path = unicodedata.normalize("NFC", name).casefold().strip().removesuffix(_suffix(name))
+    parts = [
+        " ".join(re.sub(r"[-_.,:;!?]", " ", re.sub("['’]", "", part)).split())
+        for part in re.split(r"[/\\]", path.removeprefix("./"))
+    ]
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _suffix(name: str) -> str:
+    found = re.search(r"\.[a-z][a-z0-9]{1,5}$", name.strip()) or re.search(r"\.[A-Z]{3,4}$", name)
+    return found[0].lower() if found else ""
+
+
+def _label(label: str) -> str:
+    if label.lower() == "year":
+        return "year"
+    return f"{label} (column)" if label in ("name", "file") else label

@@ -1,0 +1,206 @@
+"""Files to documents: unpack them, read each by its format, and divide it.
+
+A file that cannot be read is named in the notes, and the rest still load.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from semantics.errors import InputError
+from semantics.files.chapters import chapters
+from semantics.files.columns import find_column, text_columns
+from semantics.files.documents import Documents, distinct
+from semantics.files.formats import read_file
+from semantics.files.markup import LEFTOVERS, without_leftovers
+from semantics.files.metadata import NAMED, listed, lists_files
+from semantics.files.split import choose_split, split_text
+from semantics.files.unpack import File, Source, TooLarge, Unpacker
+from semantics.progress import Progress, part, silent
+from semantics.settings import Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(Settings):
+    encoding: str | None = setting(
+        None,
+        "Encoding",
+        "How the file stores letters, such as utf-8 or windows-1252. It is detected; choose "
+        "another if accented letters look wrong.",
+    )
+    text_column: str | None = setting(
+        None,
+        "Text column",
+        "The column of a table that holds the text. The others describe each document.",
+    )
+    header: bool | None = setting(
+        None, "First row names the columns", "Whether a table starts with a header. It is detected."
+    )
+    split: str | None = setting(
+        None,
+        "One document for each",
+        "What counts as a document, for tf-idf, LSA and document search. Several files give one "
+        "document each. A single file is split by chapter, paragraph (at blank lines), line or "
+        "length, whichever suits it; auto does that to every file. A table always gives one for "
+        "each row.",
+        choices=("auto", "file", "chapter", "paragraph", "line", "length"),
+    )
+    passage_words: int = setting(
+        200,
+        "Words in a passage",
+        "Roughly how long each document is, when splitting by length.",
+        low=10,
+        high=100_000,
+    )
+
+
+@dataclass
+class Reading:
+    """The documents so far, with what was chosen, left out or refused on the way."""
+
+    options: ReadOptions
+    failed: list[tuple[str, str]]
+    system: list[str]
+    names: list[str]  # of all the files
+    mend: Callable[[str], str]  # applied to each block of running text
+    descriptions: dict[str, pd.DataFrame] = field(default_factory=dict)  # tables of the other files
+    documents: Documents = field(default_factory=Documents)
+    parses: list[pd.DataFrame] = field(default_factory=list)
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    encodings: Counter[str] = field(default_factory=Counter)
+    candidates: list[str] = field(default_factory=list)
+    text_column: str | None = None
+    split: str | None = None
+    header: bool | None = None
+
+    @property
+    def alone(self) -> bool:
+        """A lone file is split by default."""
+        return len(self.names) == 1
+
+    def add(self, name: str, file: File, progress: Progress) -> None:
+        content = read_file(
+            file, self.options.encoding, self.options.header, part(progress, 0, 0.7)
+        )
+        if content.table is None:
+            content.notes += self._add_text(name, content.blocks, [], part(progress, 0.7, 1))
+        elif content.parse is not None:
+            self.documents.add_rows(name, content.table.pop("text").tolist(), content.table)
+        elif lists_files(content.table, name, self.names):
+            self.descriptions[name] = content.table
+        else:
+            content.notes += self._add_table(name, content.table)
+        if content.parse is not None:
+            self.parses.append(content.parse)
+        if self.header is None:
+            self.header = content.header
+        if content.encoding:
+            self.encodings[content.encoding] += 1
+        for note in content.notes:
+            self.remarks[note].append(name)
+
+    def _add_text(
+        self, name: str, blocks: list[str], headings: list[str], progress: Progress
+    ) -> list[str]:
+        if all(not block or block.isspace() for block in blocks):
+            raise InputError("It has no text.")
+        blocks = list(map(self.mend, blocks))
+        split = self.options.split or ("auto" if self.alone else "file")
+        split = choose_split(blocks, headings) if split == "auto" else split
+        self.split = split if self.split in (None, split) else "auto"
+        if split == "chapter" and (found := chapters("".join(blocks), headings)):
+            self.documents.add(name, [text for _, text in found], [title for title, _ in found])
+            return []
+        pieces = split_text(blocks, split, self.options.passage_words, progress)
+        self.documents.add_pieces(name, pieces, numbered=split == "length")
+        return ["No chapters or headings were found, so it is one document."] * (split == "chapter")
+
+    def _add_table(self, name: str, table: pd.DataFrame) -> list[str]:
+        candidates = text_columns(table)
+        wanted = self.options.text_column
+        if wanted and (column := find_column(table, wanted)):
+            self.text_column = column
+        elif candidates:  # also for a table that lacks the column which other tables have
+            column = self.text_column if self.text_column in candidates else candidates[0]
+        else:
+            raise InputError("No column holds words. A table of counts can be imported as a model.")
+        filled = table[table[column] != ""]
+        if filled.empty:
+            raise InputError(f"The column “{column}” is empty. Choose another.")
+        texts, cleaned = without_leftovers(filled[column].tolist())
+        if self.alone and len(texts) == 1:  # a whole book in one JSON field
+            self._add_text(name, texts, [], silent)
+        else:
+            self.documents.add_rows(name, texts, filled.drop(columns=column))
+        self.text_column = self.text_column or column
+        self.candidates += [
+            c for c in dict.fromkeys([*candidates, column]) if c not in self.candidates
+        ]
+        notes = [LEFTOVERS] * cleaned
+        if len(table.columns) > 1:
+            notes.append(f"The text is the column “{column}”. The others describe the documents.")
+        if empty := len(table) - len(filled):
+            notes.append(f"Rows with nothing under “{column}” were left out ({empty:,}).")
+        return notes
+
+    def summary(self) -> dict[str, Any]:
+        """The choices that were made, as plain values, for the page and for "Show the code"."""
+        return {
+            "options": self.options.changed(),
+            "read": len(self.documents.files),
+            "failed": self.failures(),
+            "encodings": dict(self.encodings.most_common()),
+            "text_column": self.text_column,
+            "text_columns": self.candidates,
+            "split": self.split,
+            "header": self.header,
+        }
+
+    def failures(self) -> list[str]:
+        by_cause = defaultdict(list)
+        for name, cause in self.failed:
+            by_cause[cause].append(name)
+        return [f"{listed(names)} could not be read. {cause}" for cause, names in by_cause.items()]
+
+    def notes(self) -> list[str]:
+        notes = self.failures()
+        for remark, names in self.remarks.items():
+            notes.append(remark if self.alone else f"{listed(names, 3)}: {remark}")
+        if self.system:
+            notes.append(f"System and hidden files were left out: {listed(self.system, 3)}.")
+        return notes
+
+
+def read_documents(
+    sources: list[Source],
+    options: ReadOptions,
+    progress: Progress = silent,
+    mend: Callable[[str], str] = str,
+) -> Reading:
+    """Everything but the tokenizing."""
+    found = Unpacker(part(progress, 0, 0.2))
+    found.add(sources)
+    names = distinct([file.name.encode(errors="replace").decode() for file in found.files])
+    reading = Reading(options, found.failed, found.system, names, mend)
+    found.files.reverse()
+    for index, name in enumerate(names):
+        step = part(part(progress, 0.2, 1), index / len(names), (index + 1) / len(names))
+        step(0, "Reading files")
+        try:
+            reading.add(name, found.files.pop(), step)  # frees each file's bytes in turn
+        except TooLarge:
+            raise
+        except InputError as error:
+            reading.failed.append((name, str(error)))
+    wanted, used = options.text_column, reading.text_column
+    if wanted and used and used.casefold() != wanted.strip().casefold():
+        known = ", ".join(reading.candidates[:NAMED])
+        raise InputError(f"There is no column “{wanted}”. Use one of: {known}.")
+    if not reading.documents.texts:
+        raise InputError(
+            " ".join(reading.failures()[:NAMED]) or "There are no files to read. Add one with text."
+        )
+    return reading
