@@ -4,11 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui import jobs, output, state
+from pages.ui import address, frame, jobs, output, state
 from semantics.web import warm
 from semantics.web.server import middleware
 
 FOLDER = Path(__file__).resolve().parent / "pages"
+SCRIPT = (FOLDER / "ui" / "shell.js").read_text("utf-8")
 # group: {address and file name: title}. No icons: the browser would fetch a page's Material icon
 # from Google, to use as the favicon.
 PAGES = {
@@ -39,19 +40,17 @@ def main() -> None:
     title = page.title if page.url_path else "Semantics Lab"
     st.set_page_config(title)
     st.html(FOLDER / "ui" / "style.css")
+    st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
     warm.start()
 
+    address.enter(page.url_path)
+    frame.begin(title)
     with output.problems():
-        state.enter(page.url_path)
         jobs.collect()
-        state.follow_link()
-        with st.container(horizontal=True, vertical_alignment="center", key="header"):
-            st.title(title, anchor=False)
-            state.model_picker()
         with st.container(key="jobs"):
             state.keeping_notice(page.url_path in ("", "corpus", "models"))
             jobs.panel()
         page.run()
 
 
-app = st.App(main, middleware=middleware())
+app = st.App(main, middleware=middleware(), on_script_error=output.apologize)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, state
+from pages.ui import address, controls, frame, jobs, state
 from pages.ui.text import md
-from semantics.errors import InputError
+from semantics.analysis.words.typed import respell
+from semantics.errors import InputError, UnknownWordError
 from semantics.space import Space
 from semantics.storage.spreadsheet import to_csv
 
@@ -28,6 +29,29 @@ def problems() -> Iterator[None]:
         yield
     except InputError as error:
         st.warning(md(error))
+        if isinstance(error, UnknownWordError):
+            did_you_mean(error)
+
+
+def did_you_mean(error: UnknownWordError) -> None:
+    """Near spellings as buttons. One replaces the word in each box that holds it."""
+    boxes = frame.current().boxes
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for number, near in enumerate(error.suggestions):
+            changed = {key: respell(text, error.word, near) for key, text in boxes.items()}
+            if changed := {key: text for key, text in changed.items() if text != boxes[key]}:
+                if not number:
+                    st.markdown(f"For {md(error.word)}, did you mean", width="content")
+                key = f"near-{next(frame.current().counter)}"
+                st.button(md(near), key, on_click=address.change, kwargs=changed)
+
+
+def apologize(error: Exception) -> bool:
+    """What a visitor sees of an error that nothing caught. Streamlit logs it."""
+    known = isinstance(error, InputError)
+    st.warning(md(error) if known else "Something went wrong. Your saved work is safe.")
+    st.button("Go back to the page")
+    return True
 
 
 def chart(figure: "Figure", alt: str, **more: Any) -> Any:
@@ -65,10 +89,13 @@ def share(
     rows: pd.DataFrame | None,
     figure: "Figure | Callable[[], Figure] | None",
     code: str | None,
+    *,
+    title: str = "",
 ) -> None:
     """The foot of every view: its table as CSV, its figure as HTML, and code that gives the table.
 
-    The last line of `code` is an expression equal to `rows` (see semantics/snippets.py).
+    The last line of `code` is an expression equal to `rows` (see web/snippets.py).
+    `title` says what was asked, as plain text: "Neighbors of king".
     """
 
     def page() -> str:
@@ -88,6 +115,17 @@ def share(
         if code is not None:
             with st.popover("Show the code", icon=":material/code:"):
                 st.code(code, wrap_lines=True)
+    if used := frame.current().used.values():
+        st.caption(" · ".join(_source(thing) for thing in used))
+
+
+def uses(*things: "Space | Corpus") -> None:
+    """Say which models and texts the view is made from, if not just those of its two pickers."""
+    frame.current().used = {thing.key: thing for thing in things}
+
+
+def _source(thing: "Space | Corpus") -> str:
+    return f"{'Model' if isinstance(thing, Space) else 'Text'}: {md(thing.name)}"
 
 
 def corpus_of(space: Space, why: str) -> "Corpus":
@@ -103,14 +141,14 @@ def offer_model(reason: str, method: str = "svd", **settings: Any) -> NoReturn:
     names = {entry.key: entry.name for entry in workspace.corpora()}
     key = workspace.active_corpus
 
-    def build() -> None:
-        jobs.build(key or "sample-sotu", method, **settings)
-
     st.info(reason)
     with st.container(horizontal=True, vertical_alignment="center"):
         source = md(names[key]) if key else "the State of the Union addresses"
-        st.button(f"Build a model from {source}", type="primary", on_click=build)
+        build = controls.action(f"Build a model from {source}", "build", type="primary")
         st.page_link("pages/corpus.py", label="Use your own text", icon=":material/upload:")
+    if build:
+        jobs.build(key or "sample-sotu", method, **settings)
+        st.rerun()
     st.stop()
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
+from pages.ui import address, controls, frame
 from pages.ui.text import counted
 from semantics.space import Space
 from semantics.web.cache import RESULTS
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
 
 Result = TypeVar("Result")
-_CARRIED = ("corpus", "sentences")  # choices that mean the same on every page
 
 
 def workspace() -> Workspace:
@@ -26,20 +26,27 @@ def workspace() -> Workspace:
 
 
 def space() -> Space:
-    """The active model. Asking puts it in the address, so that a link opens the same view."""
-    key = model_key()
-    if st.query_params.get("model") != key:
-        st.query_params["model"] = key
-    st.session_state["_linked"] = key
+    """The active model. Asking for it shows the model box, and names the model in the address."""
+    key, names, page = model_key(), model_names(), frame.current()
+    if address.get("model") not in (None, *names):
+        st.info("This link is to a model that is private to someone else, or that was deleted.")
+        st.button("Continue with my models", on_click=address.change, kwargs={"model": None})
+        st.stop()
+    if not page.picks_model:
+        page.picks_model = True
+        use_model(key)
+        address.note(model=key)
+        with page.header:
+            controls.select("Model", names, "model", key, width=480)
+        page.used[key] = workspace().model(key)
     return workspace().model(key)
 
 
 def model_key() -> str:
-    """Each browser tab has its own active model; a new tab starts on the one last chosen."""
-    key = st.session_state.get("_model")
-    if key not in model_names():
-        key = st.session_state["_model"] = workspace().active_model
-    return key
+    """The address decides. Failing that a tab keeps its model, and a new one has the latest."""
+    names = model_names()
+    asked = (address.get("model"), st.session_state.get("_model"))
+    return next((key for key in asked if key in names), None) or workspace().active_model
 
 
 def model_names() -> dict[str, str]:
@@ -47,7 +54,10 @@ def model_names() -> dict[str, str]:
 
 
 def use_model(key: str) -> None:
-    st.session_state["_model"] = workspace().active_model = key
+    if st.session_state.get("_model") != key:
+        st.session_state["_model"] = workspace().active_model = key
+    if address.get("model"):
+        address.note(model=key)
 
 
 def cached(key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -77,28 +87,6 @@ def source(key: str) -> "Corpus | Space":
     return workspace().model(key) if key in model_names() else workspace().corpus(key)
 
 
-def enter(page: str) -> None:
-    """Forget the last page's query. Streamlit would hand its "method" to this page's "method"."""
-    if st.session_state.setdefault("_page", page) != page:
-        st.session_state["_page"] = page
-        for key in map(str, list(st.session_state)):
-            if key.isidentifier() and not key.startswith("_") and key not in _CARRIED:
-                del st.session_state[key]
-
-
-def follow_link() -> None:
-    """Switch to the model in the address, if it is new there."""
-    asked = st.query_params.get("model")
-    if asked and asked != st.session_state.get("_linked"):
-        if asked not in model_names():
-            st.title("This model is not available", anchor=False)
-            st.info("The link is to a model that is private to someone else, or that was deleted.")
-            st.button("Continue with my models", on_click=st.query_params.clear)
-            st.stop()
-        st.session_state["_linked"] = asked
-        use_model(asked)
-
-
 def keeping_notice(relevant: bool) -> None:
     """Say so if work will not be kept for good."""
     if relevant and not workspace().persistent:
@@ -108,17 +96,3 @@ def keeping_notice(relevant: bool) -> None:
         )
     elif relevant and (days := workspace().retention_days):
         st.caption(f"This server deletes your work {counted(days, 'day')} after your last visit.")
-
-
-def model_picker() -> None:
-    names = model_names()
-    st.session_state["_picker"] = model_key() or None
-    st.selectbox(
-        "Model",
-        names,
-        format_func=lambda key: f"Model: {names.get(key, '')}",
-        key="_picker",
-        on_change=lambda: use_model(st.session_state["_picker"]),
-        label_visibility="collapsed",
-        width=340,
-    )

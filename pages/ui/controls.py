@@ -1,0 +1,192 @@
+"""Controls whose value is in the address, under the name `key`. See address.py.
+
+`clears` names other controls whose value makes no sense once this one changes. Further keywords
+go to Streamlit.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pages.ui import address, frame
+from pages.ui.text import md
+from semantics.errors import InputError
+
+Option = TypeVar("Option")
+Options = Iterable[Option] | Mapping[Option, str]  # a mapping gives each option's label
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
+
+
+def view(*names: str, keep: Iterable[str] = ()) -> str:
+    """The page's tabs. Each has its own query, but for the model, the corpus and `keep`."""
+    shown = _chosen("View", _labels(names), "view", names[0])
+    bound = _bind("view", shown, lambda new: address.change_view(shown, new, keep))
+    st.segmented_control(
+        "View", names, required=True, wrap=True, label_visibility="collapsed", **bound
+    )
+    frame.current().view = shown
+    return shown
+
+
+def choice(
+    label: str, options: Options[Option], key: str, default: Option | None = None, **more: Any
+) -> Option:
+    """One of a few of our own options, as a row of buttons. The address holds its label."""
+    labels = _labels(options)
+    value = _chosen(label, labels, key, next(iter(labels)) if default is None else default)
+    more |= _keep(key, value, more.pop("clears", ()), labels.get)
+    st.segmented_control(label, labels, format_func=labels.get, required=True, wrap=True, **more)
+    return value
+
+
+def select(
+    label: str, options: Options[Option], key: str, default: Option | None = None, **more: Any
+) -> Option:
+    """One of many options, which may be users' text. With a `placeholder`, it may be None."""
+    labels, optional = _labels(options), "placeholder" in more
+    if default is None and not optional:
+        default = next(iter(labels))
+    cleared: Any = optional and address.get(key) == ""
+    value: Option = _chosen(label, labels, key, None if cleared else default)
+    more |= _keep(key, value, more.pop("clears", ()), lambda new: "" if new is None else new)
+    st.selectbox(label, labels, None if optional else 0, labels.__getitem__, **more)
+    return value
+
+
+def multi(
+    label: str, options: Options[Option], key: str, default: Iterable[Option] = (), **more: Any
+) -> list[Option]:
+    labels, asked = _labels(options), address.get_all(key)
+    found = default if asked is None else (_match(label, labels, text) for text in asked)
+    values = list(dict.fromkeys(option for option in found if option is not None))
+    if len(values) > (most := more.get("max_selections", len(values))):
+        frame.notice(f"{md(label)} takes at most {most}, so the rest of the link's are left out.")
+    more |= _keep(key, values[:most], more.pop("clears", ()))
+    st.multiselect(label, labels, format_func=labels.__getitem__, **more)
+    return values[:most]
+
+
+def steps(label: str, options: Options[Option], key: str, default: Option, **more: Any) -> Option:
+    """A slider over a few values."""
+    labels = _labels(options)
+    value = _chosen(label, labels, key, default)
+    more |= _keep(key, value, more.pop("clears", ()))
+    st.select_slider(label, labels, default, labels.__getitem__, **more)
+    return value
+
+
+def slider(
+    label: str, key: str, low: Any, high: Any, default: Any, step: Any = 1, **more: Any
+) -> Any:
+    """A whole number if `low` is an int. A link's value beyond the ends moves to the nearer."""
+    value = asked = _number(label, key, type(low), default)
+    if (value := min(max(value, low), high)) != asked:
+        frame.notice(f"{md(label)} runs from {low:,} to {high:,} here, so {asked:,} is {value:,}.")
+    st.slider(label, low, high, low, step, **more | _keep(key, value, more.pop("clears", ())))
+    return value
+
+
+def number(label: str, key: str, low: Any, high: Any, default: Any, **more: Any) -> Any:
+    """A typed number, which may be left empty if `default` is None. Out of bounds, it raises."""
+    value = _number(label, key, type(low), default)
+    # Given the bounds, the browser would hold a wrong value back, and we would use the last one.
+    more = {"step": 1} | more if isinstance(low, int) else {"step": 0.01, "format": "%g"} | more
+    more |= _keep(key, value, more.pop("clears", ()))
+    st.number_input(label, value=None if default is None else type(low)(default), **more)
+    if value is not None and not low <= value <= high:
+        raise InputError(f"{label} must be from {low:,} to {high:,}, not {value:,}.")
+    return value
+
+
+def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
+    asked = address.get(key)
+    if asked is not None and asked.lower() not in _TRUTH:
+        _refuse(label, asked)
+    value = _TRUTH.get((asked or "").lower(), default)
+    st.toggle(label, **more | _keep(key, value, more.pop("clears", ())))
+    return value
+
+
+def text(label: str, example: str, key: str, *, lines: int = 1, **more: Any) -> str:
+    """A text box that shows an example until the visitor types."""
+    asked = address.get(key)
+    value = frame.current().boxes[key] = example if asked is None else asked
+    more |= _keep(key, value, more.pop("clears", ()))
+    if lines > 1:
+        st.text_area(label, height=46 + 23 * lines, **more)
+    else:
+        st.text_input(label, autocomplete="off", **more)
+    return value
+
+
+def action(label: str, key: str | None = None, **more: Any) -> bool:
+    """A button, for `if action(...):`. The code under it sees the controls as they are now.
+
+    The press is kept until a run gets this far, since typing just before it interrupts one.
+    """
+    key = f"action-{key or label}"
+    st.button(label, key, on_click=frame.press, args=[key], **more)
+    return frame.pressed(key)
+
+
+def onward(label: str, page: str, query: Mapping[str, Any] | None = None, **more: Any) -> None:
+    """A button to another page, for a query made from controls. A link's would be out of date."""
+    if action(label, **more):
+        st.switch_page(f"pages/{page}.py", query_params=address.packed(query or {}))
+
+
+def _labels(options: Options[Option]) -> dict[Option, str]:
+    return dict(options) if isinstance(options, Mapping) else {o: str(o) for o in options}
+
+
+def _chosen(label: str, labels: dict[Option, str], key: str, default: Any) -> Option:
+    asked = address.get(key)
+    found = _match(label, labels, asked) if asked else None
+    return default if found is None else found
+
+
+def _match(label: str, labels: dict[Option, str], asked: str) -> Option | None:
+    """The option that an address names, by its value or its label."""
+    for fold in (str, str.casefold):
+        for option, name in labels.items():
+            if fold(asked) in (fold(str(option)), fold(name)):
+                return option
+    _refuse(label, asked)
+    return None
+
+
+def _number(label: str, key: str, kind: type, default: Any) -> Any:
+    if not (asked := address.get(key)):
+        return default
+    try:
+        if math.isfinite(value := float(asked)) and abs(value) < 2**53 and kind(value) == value:
+            return kind(value)
+    except ValueError:
+        pass
+    _refuse(label, asked)
+    return default
+
+
+def _refuse(label: str, asked: str) -> None:
+    frame.notice(f"{md(label)}: “{md(asked[:80])}” is not available here, so it was not used.")
+
+
+def _keep(
+    key: str, value: Any, clears: Iterable[str], written: Callable[[Any], Any] = lambda v: v
+) -> dict[str, Any]:
+    def changed(new: Any) -> None:
+        address.change(**dict.fromkeys(clears) | {key: written(new)})
+
+    return _bind(key, value, changed)
+
+
+def _bind(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
+    """The keywords that make a widget show `value` and report a new one."""
+    drawn, run = st.session_state.setdefault("_drawn", {}), address.run_number()
+    # Sending a value that the browser already has could undo what is being typed.
+    if drawn.get(key) != run - 1 or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    drawn[key] = run
+    return {"key": key, "on_change": lambda: changed(st.session_state[key])}

@@ -1,0 +1,16 @@
+// Three habits that Streamlit's controls do not expect.
+if (!window.semanticsShell) {
+  window.semanticsShell = true;
+  const commit = () => document.activeElement?.matches("input, textarea") && document.activeElement.blur();
+  const on = (type, listener) => document.addEventListener(type, listener, true);
+
+  // Typed text counts once its box is left. A tap on a button does not leave it on every phone,
+  // and Esc closes a popover without leaving it.
+  on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton]") && commit());
+  on("keydown", ({ key, target }) => key === "Escape" && !target.matches("[role=combobox]") && commit());
+
+  // A double click is one action.
+  on("click", (event) => {
+    if (event.detail > 1 && event.target.closest?.("[class*=st-key-action-]")) event.stopPropagation();
+  });
+}

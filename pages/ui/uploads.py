@@ -1,0 +1,36 @@
+"""Files that a visitor brings. They go to the workspace at once, and never stay in a widget."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from pages.ui import internals
+from semantics.files.unpack import File
+
+
+def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: Any) -> None:
+    """An upload box. `take` gets each upload once, in the run that it starts, and must keep it."""
+    turns = st.session_state.setdefault("_uploads", {})
+    held = st.session_state.get(f"{key}-{turns.get(key, 0)}") or []
+    uploads = [u for u in (held if isinstance(held, list) else [held]) if isinstance(u, UploadedFile)]
+    try:
+        if uploads:
+            take([File(upload.name, upload.getvalue()) for upload in uploads])
+    except Exception:  # Streamlit's interruptions are no Exception, and leave the files waiting
+        _empty(label, key, turns, uploads, more)
+        raise
+    _empty(label, key, turns, uploads, more)
+    if uploads:
+        st.rerun()
+
+
+def _empty(
+    label: str, key: str, turns: dict[str, int], taken: list[UploadedFile], more: dict[str, Any]
+) -> None:
+    """A box under a new key is an empty one."""
+    turns[key] = turns.get(key, 0) + bool(taken)
+    for upload in taken:
+        internals.free_upload(upload.file_id)
+    st.file_uploader(label, key=f"{key}-{turns[key]}", **more)

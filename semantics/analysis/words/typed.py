@@ -1,0 +1,97 @@
+"""Lists, pairs and groups of words as people type them. A phrase is one item, and none is cut."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from semantics.errors import InputError
+from semantics.space import Space
+
+_SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t\r\n，、；،]")  # but not the comma of 1,000
+_COLON = re.compile(r"(?<!\d):|:(?!\d)|：")  # but not that of 12:30
+_QUOTED = re.compile(r'["“„«]([^"“”«»]+)["”“»]')
+
+
+def split_list(text: str) -> list[str]:
+    """Items between commas, semicolons, tabs or line ends; or between spaces, if there are none."""
+    return list(dict.fromkeys(_items(text)))
+
+
+def split_pairs(text: str) -> list[tuple[str, str]]:
+    """Two items on each line, as in "boy girl", "new york, albany" or "big: bigger"."""
+    pairs = []
+    for line in filter(str.strip, text.splitlines()):
+        items = _items(re.sub(rf"{_COLON.pattern}|->|→|=", ";", line))
+        if len(items) != 2:
+            raise InputError(f"“{_short(line)}” is not a pair. Write one a line, as in: boy, girl")
+        pairs.append((items[0], items[1]))
+    return pairs
+
+
+def split_groups(text: str) -> dict[str, list[str]]:
+    """Groups such as "pets: cat, dog", on lines of their own or between semicolons.
+
+    A line may leave out its name, and a name may stand alone above its words.
+    """
+    groups: dict[str, list[str]] = {}
+    heading = ""
+    for line in filter(str.strip, re.split(r"[\r\n]|[;；](?=[^;；,\r\n]*[:：])", text)):
+        *names, listed = _COLON.split(line)
+        if len(names) > 1 or (names and _SEPARATOR.search(names[0])):
+            raise InputError(
+                f"It is unclear where a group begins in “{_short(line)}”. "
+                "Give each a line of its own, as in: pets: cat, dog"
+            )
+        items, name = _items(listed), names[0].strip() if names else heading
+        if names:
+            heading = "" if items else name
+        name = name or (f"group {len(groups) + 1}" if len(items) > 1 else "words")
+        groups[name] = list(dict.fromkeys([*groups.get(name, []), *items]))
+    return {name: items for name, items in groups.items() if items}
+
+
+def known_items(space: Space, items: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The items that have vectors, each word spelled as in the vocabulary; and the rest."""
+    known, unknown = [], []
+    for item in items:
+        if (row := space.find(item)) is not None:
+            known.append(space.words[row])
+        elif space.knows(item):
+            known.append(" ".join(item.split()))
+        else:
+            unknown.append(item)
+    return list(dict.fromkeys(known)), unknown
+
+
+def as_space(space: Space, items: Sequence[str]) -> Space:
+    """A Space with a row for each item, in order, so that a phrase can be treated as a word is."""
+    rows = [space.find(item) for item in items]
+    vectors = space.vectors[[row or 0 for row in rows]]
+    if phrases := [i for i, row in enumerate(rows) if row is None]:
+        vectors = vectors.tolil() if space.is_sparse else vectors
+        vectors[phrases] = np.array([space.vector(items[i]) for i in phrases])
+        vectors = vectors.tocsr() if space.is_sparse else vectors
+    counts = space.counts
+    if counts is not None:
+        counts = np.array([0 if row is None else counts[row] for row in rows], counts.dtype)
+    return Space(list(items), vectors, counts=counts, contexts=space.contexts, name=space.name)
+
+
+def respell(text: str, wrong: str, right: str) -> str:
+    """`text` with every `wrong` that stands as a word of its own replaced."""
+    pattern = rf"(?<!\w){re.escape(wrong)}(?!\w)"
+    return re.sub(pattern, lambda _: right, text, flags=re.IGNORECASE) if wrong else text
+
+
+def _items(text: str) -> list[str]:
+    text = text.strip()
+    if _SEPARATOR.search(text):
+        parts = [part.strip() for part in _SEPARATOR.split(text)]
+    else:
+        parts = [found[0] for found in re.finditer(rf"{_QUOTED.pattern}|\S+", text)]
+    return [quoted[1].strip() if (quoted := _QUOTED.fullmatch(p)) else p for p in parts if p]
+
+
+def _short(line: str) -> str:
+    return line.strip()[:60]
