@@ -14,7 +14,9 @@ def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: A
     """An upload box. `take` gets each upload once, in the run that it starts, and must keep it."""
     turns = st.session_state.setdefault("_uploads", {})
     held = st.session_state.get(f"{key}-{turns.get(key, 0)}") or []
-    uploads = [u for u in (held if isinstance(held, list) else [held]) if isinstance(u, UploadedFile)]
+    uploads = [
+        u for u in (held if isinstance(held, list) else [held]) if isinstance(u, UploadedFile)
+    ]
     try:
         if uploads:
             take([File(upload.name, upload.getvalue()) for upload in uploads])

@@ -52,7 +52,7 @@ def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_W
         st.info(f"Left out, since the model has no vector for them: {listed(unknown, 40)}.")
     for item in unknown[:_EXPLAINED]:
         try:
-            space.rows(item)
+            space.vector(item)
         except UnknownWordError as error:
             output.did_you_mean(error)
     if phrases := [item for item in known if item not in space.index and " " in item]:
@@ -74,7 +74,9 @@ def ranking(table: pd.DataFrame, name: str, sets: str, *, negate: bool = False) 
         for i, (word, value, count) in enumerate(zip(words, values, counts, strict=True)):
             number = f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.3f}"
             label = f"**{md(word)}** {number}" + ("" if count is None else f" *{count:,}×*")
-            st.button(label, f"{name}-{i}", on_click=address.change, kwargs={sets: word}, width="stretch")
+            st.button(
+                label, f"{name}-{i}", on_click=address.change, kwargs={sets: word}, width="stretch"
+            )
 
 
 def corpus_picker(fallback: str = "sotu", *, label: str = "Corpus", **more: Any) -> "Corpus":

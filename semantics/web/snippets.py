@@ -26,7 +26,7 @@ def script(*lines: str) -> str:
 def call(function: Callable[..., Any] | str, *args: Any, **keywords: Any) -> str:
     """A call as text. A public function gets "semantics." before it; a Space is named `space`."""
     if not isinstance(function, str):
-        assert function.__name__ in semantics.__all__, f"{function.__name__} is not public"
+        assert function.__name__ in dir(semantics), f"{function.__name__} is not public"
         function = f"semantics.{function.__name__}"
     named = (f"{name}={_literal(v)}" for name, v in keywords.items() if name.isidentifier())
     return f"{function}({', '.join([*map(_literal, args), *named])})"

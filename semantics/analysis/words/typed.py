@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from semantics.errors import InputError
+from semantics.errors import InputError, UnknownWordError
 from semantics.space import Space
 
 _SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t\r\n，、；،]")  # but not the comma of 1,000
@@ -57,9 +57,11 @@ def known_items(space: Space, items: Iterable[str]) -> tuple[list[str], list[str
     for item in items:
         if (row := space.find(item)) is not None:
             known.append(space.words[row])
-        elif space.knows(item):
+            continue
+        try:
+            space.vector(item)
             known.append(" ".join(item.split()))
-        else:
+        except UnknownWordError:
             unknown.append(item)
     return list(dict.fromkeys(known)), unknown
 
