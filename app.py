@@ -43,7 +43,7 @@ def main() -> None:
     st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
     warm.start()
 
-    address.enter(page.url_path)
+    address.enter(page.url_path, state.workspace().files)
     frame.begin(title)
     with output.problems():
         jobs.collect()

@@ -53,6 +53,7 @@ class Settings:
         return {
             f.name: Setting(f.name, _kind(hints[f.name]), f.default, *f.metadata["about"])
             for f in dataclasses.fields(cls)
+            if "about" in f.metadata
         }
 
     @classmethod
@@ -62,7 +63,7 @@ class Settings:
 
     def changed(self) -> dict[str, Any]:
         """The values that differ from their defaults."""
-        values = dataclasses.asdict(self)
+        values = {name: getattr(self, name) for name in self.describe()}
         return {name: v for name, v in values.items() if v != self.describe()[name].default}
 
 

@@ -5,48 +5,60 @@ applying the changes, as one step in the browser's history. So a link, a reload,
 all give the same screen, and no view can see what another's controls held.
 """
 
+import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 import streamlit as st
 
 from pages.ui import internals
+from semantics.errors import InputError
+from semantics.web.store import Store
 
 Query = dict[str, list[str]]
 SHARED = ("model", "corpus")  # these mean the same in every view
+_LONGEST = 3_000  # characters of one value; proxies refuse an address of 8,000
+_SAVED_TEXTS = 200
 
 
 @dataclass
 class _Tab:
     page: str | None = None
     query: Query = field(default_factory=dict)
-    changes: dict[str, list[str] | None] = field(default_factory=dict)
+    changes: dict[str, Any] = field(default_factory=dict)
+    leaving: tuple[str, str, Iterable[str]] | None = None  # the arguments of change_view
     # A tap right after typing reaches us before the browser has heard of the new address.
     outdated: list[Query] = field(default_factory=list)
     views: dict[tuple[str | None, str], Query] = field(default_factory=dict)  # as each was left
     noted: Query = field(default_factory=dict)
     runs: int = 0
     slot: Any = None
+    files: Any = None
 
 
-def enter(page: str) -> None:
+def enter(page: str, files: Store) -> None:
     """The shell calls this first in every run."""
     tab = _tab()
     shown = {name: st.query_params.get_all(name) for name in st.query_params}
     if page != tab.page or internals.came_by_history():
-        tab.changes.clear()
-        tab.outdated.clear()
+        tab.changes, tab.leaving, tab.outdated = {}, None, []
     if shown not in tab.outdated:
         tab.query, tab.outdated = shown, []
-    tab.page, tab.noted, tab.runs, tab.slot = page, {}, tab.runs + 1, st.empty()
-    if tab.changes:
+    tab.page, tab.files, tab.noted, tab.runs, tab.slot = page, files, {}, tab.runs + 1, st.empty()
+    if tab.changes or tab.leaving:
         tab.outdated += [shown, tab.query]
-        tab.query = {name: v for name, v in (tab.query | tab.changes).items() if v is not None}
+        tab.query = packed(tab.query | tab.changes)
+        if tab.leaving:
+            old, new, keep = tab.leaving
+            tab.views[page, old] = tab.query
+            along = {name: tab.query.get(name) for name in (*SHARED, *keep)}
+            tab.query = packed(tab.views.get((page, new), {}) | along | {"view": new})
         st.query_params.from_dict(tab.query)
-        tab.changes.clear()
+        tab.changes, tab.leaving = {}, None
 
 
 def get(name: str) -> str | None:
@@ -56,7 +68,7 @@ def get(name: str) -> str | None:
 
 def get_all(name: str) -> list[str] | None:
     values = _tab().query.get(name)
-    return None if values is None else [value for value in values if value]
+    return None if values is None else [_unpacked(value) for value in values if value]
 
 
 def link() -> str:
@@ -66,13 +78,13 @@ def link() -> str:
 
 
 def packed(values: Mapping[str, Any]) -> Query:
-    """Values as the query of a link to another page."""
-    return {name: texts for name, value in values.items() if (texts := _texts(value))}
+    """Values as a query. A text too long for an address is kept in the workspace, and named."""
+    return {name: list(map(_short, texts)) for name, v in values.items() if (texts := _texts(v))}
 
 
 def change(**values: Any) -> None:
     """For a callback: ask for new values. None removes one, so that its default shows."""
-    _tab().changes.update({name: _texts(value) for name, value in values.items()})
+    _tab().changes.update(values)
 
 
 def go(**values: Any) -> NoReturn:
@@ -96,11 +108,7 @@ def note(**values: Any) -> None:
 
 def change_view(old: str, new: str, keep: Iterable[str] = ()) -> None:
     """For a callback: leave a view, and find another as it was left. `keep` names go along."""
-    tab = _tab()
-    now = {name: v for name, v in (tab.query | tab.changes).items() if v is not None}
-    tab.views[tab.page, old] = now
-    kept = {name: now.get(name) for name in (*SHARED, *keep)}
-    tab.changes = dict.fromkeys(now) | tab.views.get((tab.page, new), {}) | kept | {"view": [new]}
+    _tab().leaving = old, new, keep
 
 
 def run_number() -> int:
@@ -117,6 +125,31 @@ def _texts(value: Any) -> list[str] | None:
     if isinstance(value, list | tuple):
         return [str(item) for item in value] or [""]
     return [str(value).lower() if isinstance(value, bool) else str(value)]
+
+
+def _short(text: str) -> str:
+    if len(quote_plus(text)) <= _LONGEST:
+        return text
+    files, name = _tab().files, "saved-" + hashlib.sha256(text.encode()).hexdigest()[:32]
+    try:
+        files.put("typed", name, text.encode())
+    except InputError:  # with no room for it, a long address is better than a lost text
+        return text
+    for old in files.list("typed")[:-_SAVED_TEXTS]:
+        files.delete("typed", old.name)
+    return name
+
+
+def _unpacked(text: str) -> str:
+    if not re.fullmatch("saved-[0-9a-f]{32}", text):
+        return text
+    if file := _tab().files.get("typed", text):
+        return file.read().decode()
+    note(**{name: None for name, texts in _tab().query.items() if text in texts})
+    raise InputError(
+        "This link needs a long text that is private to someone else, or that was deleted. "
+        "Reload the page to go on without it."
+    )
 
 
 # Streamlit can only add to the history, and Back would then seem to do nothing.

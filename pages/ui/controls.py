@@ -37,7 +37,8 @@ def choice(
     labels = _labels(options)
     value = _chosen(label, labels, key, next(iter(labels)) if default is None else default)
     more |= _keep(key, value, more.pop("clears", ()), labels.get)
-    st.segmented_control(label, labels, format_func=labels.get, required=True, wrap=True, **more)
+    more |= {"format_func": labels.__getitem__, "required": True, "wrap": True}
+    st.segmented_control(label, labels, **more)
     return value
 
 
@@ -92,7 +93,8 @@ def number(label: str, key: str, low: Any, high: Any, default: Any, **more: Any)
     """A typed number, which may be left empty if `default` is None. Out of bounds, it raises."""
     value = _number(label, key, type(low), default)
     # Given the bounds, the browser would hold a wrong value back, and we would use the last one.
-    more = {"step": 1} | more if isinstance(low, int) else {"step": 0.01, "format": "%g"} | more
+    more.setdefault("step", 1 if isinstance(low, int) else 0.01)
+    more.setdefault("format", "%d" if isinstance(low, int) else "%g")
     more |= _keep(key, value, more.pop("clears", ()))
     st.number_input(label, value=None if default is None else type(low)(default), **more)
     if value is not None and not low <= value <= high:

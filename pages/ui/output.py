@@ -148,7 +148,6 @@ def offer_model(reason: str, method: str = "svd", **settings: Any) -> NoReturn:
         st.page_link("pages/corpus.py", label="Use your own text", icon=":material/upload:")
     if build:
         jobs.build(key or "sample-sotu", method, **settings)
-        st.rerun()
     st.stop()
 
 

@@ -1,14 +1,14 @@
 """What a visitor has: a workspace, an active model, and results that need not be computed twice."""
 
-from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
 from pages.ui import address, controls, frame
 from pages.ui.text import counted
+from semantics.corpus.samples import sample_corpus
 from semantics.space import Space
-from semantics.web.cache import RESULTS
+from semantics.web.cache import RESULTS, key_of
 from semantics.web.server import COOKIE
 from semantics.web.workspace import Workspace, open_workspace
 
@@ -60,24 +60,22 @@ def use_model(key: str) -> None:
         address.note(model=key)
 
 
-def cached(key: Hashable, compute: Callable[[], Result]) -> Result:
-    """Compute once for all visitors. The key must hold every input: `space.key`, not its name.
-
-    The result is shared, so do not change it. Keys from different files cannot collide.
-    """
-    return RESULTS.remember((compute.__code__.co_filename, key), compute)
+def cached(function: Any, /, *args: Any, **keywords: Any) -> Any:
+    """The result of a quick call, computed once for all visitors. Do not change it."""
+    if not callable(function):
+        return RESULTS.remember((args[0].__code__.co_filename, function), args[0])
+    return RESULTS.remember(key_of(function, args, keywords), lambda: function(*args, **keywords))
 
 
 def sample(name: str) -> "Corpus":
     """A sample corpus, shared by all visitors."""
-    from semantics.corpus.samples import sample_corpus
+    return cached(_sample, name)
 
-    def read() -> "Corpus":
-        corpus = sample_corpus(name)
-        corpus.key = f"sample-{name}"
-        return corpus
 
-    return cached(("sample", name), read)
+def _sample(name: str) -> "Corpus":
+    corpus = sample_corpus(name)
+    corpus.key = f"sample-{name}"
+    return corpus
 
 
 def source(key: str) -> "Corpus | Space":

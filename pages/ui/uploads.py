@@ -6,8 +6,9 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.ui import internals
+from pages.ui import address, controls, internals, state
 from semantics.files.unpack import File
+from semantics.web.store import StoredFile
 
 
 def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: Any) -> None:
@@ -26,6 +27,35 @@ def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: A
     _empty(label, key, turns, uploads, more)
     if uploads:
         st.rerun()
+
+
+def brought(
+    label: str, kind: str, key: str, *, latest: bool = True, **more: Any
+) -> StoredFile | None:
+    """One of the visitor's files of a kind, with ways to add one and to delete it.
+
+    It opens on their latest or, without `latest`, on none. `more` goes to the upload box.
+    """
+    store = state.workspace().files
+
+    def take(files: list[File]) -> None:
+        address.change(**{key: store.put(kind, *files[0]).name})
+
+    uploader(label, f"upload-{key}", take, **more)
+    files = {file.name: file for file in reversed(store.list(kind))}
+    if not files and not address.get(key):
+        return None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        first = next(iter(files), None) if latest else None
+        name = controls.select(
+            "Your files", files.keys(), key, first, placeholder="None", width=280
+        )
+        if name:
+            address.note(**{key: name})
+        if name and controls.action("Delete", f"delete-{key}", icon=":material/delete:"):
+            store.delete(kind, name)
+            address.go(**{key: None})
+    return files.get(name)
 
 
 def _empty(

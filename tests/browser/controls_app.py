@@ -32,7 +32,7 @@ def second():
 def main():
     page = st.navigation([st.Page(first, default=True), st.Page(second)])
     st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
-    address.enter(page.url_path)
+    address.enter(page.url_path, state.workspace().files)
     frame.begin("Controls")
     with output.problems():
         page.run()

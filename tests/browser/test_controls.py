@@ -78,3 +78,5 @@ def test_nothing_typed_or_uploaded_is_lost(page):
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"owl"}
     page.locator("input[type=file]").set_input_files(file)
     shows(page, "Two owl None 54000")
+    page.reload()
+    shows(page, "Two owl None 54000")

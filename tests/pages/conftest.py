@@ -53,6 +53,12 @@ class Visitor:
         return self.run()
 
     @property
+    def address(self):
+        """The query that the browser would show."""
+        query = self.at.session_state["_address"].query
+        return {name: values[0] if len(values) == 1 else values for name, values in query.items()}
+
+    @property
     def text(self):
         """All that the page says, with Markdown's escapes removed."""
         kinds = "title subheader markdown caption text info warning error success".split()  # noqa: SIM905
@@ -82,11 +88,11 @@ class Visitor:
 def visitor(monkeypatch, tmp_path):
     person, share = Visitor(), output.share
 
-    def record(name, rows, figure, code):
+    def record(name, rows, figure, code, **more):
         person.shared.append((rows, code))
         if callable(figure):
             assert figure().data
-        share(name, rows, figure, code)
+        share(name, rows, figure, code, **more)
 
     monkeypatch.setattr(output, "share", record)
     monkeypatch.setattr(warm, "start", lambda: None)
