@@ -1,6 +1,6 @@
 """What a visitor has: a workspace, an active model, and results that need not be computed twice."""
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
