@@ -9,7 +9,7 @@ from statistics import median
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.contextual.bilm.file import read_bilm
+from semantics.contextual.bilm.model import BiLM
 from semantics.paths import DATA
 
 SENTENCE = """After the long winter the small theater finally opened a new play about two sisters
@@ -17,7 +17,7 @@ who run a seaside hotel"""
 
 
 def run(corpus: Path) -> list[Row]:
-    opening, encoder = timed(lambda: read_bilm(DATA / "context" / "bilm.npz"))
+    opening, encoder = timed(lambda: BiLM.load(DATA / "context" / "bilm.npz"))
     tokens = SENTENCE.split()
     assert len(tokens) == 20
     encoding = median(timed(lambda: encoder.encode(tokens))[0] for _ in range(50))

@@ -9,16 +9,13 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
+from semantics.corpus.language import UNKNOWN, detect
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
 Sentence = Sequence[str]
-UNSEEN_RANK = 50_000
-# The geometric mean of the words' ranks is near 200 in the model's language, and in the thousands
-# in any other.
-_FOREIGN_RANK = 1_800
 INSTALL_NEURAL = 'pip install ".[neural]"'
-_NEURAL = ("jax", "optax", "onnx", "onnxruntime", "tokenizers", "huggingface_hub")
+_NEURAL = ("jax", "optax")
 
 
 class Encoder(ABC):
@@ -26,9 +23,10 @@ class Encoder(ABC):
     layer_names: tuple[str, ...]
     recipe: dict[str, Any]  # how it was made; `text` says what it learned from
 
+    @property
     @abstractmethod
-    def rank(self, word: str) -> int:
-        """From 1 up, by how often the model saw the word. UNSEEN_RANK if it has no entry."""
+    def language(self) -> str:
+        """The code of the language that it learned."""
 
     @abstractmethod
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
@@ -58,16 +56,15 @@ class Encoder(ABC):
     def doubt(self, sentences: Iterable[Sentence]) -> str:
         """A message if the text seems to be in a language that the model never saw, or ""."""
         words = [word for tokens in sentences for word in tokens if any(map(str.isalpha, word))]
-        # A name or a title has only rare words, so short ASCII text gets the benefit of the doubt.
-        if len(words) < 4 and "".join(words).isascii():
+        text = " ".join(words)
+        if len(words) < 4 and text.isascii():  # too short to tell
             return ""
-        if np.log([self.rank(word) for word in words]).mean() < np.log(_FOREIGN_RANK):
+        if UNKNOWN in (languages := {detect([text]), self.language}) or len(languages) == 1:
             return ""
         return (
-            "This may be a language that the model never saw. It learned from "
-            f"{self.recipe.get('text', 'English Wikipedia')}, where most of these words are rare "
-            "or absent, so the results may show little more than spelling. For another language, "
-            "train a model on text in that language."
+            "This seems to be a language that the model never saw. It learned from "
+            f"{self.recipe.get('text', 'English Wikipedia')}, so the results may show little more "
+            "than spelling. For another language, train a model on text in that language."
         )
 
 
@@ -104,8 +101,8 @@ def has_neural() -> bool:
     return all(map(find_spec, _NEURAL))
 
 
-def require_neural(task: str) -> None:
+def require_neural() -> None:
     if not has_neural():
         raise InputError(
-            f"{task} needs the neural extra. In the project's folder, run: {INSTALL_NEURAL}"
+            f"Training needs the neural extra. In the project's folder, run: {INSTALL_NEURAL}"
         )

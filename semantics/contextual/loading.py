@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
-from semantics.contextual import transformer
-from semantics.contextual.bilm.file import read_bilm
 from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.bilm.training import TrainingSettings, check_size, train, untrained
 from semantics.contextual.encoder import Encoder, require_neural
+from semantics.contextual.tagged import TOKENS
+from semantics.contextual.transformer import Transformer
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.paths import DATA
 from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown
+from semantics.storage import hub
 
 _HELD_OUT = 300  # sentences at most, and no more than a tenth
 _NEW_SIZE, _NEW_WORDS = 96, 10_000  # small enough to learn something in minutes
@@ -30,20 +30,20 @@ def load_encoder(name: str | os.PathLike[str] = "bilm", *, progress: Progress = 
     if name == "bilm":
         return built_in()
     if name == "minilm":
-        return _transformer(*(transformer.local_files() or transformer.download(progress)))
+        return _transformer(*hub.fetch(hub.MINILM, progress=progress))
     if not (path := Path(name).expanduser()).is_file():
         raise InputError(f"There is no file “{name}”. Give “bilm”, “minilm” or a model's path.")
-    return read_bilm(path)
+    return BiLM.load(path)
 
 
 @cache
 def built_in() -> BiLM:
-    model = read_bilm(DATA / "context" / "bilm.npz")
+    model = BiLM.load(DATA / "context" / "bilm.npz")
     model.key = "bilm"
     return model
 
 
-_transformer = cache(transformer.Transformer)
+_transformer = cache(Transformer)
 
 
 def train_encoder(
@@ -53,7 +53,7 @@ def train_encoder(
 
     The result's recipe has the perplexity of held-out sentences, before training and after.
     """
-    require_neural("Training")
+    require_neural()
     refuse_unknown(settings, TrainingSettings.describe(), "Training")
     chosen = TrainingSettings.pick({"learning_rate": 0.3 if fine_tune else 1.5} | settings)
     check_size(corpus)
@@ -65,8 +65,8 @@ def train_encoder(
     )
     if fine_tune and start.doubt(held_out):
         raise InputError(
-            "Most of this corpus's words are rare or unknown to the built-in English model, and "
-            "fine-tuning keeps its vocabulary. Train a new model from scratch instead."
+            "This corpus does not seem to be in English, and fine-tuning keeps the built-in "
+            "model's English vocabulary. Train a new model from scratch instead."
         )
     before = start.perplexity(held_out, part(progress, 0.03, 0.05))
 
@@ -102,7 +102,7 @@ def _split(
 
     def tokenized(rows: np.ndarray, report: Progress) -> Corpus:
         texts = corpus.sentences.take(rows).to_pylist()
-        return Corpus.from_texts(texts, options=TokenOptions(punctuation=True), progress=report)
+        return Corpus.from_texts(texts, options=TOKENS, progress=report)
 
     test = tokenized(order[:held], silent)
     held_out = [test.tokens(i)[: limits.SENTENCE_TOKENS] for i in range(len(test.sentences))]

@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -10,13 +11,14 @@ from hypothesis import strategies as st
 import semantics
 from semantics import InputError, limits
 from semantics.contextual import encoder as base
-from semantics.contextual import transformer
 from semantics.contextual.bilm import network
-from semantics.contextual.bilm.file import read_bilm, write_bilm
+from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.bilm.training import untrained
 from semantics.paths import DATA
 
-neural = pytest.mark.skipif(not base.has_neural(), reason="needs the neural extra")
+neural = pytest.mark.skipif(
+    not base.has_neural() and not os.environ.get("CI"), reason="needs JAX, from the neural extra"
+)
 DRAMA = ["Her", "first", "play", "opened", "downtown", "."]
 GAME = ["The", "children", "play", "a", "game", "."]
 
@@ -24,6 +26,16 @@ GAME = ["The", "children", "play", "a", "game", "."]
 @pytest.fixture(scope="module")
 def encoder():
     return semantics.load_encoder()
+
+
+@pytest.fixture(scope="module")
+def minilm():
+    try:
+        return semantics.load_encoder("minilm")
+    except InputError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("MiniLM cannot be downloaded here")
 
 
 @pytest.fixture(scope="module")
@@ -136,7 +148,7 @@ def test_a_saved_model_opens_again(tiny, tmp_path):
 
 
 def test_damaged_files_are_refused(tiny, monkeypatch):
-    write_bilm(tiny, whole := io.BytesIO())
+    tiny.save(whole := io.BytesIO())
     arrays = dict(np.load(io.BytesIO(whole.getvalue())))
     damaged = [b"", b"text", whole.getvalue()[:-200]]
     for change in ({"prior": arrays["prior"][1:]}, {"prior": arrays["prior"] * np.nan},
@@ -145,27 +157,23 @@ def test_damaged_files_are_refused(tiny, monkeypatch):
         damaged.append(file.getvalue())
     for data in damaged:
         with pytest.raises(InputError, match="not a language model"):
-            read_bilm(io.BytesIO(data))
+            BiLM.load(io.BytesIO(data))
     monkeypatch.setattr(limits, "ENCODER_BYTES", 1_000)
     with pytest.raises(InputError, match="larger than"):
-        read_bilm(whole)
+        BiLM.load(whole)
 
 
 def test_inference_needs_no_neural_library():
     code = """import sys, semantics
 semantics.load_encoder().encode(["The", "play"])
-assert not {"jax", "optax", "onnxruntime", "scipy", "huggingface_hub"} & set(sys.modules)"""
+assert not {"jax", "optax", "onnxruntime", "scipy", "requests"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True, cwd=DATA.parent)
 
 
 def test_without_the_extra_the_message_has_the_command(planted, monkeypatch):
     monkeypatch.setattr(base, "_NEURAL", ("not_installed",))
-    for attempt in (
-        lambda: semantics.train_encoder(planted),
-        lambda: semantics.load_encoder("minilm"),
-    ):
-        with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
-            attempt()
+    with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
+        semantics.train_encoder(planted)
 
 
 @neural
@@ -221,22 +229,7 @@ def test_fine_tuning_helps_and_leaves_the_built_in_model_alone(encoder, planted)
     np.testing.assert_array_equal(encoder.encode(GAME), before)
 
 
-@neural
-def test_a_failed_download_says_what_to_do(monkeypatch):
-    def fail(*_):
-        raise OSError
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
-    with pytest.raises(InputError, match="internet connection"):
-        transformer.download()
-
-
-@neural
-def test_the_transformer_pools_pieces_into_words():
-    try:
-        minilm = semantics.load_encoder("minilm")
-    except InputError:
-        pytest.skip("the transformer cannot be downloaded here")
+def test_the_transformer_pools_pieces_into_words(minilm):
     a, b = minilm.encode(DRAMA), minilm.encode(["We", "play", "a", "snowboarding", "game"])
     assert a.shape == (7, 6, 384)
     np.testing.assert_array_equal(a[0, 2], b[0, 1])

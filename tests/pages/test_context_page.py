@@ -2,9 +2,7 @@ import io
 
 import pytest
 
-import semantics
-from semantics.contextual import encoder, transformer
-from semantics.contextual.bilm.file import write_bilm
+from semantics.contextual import encoder
 from semantics.contextual.bilm.training import untrained
 from semantics.web import encoder_file
 
@@ -60,26 +58,10 @@ def test_a_probe_runs_on_an_upload_and_sets_the_sliders(visitor):
     assert [slider.value for slider in visitor.click("Set the sliders").slider] == learned
 
 
-@pytest.mark.parametrize("query", [{"view": "Train"}, {"encoder": "Transformer"}])
+@pytest.mark.parametrize("query", [{"view": "Train"}])
 def test_without_the_extra_the_page_gives_the_command(visitor, monkeypatch, query):
     monkeypatch.setattr(encoder, "_NEURAL", ("not_installed",))
     assert encoder.INSTALL_NEURAL in [code.value for code in visitor.open("context", **query).code]
-
-
-@neural
-def test_the_transformer_is_downloaded_only_on_request(visitor, monkeypatch):
-    asked = []
-
-    def download(progress):
-        asked.append(True)
-        raise semantics.InputError("There is no connection.")
-
-    monkeypatch.setattr(transformer, "local_files", list)
-    monkeypatch.setattr(transformer, "download", download)
-    visitor.open("context", encoder="Transformer")
-    assert not asked
-    visitor.click("Download it")
-    assert asked and "no connection" in visitor.text
 
 
 @neural
@@ -97,7 +79,7 @@ def test_a_trained_model_is_kept_used_and_deleted(visitor, dense_space):
 
 
 def test_a_downloaded_model_can_be_opened(visitor, planted):
-    write_bilm(untrained(planted, size=8), file := io.BytesIO())
+    untrained(planted, size=8).save(file := io.BytesIO())
     for data, said in ((b"no", "not a language model"), (file.getvalue(), "Your language model")):
         visitor.open("context", view="Train").file_uploader[0].upload("m.npz", data)
         visitor.run()

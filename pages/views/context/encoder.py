@@ -9,9 +9,9 @@ from streamlit.errors import StreamlitAPIException
 
 from pages.ui import jobs, state
 from pages.ui.text import md
-from semantics.contextual import transformer
-from semantics.contextual.encoder import INSTALL_NEURAL, Encoder, has_neural
+from semantics.contextual.encoder import INSTALL_NEURAL, Encoder
 from semantics.contextual.loading import load_encoder
+from semantics.storage import hub
 from semantics.web import encoder_file, snippets
 
 ENCODER = snippets.Name("encoder")
@@ -40,9 +40,7 @@ def load(name: str) -> Encoder:
         return own()
     if name == "bilm":
         return load_encoder()
-    if not has_neural():
-        needs_extra("The transformer")
-    button = None if transformer.local_files() else "Download it from huggingface.co (24 MB)"
+    button = None if hub.MINILM.is_here() else "Download it from huggingface.co (24 MB)"
     return jobs.result(
         ("encoder", name),
         "Opening the transformer",

@@ -9,7 +9,7 @@ from pages.ui import jobs, output, state, widgets
 from pages.ui.text import md
 from pages.views.context import encoder as shared
 from semantics import limits
-from semantics.contextual.bilm.file import read_bilm
+from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.bilm.training import TrainingSettings
 from semantics.contextual.encoder import Encoder, has_neural
 from semantics.contextual.loading import load_encoder, train_encoder
@@ -45,7 +45,7 @@ def show() -> None:
             )
             if upload and st.session_state.get("_opened-encoder") != upload.file_id:
                 with output.problems():
-                    encoder_file.keep(workspace, read_bilm(io.BytesIO(upload.getvalue())))
+                    encoder_file.keep(workspace, BiLM.load(io.BytesIO(upload.getvalue())))
                     st.session_state["_opened-encoder"] = upload.file_id
                     st.rerun()
     with right:

@@ -6,23 +6,23 @@ The two word tables are rounded to 8 bits a number, with a scale for each row; t
 import json
 import zipfile
 import zlib
-from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
 
 from semantics import limits
-from semantics.contextual.bilm.model import BiLM, Perplexity
-from semantics.contextual.bilm.network import initial_weights
+from semantics.contextual.bilm.network import DIRECTIONS, initial_weights
 from semantics.contextual.bilm.vocabulary import SPECIAL, Vocabulary
 from semantics.contextual.encoder import check_sentences
 from semantics.errors import InputError
+from semantics.storage.atomic import Target, writing
 
+Fields = dict[str, Any]  # those of a BiLM
 TABLES = ("tokens", "outputs")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OSError)
 
 
-def write_bilm(model: BiLM, file: IO[bytes]) -> None:
+def write_bilm(model: Any, target: Target) -> None:
     about = {"words": model.vocabulary.words, "recipe": model.recipe}
     arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8), "prior": model.prior}
     for name in TABLES:
@@ -30,10 +30,11 @@ def write_bilm(model: BiLM, file: IO[bytes]) -> None:
         scale = np.abs(table).max(axis=1, keepdims=True) / 127 + 1e-12
         arrays |= {name: np.rint(table / scale).astype(np.int8), f"{name}_scale": scale}
     arrays |= {name: weight.astype(np.float16) for name, weight in model.weights.items()}
-    np.savez(file, allow_pickle=False, **arrays)
+    with writing(target) as file:
+        np.savez(file, allow_pickle=False, **arrays)
 
 
-def read_bilm(file: Path | IO[bytes]) -> BiLM:
+def read_fields(file: Target) -> Fields:
     try:
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > limits.ENCODER_BYTES:
@@ -42,7 +43,7 @@ def read_bilm(file: Path | IO[bytes]) -> BiLM:
                 name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
                 for name in archive.namelist()
             }
-        return _model(arrays)
+        return _fields(arrays)
     except (*_DAMAGE, ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(
             "This is not a language model saved by Semantics Lab, or it is damaged or larger than "
@@ -50,7 +51,7 @@ def read_bilm(file: Path | IO[bytes]) -> BiLM:
         ) from error
 
 
-def _model(arrays: dict[str, np.ndarray]) -> BiLM:
+def _fields(arrays: dict[str, np.ndarray]) -> Fields:
     about = json.loads(arrays.pop("about").tobytes())
     words, recipe = about["words"], dict(about["recipe"])
     rows, size = arrays["tokens"].shape
@@ -68,8 +69,10 @@ def _model(arrays: dict[str, np.ndarray]) -> BiLM:
     if "sample" in recipe:
         check_sentences(recipe["sample"])
     for name in {"perplexity", "perplexity_before"} & set(recipe):
-        recipe[name] = {field: float(recipe[name][field]) for field in Perplexity._fields}
-    tokens, outputs = (numbers[name] * numbers[f"{name}_scale"] for name in TABLES)
-    vocabulary = Vocabulary([str(word) for word in words], rows - len(words))
-    weights = {name: numbers[name] for name in network}
-    return BiLM(vocabulary, tokens, outputs, numbers["prior"], weights, recipe)
+        recipe[name] = {field: float(recipe[name][field]) for field in (*DIRECTIONS, "unigram")}
+    return {name: numbers[name] * numbers[f"{name}_scale"] for name in TABLES} | {
+        "vocabulary": Vocabulary([str(word) for word in words], rows - len(words)),
+        "prior": numbers["prior"],
+        "weights": {name: numbers[name] for name in network},
+        "recipe": recipe,
+    }

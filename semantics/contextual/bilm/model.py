@@ -1,26 +1,27 @@
 """A trained bidirectional language model: vectors in context, predictions and perplexity."""
 
-import os
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from semantics.contextual.bilm import network
+from semantics.contextual.bilm.file import read_fields, write_bilm
 from semantics.contextual.bilm.vocabulary import (
     BOUNDARY,
     SPECIAL,
     Vocabulary,
-    spelling,
     token_vectors,
 )
-from semantics.contextual.encoder import UNSEEN_RANK, Encoder, Sentence, batches, check_sentences
+from semantics.contextual.encoder import Encoder, Sentence, batches, check_sentences
+from semantics.corpus.language import detect
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
+from semantics.storage.atomic import Target
 
 
 class Perplexity(NamedTuple):
@@ -41,14 +42,16 @@ class BiLM(Encoder):
 
     layer_names = ("Layer 0", "Layer 1", "Layer 2")
 
-    def rank(self, word: str) -> int:
-        return self.vocabulary.index.get(spelling(word), UNSEEN_RANK)
+    @cached_property
+    def language(self) -> str:
+        return detect([" ".join(self.vocabulary.words[len(SPECIAL) :][:200])])
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        from semantics.contextual.bilm.file import write_bilm
+    @classmethod
+    def load(cls, path: Target) -> Self:
+        return cls(**read_fields(path))
 
-        with Path(path).expanduser().open("wb") as file:
-            write_bilm(self, file)
+    def save(self, path: Target) -> None:
+        write_bilm(self, path)
 
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
         """Each layer joins the forward half and the backward half."""

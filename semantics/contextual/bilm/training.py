@@ -77,7 +77,7 @@ def train(
 
     The rates fall to zero as the epochs or the minutes run out, whichever is nearer its end.
     """
-    require_neural("Training")
+    require_neural()
     progress(0, "Preparing the network")
     from semantics.contextual.bilm.optimizer import Optimizer
 

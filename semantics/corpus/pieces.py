@@ -1,0 +1,72 @@
+"""The tokenizer of a pretrained model, which cuts any text into pieces from a fixed list."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from semantics.errors import InputError
+
+
+class Tokenizer:
+    def __init__(self, description: bytes) -> None:
+        """`description` is a tokenizer.json file."""
+        import tokenizers
+
+        try:
+            described = tokenizers.Tokenizer.from_str(description.decode())
+            self._compiled = described.compile()
+        except Exception as error:  # the library raises no narrower kind
+            raise InputError(
+                "This model's tokenizer.json is damaged or of an unknown kind. Use another model."
+            ) from error
+        self._in_bytes = isinstance(described.decoder, tokenizers.decoders.ByteLevel)
+        self.vocabulary: dict[str, int] = self._compiled.get_vocab()
+        self.special = {i for i, token in self._compiled.added_tokens.items() if token.special}
+        # GPT-2 marks the start of a word by the space before it. Others add that mark themselves.
+        self._space = " " * (len(self.ids(" the")) <= len(self.ids("the")))
+
+    def ids(self, text: str) -> list[int]:
+        """Text that looks like a special token, such as [CLS], stays text."""
+        return self._compiled.encode(
+            text.encode(errors="replace").decode(),
+            add_special_tokens=False,
+            encode_special_tokens=True,
+            padding=None,
+            truncation=None,
+        ).ids
+
+    def word_ids(self, word: str) -> list[int]:
+        """The pieces of a word as it stands inside a sentence, but for a bare space."""
+        return [i for i in self.ids(self._space + word) if self.shown(i).strip("▁")]
+
+    def pieces(self, text: str) -> list[str]:
+        return [self.shown(i) for i in self.ids(self._space + text)]
+
+    def text(self, piece: int) -> str:
+        return self._compiled.decode([piece], skip_special_tokens=False)
+
+    def shown(self, piece: int) -> str:
+        """▁ starts a word, or ## continues one. A part of a character's bytes shows as �."""
+        if self._in_bytes:
+            return self.text(piece).replace(" ", "▁")
+        return self._compiled.id_to_token(piece)
+
+
+open_tokenizer = lru_cache(8)(Tokenizer)
+
+
+def token_pieces(
+    word: str, vectors: np.ndarray, extras: Mapping[str, np.ndarray]
+) -> list[tuple[str, np.ndarray]]:
+    """A word's pieces in a token table, with their vectors; none if it has an unknown character.
+
+    "piece_rows" gives each piece's row among the words' `vectors` followed by "piece_vectors".
+    """
+    tokenizer = open_tokenizer(extras["tokenizer"].tobytes())
+    ids, rows, others = tokenizer.word_ids(word), extras["piece_rows"], extras["piece_vectors"]
+    words = len(vectors)
+    if not all(i < len(rows) and 0 <= rows[i] < words + len(others) for i in ids):
+        return []
+    found = [vectors[row] if row < words else others[row - words] for row in rows[ids]]
+    return [(tokenizer.shown(i), v.astype(np.float32)) for i, v in zip(ids, found, strict=True)]
