@@ -1,5 +1,7 @@
 """Small corpora and models for all tests, and a data folder of their own."""
 
+import os
+
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -8,6 +10,21 @@ import semantics
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything, so a skip there is a test that silently never runs."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes may hold a time, as gzip's do, and then two workers would collect different tests."""
+    return argname if isinstance(val, bytes) else None
+
 
 TOPICS = {
     "animal": ("cat dog horse cow sheep wolf", "fur tail barn paws feeds runs"),
