@@ -29,7 +29,9 @@ def imported(node):
 def is_heavy(module):
     if module not in SOURCES:
         return module.partition(".")[0] not in {"semantics", "pages", *FIRST_SCREEN}
-    return any(is_heavy(name) for node in SOURCES[module].body for name in imported(node))
+    body = SOURCES[module].body
+    compiles = any("kernel" in ast.dump(d) for n in body for d in getattr(n, "decorator_list", ()))
+    return compiles or any(is_heavy(name) for node in body for name in imported(node))
 
 
 def test_an_import_stands_in_a_function_only_to_put_off_a_library():
@@ -42,7 +44,7 @@ def test_an_import_stands_in_a_function_only_to_put_off_a_library():
         for name in imported(node)
         if not is_heavy(name) and not (module == CONVENIENCE[0] and name.startswith(CONVENIENCE[1]))
     }
-    assert not needless
+    assert not needless, "\n".join(sorted(needless))
 
 
 def test_the_shell_loads_no_slow_library():
