@@ -1,11 +1,15 @@
 """The tokenizer of a pretrained model, which cuts any text into pieces from a fixed list."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
 
+from semantics.corpus.tokens import is_word
 from semantics.errors import InputError
+
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")  # Thai to Chinese
 
 
 class Tokenizer:
@@ -39,6 +43,12 @@ class Tokenizer:
     def word_ids(self, word: str) -> list[int]:
         """The pieces of a word as it stands inside a sentence, but for a bare space."""
         return [i for i in self.ids(self._space + word) if self.shown(i).strip("▁")]
+
+    def is_whole(self, piece: int) -> bool:
+        """Whether a word is cut into just this piece. Some scripts put no space before a word."""
+        text = self.text(piece).strip()
+        ids = self.word_ids(text) if _UNSPACED.match(text) else self.ids(self._space + text)
+        return is_word(text) and ids == [piece]
 
     def pieces(self, text: str) -> list[str]:
         return [self.shown(i) for i in self.ids(self._space + text)]

@@ -16,7 +16,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from semantics.corpus.pieces import Tokenizer
-from semantics.corpus.tokens import TokenOptions, is_word
+from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
@@ -133,12 +133,11 @@ def _space(files: Files, progress: Progress, limits: Limits) -> Space:
     ids = sorted(set(tokenizer.vocabulary.values()) - tokenizer.special)
     if not ids or ids[-1] >= len(table):
         raise InputError(f"The tokenizer of “{files.name}” does not fit its table. Use another.")
-    texts = {i: tokenizer.text(i).strip() for i in ids}
-    whole = [i for i, text in texts.items() if is_word(text) and tokenizer.word_ids(text) == [i]]
-    if len(whole) < 2:
+    texts = {i: tokenizer.text(i).strip() for i in ids if tokenizer.is_whole(i)}
+    if len(texts) < 2:
         raise InputError(f"“{files.name}” has no tokens that are whole words. Use another model.")
     # Vocabularies go roughly by frequency, but for the alphabets at their head.
-    whole.sort(key=lambda i: len(texts[i]) == 1)
+    whole = sorted(texts, key=lambda i: len(texts[i]) == 1)
     others = sorted(set(ids) - set(whole))
     vectors = table[whole]
     center = vectors.mean(axis=0, dtype=float).astype(np.float32)
