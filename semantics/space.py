@@ -7,28 +7,43 @@ import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
 from semantics import measures
 from semantics.corpus import lookup
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import stop_words
+from semantics.corpus.subwords import subword_pieces
 from semantics.corpus.tokens import TokenOptions, stop_set, tokenize
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ANALOGY_METHODS, MEASURES, Matrix, dense
 
-if TYPE_CHECKING:
-    from semantics.corpus.corpus import Corpus
+
+class Recipe(TypedDict, total=False):
+    """How a model was made. Every value is JSON, and any may be missing."""
+
+    method: str  # a name in the table of methods, or "imported" or "pretrained"
+    settings: dict[str, Any]  # all that the method read, as it used them
+    given: dict[str, Any]  # those that the user set
+    notes: list[str]  # what was adjusted or left out
+    seconds: float
+    losses: list[float]  # the mean loss, at even intervals of training
+    corpus: dict[str, Any]  # its name, words (how many) and source
+    from_counts: Recipe  # of the table that it started from
+    base: Recipe  # of the larger model that it started from
+    name: str  # in those two, that model's
+    file: str  # the one it was imported from
+    credit: str
 
 
 @dataclass(eq=False, repr=False)
 class Space:
     words: list[str]  # most frequent first, where that is known
     vectors: Matrix
-    # JSON values: method, settings (all, as used), given (those that the user set), notes
-    # (adjustments), seconds, losses, corpus (name, words, source), credit.
-    recipe: dict[str, Any] = field(default_factory=dict)
+    recipe: Recipe = field(default_factory=lambda: Recipe())
     counts: np.ndarray | None = None  # how often each word occurred
     contexts: list[str] | None = None  # the names of the columns, where they have names
     corpus: Corpus | None = None
@@ -72,7 +87,7 @@ class Space:
         if (row := self.find(word)) is not None:
             return row
         if (row := lookup.find(word, self.index, self.options)) is not None:
-            everywhere = self.recipe.get("method") in ("tfidf", "lsa")
+            everywhere = "global_weight" in self.recipe.get("settings", {})
             cause = "is spread over every document" if everywhere else "has no telling contexts"
             raise UnknownWordError(
                 f"“{self.words[row]}” {cause}, so its vector in this model is all zeros. "
@@ -86,24 +101,43 @@ class Space:
         least = self.recipe.get("settings", {}).get("min_count")
         raise lookup.unknown(word, self.words, self.options, count, least)
 
+    def terms(self, text: str) -> list[str]:
+        """The words that stand for a text: itself, or a phrase's words but its function words."""
+        words = [] if text in self else tokenize(text, self.options)
+        if len(words) > 1:
+            read = [word for word in words if word.lower() not in stop_set(self.options)]
+            function_words = {word.lower() for word in stop_words(self)}
+            return [word for word in read if word.lower() not in function_words] or read or [text]
+        return [text]
+
     def rows(self, text: str) -> list[int]:
-        """The row of a word, or of each word of a phrase but its stop words."""
-        stops = stop_set(self.options)
-        parts = [] if text in self else tokenize(text, self.options)
-        if len(parts) > 1 and (kept := [word for word in parts if word.lower() not in stops]):
-            return [self.row(word) for word in kept]
-        return [self.row(text)]
+        """The row of each of a text's terms."""
+        return [self.row(term) for term in self.terms(text)]
+
+    def known_rows(self, text: str) -> list[int]:
+        """The same, without the terms that have no row."""
+        return [row for term in self.terms(text) if (row := self.find(term)) is not None]
+
+    def pieces(self, word: str) -> list[tuple[str, np.ndarray]]:
+        """A word's parts, each with its vector, in a model that has vectors for parts of words."""
+        return subword_pieces("_".join(tokenize(word, self.options)), self.extras)
 
     def unit(self, rows: Sequence[int] | np.ndarray) -> Matrix:
         """These rows scaled to length 1, dense or sparse as the space is."""
         return measures.unit_rows(self.vectors[np.asarray(rows, dtype=np.int64)])
 
     def vector(self, text: str) -> np.ndarray:
-        """A word's vector. A phrase gets the mean direction and mean length of its words."""
-        rows = self.rows(text)
-        if len(rows) == 1:
-            return dense(self.vectors[rows])[0]
-        return np.asarray(self.unit(rows).mean(axis=0)) * self.norms[rows].mean()
+        """A word's vector. A phrase gets the mean direction and mean length of its terms."""
+        vectors = np.array([self._vector(term) for term in self.terms(text)])
+        if len(vectors) == 1:
+            return vectors[0]
+        return measures.unit_rows(vectors).mean(axis=0) * measures.row_norms(vectors).mean()
+
+    def _vector(self, word: str) -> np.ndarray:
+        """An unknown word is the mean of its pieces, if it has any."""
+        if word not in self and (pieces := self.pieces(word)):
+            return np.mean([vector for _, vector in pieces], axis=0, dtype=self.vectors.dtype)
+        return dense(self.vectors[[self.row(word)]])[0]
 
     def check_measure(self, measure: str) -> None:
         if measure not in ("cosine", "dot", "euclidean") and measure not in self.measures:
@@ -141,7 +175,7 @@ class Space:
 
     def neighbors(self, word: str, n: int = 10, *, measure: str = "cosine") -> pd.DataFrame:
         """The words nearest to a word or phrase. Under "euclidean", similarity is -distance."""
-        return self.ranked(self.scores(self.vector(word), measure), n, self.rows(word))
+        return self.ranked(self.scores(self.vector(word), measure), n, self.known_rows(word))
 
     def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
         vector, other = self.vector(first), self.vector(second)[None]
@@ -166,7 +200,7 @@ class Space:
         scores = measures.analogy_scores(
             dots[:, 0], dots[:, 1], dots[:, 2], method, sides @ sides.T
         )
-        return scores, [row for group in groups for term in group for row in self.rows(term)]
+        return scores, [row for group in groups for term in group for row in self.known_rows(term)]
 
     def analogy(
         self,

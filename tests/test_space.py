@@ -103,3 +103,10 @@ def test_an_unknown_word_says_why(typed, reason, suggestions):
     with pytest.raises(UnknownWordError, match=reason) as caught:
         space.neighbors(typed)
     assert caught.value.suggestions[:1] == suggestions
+
+
+def test_a_phrase_stands_for_its_content_words():
+    space = semantics.ready_made()
+    assert space.terms("the King of France") == ["king", "france"]
+    assert space.terms("of the") == ["of", "the"]
+    assert not {"in", "and", "which"} & set(space.neighbors("the king of france")["word"])

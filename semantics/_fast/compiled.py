@@ -61,10 +61,15 @@ def _ingredients(function: Callable[..., Any]) -> Iterator[Any]:
             yield inspect.getsource(sys.modules[home])  # tiles.py, and this file
 
 
+def processors() -> int:
+    """How many this process may run on. More threads than that would only take memory."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return usable or 1
+
+
 def cores() -> int:
     """How many threads to use when the user does not say."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, 8)
+    return min(processors(), 8)
 
 
 def in_threads(

@@ -9,8 +9,9 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.counts import counting
 from semantics.models.counts.weighting import pmi_of, positive, smoothed
-from semantics.models.methods import settings_for, vocabulary_size
+from semantics.models.methods import settings_for
 from semantics.models.settings import ModelSettings
+from semantics.models.task import Task
 from semantics.space import Space
 
 
@@ -47,7 +48,7 @@ def _counted(corpus: Corpus, words: list[str], s: ModelSettings) -> tuple[np.nda
     from semantics._fast.windows import count_windows  # loads numba
 
     assert s.window and s.distance
-    size, text = vocabulary_size(corpus, s), counting.subsampled(corpus, s.subsample, s.seed)
+    size, text = Task(corpus, s).size, counting.subsampled(corpus, s.subsample, s.seed)
     theirs = np.isin(np.arange(size), [corpus.index.get(word, -1) for word in words])
     weights = counting.distance_weights(s.window, s.distance)
     table = count_windows(

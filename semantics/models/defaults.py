@@ -9,6 +9,8 @@ from typing import Any
 
 from semantics._fast.compiled import cores
 
+Values = dict[str, Any]
+
 # A column for each size of text: below the first bound, between two bounds, and above the last.
 # fmt: off
 _BOUNDS =            (  5_000, 200_000, 3_000_000, 25_000_000)
@@ -23,37 +25,59 @@ _BY_SIZE: dict[str, tuple[float, ...]] = {
 # fmt: on
 
 
-def chosen(method: str, tokens: int, given: dict[str, Any]) -> dict[str, Any]:
-    """A value for every setting whose default is None. `tokens` is the length of the corpus."""
-    size = bisect_right(_BOUNDS, tokens)
-    values: dict[str, Any] = {name: row[size] for name, row in _BY_SIZE.items()}
-    # A table that is meant to be read, or checked by hand, holds plain counts.
-    plain = size == 0 or method in ("counts", "frequencies", "tfidf", "lsa")
-    needs_gensim = method == "fasttext" or given.get("objective") == "hierarchical"
-    engine = given.get("engine", "gensim" if needs_gensim else "numba")
-    values |= {
-        "contexts": "documents" if method in ("tfidf", "lsa") else "window",
-        "distance": "flat" if plain else "linear",
-        "local_weight": "log" if method == "lsa" else "raw",
-        "global_weight": "entropy" if method == "lsa" else "idf",
-        "exponent": 1.0 if method == "lsa" else 0.5 if size < 3 else 0.35,
-        "epochs": _epochs(tokens, engine),
-        "vectors": "word",
-        "engine": engine,
-        "threads": cores(),
-    }
-    if plain:
-        values["subsample"] = 0.0
-    elif size >= 3 and method not in ("skipgram", "cbow", "fasttext"):
-        values |= {"dimensions": 200, "subsample": 5e-5}
-    if method == "cbow":  # it makes one prediction where skip-gram makes several
-        values["learning_rate"] = 0.05
-    if engine == "gensim":  # its time grows in step with the negatives
-        values["negatives"] = 5
+def counted(tokens: int, given: Values) -> Values:
+    """PPMI and SVD. Like each function here, it fills every setting whose default is None."""
+    values = _by_size(tokens)
+    if tokens >= 3_000_000:
+        values |= {"dimensions": 200, "subsample": 5e-5, "exponent": 0.35}
     return values
 
 
-def _epochs(tokens: int, engine: str) -> int:
-    """10 for six million words, 200 for a few sentences. gensim is slower, so it gets half."""
-    epochs = 10 * (6_000_000 / max(tokens, 1)) ** 0.3
-    return round(min(max(epochs / 2 if engine == "gensim" else epochs, 5), 200))
+def plain(tokens: int, given: Values) -> Values:
+    """A table that is meant to be read, or checked by hand, holds plain counts."""
+    return _by_size(tokens) | {"distance": "flat", "subsample": 0.0}
+
+
+def by_document(tokens: int, given: Values) -> Values:
+    return plain(tokens, given) | {"contexts": "documents"}
+
+
+def lsa(tokens: int, given: Values) -> Values:
+    classic = {"local_weight": "log", "global_weight": "entropy", "exponent": 1.0}
+    return by_document(tokens, given) | classic
+
+
+def word2vec(tokens: int, given: Values) -> Values:
+    engine = given.get("engine", "gensim" if given.get("objective") == "hierarchical" else "numba")
+    if engine == "gensim":  # it is slower, and its time grows in step with the negatives
+        return _by_size(tokens) | {"engine": engine, "epochs": _epochs(tokens, 5), "negatives": 5}
+    return _by_size(tokens)
+
+
+def cbow(tokens: int, given: Values) -> Values:
+    """It makes one prediction where skip-gram makes several, so it takes longer steps."""
+    return word2vec(tokens, given) | {"learning_rate": 0.05}
+
+
+def fasttext(tokens: int, given: Values) -> Values:
+    return word2vec(tokens, {"engine": "gensim"} | given)
+
+
+def _by_size(tokens: int) -> Values:
+    size = bisect_right(_BOUNDS, tokens)
+    return {name: row[size] for name, row in _BY_SIZE.items()} | {
+        "contexts": "window",
+        "distance": "linear" if size else "flat",
+        "local_weight": "raw",
+        "global_weight": "idf",
+        "exponent": 0.5,
+        "epochs": _epochs(tokens, 10),
+        "vectors": "word",
+        "engine": "numba",
+        "threads": cores(),
+    }
+
+
+def _epochs(tokens: int, usual: int) -> int:
+    """The usual number is for six million words. A few sentences get 200."""
+    return round(min(max(usual * (6_000_000 / max(tokens, 1)) ** 0.3, 5), 200))

@@ -1,25 +1,27 @@
-"""The table of methods, and `build`, which runs one of them."""
+"""The table of methods, and `build`, which runs one of them.
+
+A new method is a function from a Task to a Space, and a line in METHODS. The pages, the command
+line and the other analyses learn all that they need from that line.
+"""
 
 import dataclasses
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from semantics import limits
+from semantics._fast.compiled import processors
 from semantics._fast.release import LARGE, release_memory
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.models import defaults
+from semantics.limits import DEFAULT, Limits
+from semantics.models import costs, defaults
+from semantics.models.counts import builders as counted
 from semantics.models.settings import ModelSettings
+from semantics.models.task import Task
+from semantics.models.word2vec import builders as trained
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
 from semantics.space import Space
-
-
-class Method(NamedTuple):
-    label: str
-    about: str
-    settings: tuple[str, ...]
-
 
 _WINDOW = ("window", "side", "distance", "subsample")
 _TEXT = (*_WINDOW, "min_count", "max_words", "seed", "threads")
@@ -27,170 +29,163 @@ _COUNT = ("contexts", *_TEXT)
 _PMI = ("smoothing", "add_k", "shift")
 _TF = ("local_weight", "global_weight")
 _SVD = ("dimensions", "exponent", "drop")
-_TRAIN = ("dimensions", *_TEXT, "epochs", "negatives", "learning_rate", "smoothing")
-_TRAIN_ALL = (*_TRAIN, "vectors", "engine", "objective", "watch")
+_TRAIN = ("dimensions", *_TEXT, "epochs", "learning_rate", "vectors", "watch")
+_WORD2VEC = (*_TRAIN, "negatives", "smoothing", "engine", "objective")
 
+
+class Method(NamedTuple):
+    label: str
+    about: str
+    build: Callable[[Task], Space]
+    settings: tuple[str, ...] = _COUNT  # the fields of ModelSettings that it reads
+    defaults: Callable[[int, dict[str, Any]], dict[str, Any]] = defaults.counted
+    cost: Callable[[Task], costs.Cost] = costs.counted
+    raw_counts: bool = False  # its cells are counts, which other methods can start from
+    factorizes_pmi: bool = False  # its dot products approach shifted PMI (Levy & Goldberg 2014)
+
+    @property
+    def from_counts(self) -> bool:
+        """A method that works on any contexts can also start from a table of counts."""
+        return "contexts" in self.settings
+
+    @property
+    def learns(self) -> bool:
+        return "epochs" in self.settings
+
+
+# fmt: off
 METHODS = {
     "svd": Method(
-        "SVD",
-        "The PPMI table compressed into short, dense vectors. Fast, and good on little text.",
-        ("weighting", *_SVD, *_COUNT, *_PMI, *_TF),
-    ),
+        "SVD", "The PPMI table compressed into short, dense vectors. Fast; good on little text.",
+        counted.svd, ("weighting", *_SVD, *_COUNT, *_PMI, *_TF), cost=costs.reduced),
     "ppmi": Method(
-        "PPMI",
-        "How much more often than chance each word meets each context. Sparse, and easy to read.",
-        (*_COUNT, *_PMI),
-    ),
+        "PPMI", "How much more often than chance each word meets each context. Easy to read.",
+        counted.ppmi, _COUNT + _PMI),
     "skipgram": Method(
-        "Skip-gram", "word2vec: learn to predict the words around a word.", _TRAIN_ALL
-    ),
-    "cbow": Method("CBOW", "word2vec: learn to predict a word from those around it.", _TRAIN_ALL),
-    "fasttext": Method("fastText", "Skip-gram that also learns from parts of words.", _TRAIN_ALL),
+        "Skip-gram", "word2vec: learn to predict the words around a word.",
+        trained.skipgram, _WORD2VEC, defaults.word2vec, costs.skipgram, factorizes_pmi=True),
+    "cbow": Method(
+        "CBOW", "word2vec: learn to predict a word from those around it.",
+        trained.cbow, _WORD2VEC, defaults.cbow, costs.cbow),
+    "fasttext": Method(
+        "fastText", "Skip-gram that also learns from parts of words.",
+        trained.fasttext, _WORD2VEC, defaults.fasttext, costs.fasttext),
     "lsa": Method(
-        "LSA", "The word-by-document table, weighted and compressed.", _SVD + _COUNT + _TF
-    ),
-    "tfidf": Method("tf-idf", "Counts by document, with common words played down.", _COUNT + _TF),
-    "ttest": Method("t-test", "How far each count is from chance, in standard units.", _COUNT),
-    "counts": Method("Raw counts", "How often each word meets each context.", _COUNT),
+        "LSA", "The word-by-document table, weighted and compressed.",
+        counted.lsa, _SVD + _COUNT + _TF, defaults.lsa, costs.reduced),
+    "tfidf": Method(
+        "tf-idf", "Counts by document, with common words played down.",
+        counted.tfidf, _COUNT + _TF, defaults.by_document),
+    "ttest": Method(
+        "t-test", "How far each count is from chance, in standard units.", counted.ttest),
+    "counts": Method(
+        "Raw counts", "How often each word meets each context.",
+        counted.counts, defaults=defaults.plain, raw_counts=True),
     "frequencies": Method(
-        "Normalized counts", "Each word's counts as shares of its total.", _COUNT
-    ),
+        "Normalized counts", "Each word's counts as shares of its total.",
+        counted.frequencies, defaults=defaults.plain),
 }
-TRAINED = ("skipgram", "cbow", "fasttext")
-
-
-def settings_for(source: Corpus | Space, method: str, **given: Any) -> ModelSettings:
-    """The given settings, checked, with the rest chosen from the size of the source."""
-    if method not in METHODS:
-        raise InputError(f"There is no method “{method}”. Use one of: {', '.join(METHODS)}.")
-    refuse_unknown(given, ModelSettings.describe(), "A model")
-    given = {name: value for name, value in given.items() if value is not None}
-    tokens = len(source.ids) if isinstance(source, Corpus) else int(source.vectors.sum())
-    values = defaults.chosen(method, tokens, given) | given
-    if isinstance(source, Corpus) and "min_count" not in given:
-        while values["min_count"] > 1 and source.vocabulary_size(values["min_count"]) < 50:
-            values["min_count"] -= 1
-    return ModelSettings(**values)
-
-
-def used_settings(source: Corpus | Space, method: str, s: ModelSettings) -> list[str]:
-    """The method's settings, less those that its contexts or its weighting leave idle."""
-    idle: set[str] = set()
-    if isinstance(source, Space):
-        idle |= {"contexts", "min_count", "max_words", *_WINDOW}
-    elif method not in TRAINED and s.contexts != "window":
-        idle |= set(_WINDOW)
-    if method == "svd":
-        idle |= {*_PMI, *_TF} - set({"ppmi": _PMI, "tfidf": _TF}.get(s.weighting, ()))
-    return [name for name in METHODS[method].settings if name not in idle]
-
-
-def vocabulary_size(corpus: Corpus, settings: ModelSettings) -> int:
-    """How many words of the corpus get a vector."""
-    return min(corpus.vocabulary_size(settings.min_count or 1), settings.max_words)
+# fmt: on
+TRAINED = tuple(name for name, method in METHODS.items() if method.learns)
 
 
 def build(
-    source: Corpus | Space, method: str = "svd", *, progress: Progress = silent, **given: Any
+    source: Corpus | Space,
+    method: str = "svd",
+    *,
+    progress: Progress = silent,
+    limits: Limits = DEFAULT,
+    **given: Any,
 ) -> Space:
     """Vectors from a corpus or from a table of counts. `given` are fields of ModelSettings."""
     started = time.perf_counter()
-    if not isinstance(source, Corpus | Space):
-        raise InputError(
-            "Build from a corpus or from counts: use read_corpus or read_counts first."
-        )
-    settings = settings_for(source, method, **given)
+    task = Task(source, settings_for(source, method, **given), limits, progress)
+    METHODS[method].cost(task)  # refuses what is too large, before any work
     progress(0, "Starting")
     if isinstance(source, Corpus) and len(source.ids) > LARGE:
         release_memory()  # what reading the text has left behind
-    if method in TRAINED:
-        space = _trained(source, method, settings, progress)
-    else:
-        from semantics.models.counts import builders as count_models
-
-        space = count_models.build(source, method, settings, progress)
+    space = METHODS[method].build(task)
     if not space.norms.any():
         raise InputError(
             "No word has a context that sets it apart, so every vector would be zero. "
             "Use more varied text, with at least a few sentences of several words."
         )
-
-    used = dataclasses.asdict(settings) | space.recipe.get("settings", {})
-    names = used_settings(source, method, settings)
-    given = {name: used[name] for name, value in given.items() if value is not None}
-    if idle := [name for name in given if name not in names]:
-        space.recipe["notes"].append(f"This kind of model does not use: {', '.join(idle)}.")
-    space.recipe |= {
-        "method": method,
-        "settings": {name: used[name] for name in names},
-        "given": {name: value for name, value in given.items() if name in names},
-        "seconds": round(time.perf_counter() - started, 3),
-    }
-    if isinstance(source, Corpus):
-        space.corpus = source
-        origin = {"name": source.name, "words": len(source.ids), "source": source.source}
-        space.recipe["corpus"] = origin
-    else:
-        space.corpus = source.corpus
-        space.recipe["from_counts"] = source.recipe | {"name": source.name}
-    space.options = source.options
-    shown = [f"{n} {v}" for n, v in space.recipe["given"].items() if n not in ("threads", "watch")]
-    label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
-    short = source.name if len(source.name) <= 24 else source.name[:23].rstrip() + "…"
-    space.name = " · ".join(filter(None, [short, label]))
+    _describe(space, task, method, [name for name, value in given.items() if value is not None])
+    space.recipe["seconds"] = round(time.perf_counter() - started, 3)
     progress(1, "Done")
     return space
 
 
-def checked_size(corpus: Corpus, settings: ModelSettings) -> int:
-    size = vocabulary_size(corpus, settings)
-    if len(corpus.words) < 2:
+def estimate(
+    source: Corpus | Space, method: str = "svd", *, limits: Limits = DEFAULT, **given: Any
+) -> costs.Estimate:
+    """The rough time and memory of a build. It refuses what `build` would refuse for its size."""
+    s = settings_for(source, method, **given)
+    names = used_settings(source, method, s)
+    return costs.estimate(METHODS[method].cost, Task(source, s, limits), names)
+
+
+def method_of(space: Space) -> Method:
+    """The method that built a model. One from elsewhere gets one with no settings or traits."""
+    name = space.recipe.get("method", "")
+    return METHODS.get(name) or Method(name.capitalize(), "", lambda _: space, ())
+
+
+def settings_for(source: Corpus | Space, method: str, **given: Any) -> ModelSettings:
+    """The given settings, checked, with the rest chosen from the size of the source."""
+    if not isinstance(source, Corpus | Space):
         raise InputError(
-            f"The text has only one distinct word, “{corpus.words[0][:40]}”, so there is nothing "
-            "to compare. Use at least a few sentences."
+            "Build from a corpus or from counts: use read_corpus or read_counts first."
         )
-    if size < 2:
-        raise InputError(
-            f"Fewer than two words occur {settings.min_count:,} times. "
-            f"Lower the minimum count to {corpus.counts[1]:,} or less."
-        )
-    return size
-
-
-def fitting_dimensions(wanted: int, most: int, words: int, notes: list[str]) -> int:
-    """No more dimensions than the data can fill, or than memory allows."""
-    if wanted > most:
-        notes.append(f"Dimensions were lowered from {wanted:,} to {most:,}, all that the data has.")
-    if min(wanted, most) * words > limits.DENSE_CELLS:
-        raise InputError(
-            f"{words:,} words by {wanted:,} dimensions is over the limit of "
-            f"{limits.DENSE_CELLS:,} numbers. Use fewer dimensions or a higher minimum count."
-        )
-    return min(wanted, most)
-
-
-def _trained(
-    corpus: Corpus | Space, method: str, settings: ModelSettings, progress: Progress
-) -> Space:
-    from semantics.models.word2vec import builders
-
-    if not isinstance(corpus, Corpus):
+    if method not in METHODS:
+        raise InputError(f"There is no method “{method}”. Use one of: {', '.join(METHODS)}.")
+    if isinstance(source, Space) and not METHODS[method].from_counts:
         raise InputError(f"{METHODS[method].label} learns from text, not from counts. Use SVD.")
-    size, notes = checked_size(corpus, settings), list[str]()
-    if len(corpus.ids) == len(corpus.sentences):
-        raise InputError("Every sentence is one word long, so no word has a context. Use prose.")
-    dimensions = fitting_dimensions(settings.dimensions or 1, limits.DIMENSIONS, size, notes)
-    settings = dataclasses.replace(settings, dimensions=dimensions)
-    if dimensions > size:
-        notes.append(
-            f"There are more dimensions ({dimensions}) than words ({size}); fewer would do."
-        )
-    result = builders.train(corpus, size, method, settings, progress)
-    matrices = {"word_vectors": result.word_vectors, "context_vectors": result.context_vectors}
-    return Space(
-        corpus.words[:size],
-        result.vectors,
-        {"notes": notes, "losses": result.losses},
-        counts=corpus.counts[:size],
-        extras={name: matrix for name, matrix in matrices.items() if matrix is not None},
-    )
+    refuse_unknown(given, ModelSettings.describe(), "A model")
+    given = {name: value for name, value in given.items() if value is not None}
+    tokens = len(source.ids) if isinstance(source, Corpus) else int(source.vectors.sum())
+    values = METHODS[method].defaults(tokens, given) | given
+    if isinstance(source, Corpus) and "min_count" not in given:
+        while values["min_count"] > 1 and source.vocabulary_size(values["min_count"]) < 50:
+            values["min_count"] -= 1
+    s = ModelSettings(**values)
+    return dataclasses.replace(s, threads=min(s.threads or 1, processors()))
+
+
+def used_settings(source: Corpus | Space, method: str, s: ModelSettings) -> list[str]:
+    """The method's settings, less those that its contexts or its weighting leave idle."""
+    names, idle = METHODS[method].settings, set[str]()
+    if isinstance(source, Space):
+        idle |= {"contexts", "min_count", "max_words", *_WINDOW}
+    elif "contexts" in names and s.contexts != "window":
+        idle |= set(_WINDOW)
+    if "weighting" in names:
+        idle |= {*_PMI, *_TF} - set(METHODS[s.weighting].settings)
+    return [name for name in names if name not in idle]
+
+
+def vocabulary_size(corpus: Corpus, settings: ModelSettings) -> int:
+    return Task(corpus, settings).size
+
+
+def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
+    """Complete the recipe, where the builder has put its notes and the settings it adjusted."""
+    source, recipe = task.source, space.recipe
+    used = dataclasses.asdict(task.settings) | recipe.get("settings", {})
+    names, notes = used_settings(source, method, task.settings), recipe.setdefault("notes", [])
+    if idle := [name for name in given if name not in names]:
+        notes.append(f"This kind of model does not use: {', '.join(idle)}.")
+    recipe["method"] = method
+    recipe["settings"] = {name: used[name] for name in names}
+    recipe["given"] = {name: used[name] for name in given if name in names}
+    if isinstance(source, Corpus):
+        space.corpus = source
+        recipe["corpus"] = {"name": source.name, "words": len(source.ids), "source": source.source}
+    else:
+        space.corpus = source.corpus
+        recipe["from_counts"] = {**source.recipe, "name": source.name}
+    space.options = source.options
+    shown = [f"{n} {v}" for n, v in recipe["given"].items() if n not in ("threads", "watch")]
+    label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
+    short = source.name if len(source.name) <= 24 else source.name[:23].rstrip() + "…"
+    space.name = " · ".join(filter(None, [short, label]))

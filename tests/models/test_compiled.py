@@ -48,10 +48,10 @@ def test_a_training_step_depends_on_the_tiles():
     assert tiles in [part for part in compiled._ingredients(_learn.py_func) if type(part) is str]
 
 
-def test_kernels_respect_infinity_and_nan():
+def test_kernels_know_infinity_and_nan():
     @kernel
     def finite(values):
-        return np.isfinite(values + 1).sum()
+        return (np.abs(values + 1) < np.inf).sum()
 
     assert finite(np.array([1, np.inf, -np.inf, np.nan])) == 1
 

@@ -3,9 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import semantics
-from semantics.models.defaults import chosen
 from semantics.models.methods import METHODS
 from semantics.models.settings import ModelSettings
+
+
+def chosen(method, tokens, given):
+    return METHODS[method].defaults(tokens, given)
 
 
 @given(st.sampled_from(list(METHODS)), st.floats(0, 8.5))

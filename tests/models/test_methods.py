@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import semantics
-from semantics import Cancelled, Corpus, InputError
+from semantics import Cancelled, Corpus, InputError, cli
+from semantics.limits import Limits
 from semantics.measures import dense
-from semantics.models.methods import METHODS
+from semantics.models.methods import METHODS, Method, estimate, method_of
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -21,8 +22,9 @@ def test_defaults_find_planted_topics(planted, topics, method):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("text", ["word", "word word word word", "a. b. c.", "a b", "a b. c. a b."])
 def test_degenerate_text_gives_vectors_or_a_message(method, text):
+    epochs = 5 if METHODS[method].learns else None
     try:
-        space = semantics.build(Corpus.from_texts([text]), method, dimensions=50)
+        space = semantics.build(Corpus.from_texts([text]), method, dimensions=50, epochs=epochs)
     except InputError as error:
         assert "Use " in str(error)  # the remedy
     else:
@@ -67,3 +69,52 @@ def test_the_callback_can_cancel(planted, method):
 
     with pytest.raises(Cancelled):
         semantics.build(planted, method, progress=stop)
+
+
+def test_a_new_method_is_a_function_and_a_line(planted, monkeypatch, tmp_path):
+    def random_vectors(task):
+        shape = task.checked_size(), task.settings.dimensions
+        vectors = np.random.default_rng(task.settings.seed).normal(size=shape)
+        return semantics.Space(task.corpus.words[: task.size], vectors)
+
+    line = Method("Random", "Noise.", random_vectors, ("dimensions", "min_count", "seed"))
+    monkeypatch.setitem(METHODS, "random", line)
+
+    space = semantics.build(planted, "random", dimensions=7, window=3)
+    assert space.name == "Planted · Random, dimensions 7" and method_of(space) is line
+    assert space.recipe["settings"] == {"dimensions": 7, "min_count": 1, "seed": 0}
+    assert space.recipe["notes"] == ["This kind of model does not use: window."]
+    assert len(space.neighbors("tea")) == 10 and estimate(planted, "random").seconds > 0
+
+    (tmp_path / "a.txt").write_text("The cat sat. The dog sat.")
+    out = tmp_path / "a.semantics"
+    cli.main(["build", str(tmp_path / "a.txt"), "--method", "random", "--out", str(out)])
+    assert semantics.load(out).recipe["method"] == "random"
+
+
+@pytest.mark.parametrize("method", [n for n, m in METHODS.items() if "dimensions" in m.settings])
+def test_what_is_too_large_is_refused_before_any_work(planted, method):
+    steps = []
+    with pytest.raises(InputError, match="fewer dimensions"):
+        small = Limits(dense_cells=100)
+        semantics.build(planted, method, limits=small, progress=lambda *step: steps.append(step))
+    assert not steps
+
+
+def test_a_trained_model_counts_both_of_its_matrices(planted):
+    limits = Limits(dense_cells=2 * len(planted.words) * 10)
+    semantics.build(planted, "cbow", epochs=1, limits=limits)
+    with pytest.raises(InputError, match="in 3 matrices"):
+        estimate(planted, "cbow", vectors="sum", limits=limits)
+
+
+def test_an_estimate_grows_with_the_work_and_names_the_remedy(planted):
+    usual = estimate(planted, "skipgram")
+    huge = estimate(planted, "skipgram", epochs=5_000, dimensions=1_000, window=50)
+    assert huge.seconds > 100 * usual.seconds and huge.bytes > 10 * usual.bytes
+    assert "epochs" in huge.faster and huge.leaner.startswith("fewer dimensions")
+
+
+def test_there_are_no_more_threads_than_processors(planted, monkeypatch):
+    monkeypatch.setattr("semantics.models.methods.processors", lambda: 3)
+    assert semantics.build(planted, "cbow", threads=64).recipe["settings"]["threads"] == 3

@@ -1,66 +1,63 @@
 """word2vec and fastText: the steps before and after training, which both engines share."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.settings import ModelSettings
-from semantics.models.word2vec import trainer
+from semantics.models.task import Task
 from semantics.models.word2vec.examples import examples_of
-from semantics.models.word2vec.monitor import Monitor, chosen_vectors
-from semantics.progress import Progress, silent
-
-_BLOWN_UP = 1e4  # sound vectors hold numbers of about 1
+from semantics.models.word2vec.monitor import Monitor
+from semantics.space import Space
 
 
-class Trained(NamedTuple):
-    vectors: np.ndarray  # those that the settings choose
-    word_vectors: np.ndarray
-    context_vectors: np.ndarray | None  # hierarchical softmax has none
-    losses: list[float]  # the mean loss of a prediction, at even intervals
+def skipgram(task: Task) -> Space:
+    return _train(task)
 
 
-def train(
-    corpus: Corpus, size: int, method: str, settings: ModelSettings, progress: Progress = silent
-) -> Trained:
-    """Vectors for the `size` most frequent words. `progress` gets `losses` and `neighbors`."""
-    _check(method, settings)
-    monitor = Monitor(corpus, size, settings, progress)
+def cbow(task: Task) -> Space:
+    return _train(task, cbow=True)
+
+
+def fasttext(task: Task) -> Space:
+    return _train(task, subwords=True)
+
+
+def _train(task: Task, cbow: bool = False, subwords: bool = False) -> Space:
+    corpus, s, size = task.corpus, task.settings, task.checked_size()
+    if len(corpus.ids) == len(corpus.sentences):
+        raise InputError("Every sentence is one word long, so no word has a context. Use prose.")
+    _check(s, subwords)
+    monitor = Monitor(task)
     monitor.report()
-    random = np.random.default_rng(settings.seed)
-    examples = examples_of(corpus, size, settings, random)
-    if settings.engine == "gensim":
-        from semantics.models.word2vec import gensim_engine
+    random = np.random.default_rng(s.seed)
+    examples = examples_of(corpus, size, s, random)
+    if s.engine == "gensim":
+        from semantics.models.word2vec import gensim_engine  # loads gensim
 
-        learned = gensim_engine.train(corpus, examples, method, settings, random, monitor)
+        words, contexts, extras = gensim_engine.train(
+            task, examples, cbow, subwords, random, monitor
+        )
     else:
-        learned = trainer.train(examples, method == "cbow", settings, random, monitor)
+        from semantics.models.word2vec import trainer  # loads numba
+
+        (words, contexts), extras = trainer.train(task, examples, cbow, random, monitor), {}
 
     if not monitor.losses:
         raise InputError(
             "No two words were left in one window, so there was nothing to learn. "
             "Set subsampling to 0, lower the minimum count, or use more text."
         )
-    words, contexts = learned[0].copy(), None if learned[1] is None else learned[1].copy()
-    alone = _only_alone(corpus, size)
-    for matrix in (words,) if contexts is None else (words, contexts):
-        if not max(matrix.max(), -matrix.min()) < _BLOWN_UP:  # true of NaN too
-            raise InputError(
-                f"Training blew up: a learning rate of {settings.learning_rate:g} is too high "
-                "for this text and window. Use a lower one."
-            )
-        if method != "fasttext":
-            matrix[alone] = 0
-    vectors = chosen_vectors(words, contexts, settings.vectors)
-    return Trained(vectors, words, contexts, monitor.losses)
+    untrained = np.zeros(size, bool) if subwords else _only_alone(corpus, size)
+    space = monitor.finish(words, contexts, untrained)
+    space.extras |= extras
+    return space
 
 
-def _check(method: str, s: ModelSettings) -> None:
+def _check(s: ModelSettings, subwords: bool) -> None:
     hierarchical = s.objective == "hierarchical"
-    if s.engine == "numba" and (method == "fasttext" or hierarchical):
-        wanted = "fastText" if method == "fasttext" else "Hierarchical softmax"
+    if s.engine == "numba" and (subwords or hierarchical):
+        wanted = "fastText" if subwords else "Hierarchical softmax"
         raise InputError(
             f"{wanted} needs the gensim engine. Choose gensim, or leave the engine out."
         )

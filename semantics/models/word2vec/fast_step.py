@@ -17,6 +17,7 @@ import numpy as np
 
 from semantics._fast import tiles
 from semantics._fast.compiled import kernel
+from semantics._fast.products import add_row
 from semantics._fast.tiles import HEIGHT, WIDTH, add_to, load, store
 
 MOST_WORDS = 10  # in one step; their changes to a context add up, and more would overshoot
@@ -74,20 +75,6 @@ def step(
     for i in range(len(words)):
         add_row(table, words[i], 1, changes, i)
     return loss + np.log(surprise)
-
-
-@kernel
-def add_row(target: np.ndarray, a: int, factor: float, source: np.ndarray, b: int) -> None:
-    """target[a] += factor * source[b]"""
-    for at in range(0, target.shape[1], WIDTH):
-        add_to(target, a, at, factor * load(source, b, at))
-
-
-@kernel
-def fetch_row(table: np.ndarray, row: int) -> None:
-    """Ask memory for a row that will be needed soon."""
-    for at in range(0, table.shape[1], WIDTH):
-        tiles.prefetch(table, row * table.shape[1] + at)
 
 
 @kernel

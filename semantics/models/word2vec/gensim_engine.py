@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 from gensim.models import FastText, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
+from gensim.models.fasttext import ft_hash_bytes
 
-from semantics.corpus.corpus import Corpus
+from semantics.corpus.subwords import LONGEST, SHORTEST, runs_of, subword_extras
 from semantics.models.settings import ModelSettings
+from semantics.models.task import Task
 from semantics.models.word2vec.examples import Examples
 from semantics.models.word2vec.monitor import POINTS, Monitor
 
@@ -22,23 +24,24 @@ _REPORT_EVERY = 5_000  # words
 
 
 def train(
-    corpus: Corpus,
+    task: Task,
     examples: Examples,
-    method: str,
-    s: ModelSettings,
+    cbow: bool,
+    subwords: bool,
     random: np.random.Generator,
     monitor: Monitor,
-) -> tuple[np.ndarray, np.ndarray | None]:
-    """The word vectors, and the context vectors if the objective has any."""
+) -> tuple[np.ndarray, np.ndarray | None, dict[str, np.ndarray]]:
+    """The word vectors, the context vectors if the objective has any, and fastText's subwords."""
+    corpus, s = task.corpus, task.settings
     assert s.epochs
     size, epochs = len(examples.keep), s.epochs
-    model = _untrained(corpus.words[:size], corpus.counts[:size], method, s)
-    sample = _sample(examples, method == "cbow", random)
+    model = _untrained(corpus.words[:size], corpus.counts[:size], cbow, subwords, s)
+    sample = _sample(examples, cbow, random)
     noise = examples.noise[: len(sample) * model.negative].reshape(len(sample), model.negative)
     text = _Text(corpus.words, examples, epochs, random, monitor)
 
     def vectors() -> tuple[np.ndarray, np.ndarray | None]:
-        if method == "fasttext":
+        if subwords:
             model.wv.adjust_vectors()
         return model.wv.vectors, None if model.hs else model.syn1neg
 
@@ -51,13 +54,23 @@ def train(
                 monitor.record(text.epoch / epochs, loss, len(sample), vectors)
 
     model.train(text, total_words=len(examples.ids), epochs=epochs, callbacks=[AfterEpoch()])
-    return model.wv.vectors, None if model.hs else model.syn1neg
+    extras = _subwords(model.wv) if subwords and s.vectors == "word" else {}
+    return *vectors(), extras
 
 
-def _untrained(words: list[str], counts: np.ndarray, method: str, s: ModelSettings) -> Any:
+def _subwords(wv: Any) -> dict[str, np.ndarray]:
+    """Only the runs that occur in the vocabulary: the rest of gensim's table is untrained noise."""
+    runs = sorted({run for word in wv.index_to_key for run in runs_of(word)})
+    buckets = [ft_hash_bytes(run.encode()) % wv.bucket for run in runs]
+    return subword_extras(runs, wv.vectors_ngrams[buckets])
+
+
+def _untrained(
+    words: list[str], counts: np.ndarray, cbow: bool, subwords: bool, s: ModelSettings
+) -> Any:
     hierarchical = s.objective == "hierarchical"
     options = {
-        "sg": method != "cbow",
+        "sg": not cbow,
         "vector_size": s.dimensions,
         "window": s.window,
         "shrink_windows": s.distance == "linear",
@@ -72,9 +85,10 @@ def _untrained(words: list[str], counts: np.ndarray, method: str, s: ModelSettin
         "min_count": 1,
         "sorted_vocab": False,
     }
-    if method == "fasttext":  # its default of two million rows for subwords is for huge texts
+    if subwords:  # its default of two million rows for subwords is for huge texts
         most = min(2_000_000, 200_000_000 // (s.dimensions or 1))
-        model = FastText(bucket=min(max(10 * len(words), 20_000), most), **options)
+        buckets = min(max(10 * len(words), 20_000), most)
+        model = FastText(bucket=buckets, min_n=SHORTEST, max_n=LONGEST, **options)
     else:
         model = Word2Vec(**options)
     model.build_vocab_from_freq(dict(zip(words, counts.tolist(), strict=True)))

@@ -1,4 +1,4 @@
-"""What a user sees while word2vec trains: the loss curve, and the neighbors of a watched word."""
+"""Training as a user sees it: the loss curve, a watched word's neighbors, and then the model."""
 
 import math
 import time
@@ -7,20 +7,18 @@ from collections.abc import Callable
 import numpy as np
 
 from semantics.corpus import lookup
-from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import row_norms
-from semantics.models.settings import ModelSettings
-from semantics.progress import Progress
+from semantics.models.task import Task
+from semantics.space import Recipe, Space
 
 POINTS = 100  # on the loss curve, at most; they are evenly spaced over the training
 _NEIGHBORS = 8
 _LOOK_EVERY = 0.2  # seconds
+_BLOWN_UP = 1e4  # sound vectors hold numbers of about 1
 
 
-def chosen_vectors(
-    words: np.ndarray, contexts: np.ndarray | None, choice: str | None
-) -> np.ndarray:
+def _chosen(words: np.ndarray, contexts: np.ndarray | None, choice: str | None) -> np.ndarray:
     if contexts is None or choice == "word":
         return words
     if choice == "context":
@@ -31,11 +29,11 @@ def chosen_vectors(
 class Monitor:
     """Engines tell it how training goes. It calls `progress` with `losses` and `neighbors`."""
 
-    def __init__(self, corpus: Corpus, size: int, settings: ModelSettings, progress: Progress):
+    def __init__(self, task: Task) -> None:
         self.losses: list[float] = []  # the mean loss of a prediction
         self._neighbors: list[str] = []
-        self._words, self._settings, self._progress = corpus.words, settings, progress
-        self._watched = _watched(corpus, size, settings) if settings.watch.strip() else None
+        self._corpus, self._settings, self._progress = task.corpus, task.settings, task.progress
+        self._watched = _watched(task) if task.settings.watch.strip() else None
         self._done = self._loss = self._predictions = 0.0
         self._point, self._looked = 0, -math.inf
 
@@ -54,7 +52,7 @@ class Monitor:
             self._point, self._loss, self._predictions = point, 0.0, 0.0
         due = done == 1 or time.monotonic() > self._looked + _LOOK_EVERY
         if self._watched is not None and due:
-            self._look(chosen_vectors(*vectors(), self._settings.vectors), self._watched)
+            self._look(_chosen(*vectors(), self._settings.vectors), self._watched)
         self.report(done)
 
     def report(self, done: float | None = None) -> None:
@@ -65,15 +63,42 @@ class Monitor:
         step = f"Training, epoch {epoch:,} of {epochs:,}" if self._done else "Preparing to train"
         self._progress(self._done, step, losses=list(self.losses), neighbors=self._neighbors)
 
+    def finish(
+        self, words: np.ndarray, contexts: np.ndarray | None, untrained: np.ndarray
+    ) -> Space:
+        """The model. Words marked `untrained` hold only their random start, so they get zeros."""
+        (size, dimensions), s, notes = words.shape, self._settings, []
+        learned = {"word_vectors": words, "context_vectors": contexts}
+        extras = {name: matrix.copy() for name, matrix in learned.items() if matrix is not None}
+        for matrix in extras.values():
+            if not max(matrix.max(), -matrix.min()) < _BLOWN_UP:  # true of NaN too
+                raise InputError(
+                    f"Training blew up: a learning rate of {s.learning_rate:g} is too high "
+                    "for this text and window. Use a lower one."
+                )
+            matrix[untrained] = 0
+        if dimensions > size:
+            notes = [
+                f"There are more dimensions ({dimensions}) than words ({size}); fewer would do."
+            ]
+        return Space(
+            self._corpus.words[:size],
+            _chosen(extras["word_vectors"], extras.get("context_vectors"), s.vectors),
+            Recipe(notes=notes, losses=self.losses),
+            counts=self._corpus.counts[:size],
+            extras=extras,
+        )
+
     def _look(self, vectors: np.ndarray, row: int) -> None:
         with np.errstate(all="ignore"):
             scores = np.einsum("ij,j->i", vectors, vectors[row]) / row_norms(vectors)
         order = np.argsort(-scores)[: _NEIGHBORS + 1].tolist()
-        self._neighbors = [self._words[i] for i in order if i != row][:_NEIGHBORS]
+        self._neighbors = [self._corpus.words[i] for i in order if i != row][:_NEIGHBORS]
         self._looked = time.monotonic()
 
 
-def _watched(corpus: Corpus, size: int, settings: ModelSettings) -> int:
+def _watched(task: Task) -> int:
+    corpus, size, settings = task.corpus, task.size, task.settings
     row = lookup.find(settings.watch, corpus.index, corpus.options)
     if row is None or row >= size:
         count = 0 if row is None else int(corpus.counts[row])

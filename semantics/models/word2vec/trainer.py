@@ -15,13 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from semantics import limits
 from semantics._fast import tiles
 from semantics._fast.compiled import kernel
+from semantics._fast.products import add_row, fetch_row
 from semantics._fast.tiles import HEIGHT, WIDTH, load, store
-from semantics.models.settings import ModelSettings
+from semantics.models.task import Task
 from semantics.models.word2vec.examples import LONGEST, Examples
-from semantics.models.word2vec.fast_step import MOST_WORDS, add_row, fetch_row, step, work_space
+from semantics.models.word2vec.fast_step import MOST_WORDS, step, work_space
 from semantics.models.word2vec.merging import common_directions, merge
 from semantics.models.word2vec.monitor import POINTS, Monitor
 
@@ -32,16 +32,17 @@ _ROUND_WORK = 5e9  # likewise in multiplications, so that the threads stop soon 
 
 
 def train(
-    examples: Examples, cbow: bool, s: ModelSettings, random: np.random.Generator, monitor: Monitor
+    task: Task, examples: Examples, cbow: bool, random: np.random.Generator, monitor: Monitor
 ) -> tuple[np.ndarray, np.ndarray]:
     """The word vectors and the context vectors."""
+    s = task.settings
     assert s.dimensions and s.negatives and s.epochs and s.learning_rate and s.threads
     size, d, words = len(examples.keep), s.dimensions, len(examples.ids)
     shared = tiles.padded_zeros(2 * size + 1, d)
     shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * min(5 / d, 0.1)
     vectors = shared[:size, :d], shared[size:-1, :d]
 
-    room = 4 * limits.DENSE_CELLS // shared.size  # for this many copies
+    room = max(task.limits.dense_cells // shared.size, 2)  # for this many copies
     threads = max(1, min(s.threads, words // _WORDS_A_THREAD, room))
     copies = shared[None]
     if threads > 1:
@@ -72,11 +73,11 @@ def train(
             if turn % rounds == 0:
                 order = np.array_split(random.permutation(len(examples.sentences)), rounds)
             shares = np.array_split(order[turn % rounds], threads)
-            task = (examples, cbow, s.negatives, rates[turn], rates[turn + 1])
-            results = run(_learn, [(shares[t], *task, *own[t]) for t in range(threads)])
+            common = (examples, cbow, s.negatives, rates[turn], rates[turn + 1])
+            results = run(_learn, [(shares[t], *common, *own[t]) for t in range(threads)])
             if threads > 1:
-                common = common_directions(copies[0], examples.noise[:1_000])
-                run(merge, [(shared, copies, touched, common, *span) for span in pairwise(rows)])
+                axes = common_directions(copies[0], examples.noise[:1_000])
+                run(merge, [(shared, copies, touched, axes, *span) for span in pairwise(rows)])
             loss, predictions = np.sum(results, axis=0)
             monitor.record((turn + 1) / (s.epochs * rounds), loss, predictions, lambda: vectors)
     finally:

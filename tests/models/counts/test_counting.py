@@ -10,7 +10,6 @@ from semantics import Corpus, InputError
 from semantics._fast import windows
 from semantics.limits import Limits
 from semantics.models.counts import counting
-from semantics.models.methods import settings_for
 
 SENTENCES = st.lists(
     st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=9), min_size=1, max_size=6
@@ -83,6 +82,4 @@ def test_a_second_model_reuses_the_counts_and_leaves_them_alone(planted, monkeyp
 
 def test_too_many_cells_are_refused(planted):
     with pytest.raises(InputError, match="shorter window"):
-        counting.window_counts(
-            planted, 30, settings_for(planted, "ppmi", window=7), limits=Limits(sparse_cells=10)
-        )
+        semantics.build(planted, "ppmi", window=7, limits=Limits(sparse_cells=10))

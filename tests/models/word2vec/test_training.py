@@ -44,7 +44,8 @@ def test_planted_topics_are_found_as_the_loss_falls(planted, topics, method, set
 
 
 @pytest.mark.parametrize("method", ["skipgram", "cbow"])
-def test_quality_holds_on_any_number_of_threads(zipf, method):
+def test_quality_holds_on_any_number_of_threads(zipf, method, monkeypatch):
+    monkeypatch.setattr("semantics.models.methods.processors", lambda: 8)
     settings = {"dimensions": 24, "epochs": 4, "subsample": 0, "learning_rate": 0.05}
     spaces = [semantics.build(zipf, method, threads=n, **settings) for n in (1, 2, 8)]
     topic = np.array([word.partition("w")[0] for word in spaces[0].words])
@@ -215,3 +216,27 @@ def test_a_word_with_no_context_has_no_direction():
 def test_settings_that_cannot_work_say_why(planted, method, settings, message):
     with pytest.raises(InputError, match=message):
         semantics.build(planted, method, **settings)
+
+
+def test_fasttext_makes_unseen_words_from_their_pieces_also_after_saving(planted, topics, tmp_path):
+    semantics.build(planted, "fasttext", **GENSIM).save(tmp_path / "a.semantics")
+    space = semantics.load(tmp_path / "a.semantics")
+    assert "coffeee" not in space
+    assert space.neighbors("Coffeee", 1)["word"].item() == "coffee"
+    assert space.similarity("trucks", "bus") > space.similarity("trucks", "milk")
+    assert {"<co", "<coffe", "ffee"} < dict(space.pieces("coffeee")).keys()
+    assert "eee" not in dict(space.pieces("coffeee"))
+    with pytest.raises(InputError, match="not in this model"):
+        space.vector("жжж")
+
+
+def test_subwords_are_gensims():
+    from gensim.models import FastText
+
+    from semantics.models.word2vec.gensim_engine import _subwords
+
+    wv = FastText([["größer", "größte", "राजा", "राजाओं"]], min_count=1, bucket=500).wv
+    space = semantics.Space(["x"], np.ones((1, 100), np.float32), extras=_subwords(wv))
+    for word in ("größer", "राजा"):
+        expected = wv.vectors_ngrams[wv.buckets_word[wv.key_to_index[word]]].mean(axis=0)
+        np.testing.assert_allclose(space.vector(word), expected, atol=1e-7)

@@ -1,0 +1,81 @@
+"""Sums of rows, and the matrix products of the randomized SVD, on several threads."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from semantics._fast.compiled import in_threads, kernel
+from semantics._fast.tiles import WIDTH, add_to, load, prefetch
+from semantics.progress import Progress
+
+_ROWS = 2_048  # in one piece of work. Fixed, so that the thread count cannot change the result.
+
+
+def both_sides(matrix: Any) -> tuple[Any, Any]:
+    """The matrix and its transpose, as `decompose_product` takes them."""
+    if not sparse.issparse(matrix):
+        matrix = np.asarray(matrix, np.float32)
+        return matrix, matrix.T
+    given = sparse.csr_array(matrix)
+    values = given.data.astype(np.float32, copy=False)
+    matrix = sparse.csr_array((values, given.indices, given.indptr), given.shape)
+    return matrix, matrix.T.tocsr()
+
+
+def decompose_product(
+    matrix: Any, source: np.ndarray, target: np.ndarray, threads: int | None, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Decompose matrix · source as target · diag(s) · rotation, filling `target` in place.
+
+    `source` and `target` come from `padded_zeros`.
+    """
+
+    def multiply(start: int) -> np.ndarray:
+        progress(0.7 * start / len(target), "Finding dimensions")
+        piece = target[start : start + _ROWS]
+        if sparse.issparse(matrix):
+            starts = matrix.indptr[start : start + _ROWS + 1]
+            _sparse_product(starts, matrix.indices, matrix.data, source, piece)
+        else:
+            np.matmul(matrix[start : start + _ROWS], source, out=piece)
+        precise = piece.astype(float)
+        return precise.T @ precise
+
+    def normalize(start: int) -> None:
+        progress(0.7 + 0.3 * start / len(target), "Finding dimensions")
+        target[start : start + _ROWS] = target[start : start + _ROWS] @ scaled
+
+    pieces = range(0, len(target), _ROWS)
+    squares, rotation = np.linalg.eigh(np.sum(in_threads(multiply, pieces, threads), axis=0))
+    squares, rotation = squares[::-1], rotation[:, ::-1]
+    s = np.sqrt(np.where(squares > 1e-12 * squares[0], squares, 0))  # the rest is rounding noise
+    scaled = (rotation / np.where(s > 0, s, np.inf)).astype(np.float32)
+    in_threads(normalize, pieces, threads)
+    return s, rotation.T.astype(np.float32)
+
+
+@kernel
+def _sparse_product(
+    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, dense: np.ndarray, out: np.ndarray
+) -> None:
+    """out = sparse rows · dense"""
+    for row in range(len(out)):
+        out[row] = 0
+        for cell in range(starts[row], starts[row + 1]):
+            fetch_row(dense, columns[min(cell + 6, len(columns) - 1)])
+            add_row(out, row, values[cell], dense, columns[cell])
+
+
+@kernel
+def add_row(target: np.ndarray, a: int, factor: float, source: np.ndarray, b: int) -> None:
+    """target[a] += factor * source[b]"""
+    for at in range(0, target.shape[1], WIDTH):
+        add_to(target, a, at, factor * load(source, b, at))
+
+
+@kernel
+def fetch_row(table: np.ndarray, row: int) -> None:
+    """Ask memory for a row that will be needed soon."""
+    for at in range(0, table.shape[1], WIDTH):
+        prefetch(table, row * table.shape[1] + at)
