@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui import address, frame, jobs, output, state
+from pages.ui import address, controls, foot, frame, jobs, output, state, worksheet
 from semantics.web import warm
 from semantics.web.server import middleware
 
@@ -13,17 +13,22 @@ SCRIPT = (FOLDER / "ui" / "shell.js").read_text("utf-8")
 # group: {address and file name: title}. No icons: the browser would fetch a page's Material icon
 # from Google, to use as the favicon.
 PAGES = {
-    "Build": {"start": "Start", "corpus": "Corpus", "models": "Models"},
-    "Explore": {
-        "neighbors": "Neighbors",
-        "map": "Map",
-        "analogies": "Analogies",
-        "clusters": "Clusters",
-        "documents": "Documents",
-        "context": "Words in context",
-    },
-    "Judge": {"evaluate": "Evaluate", "compare": "Compare", "change": "Change over time"},
+    "": {"start": "Start"},
     "Learn": {"ppmi": "Counts and PPMI", "cosine": "Cosine", "svd": "SVD", "word2vec": "word2vec"},
+    "Your work": {"corpus": "Corpus", "models": "Models", "report": "Report"},
+    "Explore": {
+        "map": "Map",
+        "neighbors": "Neighbors",
+        "analogies": "Analogies",
+        "documents": "Documents",
+    },
+    "More": {
+        "clusters": "Clusters",
+        "context": "Words in context",
+        "change": "Change over time",
+        "evaluate": "Evaluate",
+        "compare": "Compare models",
+    },
 }
 
 
@@ -44,13 +49,20 @@ def main() -> None:
     warm.start()
 
     address.enter(page.url_path, state.workspace().files)
-    frame.begin(title)
+    shown = frame.begin(title)
+    with shown.header:
+        controls.toggle("Present", "present", help="Hide the menu, and show the picture large.")
+    if shown.presenting:
+        st.html(FOLDER / "ui" / "present.css")
     with output.problems():
         jobs.collect()
         with st.container(key="jobs"):
             state.keeping_notice(page.url_path in ("", "corpus", "models"))
             jobs.panel()
-        page.run()
+        with worksheet.beside(page.url_path), output.problems():
+            page.run()
 
 
-app = st.App(main, middleware=middleware(), on_script_error=output.apologize)
+app = st.App(
+    main, routes=[foot.plotly_route()], middleware=middleware(), on_script_error=output.apologize
+)

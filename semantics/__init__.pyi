@@ -71,5 +71,6 @@ from .space import Space as Space
 from .storage.counts import read_counts as read_counts
 from .storage.model_file import load as load
 from .storage.model_file import ready_made as ready_made
+from .storage.token_table import pretrained as pretrained
 from .storage.vectors import read_vectors as read_vectors
 from .storage.vectors import write_vectors as write_vectors

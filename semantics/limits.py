@@ -37,6 +37,7 @@ TRAINING_MINUTES = 15  # minutes of language-model training from the page, where
 PROBE_BYTES = 50_000_000  # bytes of a tagged file, after unpacking
 ENCODER_BYTES = 50_000_000  # bytes of a language model's file, after unpacking
 
+WORKSHEET_BYTES = 200_000  # bytes of a worksheet
 RESULT_BYTES = 500_000_000  # bytes of results that pages keep, for all visitors together
 
 

@@ -26,6 +26,12 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_downloads(tmp_path_factory):
+    """What this machine has downloaded would otherwise show in every list of models."""
+    os.environ["SEMANTICS_DOWNLOAD_DIR"] = str(tmp_path_factory.mktemp("downloads"))
+
+
 TOPICS = {
     "animal": ("cat dog horse cow sheep wolf", "fur tail barn paws feeds runs"),
     "drink": ("tea coffee wine beer milk juice", "cup pours glass sips warm bottle"),

@@ -20,7 +20,7 @@ from semantics.errors import InputError
 from semantics.web.store import Store
 
 Query = dict[str, list[str]]
-SHARED = ("model", "corpus")  # these mean the same in every view
+SHARED = ("model", "corpus", "present")  # these mean the same in every view
 _LONGEST = 3_000  # characters of one value; proxies refuse an address of 8,000
 _SAVED_TEXTS = 200
 
@@ -44,6 +44,7 @@ def enter(page: str, files: Store) -> None:
     """The shell calls this first in every run."""
     tab = _tab()
     shown = {name: st.query_params.get_all(name) for name in st.query_params}
+    onward, presenting = page != tab.page and not internals.came_by_history(), get("present")
     if page != tab.page or internals.came_by_history():
         tab.changes, tab.leaving, tab.outdated = {}, None, []
     if shown not in tab.outdated:
@@ -59,6 +60,8 @@ def enter(page: str, files: Store) -> None:
             tab.query = packed(tab.views.get((page, new), {}) | along | {"view": new})
         st.query_params.from_dict(tab.query)
         tab.changes, tab.leaving = {}, None
+    if onward and presenting == "true" and "present" not in shown:  # a talk goes on across pages
+        note(present=True)
 
 
 def get(name: str) -> str | None:
@@ -91,6 +94,11 @@ def go(**values: Any) -> NoReturn:
     """For an action: show the screen with these values."""
     change(**values)
     st.rerun()
+
+
+def replace(query: Mapping[str, Any]) -> NoReturn:
+    """For an action: show another screen of this page."""
+    go(**dict.fromkeys(_tab().query.keys() - {"present"}) | dict(query))
 
 
 def note(**values: Any) -> None:

@@ -5,28 +5,43 @@ go to Streamlit.
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NoReturn, TypeVar
+from urllib.parse import parse_qs, urlsplit
 
 import streamlit as st
 
 from pages.ui import address, frame
 from pages.ui.text import md
 from semantics.errors import InputError
+from semantics.paths import APP
 
 Option = TypeVar("Option")
 Options = Iterable[Option] | Mapping[Option, str]  # a mapping gives each option's label
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
-def view(*names: str, keep: Iterable[str] = ()) -> str:
-    """The page's tabs. Each has its own query, but for the model, the corpus and `keep`."""
-    shown = _chosen("View", _labels(names), "view", names[0])
-    bound = _bind("view", shown, lambda new: address.change_view(shown, new, keep))
-    st.segmented_control(
-        "View", names, required=True, wrap=True, label_visibility="collapsed", **bound
-    )
-    frame.current().view = shown
+def view(
+    *names: str, more: Sequence[str] = (), default: str | None = None, keep: Iterable[str] = ()
+) -> str:
+    """The page's tabs. Those of `names` that are in `more` fold away until they are chosen.
+
+    Each has a query of its own, but for the model, the corpus and `keep`.
+    """
+    shown = _chosen("View", _labels(names), "view", default or names[0])
+    frame.current().view, frame.current().views = shown, names
+
+    def change(new: str) -> None:
+        address.change_view(shown, new, keep)
+
+    with st.container(horizontal=True, gap="xsmall", key="views"):
+        tabs = [name for name in names if name not in more or name == shown]
+        bound = bind("view", shown, change) | {"label_visibility": "collapsed"}
+        st.segmented_control("View", tabs, required=True, wrap=True, **bound)
+        if folded := [name for name in names if name not in tabs]:
+            st.menu_button(
+                "More", folded, key="more", on_click=lambda: change(st.session_state["more"])
+            )
     return shown
 
 
@@ -136,7 +151,21 @@ def action(label: str, key: str | None = None, **more: Any) -> bool:
 def onward(label: str, page: str, query: Mapping[str, Any] | None = None, **more: Any) -> None:
     """A button to another page, for a query made from controls. A link's would be out of date."""
     if action(label, **more):
-        st.switch_page(f"pages/{page}.py", query_params=address.packed(query or {}))
+        _open(page, query or {})
+
+
+def follow(link: str) -> NoReturn:
+    """For an action: open an address such as /neighbors?word=king."""
+    url = urlsplit(link)
+    _open(url.path[1:], parse_qs(url.query, keep_blank_values=True))
+
+
+def _open(page: str, query: Mapping[str, Any]) -> NoReturn:
+    if urlsplit(address.link()).path == f"/{page}":
+        address.replace(query)
+    if not (APP / (script := f"pages/{page or 'start'}.py")).is_file():
+        raise InputError(f"The app has no page /{page}.")
+    st.switch_page(script, query_params=address.packed(query))
 
 
 def _labels(options: Options[Option]) -> dict[Option, str]:
@@ -181,10 +210,10 @@ def _keep(
     def changed(new: Any) -> None:
         address.change(**dict.fromkeys(clears) | {key: written(new)})
 
-    return _bind(key, value, changed)
+    return bind(key, value, changed)
 
 
-def _bind(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
+def bind(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
     """The keywords that make a widget show `value` and report a new one."""
     drawn, run = st.session_state.setdefault("_drawn", {}), address.run_number()
     # Sending a value that the browser already has could undo what is being typed.

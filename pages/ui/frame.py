@@ -15,7 +15,9 @@ class Frame:
     title: str
     header: Any  # the container beside the title
     notices: Any  # the container above the page
+    presenting: bool
     view: str = ""
+    views: tuple[str, ...] = ()
     boxes: dict[str, str] = field(default_factory=dict)  # each text box's key and text
     used: dict[str, Any] = field(default_factory=dict)  # the models and texts drawn on, by key
     counter: Iterator[int] = field(default_factory=count)  # numbers for keys
@@ -28,7 +30,10 @@ def begin(title: str) -> Frame:
         del st.session_state["_pressed"]
     with (header := st.container(horizontal=True, vertical_alignment="center", key="header")):
         st.title(title, anchor=False)
-    st.session_state["_frame"] = frame = Frame(title, header, st.container(key="notices"))
+    presenting = (address.get("present") or "").lower() in ("true", "1")
+    st.session_state["_frame"] = frame = Frame(
+        title, header, st.container(key="notices"), presenting
+    )
     return frame
 
 

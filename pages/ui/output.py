@@ -1,6 +1,6 @@
 """Outputs that pages share: figures, tables, problems, downloads and code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -8,11 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import address, controls, frame, jobs, state
+from pages.ui.foot import DOWNLOAD as DOWNLOAD
+from pages.ui.foot import share as share
 from pages.ui.text import md
 from semantics.analysis.words.typed import respell
 from semantics.errors import InputError, UnknownWordError
 from semantics.space import Space
-from semantics.storage.spreadsheet import to_csv
+from semantics.web.store import StoredFile
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -54,10 +56,12 @@ def apologize(error: Exception) -> bool:
     return True
 
 
-def chart(figure: "Figure", alt: str, **more: Any) -> Any:
+def chart(figure: "Figure | dict[str, Any]", alt: str, **more: Any) -> Any:
     """`alt` says what the figure shows, for screen readers."""
-    from semantics.plots.theme import CONFIG
+    from semantics.plots.theme import CONFIG, for_projector
 
+    if frame.current().presenting:
+        figure = for_projector(figure)
     return st.plotly_chart(figure, config=CONFIG, alt=alt, **more)
 
 
@@ -84,48 +88,9 @@ def corpus_lines(lines: pd.DataFrame) -> None:
     st.markdown("\n".join(items))
 
 
-def share(
-    name: str,
-    rows: pd.DataFrame | None,
-    figure: "Figure | Callable[[], Figure] | None",
-    code: str | None,
-    *,
-    title: str = "",
-) -> None:
-    """The foot of every view: its table as CSV, its figure as HTML, and code that gives the table.
-
-    The last line of `code` is an expression equal to `rows` (see web/snippets.py).
-    `title` says what was asked, as plain text: "Neighbors of king".
-    """
-
-    def page() -> str:
-        from semantics.plots.theme import to_html
-
-        assert figure is not None
-        return to_html(figure() if callable(figure) else figure)
-
-    style: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
-    with st.container(horizontal=True):
-        if rows is not None:
-            csv = f"{name}.csv"
-            st.download_button("Table", lambda: to_csv(rows), csv, "text/csv", csv, **style)
-        if figure is not None:
-            html = f"{name}.html"
-            st.download_button("Figure", page, html, "text/html", html, **style)
-        if code is not None:
-            with st.popover("Show the code", icon=":material/code:"):
-                st.code(code, wrap_lines=True)
-    if used := frame.current().used.values():
-        st.caption(" · ".join(_source(thing) for thing in used))
-
-
-def uses(*things: "Space | Corpus") -> None:
-    """Say which models and texts the view is made from, if not just those of its two pickers."""
-    frame.current().used = {thing.key: thing for thing in things}
-
-
-def _source(thing: "Space | Corpus") -> str:
-    return f"{'Model' if isinstance(thing, Space) else 'Text'}: {md(thing.name)}"
+def uses(*things: "Space | Corpus | StoredFile") -> None:
+    """Say what the view is made from, if not just what its pickers show."""
+    frame.current().used = {getattr(thing, "key", thing.name): thing for thing in things}
 
 
 def corpus_of(space: Space, why: str) -> "Corpus":

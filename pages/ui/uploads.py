@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.ui import address, controls, internals, state
+from pages.ui import address, controls, frame, internals, state
 from semantics.files.unpack import File
 from semantics.web.store import StoredFile
 
@@ -52,6 +52,7 @@ def brought(
         )
         if name:
             address.note(**{key: name})
+            frame.current().used[f"{kind}/{name}"] = files[name]
         if name and controls.action("Delete", f"delete-{key}", icon=":material/delete:"):
             store.delete(kind, name)
             address.go(**{key: None})

@@ -27,6 +27,7 @@ CONFIG = {
     "toImageButtonOptions": {"format": "png", "scale": 2},
 }
 
+_TITLE = 60  # pixels
 _AXIS = {"automargin": True, "tickfont": {"size": 14}, "title": {"font": {"size": 14}}}
 _LAYOUT = {
     "template": {"layout": {"colorway": COLORS}},
@@ -51,6 +52,26 @@ def plain(text: Any) -> str:
 
 def labels(texts: Iterable[Any]) -> list[str]:
     return [plain(text) for text in texts]
+
+
+def for_paper(chart: go.Figure, title: str, subtitle: str) -> go.Figure:
+    """A copy that stands by itself: titled, and with the colors that the page would supply."""
+    copy, grid = go.Figure(chart), {"gridcolor": "#E3E6EA", "zerolinecolor": "#C4C9D0"}
+    heading = {"text": plain(title[:90]), "subtitle": {"text": plain(subtitle[:120])}}
+    copy.update_layout(
+        title=heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 26}},
+        height=(chart.layout.height or 420) + _TITLE,
+        margin={"t": (chart.layout.margin.t or 0) + _TITLE},
+    )
+    copy.layout.template.layout.update(xaxis=grid, yaxis=grid)
+    return copy
+
+
+def for_projector(chart: go.Figure | dict[str, Any]) -> go.Figure:
+    copy, large = go.Figure(chart), {"size": 20}
+    copy.update_layout(height=max(copy.layout.height or 0, 540), font=large, legend_font=large)
+    axis = {"tickfont": large, "title_font": large}
+    return copy.update_xaxes(**axis).update_yaxes(**axis)
 
 
 def to_html(chart: go.Figure) -> str:

@@ -11,6 +11,8 @@ from semantics.corpus.corpus import Corpus
 from semantics.paths import DATA
 from semantics.space import Space
 
+FOLDER = "your_folder/"  # stands for a corpus of many files
+
 
 class Name(str):
     """An argument that is a variable or an expression of ours, and so gets no quotes."""
@@ -58,7 +60,7 @@ def open_corpus(corpus: Corpus, variable: str = "corpus") -> str:
     if "sample" in corpus.source:
         return f"{variable} = {call('semantics.sample_corpus', corpus.source['sample'], **options)}"
     files = corpus.source.get("files") or ["your_text.txt"]
-    source = files[0] if len(files) == 1 else files if len(files) <= 10 else "your_folder/"
+    source = files[0] if len(files) == 1 else files if len(files) <= 10 else FOLDER
     return f"{variable} = {call('semantics.read_corpus', source, **options)}"
 
 

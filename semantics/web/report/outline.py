@@ -1,0 +1,134 @@
+"""A report is an outline of questions and kept views, each with the student's note.
+
+The outline is one small JSON file in the workspace. A view is a file of its own, written once.
+"""
+
+import dataclasses
+import io
+import json
+import uuid
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import pandas as pd
+
+from semantics.errors import InputError
+from semantics.web.report.worksheets import Worksheet
+from semantics.web.store import Store
+
+_KIND, _OUTLINE = "report", "outline"
+
+
+@dataclass
+class View:
+    """All that a view showed. It needs nothing else in the workspace."""
+
+    link: str  # its address, which holds the query
+    sources: list[str]  # the models and texts that it used, by name
+    methods: list[str]  # how each was made, in prose
+    recipes: dict[str, Any]  # the same in full, by name
+    code: str | None
+    needs: list[list[str]]  # what the code opens: see sources.needs
+    table: str | None  # as JSON
+    figure: str | None  # Plotly's JSON
+
+    @property
+    def rows(self) -> pd.DataFrame | None:
+        if self.table is None:
+            return None
+        plain: Any = {"dtype": False, "convert_axes": False, "convert_dates": False}
+        return pd.read_json(io.StringIO(self.table), orient="split", precise_float=True, **plain)
+
+
+def table_json(rows: pd.DataFrame) -> str:
+    if not pd.api.types.is_integer_dtype(rows.index):
+        rows = rows.reset_index(allow_duplicates=True)
+    rows = rows.rename(columns=str).replace({float("inf"): "∞", -float("inf"): "−∞"})
+    return rows.to_json(orient="split", index=False, double_precision=15, default_handler=str)
+
+
+@dataclass
+class Item:
+    title: str  # a view's title, or a question
+    question: bool = False
+    links: list[list[str]] = field(default_factory=list)  # a question's: label and address
+    worksheet: str = ""
+    note: str = ""
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+@dataclass
+class Report:
+    store: Store
+    title: str = "Report"
+    author: str = ""
+    items: list[Item] = field(default_factory=list)
+    asking: str | None = None  # the question that stands beside the views
+
+    @classmethod
+    def open(cls, store: Store) -> Self:
+        if not (file := store.get(_KIND, _OUTLINE)):
+            return cls(store)
+        try:
+            saved = json.loads(file.read())
+            return cls(store, **saved | {"items": [Item(**item) for item in saved["items"]]})
+        except (ValueError, TypeError, KeyError):  # the views outlive a damaged outline
+            views = [file.name for file in store.list(_KIND) if file.name != _OUTLINE]
+            return cls(store, items=[Item("Recovered view", id=name) for name in views])
+
+    def save(self) -> None:
+        items = [dataclasses.asdict(item) for item in self.items]
+        saved = {"title": self.title, "author": self.author, "items": items, "asking": self.asking}
+        self.store.put(_KIND, _OUTLINE, json.dumps(saved).encode())
+
+    def find(self, id: str | None) -> Item | None:
+        return next((item for item in self.items if item.id == id), None)
+
+    def add(self, title: str, view: View) -> None:
+        """Keep a view: under the question that is being asked, or else at the end."""
+        item, place = Item(title), len(self.items)
+        if asked := self.find(self.asking):
+            later = range(self.items.index(asked) + 1, place)
+            place = next((i for i in later if self.items[i].question), place)
+        self.store.put(_KIND, item.id, json.dumps(vars(view), default=str).encode())
+        self.items.insert(place, item)
+        self.save()
+
+    def view(self, item: Item) -> View:
+        try:
+            file = self.store.get(_KIND, item.id)
+            return View(**json.loads(file.read() if file else ""))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"The entry “{item.title}” is damaged. Remove it.") from error
+
+    def begin(self, sheet: Worksheet) -> Item:
+        """Add a worksheet's questions, but none twice, and ask its first unanswered one."""
+        have = {item.title for item in self.items if item.worksheet == sheet.title}
+        self.items += [
+            Item(question.text, True, question.links, sheet.title)
+            for question in sheet.questions
+            if question.text not in have
+        ]
+        own = [item for item in self.items if item.worksheet == sheet.title]
+        first = next((item for item in own if not item.note), own[0])
+        self.asking = first.id
+        self.title = sheet.title if self.title == Report.title else self.title
+        self.save()
+        return first
+
+    def move(self, item: Item, steps: int) -> None:
+        place = self.items.index(item)
+        self.items.insert(max(place + steps, 0), self.items.pop(place))
+        self.save()
+
+    def remove(self, item: Item) -> None:
+        self.items.remove(item)
+        self.save()
+        self.store.delete(_KIND, item.id)
+
+    def number(self, question: Item) -> int:
+        """Its place among its worksheet's questions, from 1."""
+        return self.questions(question.worksheet).index(question) + 1
+
+    def questions(self, worksheet: str) -> list[Item]:
+        return [item for item in self.items if item.question and item.worksheet == worksheet]

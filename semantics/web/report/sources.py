@@ -1,0 +1,129 @@
+"""What a view was made from: by name, as a methods paragraph, and as files for its code."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.samples import SAMPLES
+from semantics.corpus.tokens import TokenOptions
+from semantics.models.methods import METHODS
+from semantics.space import Space
+from semantics.storage import model_file
+from semantics.web import snippets
+from semantics.web.store import KIND, StoredFile
+from semantics.web.workspace import Workspace
+
+Source = Space | Corpus | StoredFile
+
+
+def label(source: Source) -> str:
+    kind = (
+        "Model" if isinstance(source, Space) else "Text" if isinstance(source, Corpus) else "File"
+    )
+    return f"{kind}: {source.name}"
+
+
+def recipes(sources: Sequence[Source]) -> dict[str, Any]:
+    return {source.name: source.recipe for source in sources if isinstance(source, Space)}
+
+
+def paragraphs(sources: Sequence[Source]) -> list[str]:
+    told = [
+        " ".join(_model(source) if isinstance(source, Space) else _text(source))
+        for source in sources
+        if not isinstance(source, StoredFile)
+    ]
+    return [*told, f"The results were computed with Semantics Lab {version('semantics-lab')}."]
+
+
+def needs(sources: Sequence[Source], code: str) -> list[list[str]]:
+    """What `code` opens: a model's key or a kind of stored file, and the name that it opens."""
+    found = []
+    for source in sources:
+        if isinstance(source, StoredFile):
+            found.append([source.kind, source.name])
+        elif isinstance(source, Space):
+            found.append([source.key, snippets.file_name(source)])
+        if corpus := source if isinstance(source, Corpus) else getattr(source, "corpus", None):
+            names = [*corpus.source.get("files", ()), snippets.FOLDER]
+            found += [[f"original-{corpus.key}", name] for name in names]
+    return [need for need in found if repr(need[1]) in code]
+
+
+def missing(wanted: list[list[str]], workspace: Workspace) -> list[str]:
+    return list(dict.fromkeys(need[1] for need in wanted if not _readers(need, workspace)))
+
+
+def with_files(notebook: str, wanted: list[list[str]], workspace: Workspace) -> bytes:
+    """A ZIP of the notebook and of those of its files that still exist."""
+    packed = io.BytesIO()
+    files = {name: read for need in wanted for name, read in _readers(need, workspace).items()}
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("report.ipynb", notebook, zipfile.ZIP_DEFLATED)
+        for name, read in files.items():
+            inside = [part for part in re.split(r"[/\\:]", name) if part.strip(".")]
+            archive.writestr("/".join(inside), read())
+    return packed.getvalue()
+
+
+def _readers(need: list[str], workspace: Workspace) -> dict[str, Callable[[], bytes]]:
+    key, name = need
+
+    def model() -> bytes:
+        space, file = workspace.model(key), io.BytesIO()
+        model_file.save(space, file, corpus=space.corpus is not None)
+        return file.getvalue()
+
+    if any(entry.key == key for entry in workspace.models()):
+        return {name: model}
+    stored = workspace.files.list(key) if KIND.fullmatch(key) else []
+    if name == snippets.FOLDER:
+        return {name + file.name: file.read for file in stored}
+    return {name: file.read for file in stored if file.name == name}
+
+
+def _model(space: Space) -> Iterator[str]:
+    recipe, (words, dimensions) = space.recipe, space.vectors.shape
+    yield f"The model “{space.name}” has vectors of {dimensions:,} dimensions for {words:,} words."
+    if method := METHODS.get(recipe.get("method", "")):
+        text = recipe.get("corpus")
+        origin = f"“{text['name']}” ({text['words']:,} words)" if text else "a table of counts"
+        yield f"It was built from {origin} by the method {method.label}."
+        yield f"Its settings were: {_listed(recipe.get('settings', {}))}."
+        if text:
+            yield _tokenizing(space.options)
+    else:
+        yield "It was imported, not built here."
+    if credit := recipe.get("credit"):
+        yield f"Source: {credit.rstrip('.')}."
+
+
+def _text(corpus: Corpus) -> Iterator[str]:
+    yield (
+        f"The text “{corpus.name}” has {len(corpus.ids):,} words, {len(corpus.words):,} of them "
+        f"different, in {len(corpus.metadata):,} document{'s' * (len(corpus.metadata) != 1)}."
+    )
+    yield _tokenizing(corpus.options)
+    if sample := SAMPLES.get(corpus.source.get("sample", "")):
+        yield f"Source: {sample.about}"
+    elif files := corpus.source.get("files"):
+        yield f"It was read from {', '.join(files[:5])}{' and others' * (len(files) > 5)}."
+
+
+def _tokenizing(options: TokenOptions) -> str:
+    values = {about.label: getattr(options, name) for name, about in options.describe().items()}
+    return f"The text was cut into words by Unicode's rules (UAX #29), with {_listed(values)}."
+
+
+def _listed(settings: Mapping[str, Any]) -> str:
+    def shown(value: Any) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return f"({len(value):,})" if isinstance(value, list | tuple) else str(value)
+
+    given = {name: v for name, v in settings.items() if v not in (None, "", (), [])}
+    return ", ".join(f"{name.replace('_', ' ').lower()} {shown(v)}" for name, v in given.items())

@@ -1,0 +1,112 @@
+"""A report keeps what was shown, and its two files hold it as text."""
+
+import ast
+import html
+import io
+import json
+import re
+import zipfile
+
+import pandas as pd
+import pytest
+
+import semantics
+from app import PAGES
+from semantics.web.report import export, sources
+from semantics.web.report.outline import Report
+from semantics.web.report.worksheets import offered, read_worksheet
+
+ODD = "</script><img src=x onerror=alert(1)> $a$ [x](http://a.test) \\(b\\)\n\n# no heading"
+SHEET = b"""# Pets
+
+Read this first.
+
+1. What is near [cat](/neighbors?word=cat)? ![x](http://a.test/x.png) See [this](http://a.test/b).
+   - and why?
+2. And `/analogies`, or <b>[this](http://lab.test:8501/map?model=plays)</b>?
+"""
+
+
+def kept(visitor):
+    return Report.open(visitor.workspace.files)
+
+
+def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space):
+    space = visitor.use(dense_space)
+    for word in ("cat", "tea"):
+        visitor.open("neighbors", word=word)
+        visitor.click("Add to report")
+    report = kept(visitor)
+    views = [report.view(item) for item in report.items]
+    pd.testing.assert_frame_equal(views[1].rows, space.neighbors("tea"), check_dtype=False)
+    assert "word=tea" in views[1].link and views[1].recipes[space.name]["method"] == "svd"
+
+    needs = [need for view in views for need in view.needs]
+    packed = sources.with_files(export.to_notebook(report), needs, visitor.workspace)
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        archive.extractall()
+        cells = json.loads(archive.read("report.ipynb"))["cells"]
+    codes = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+    for code, view in zip(codes, views, strict=True):
+        *steps, last = ast.parse(code).body
+        exec(compile(ast.Module(steps, []), "cell", "exec"), names := {})
+        pd.testing.assert_frame_equal(eval(ast.unparse(last), names), view.rows, check_dtype=False)
+
+    before = export.to_html(report)
+    visitor.workspace.delete(space.key)
+    assert export.to_html(kept(visitor)) == before
+    visitor.open("report")
+    assert "no longer have" in visitor.text
+    assert f"“Planted” ({len(space.corpus.ids):,} words) by the method SVD" in visitor.text
+    assert "dimensions 6" in visitor.text and "lowercase on" in visitor.text
+
+
+def test_notes_order_and_removal(visitor):
+    for word in ("cat", "tea"):
+        visitor.open("neighbors", word=word)
+        visitor.click("Add to report")
+    first, second = kept(visitor).items
+    at = visitor.open("report")
+    at.text_area(key=f"note-{second.id}").set_value(ODD)
+    at.text_input(key="report-author").set_value(ODD[:30])
+    visitor.click("Down")
+    assert [(i.id, i.note) for i in kept(visitor).items] == [(second.id, ODD), (first.id, "")]
+
+    page = export.to_html(kept(visitor))
+    assert html.escape(ODD) in page and "<img src=x" not in page
+    for cell in json.loads(export.to_notebook(kept(visitor)))["cells"]:
+        assert cell["cell_type"] == "code" or not re.search(r"<img|[$\\\n]", cell["source"])
+    visitor.click("Remove it")
+    assert [item.id for item in kept(visitor).items] == [first.id]
+
+
+@pytest.mark.parametrize("data", [SHEET, SHEET.decode().replace("\n", "\r\n").encode("utf-16")])
+def test_a_worksheet_gives_text_and_links_within_the_app(data):
+    title, (first, second) = read_worksheet("a.md", data)
+    assert title == "Pets"
+    assert (
+        first.text == "Read this first.\nWhat is near cat? x See this (http://a.test/b).\nand why?"
+    )
+    assert first.links == [["cat", "/neighbors?word=cat"]]
+    assert [address for _, address in second.links] == ["/analogies", "/map?model=plays"]
+    with pytest.raises(semantics.InputError, match="no questions"):
+        read_worksheet("a.md", b"# Only a title")
+
+
+def test_built_in_worksheets_link_to_pages():
+    pages = {f"/{name}" for group in PAGES.values() for name in group}
+    assert len(offered()) == 3
+    for path in offered().values():
+        for question in read_worksheet(path.name, path.read_bytes()).questions:
+            assert question.links and {a.partition("?")[0] for _, a in question.links} <= pages
+
+
+def test_answers_and_views_fill_the_report_in_order(visitor):
+    for _ in range(2):
+        first = kept(visitor).begin(read_worksheet("a.md", SHEET))
+    at = visitor.open("neighbors", word="cat")
+    assert "question 1 of 2" in visitor.text
+    at.text_area(key=f"note-{first.id}").set_value("Dogs.")
+    visitor.click("Add to report")
+    items = [(item.question, item.note) for item in kept(visitor).items]
+    assert items == [(True, "Dogs."), (False, ""), (True, "")]
