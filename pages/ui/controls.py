@@ -36,8 +36,10 @@ def view(
 
     with st.container(horizontal=True, gap="xsmall", key="views"):
         tabs = [name for name in names if name not in more or name == shown]
-        bound = bind("view", shown, change) | {"label_visibility": "collapsed"}
-        st.segmented_control("View", tabs, required=True, wrap=True, **bound)
+        bound = bind("view", shown, change)
+        st.segmented_control(
+            "View", tabs, required=True, wrap=True, label_visibility="collapsed", **bound
+        )
         if folded := [name for name in names if name not in tabs]:
             st.menu_button(
                 "More", folded, key="more", on_click=lambda: change(st.session_state["more"])

@@ -14,18 +14,15 @@ from semantics.web.store import StoredFile
 def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: Any) -> None:
     """An upload box. `take` gets each upload once, in the run that it starts, and must keep it."""
     turns = st.session_state.setdefault("_uploads", {})
-    held = st.session_state.get(f"{key}-{turns.get(key, 0)}") or []
-    uploads = [
-        u for u in (held if isinstance(held, list) else [held]) if isinstance(u, UploadedFile)
-    ]
-    try:
-        if uploads:
-            take([File(upload.name, upload.getvalue()) for upload in uploads])
-    except Exception:  # Streamlit's interruptions are no Exception, and leave the files waiting
-        _empty(label, key, turns, uploads, more)
-        raise
-    _empty(label, key, turns, uploads, more)
+    held = st.session_state.get(f"{key}-{turns.setdefault(key, 0)}") or []
+    held = held if isinstance(held, list) else [held]
+    uploads = [upload for upload in held if isinstance(upload, UploadedFile)]  # not those freed
+    turns[key] += bool(uploads)  # a box under a new key is an empty one
+    st.file_uploader(label, key=f"{key}-{turns[key]}", **more)
+    for upload in uploads:
+        internals.free_upload(upload.file_id)
     if uploads:
+        take([File(upload.name, upload.getvalue()) for upload in uploads])
         st.rerun()
 
 
@@ -57,13 +54,3 @@ def brought(
             store.delete(kind, name)
             address.go(**{key: None})
     return files.get(name)
-
-
-def _empty(
-    label: str, key: str, turns: dict[str, int], taken: list[UploadedFile], more: dict[str, Any]
-) -> None:
-    """A box under a new key is an empty one."""
-    turns[key] = turns.get(key, 0) + bool(taken)
-    for upload in taken:
-        internals.free_upload(upload.file_id)
-    st.file_uploader(label, key=f"{key}-{turns[key]}", **more)

@@ -4,7 +4,6 @@ The outline is one small JSON file in the workspace. A view is a file of its own
 """
 
 import dataclasses
-import io
 import json
 import uuid
 from dataclasses import dataclass, field
@@ -36,8 +35,7 @@ class View:
     def rows(self) -> pd.DataFrame | None:
         if self.table is None:
             return None
-        plain: Any = {"dtype": False, "convert_axes": False, "convert_dates": False}
-        return pd.read_json(io.StringIO(self.table), orient="split", precise_float=True, **plain)
+        return pd.DataFrame(**json.loads(self.table))
 
 
 def table_json(rows: pd.DataFrame) -> str:

@@ -83,7 +83,7 @@ def _readers(need: list[str], workspace: Workspace) -> dict[str, Callable[[], by
     stored = workspace.files.list(key) if KIND.fullmatch(key) else []
     if name == snippets.FOLDER:
         return {name + file.name: file.read for file in stored}
-    return {name: file.read for file in stored if file.name == name}
+    return {file.name: file.read for file in stored if file.name == name}
 
 
 def _model(space: Space) -> Iterator[str]:
