@@ -1,4 +1,4 @@
-"""The command line: `semantics` starts the app, and `semantics build` makes a model file."""
+"""The command line: start the app, `build` a model file, or list and cancel a server's `jobs`."""
 
 import argparse
 import os
@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from semantics.errors import InputError
+from semantics.models.settings import ModelSettings
 from semantics.progress import Progress
 from semantics.settings import Settings
-from semantics.web import launch
-from semantics.web.hosting import FOR_A_CLASS, Hosting
+from semantics.web import desk, launch
+from semantics.web.hosting import FOR_A_CLASS, Hosting, hosting
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments[:1] == ["build"]:
             _build(_build_parser().parse_args(arguments[1:]))
+        elif arguments[:1] == ["jobs"]:
+            _jobs(_jobs_parser().parse_args(arguments[1:]))
         else:
             asked = _app_parser().parse_args(arguments)
             settings = _given(asked, Hosting)
@@ -38,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _app_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "semantics",
-        description="Start Semantics Lab. To build a model without it: semantics build --help",
+        description="Start Semantics Lab. See also: semantics build --help, semantics jobs --help",
     )
     add = parser.add_argument
     add("--port", type=int, help="Default: the first free one from 8501.")
@@ -55,11 +58,34 @@ def _app_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _jobs_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "semantics jobs",
+        description="List the jobs of the servers on this machine, or cancel some.",
+    )
+    add = parser.add_argument
+    add("--cancel", nargs="+", default=[], metavar="ID", help="Jobs or visitors, or all.")
+    add("--data-dir", metavar="DIR", help="As given to the server.")
+    return parser
+
+
+def _jobs(asked: argparse.Namespace) -> None:
+    folder = Hosting(data_dir=asked.data_dir or hosting().data_dir).folder
+    rows = desk.cancel(folder, asked.cancel) if asked.cancel else desk.listing(folder)
+    if not rows:
+        return print(f"No jobs, for the data folder {folder}.")
+    print(
+        "Canceled:\n" * bool(asked.cancel)
+        + "Job       Visitor   State    Seconds     MB  Done  Work"
+    )
+    layout = "{id}  {visitor}  {state:8}{seconds:8,.0f}{megabytes:7,.0f}{done:6.0%}  {label!r}"
+    print(*(layout.format(**row) for row in rows), sep="\n")
+
+
 def _build_parser() -> argparse.ArgumentParser:
     from semantics.corpus.read import ReadOptions
     from semantics.corpus.tokens import TokenOptions
     from semantics.models.methods import METHODS
-    from semantics.models.settings import ModelSettings
 
     parser = argparse.ArgumentParser(
         "semantics build",
@@ -83,7 +109,7 @@ def _add_flags(
     parser: argparse.ArgumentParser,
     title: str,
     kind: type[Settings],
-    for_a_class: Mapping[str, int] | None = None,
+    for_a_class: Mapping[str, int | str] | None = None,
 ) -> None:
     group = parser.add_argument_group(title)
     for name, about in kind.describe().items():
@@ -93,14 +119,19 @@ def _add_flags(
         elif about.choices:
             how = {"type": str, "choices": about.choices}
         elif about.kind is tuple:
-            how = {"type": lambda text: text.replace(",", " ").split(), "metavar": "WORD,WORD"}
+            how = {"type": _items, "action": "extend", "metavar": "ITEM,ITEM"}
         elif about.kind is str:
-            how["metavar"] = "DIR" if kind is Hosting else "TEXT"
+            how["metavar"] = "DIR" if name in ("data_dir", "library") else "TEXT"
         text = about.help
         if about.default not in (None, "", ()) or about.default is False:
-            served = (for_a_class or {}).get(name)
-            text += f" Default: {about.default}" + (f"; for a class, {served}." if served else ".")
+            text += f" Default: {about.default}."
+        if served := (for_a_class or {}).get(name):
+            text += f" For a class: {served}."
         group.add_argument("--" + name.replace("_", "-"), help=text.replace("%", "%%"), **how)
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def _given(asked: argparse.Namespace, *kinds: type[Settings]) -> dict[str, Any]:
@@ -116,7 +147,6 @@ def _build(asked: argparse.Namespace) -> None:
     from semantics.corpus.read import ReadOptions, read_corpus
     from semantics.corpus.tokens import TokenOptions
     from semantics.models.methods import build
-    from semantics.models.settings import ModelSettings
 
     options, settings = _given(asked, ReadOptions, TokenOptions), _given(asked, ModelSettings)
     out = _checked_target(Path(asked.out).expanduser())

@@ -1,31 +1,33 @@
-"""Background work as pages see it: start a build, or wait for a result."""
+"""Work in other processes, as pages see it: wait for a result, or start what will be kept.
 
-import dataclasses
-import uuid
-from collections.abc import Callable, Hashable
+The function must be importable, and its arguments must hold all that it needs. It also gets
+`progress` and the host's `limits`, if it names them.
+"""
+
+import time
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import streamlit as st
 
-from pages.ui import state
+from pages.ui import address, controls, frame, state
 from pages.ui.text import listed, md
 from semantics.errors import InputError
-from semantics.progress import Progress, part
+from semantics.progress import silent
 from semantics.space import Space
+from semantics.web import kept
 from semantics.web.cache import MISSING, RESULTS, key_of
-from semantics.web.calls import call, named_build
-from semantics.web.jobs import Job
+from semantics.web.calls import Call, named_build
+from semantics.web.hosting import hosting
+from semantics.web.job import QUICK, Job, check_fits, duration
 from semantics.web.server import queue
 from semantics.web.workspace import Workspace
 
-if TYPE_CHECKING:
-    from semantics.corpus.corpus import Corpus
-
 Result = TypeVar("Result")
-_MAKES_MODEL = "model"  # the first item of such a job's key
-_PATIENCE = 0.4  # seconds; work that ends sooner never shows a progress bar
+_PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
+_DOUBLE_CLICK = 1.5  # seconds
 
 
 def compute(
@@ -34,24 +36,59 @@ def compute(
     /,
     *args: Any,
     button: str | None = None,
+    estimate: float = 0,
     **keywords: Any,
 ) -> Result:
     """What the call returns. Until it has, the page shows its progress here and goes no further.
 
     The result is shared, so do not change it. With `button`, the work waits for a click.
+    `estimate` is in seconds. An error of a kind that pages tell apart is raised here.
     """
-    key = getattr(function, "__qualname__", label), key_of(function, args, keywords)
-    return result(key, label, partial(call, function, args, keywords), button=button)
+    key, owner = key_of(function, args, keywords), state.workspace().owner
+    kind = getattr(getattr(function, "func", function), "__qualname__", label)
+    latest: dict[str, Job] = st.session_state.setdefault("_latest", {})
+    job = next((job for job in queue().active(owner) if job.key == key), latest.get(kind))
+    ours = job if job and job.key == key else None
+    waiting = ours and ours.active  # known before the look, so that no result slips between
+    if (value := RESULTS.get(key)) is not MISSING:
+        return value
+    if not ours or not waiting:
+        slot = st.empty()
+        with slot.container():
+            if ours and ours.state != "done":
+                _explain(ours.error)
+                button = "Try again"
+            if button and not controls.action(button, f"start-{kind}", type="primary"):
+                st.stop()
+        slot.empty()
+        if job:
+            queue().cancel(job)  # its view has moved on
+        ours = Job(owner, key, label, Call(function, args, keywords), partial(_share, key))
+        ours.estimate, ours.shared, ours.page = estimate, True, _screen()
+        ours = queue().add(ours)
+    latest[kind] = ours
+    if ours.wait(_PATIENCE):
+        if (value := RESULTS.get(key)) is not MISSING:
+            return value
+        st.rerun()
+    _watch([ours])
+    st.stop()
 
 
 def derived(
-    label: str, name: str, function: Callable[..., np.ndarray], space: Space, /, **keywords: Any
-) -> np.ndarray:
-    """`function(space)`, computed once and stored with the model as `space.extras[name]`."""
-    if (array := space.extras.get(name)) is None:
-        array = compute(label, function, space, **keywords)
-        state.workspace().attach(space.key, name, array)
-    return array
+    label: str,
+    names: tuple[str, ...],
+    function: Callable[..., dict[str, np.ndarray]],
+    space: Space,
+    /,
+    **keywords: Any,
+) -> dict[str, np.ndarray]:
+    """The arrays that `function(space)` names, computed once and stored in the model's `extras`."""
+    if all(name in space.extras for name in names):
+        return {name: space.extras[name] for name in names}
+    arrays = compute(label, function, space, **keywords)
+    state.workspace().attach(space.key, arrays)
+    return arrays
 
 
 def start(
@@ -59,164 +96,152 @@ def start(
     function: Callable[..., Any],
     /,
     *args: Any,
-    keep: Callable[[Workspace, Any], list[str]] = Workspace.keep,
+    keep: kept.Keep = Workspace.keep,
     then: str | None = None,
+    estimate: float = 0,
     **keywords: Any,
 ) -> None:
     """Run the call in the background, keep its result in the workspace, and rerun the page.
 
     A new model or corpus becomes the active one. `then` is a page to open when it is ready.
     """
-    workspace = state.workspace()
-
-    def run(progress: Progress) -> list[str]:
-        return keep(workspace, call(function, args, keywords, part(progress, 0, 0.97)))
-
-    key = _MAKES_MODEL, key_of(function, args, keywords)
-    job = queue().submit(workspace.owner, key, label, run)
-    _builds().add(job)
-    job.wait(_PATIENCE)
+    call, last = Call(function, args, keywords), st.session_state.get("_started")
+    recent = last and last.state == "done" and time.monotonic() - last.asked < _DOUBLE_CLICK
+    if not (last and recent and last.key == key_of(*call)):
+        job = kept.start(state.workspace(), label, call, keep, estimate)
+        st.session_state["_started"], job.page, _watched()[job] = job, _screen(), then
+        job.wait(_PATIENCE)
     st.rerun()
-
-
-def result(
-    key: tuple[Hashable, ...],
-    label: str,
-    work: Callable[[Progress], Result],
-    *,
-    button: str | None = None,
-    shared: bool = True,
-) -> Result:
-    """What `work` returns. Until it has, the page shows its progress here and goes no further.
-
-    `work` runs in the job queue and must not call Streamlit. `key` is as for `state.cached`; its
-    first item names the kind of work, and asking for a new one of a kind cancels the old one.
-    With `button`, the work waits for a click. Without `shared`, the result is this visitor's own.
-    """
-    owner = state.workspace().owner
-    key = key if shared else (*key, owner)
-    if (value := RESULTS.get(key)) is not MISSING:
-        return value
-    mine = [job for job in queue().active(owner) if job.key == key]
-    latest: dict[Hashable, Job] = st.session_state.setdefault("_latest", {})
-    job = mine[0] if mine else latest.get(key[0])
-    problem = st.empty()
-    if job and job.key == key and job.state in ("failed", "cancelled"):
-        problem.warning(md(job.error or "Cancelled."))
-        job, button = None, "Try again"
-    if job is None or job.key != key or not job.active:
-        if (value := RESULTS.get(key)) is not MISSING:  # it ended a moment ago
-            return value
-        slot = st.empty()
-        if button and not slot.button(button, type="primary", key=f"start-{key[0]}"):
-            st.stop()
-        problem.empty()
-        slot.empty()
-        if job and job.active:
-            queue().cancel(job)
-
-        def run(progress: Progress) -> None:
-            RESULTS.put(key, work(progress))
-
-        job = queue().submit(owner, key, label, run, quick=button is None)
-    latest[key[0]] = job
-    if job.wait(_PATIENCE):
-        if (value := RESULTS.get(key)) is not MISSING:
-            return value
-        st.rerun()
-    watch([job])
-    st.stop()
 
 
 def build(
     key: str, method: str, *, name: str = "", then: str | None = None, **settings: Any
 ) -> None:
-    """`start` a model from the corpus or counts with this key."""
-    from semantics.models.methods import METHODS
+    """`start` a model from the corpus or counts with this key, unless it clearly cannot fit."""
+    from semantics.models.methods import METHODS, estimate
 
     source = state.source(key)
+    check_fits(needs := estimate(source, method, limits=hosting().limits, **settings))
     label = f"Building {METHODS[method].label} from {source.name}"
-    start(label, named_build, source, method, name, then=then, **settings)
-
-
-def make_model(key: tuple[Hashable, ...], label: str, work: Callable[[Progress], Space]) -> None:
-    """Run any work that gives a model, as `build` does. Call it from a callback, or rerun after."""
-    workspace = state.workspace()
-
-    def run(progress: Progress) -> list[str]:
-        return workspace.keep(work(part(progress, 0, 0.97)))
-
-    try:
-        job = queue().submit(workspace.owner, (_MAKES_MODEL, *key), label, run)
-    except InputError as error:  # callbacks run before the shell, which would otherwise show it
-        st.toast(md(error))
-        return
-    _builds().add(job)
-    job.wait(_PATIENCE)
+    start(label, named_build, source, method, name, settings, then=then, estimate=needs.seconds)
 
 
 def collect() -> None:
-    """Take up the builds that have ended since the last run."""
-    for job in sorted(_builds(), key=lambda job: job.started):
-        for key in job.result or ():
-            if key in state.model_names():
-                state.use_model(key)
-                st.toast(f"**{md(state.model_names()[key])}** is ready.", icon=":material/check:")
-            elif any(entry.key == key for entry in state.workspace().corpora()):
-                state.workspace().active_corpus = key
-        if job.state in ("done", "cancelled"):
-            _builds().discard(job)
-    _builds().update(j for j in queue().active(state.workspace().owner) if j.key[0] == _MAKES_MODEL)
+    """Take up the work that has ended since the last run."""
+    workspace, watched = state.workspace(), _watched()
+    for job in [job for job in watched if not job.active]:
+        then, new = watched.pop(job), {}
+        for entry in [*workspace.models(), *workspace.corpora()]:
+            if entry.key in (job.result or ()):
+                new[entry.kind] = entry.key
+                st.toast(f"**{md(entry.name)}** is ready.", icon=":material/check:")
+        if "model" in new:
+            state.use_model(new["model"])
+        if "corpus" in new and address.get("corpus") and job.page == _screen():
+            address.note(corpus=new["corpus"])
+        if then and job.state == "done" and job.page == _screen():
+            st.switch_page(f"pages/{then}.py", query_params=new)
 
 
 def panel() -> None:
-    """The builds under way, and those that failed. The shell shows it on every page."""
-    failed = [job for job in _builds() if job.state == "failed"]
-    for job in failed:
-        st.error(f"{md(job.label)} failed. {md(job.error)}")
-    if failed:
-        st.button("Dismiss", on_click=_builds().difference_update, args=[failed])
-    if watched := [job for job in _builds() if job not in failed]:
-        watch(sorted(watched, key=queue().position))
+    """What is under way, and what went wrong. It stays in sight on every page and in every tab."""
+    workspace = state.workspace()
+    for entry in workspace.damaged():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(f"The {entry.kind} **{md(entry.name)}** is damaged, and does not open.")
+            if controls.action("Delete it", f"damaged-{entry.key}"):
+                workspace.delete(entry.key)
+                st.rerun()
+    for job in queue().active(workspace.owner):
+        if not job.shared:
+            _watched().setdefault(job, None)
+    views = [job for job in queue().active(workspace.owner) if job.shared and job.length > QUICK]
+    running = [*_watched(), *(job for job in views if job.page != _screen())]
+    if (failures := kept.failures(workspace)) or running:
+        with st.bottom, st.container(key="tray"):
+            for failure in failures:
+                _offer_again(failure)
+            if running:
+                _watch(running, "tray")
 
 
-def _builds() -> set[Job]:
-    return st.session_state.setdefault("_builds", set())
+def _share(key: str, value: Any) -> None:
+    RESULTS.put(key, value)
 
 
-def own_copy(corpus: "Corpus") -> "Corpus":
-    """The visitor's copy of a shared sample, which they may then rename or delete."""
-    if not corpus.key.startswith("sample-"):
-        return corpus
-    key = uuid.uuid5(uuid.NAMESPACE_OID, state.workspace().owner + corpus.key).hex
-    if any(entry.key == key for entry in state.workspace().corpora()):
-        return state.workspace().corpus(key)
-    return dataclasses.replace(corpus, key=key)
+def _screen() -> str:
+    return f"{frame.current().title} {address.get('view')}"
 
 
-@st.fragment(run_every=0.5)
-def watch(jobs: list[Job]) -> None:
+def _watched() -> dict[Job, str | None]:
+    """The kept work that this tab shows, and the page to open after each."""
+    return st.session_state.setdefault("_watched", {})
+
+
+def _explain(error: InputError | None) -> None:
+    if error and type(error) is not InputError:
+        raise error.with_traceback(None)
+    st.warning(md(error or "Canceled."))
+
+
+def _offer_again(failure: kept.Failure) -> None:
+    workspace, job = state.workspace(), None
+    st.error(f"**{md(failure.label)}** did not finish. {md(failure.message)}")
+    try:
+        with st.container(horizontal=True):
+            if failure.plan and controls.action("Run it again", f"again-{failure.key}"):
+                job = kept.run_again(workspace, failure, state.source)
+            if dismissed := controls.action("Dismiss", f"dismiss-{failure.key}"):
+                kept.dismiss(workspace, failure)
+    except InputError as error:
+        st.warning(md(error))
+        return
+    if job:
+        _watched()[job] = None
+    if job or dismissed:
+        st.rerun()
+
+
+@st.fragment(run_every=0.4)
+def _watch(jobs: list[Job], place: str = "") -> None:
     if not all(job.active for job in jobs):
         st.rerun()
     for job in jobs:
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.progress(float(job.done), f"**{md(job.label)}** · {_status(job)}")
-                st.button("Cancel", key=f"cancel-{id(job)}", on_click=queue().cancel, args=[job])
+                st.button("Cancel", f"cancel-{place}{job.id}", on_click=queue().cancel, args=[job])
             if neighbors := job.live.get("neighbors"):
                 st.markdown(f"Nearest to the watched word now: {listed(neighbors, 10)}")
             if len(losses := job.live.get("losses", ())) > 1:
                 from semantics.plots.basic import loss_curve
 
-                chart = loss_curve(losses).update_layout(height=180)
-                st.plotly_chart(chart, key=f"loss-{id(job)}", config={"staticPlot": True})
+                chart = loss_curve(losses).update_layout(height=130)
+                st.plotly_chart(chart, key=f"loss-{place}{job.id}", config={"staticPlot": True})
 
 
 def _status(job: Job) -> str:
     if job.state == "queued":
         return f"Waiting: number {queue().position(job)} in the queue"
-    left = job.seconds_left
-    if left is None:
-        return md(job.step or "Starting")
-    time = f"{left / 60:.0f} min" if left > 90 else f"{left + 0.5:.0f} s"
-    return f"{md(job.step)}, about {time} left"
+    step = "Saving" if job.state == "saving" else md(job.step or "Starting")
+    return f"{step}, {duration(left)} left" if (left := job.seconds_left) else step
+
+
+# Pages that still pass closures run them in place.
+def result(key: Any, label: str, work: Callable[..., Result], **more: Any) -> Result:
+    key = key if more.get("shared", True) else (*key, state.workspace().owner)
+    button = RESULTS.get(key) is MISSING and more.get("button")
+    if button and not st.button(button, type="primary", key=f"start-{key[0]}"):
+        st.stop()
+    return RESULTS.remember(key, lambda: work(silent))
+
+
+def make_model(key: Any, label: str, work: Callable[..., Space]) -> None:
+    state.use_model(state.workspace().add_model(work(silent)))
+
+
+def own_copy(corpus: Result) -> Result:
+    return corpus
+
+
+watch = _watch

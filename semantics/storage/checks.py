@@ -1,5 +1,6 @@
 """What must hold of a model or corpus that was read from a file. Each check raises ValueError."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ _RECIPE: dict[str, Any] = {
     "seconds": int | float,
     "corpus": dict,
     "from_counts": dict,
+    "base": dict,
 }
 
 
@@ -28,16 +30,19 @@ def check_model(space: Space) -> None:
     require(len(space.index) == size, "a word is listed twice")
     require(space.counts is None or len(space.counts) == size, "words and counts differ")
     require(space.contexts is None or len(space.contexts) == shape[1], "contexts are missing")
+    if "subwords" in space.extras:
+        wanted = len(space.extras["subwords"]), shape[1]
+        require(space.extras["subword_vectors"].shape == wanted, "its subwords are malformed")
     _check_recipe(space.recipe)
 
 
-def _check_recipe(recipe: dict[str, Any]) -> None:
+def _check_recipe(recipe: Mapping[str, Any]) -> None:
     for name in recipe.keys() & _RECIPE.keys():
         require(isinstance(recipe[name], _RECIPE[name]), "its recipe is malformed")
     names = [*recipe.get("settings", {}), *recipe.get("given", {})]  # they appear in code snippets
     require(all(name.isidentifier() for name in names), "its settings are malformed")
-    if "from_counts" in recipe:
-        _check_recipe(recipe["from_counts"])
+    for name in recipe.keys() & {"from_counts", "base"}:
+        _check_recipe(recipe[name])
 
 
 def check_corpus(corpus: Corpus) -> None:

@@ -1,9 +1,9 @@
-"""The model file: a model with its recipe, a corpus, or both. docs/formats.md gives the layout.
+"""The model file: a model with its recipe, a corpus, or both. docs/storage.md gives the layout.
 
 A file may come from anyone, and compiled loops trust their indexes, so reading checks everything.
 """
 
-import dataclasses
+import math
 import os
 import zipfile
 from collections.abc import Iterator
@@ -22,11 +22,15 @@ from semantics.storage import checks
 from semantics.storage.atomic import Target, writing
 from semantics.storage.parts import Reader, Writer, require
 
-FORMAT, VERSION, SUFFIX = "semantics-lab", 1, ".semantics"
+FORMAT, VERSION, SUFFIX = "semantics-lab", 2, ".semantics"
 READY_MADE = DATA / "models"
 DEFAULT_MODEL = "wikipedia-skipgram"
 
 Manifest = dict[str, Any]
+
+
+class DamagedError(InputError):
+    """The file is not a whole model file."""
 
 
 def save(space: Space, path: Target, *, corpus: bool = False, half: bool = False) -> None:
@@ -56,9 +60,13 @@ def load_corpus(path: Target) -> Corpus:
 
 def peek(path: Target) -> dict[str, dict[str, Any]]:
     """The name and size of the file's "model" and "corpus", without reading them."""
-    with _opened(path) as (_, manifest):
+    with _opened(path, newest=math.inf) as (_, manifest):
         kinds = [kind for kind in ("model", "corpus") if manifest.get(kind)]
-        return {k: {**manifest[k]["about"], "name": str(manifest[k]["name"])} for k in kinds}
+        found = {k: {**manifest[k]["about"], "name": str(manifest[k]["name"])} for k in kinds}
+        if "model" in found:
+            text = manifest["model"]["recipe"].get("corpus", {})
+            found["model"]["corpus_words"] = text.get("words")
+        return found
 
 
 def ready_made(name: str = DEFAULT_MODEL) -> Space:
@@ -92,7 +100,7 @@ def _write(path: Target, space: Space | None, corpus: Corpus | None, half: bool)
 
 
 @contextmanager
-def _opened(source: Target) -> Iterator[tuple[Reader, Manifest]]:
+def _opened(source: Target, newest: float = VERSION) -> Iterator[tuple[Reader, Manifest]]:
     with ExitStack() as stack:
         if isinstance(source, str | os.PathLike):
             try:
@@ -104,7 +112,7 @@ def _opened(source: Target) -> Iterator[tuple[Reader, Manifest]]:
         size = source.seek(0, os.SEEK_END)
         source.seek(0)
         if not is_model_file(source.read(64)):
-            raise InputError(
+            raise DamagedError(
                 f"This is not a Semantics Lab model file ({SUFFIX}). "
                 "Vectors from another tool are imported under their own name, or by read_vectors."
             )
@@ -112,7 +120,7 @@ def _opened(source: Target) -> Iterator[tuple[Reader, Manifest]]:
             reader = Reader(stack.enter_context(zipfile.ZipFile(source)), size)
             manifest = reader.json("manifest.json")
             require(manifest["format"] == FORMAT, "it is of another format")
-            if manifest["version"] > VERSION:
+            if manifest["version"] > newest:
                 raise InputError(
                     f"This file is in format version {manifest['version']:d}, from a newer "
                     f"Semantics Lab. This one reads up to version {VERSION}. Upgrade to open it."
@@ -122,7 +130,7 @@ def _opened(source: Target) -> Iterator[tuple[Reader, Manifest]]:
             raise
         except Exception as error:  # zipfile, json, NumPy, Arrow and pandas each have their own
             cause = f" ({str(error)[:80]})" if type(error) is ValueError else ""
-            raise InputError(
+            raise DamagedError(
                 f"This model file is damaged or incomplete{cause}. Download or save it again."
             ) from error
 
@@ -136,7 +144,7 @@ def _common(writer: Writer, folder: str, thing: Space | Corpus) -> Manifest:
     return {
         "name": thing.name,
         "about": summary(thing),
-        "options": dataclasses.asdict(thing.options),
+        "options": thing.options.stored(),
         "words": writer.texts(f"{folder}/words", list(thing.words)),
         "counts": None if thing.counts is None else writer.array(f"{folder}/counts", thing.counts),
     }
@@ -145,7 +153,7 @@ def _common(writer: Writer, folder: str, thing: Space | Corpus) -> Manifest:
 def _read_common(reader: Reader, about: Manifest) -> dict[str, Any]:
     return {
         "name": str(about["name"]),
-        "options": TokenOptions.pick(about["options"]),
+        "options": TokenOptions.restored(about["options"]),
         "words": reader.texts(about["words"]).to_pylist(),
         "counts": about["counts"] and reader.array(about["counts"], "iuf"),
     }
@@ -165,7 +173,7 @@ def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
         ):
             about["extras"][name] = "vectors"
         else:
-            rounded = half and extra.shape == space.vectors.shape
+            rounded = half and extra.shape[1:] == space.vectors.shape[1:]
             about["extras"][name] = writer.matrix(f"model/extras/{i}", extra, rounded)
     return about
 

@@ -1,7 +1,10 @@
-"""A workspace's folder: its records, the visitor's choices, and the clearing of old folders."""
+"""A workspace's folder: its records, the visitor's choices, and the clearing of old folders.
+
+Each model or corpus is a model file, KEY.semantics, and a small record, KEY.json, with its name.
+There is no index to go stale, so a crash, or a second server on the same folder, loses nothing.
+"""
 
 import json
-import logging
 import os
 import shutil
 import threading
@@ -15,9 +18,17 @@ from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage.atomic import PARTIAL, patiently, writing
 from semantics.storage.model_file import SUFFIX, save, save_corpus
-from semantics.web.library import Entry
+from semantics.web.library import Entry, contents
+from semantics.web.store import DIGEST
 
 _CHOICES = "active"
+_RECORD: dict[str, Any] = {
+    "name": str,
+    "kind": str,
+    "created": int | float,
+    "corpus": str | None,
+    "corpus_words": int | None,
+}
 _HOUR = 3600
 
 
@@ -29,16 +40,11 @@ class Folder:
         self._entries: dict[str, Entry] = {}
         self._choices: dict[str, str | None] = {}
         self._read_at: int | None = None  # the folder's time of change when it was last read
-        self._looked = 0.0
         self._lock = threading.RLock()
 
     def entries(self) -> dict[str, Entry]:
         """By key, newest first."""
         with self._lock:
-            # Asking the disk gives up the interpreter lock, which a build can be slow to return.
-            if self._read_at is not None and time.monotonic() - self._looked < 1:
-                return self._entries
-            self._looked = time.monotonic()
             try:
                 changed = self._path.stat().st_mtime_ns
                 if time.time() - changed / 1e9 > _HOUR:
@@ -50,6 +56,11 @@ class Folder:
                 self._read()
                 self._read_at = changed
             return self._entries
+
+    def refresh(self) -> None:
+        """Read the folder again. Its clock may be too coarse to show a change."""
+        with self._lock:
+            self._read_at = None
 
     def add(self, entry: Entry, thing: Space | Corpus) -> None:
         """A record counts only once its file is there, so the file is written last."""
@@ -63,22 +74,30 @@ class Folder:
         except InputError:
             path.with_suffix(".json").unlink()
             raise
-        with self._lock:
-            self._read_at = None
+        self.refresh()
 
     def write(self, entry: Entry) -> None:
-        self._write(f"{entry.key}.json", {"name": entry.name, "kind": entry.kind, **entry.about})
-        with self._lock:
-            self._read_at = None
+        self._write(f"{entry.key}.json", entry.about | {"name": entry.name, "kind": entry.kind})
+        self.refresh()
 
     def delete(self, entry: Entry) -> None:
-        with self._lock:
-            self._read_at = None
-            try:
-                patiently(lambda: entry.path.unlink(missing_ok=True))
-                entry.path.with_suffix(".json").unlink(missing_ok=True)
-            except OSError as error:
-                raise InputError(f"This could not be deleted ({error.strerror}).") from error
+        try:
+            patiently(lambda: entry.path.unlink(missing_ok=True))
+            entry.path.with_suffix(".json").unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"This could not be deleted ({error.strerror}).") from error
+        finally:
+            self.refresh()
+
+    def take(self, other: "Folder") -> None:
+        """Move in the models and corpora of another folder."""
+        for entry in other.entries().values():
+            with suppress(OSError, InputError):  # it stays there, for the next attempt
+                if entry.key not in self.entries():
+                    self.write(entry)
+                    entry.path.rename(self._path / entry.path.name)
+        self.refresh()
+        other.refresh()
 
     def chosen(self, kind: str) -> str | None:
         self.entries()
@@ -99,27 +118,44 @@ class Folder:
             file.write(json.dumps(value).encode())
 
     def _read(self) -> None:
-        entries = []
-        for path in self._path.glob(f"*{SUFFIX}"):
-            try:
-                about = json.loads(path.with_suffix(".json").read_bytes())
-                name, kind = about.pop("name"), about.pop("kind")
-                about["bytes"] = path.stat().st_size
-                entries.append(Entry(path.stem, name, False, about, kind, path))
-            except FileNotFoundError:
-                continue  # it is being deleted
-            except (OSError, ValueError, KeyError):
-                logging.getLogger(__name__).warning("The record of %s is damaged", path)
+        entries = [entry for path in self._path.glob(f"*{SUFFIX}") if (entry := _entry(path))]
+        texts = {e.about["words"]: e.key for e in entries if e.kind == "corpus" and not e.damaged}
+        for entry in entries:  # a model that lost its record finds its text by the length
+            entry.about.setdefault("corpus", texts.get(entry.about.get("corpus_words")))
         entries.sort(key=lambda entry: -entry.about["created"])
         self._entries = {entry.key: entry for entry in entries}
-        with suppress(OSError, ValueError):
-            self._choices = json.loads((self._path / _CHOICES).read_bytes())
+        choices = _fields(self._path / _CHOICES, {"model": str | None, "corpus": str | None})
+        self._choices = choices or self._choices
+
+
+def _entry(path: Path) -> Entry | None:
+    """The file itself stands in for whatever its record lacks."""
+    try:
+        status = path.stat()
+        found = contents(path, status.st_size, status.st_mtime)
+    except (OSError, InputError):
+        return None  # it is being deleted
+    kind, about = next(iter(found.items()), ("", {}))
+    about = {"name": path.stem[:8], "created": status.st_mtime} | about
+    about |= _fields(path.with_suffix(".json"), _RECORD)
+    about |= {"bytes": status.st_size, "origin": "own"}
+    name, recorded = str(about.pop("name")), str(about.pop("kind", "file"))
+    return Entry(path.stem, name, False, about, kind or recorded, path, damaged=not found)
+
+
+def _fields(path: Path, kinds: dict[str, Any]) -> dict[str, Any]:
+    """What is sound in a file of JSON."""
+    try:
+        found = json.loads(path.read_bytes()).items()
+    except (OSError, ValueError, AttributeError, RecursionError):
+        return {}
+    return {name: value for name, value in found if isinstance(value, kinds.get(name, ()))}
 
 
 def tidy(workspaces: Path, retention_days: int | None) -> None:
     """Remove what interrupted writes left behind, and the folders that retention has run out on."""
     now = time.time()
-    for folder in workspaces.glob("[0-9a-f]" * 32):
+    for folder in workspaces.glob(DIGEST):
         with suppress(OSError):
             visited = folder.stat().st_mtime
             # A visit is recorded only once an hour.
@@ -127,7 +163,7 @@ def tidy(workspaces: Path, retention_days: int | None) -> None:
                 shutil.rmtree(folder)
                 continue
             idle = [r for r in folder.glob("*.json") if not r.with_suffix(SUFFIX).exists()]
-            for path in [*folder.glob(f"*{PARTIAL}"), *idle]:
+            for path in [*folder.rglob(f"*{PARTIAL}"), *idle]:
                 if now - path.stat().st_mtime > _HOUR:
                     path.unlink()
                     os.utime(folder, (visited, visited))  # tidying is no visit

@@ -6,14 +6,25 @@ from functools import cache
 from pathlib import Path
 
 import platformdirs
+import psutil
 
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.settings import Settings, setting
 
 MB = 1_000_000
+_MACHINE_BYTES = psutil.virtual_memory().total
 # The bounds that replace the defaults when the command serves other machines.
-FOR_A_CLASS = {"disk_mb": 2_000, "upload_mb": 150, "memory_mb": 600, "total_memory_mb": 1_200}
+FOR_A_CLASS: dict[str, int | str] = {
+    "disk_mb": 2_000,
+    "upload_mb": 150,
+    "memory_mb": 600,
+    "total_memory_mb": 1_200,
+    "job_mb": 2_000,
+    "job_minutes": 20,
+    "server_mb": 5_000,
+    "downloads": "listed",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +51,11 @@ class Hosting(Settings):
         high=100_000,
     )
     memory_mb: int = setting(
-        4_000, "Memory", "Megabytes of open models and corpora for each visitor.", low=1, high=10**7
+        4_000,
+        "Memory",
+        "Megabytes of one model with its corpus, or of one result.",
+        low=1,
+        high=10**7,
     )
     total_memory_mb: int = setting(
         4_000,
@@ -53,8 +68,38 @@ class Hosting(Settings):
         15, "Idle time", "Minutes after which an unused model leaves memory.", low=1, high=10**5
     )
     builds: int = setting(
-        2, "Builds", "How many builds and other jobs run at once.", low=1, high=64
+        2, "Builds", "How many long jobs run at once. Short ones pass them.", low=1, high=64
     )
+    job_mb: int | None = setting(
+        None,
+        "Job memory",
+        "Megabytes for one build, upload or other job. Default: as for the server.",
+        low=100,
+        high=10**7,
+    )
+    job_minutes: int | None = setting(
+        None, "Job time", "Minutes for one job. Default: no limit.", low=1, high=10**5
+    )
+    server_mb: int | None = setting(
+        None,
+        "Server memory",
+        "Megabytes for the server and all its jobs. Default: 80% of the machine's.",
+        low=500,
+        high=10**7,
+    )
+    downloads: str = setting(
+        "any",
+        "Downloads",
+        "The hub models that visitors may download: any, listed, none, or names with commas.",
+    )
+
+    @property
+    def server_bytes(self) -> int:
+        return self.server_mb * MB if self.server_mb else int(0.8 * _MACHINE_BYTES)
+
+    @property
+    def job_bytes(self) -> int:
+        return min(self.job_mb * MB, self.server_bytes) if self.job_mb else self.server_bytes
 
     @property
     def limits(self) -> Limits:
@@ -67,9 +112,13 @@ class Hosting(Settings):
         )
 
     @property
-    def workspaces(self) -> Path:
+    def folder(self) -> Path:
         folder = self.data_dir or platformdirs.user_data_dir("semantics-lab", appauthor=False)
-        return Path(folder).expanduser().absolute() / "workspaces"
+        return Path(folder).expanduser().absolute()
+
+    @property
+    def workspaces(self) -> Path:
+        return self.folder / "workspaces"
 
 
 def variable(name: str) -> str:

@@ -1,150 +1,227 @@
-"""Long work in the background: a queue of jobs with progress, time left and cancel."""
+"""The queue of jobs: whose turn it is, and the allowances of memory and time.
+
+A job is quick, medium or long, by its estimate or else by the time that it has had. Long jobs may
+fill `builds` workers, medium ones one more, and one more is always left for quick ones. A job that
+outgrows its place goes on until someone needs that place, and then waits to start again.
+"""
 
 import logging
-import os
-import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any
+
+import psutil
 
 from semantics.errors import InputError
-from semantics.progress import Cancelled, Progress
+from semantics.web.calls import Call
+from semantics.web.hosting import MB, hosting
+from semantics.web.job import LONG, QUICK, Job
+from semantics.web.worker import Worker
 
-State = Literal["queued", "running", "done", "failed", "cancelled"]
-
-
-@dataclass(eq=False)
-class Job:
-    owner: str
-    key: Any  # names the work, so that asking twice runs it once
-    label: str
-    work: Callable[[Progress], Any] | None
-    quick: bool = False  # seconds of work that a page is waiting for, not a build
-    state: State = "queued"
-    done: float = 0.0
-    step: str = ""
-    live: dict[str, Any] = field(default_factory=dict)  # results so far
-    result: Any = None
-    error: str = ""
-    started: float = 0.0
-    _stop: threading.Event = field(default_factory=threading.Event)
-    _ended: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def active(self) -> bool:
-        return not self._ended.is_set()
-
-    @property
-    def seconds_left(self) -> float | None:
-        """A guess from the pace so far; None until there is enough to go on."""
-        spent = time.monotonic() - self.started
-        if self.state != "running" or self.done < 0.02 or spent < 1:
-            return None
-        return spent * (1 - self.done) / self.done
-
-    def wait(self, seconds: float | None = None) -> bool:
-        return self._ended.wait(seconds)
-
-    def _report(self, done: float, step: str, /, **live: Any) -> None:
-        if self._stop.is_set() and done < 1:
-            raise Cancelled
-        self.done, self.step, self.live = min(max(done, self.done), 1), step, self.live | live
-
-    def _run(self) -> None:
-        assert self.work
-        try:
-            self.result = self.work(self._report)
-            self._end("done")
-        except Cancelled:
-            self._end("cancelled")
-        except InputError as error:
-            self._end("failed", str(error))
-        except MemoryError:
-            self._end("failed", "There is not enough memory. Use less text or smaller settings.")
-        except Exception:
-            logging.getLogger(__name__).exception("A job failed")
-            self._end("failed", "Something went wrong. The server's log has the details.")
-
-    def _end(self, state: State, error: str = "") -> None:
-        self.state, self.error, self.work = state, error, None
-        self._ended.set()
+_PER_OWNER = 8
+_LOOK = 0.05  # seconds between looks at the workers
+_GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
+_IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
+_SMALLER = "Use less text or smaller settings."
 
 
 class JobQueue:
-    """Runs `workers` jobs at a time, in order, and one at a time for each owner.
+    def __init__(self) -> None:
+        self._jobs: list[Job] = []  # those that have not ended, oldest first
+        self._running: dict[Job, Worker] = {}
+        self._idle: list[Worker] = []  # the last used is last
+        self._rehearsals: Sequence[Call] = ()
+        self._lock = threading.Condition()
+        self._watching = False
 
-    Quick jobs have a lane of their own, of the same size, so that no map waits for a build.
-    """
-
-    def __init__(self, workers: int = 2, per_owner: int = 8) -> None:
-        self.workers, self.per_owner = workers, per_owner
-        self._jobs: list[Job] = []  # queued and running
-        self._lock = threading.Lock()
-
-    def submit(
-        self, owner: str, key: Any, label: str, work: Callable[[Progress], Any], quick: bool = False
-    ) -> Job:
-        """Queue the work, or return the owner's unfinished job with the same key."""
+    def add(self, job: Job) -> Job:
+        """Queue the job, or return the owner's unfinished one with the same key."""
         with self._lock:
-            own = self.active(owner)
-            if same := [job for job in own if job.key == key and not job._stop.is_set()]:
+            own = self.active(job.owner)
+            if same := [other for other in own if other.key == job.key]:
                 return same[0]
-            if len(own) >= self.per_owner:
-                raise InputError(
-                    f"You have {len(own)} jobs waiting. Let one finish, or cancel one."
-                )
-            job = Job(owner, key, label, work, quick)
+            if len(own) >= _PER_OWNER:
+                raise InputError(f"You have {len(own)} jobs waiting. Let one end, or cancel one.")
             self._jobs.append(job)
-            self._start_next()
+            self._advance()
             return job
 
-    def active(self, owner: str) -> list[Job]:
-        return [job for job in self._jobs if job.owner == owner and job.active]
+    def submit(self, owner: str, key: Any, label: str, work: Any) -> Job:
+        job = Job(owner, key, label, None)
+        try:
+            job.result = work(job.report)
+        except InputError as error:
+            job.end("failed", error)
+        job.end("done")
+        return job
+
+    def active(self, owner: str | None = None) -> list[Job]:
+        return [job for job in self._jobs if job.active and owner in (None, job.owner)]
 
     def position(self, job: Job) -> int:
         """1 for the next in line; 0 for a job that is not waiting."""
-        waiting = [
-            other for other in self._jobs if other.state == "queued" and other.quick == job.quick
-        ]
-        return waiting.index(job) + 1 if job in waiting else 0
+        line = [other for other in self._waiting() if other.length == job.length]
+        return line.index(job) + 1 if job in line else 0
 
-    def cancel(self, job: Job) -> None:
+    def cancel(self, job: Job, reason: str = "") -> None:
+        """With a reason, the job fails, and its owner is told."""
         with self._lock:
-            job._stop.set()
-            if job.state == "queued":
-                job._end("cancelled")
-                self._start_next()
+            if job.state != "saving":
+                job.end("failed", InputError(reason)) if reason else job.end("canceled")
+
+    def keep_ready(self, rehearsals: Sequence[Call]) -> None:
+        """From now on, have a worker in reserve that has made these calls."""
+        with self._lock:
+            self._rehearsals = rehearsals
+            self._advance()
 
     def stop(self) -> None:
-        """Cancel everything, and give a job that is saving its result a moment to finish."""
-        jobs, end = list(self._jobs), time.monotonic() + 10
-        for job in reversed(jobs):
-            self.cancel(job)
+        """End every worker, and give a job that is saving its result a moment to finish."""
+        with self._lock:
+            jobs, self._rehearsals = self.active(), ()
+            for job in jobs:
+                if job.state != "saving":
+                    job.ended = None
+                    job.end("canceled")
+            for worker in [*self._running.values(), *self._idle]:
+                worker.end()
+            self._running, self._idle = {}, []
         for job in jobs:
-            job.wait(max(end - time.monotonic(), 0))
+            job.wait(10)
 
-    def _start_next(self) -> None:
-        self._jobs = [job for job in self._jobs if job.active]
-        for job in self._jobs:
-            busy = {j.owner for j in self._jobs if j.state == "running" and j.quick == job.quick}
-            if job.state == "queued" and len(busy) < self.workers and job.owner not in busy:
-                job.state, job.started = "running", time.monotonic()
-                threading.Thread(target=self._run, args=[job], daemon=True).start()
+    def _waiting(self) -> list[Job]:
+        """Shorter jobs first, and a view that someone waits for before a build."""
+        waiting = [job for job in self._jobs if job.state == "queued"]
+        return sorted(waiting, key=lambda job: (job.length, job.estimate > 0))
 
-    def _run(self, job: Job) -> None:
-        _give_way(job.quick)
+    def _room(self, length: int) -> int:
+        """How many more jobs of at least this length may run."""
+        return hosting().builds + LONG - length - sum(j.length >= length for j in self._running)
+
+    def _advance(self) -> None:
+        self._jobs = self.active()
+        for job in self._waiting():
+            if any(_in_the_way(other, job) for other in self._running):
+                continue
+            if self._room(job.length) <= 0 and self._room(job.length + 1) < 0:
+                outgrown = [other for other in self._running if other.length > job.length]
+                if outgrown:
+                    self._send_back(min(outgrown, key=lambda o: (o.estimate, -o.started)))
+            if all(self._room(length) > 0 for length in range(job.length + 1)):
+                self._start(job)
+        if not self._watching:
+            self._watching = True
+            threading.Thread(target=self._watch, name="jobs", daemon=True).start()
+        self._lock.notify()
+
+    def _send_back(self, job: Job) -> None:
+        self._running.pop(job).end()
+        if job.active:
+            job.state, job.done, job.step, job.live = "queued", 0, "", {}
+
+    def _start(self, job: Job) -> None:
+        self._idle = [worker for worker in self._idle if worker.alive]
+        ready = [worker for worker in self._idle if worker.ready]
         try:
-            job._run()
-        finally:
-            with self._lock:
-                self._start_next()
+            worker = ready[-1] if ready else Worker(self._rehearsals)
+        except (OSError, psutil.Error):
+            logging.getLogger(__name__).exception("A worker did not start")
+            return job.end("failed", InputError("The server is overloaded. Try again later."))
+        self._idle = [other for other in self._idle if other is not worker]
+        self._running[job], worker.idle_since = worker, 0
+        job.state, job.started = "running", time.monotonic()
+        threading.Thread(target=self._run, args=[job, job.call, worker], daemon=True).start()
+
+    def _run(self, job: Job, call: Call, worker: Worker) -> None:
+        host, value, error = hosting(), None, None
+        try:
+            value = worker.run(call, job.report, host.limits, host.memory_mb * MB)
+        except InputError as caught:
+            error = caught.with_traceback(None)
+        except Exception:
+            if self._running.get(job) is worker:
+                logging.getLogger(__name__).exception("A worker broke off")
+            worker.end()
+            error = InputError(f"The work broke off, perhaps for lack of memory. {_SMALLER}")
+        with self._lock:
+            if self._running.get(job) is not worker:
+                return
+            finish, job.state = job.finish, "saving" if job.active else job.state
+        try:
+            if finish and not error:
+                job.result = finish(value)
+        except InputError as caught:
+            error = caught.with_traceback(None)
+        except Exception:
+            logging.getLogger(__name__).exception("A result could not be kept")
+            error = InputError("Something went wrong. The server's log has the details.")
+        with self._lock:
+            twins = [o for o in self._waiting() if finish and o.shared and o.key == job.key]
+            for each in [job] if error else [job, *twins]:
+                each.end("failed" if error else "done", error)
+            fit = worker.alive and not worker.humble and worker.bytes < _IDLE_BYTES
+            if self._running.pop(job, None) and fit:
+                self._idle.append(worker)
+                self._advance()
+                if worker in self._idle:
+                    worker.rest()
+            else:
+                worker.end()
+                self._advance()
+
+    def _watch(self) -> None:
+        with self._lock:
+            while True:
+                try:
+                    self._enforce()
+                    self._advance()
+                    self._keep_reserve()
+                except Exception:
+                    logging.getLogger(__name__).exception("The jobs could not be checked")
+                self._lock.wait(_LOOK if self._running else 5)
+
+    def _enforce(self) -> None:
+        host, now = hosting(), time.monotonic()
+        for job, worker in self._running.items():
+            job.bytes, job.spent = worker.bytes, max(job.spent, worker.spent)
+            if job.bytes > host.job_bytes:
+                needs = f"the {host.job_bytes // MB:,} MB of memory"
+            elif host.job_minutes and now - job.started > 60 * host.job_minutes:
+                needs = f"the {host.job_minutes:,} min"
+            else:
+                needs = ""
+            if needs:
+                self.cancel(job, f"It needed more than {needs} that a job may have. {_SMALLER}")
+            if job.length == LONG and not worker.humble:
+                worker.give_way()
+        if self._running and self._bytes_left() < 0:
+            if self._idle:
+                self._idle.pop(0).end()
+            else:
+                largest = max(self._running, key=lambda job: job.bytes)
+                self.cancel(largest, f"The server ran short of memory. Try later. {_SMALLER}")
+        for job in [job for job in self._running if not job.active]:
+            if job.error or job.length > QUICK or now - job.stopped > _GRACE:
+                self._running.pop(job).end()
+
+    def _bytes_left(self) -> float:
+        workers = sum(worker.bytes for worker in [*self._running.values(), *self._idle])
+        return hosting().server_bytes - workers - psutil.Process().memory_info().rss
+
+    def _keep_reserve(self) -> None:
+        now = time.monotonic()
+        if len(self._idle) > 1 and now - self._idle[0].idle_since > _IDLE_SECONDS:
+            self._idle.pop(0).end()
+        # Starting one takes a core for a while, so it waits until no worker is about to come free.
+        busy = all(now - job.started > 1.5 for job in self._running)
+        if self._rehearsals and not self._idle and busy and self._bytes_left() > _IDLE_BYTES:
+            self._idle.append(Worker(self._rehearsals))
+            self._idle[0].rest()
 
 
-def _give_way(quick: bool) -> None:
-    """Let pages run first. On Linux a priority holds for one thread and those it starts."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.nice(3 if quick else 10)
+def _in_the_way(running: Job, job: Job) -> bool:
+    """A visitor has one job of each length at a time, and the same work is not done twice."""
+    if running.owner == job.owner and running.length == job.length:
+        return True
+    return running.active and running.shared and running.key == job.key

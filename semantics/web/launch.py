@@ -30,7 +30,7 @@ def serve(
     print(f"Semantics Lab is at {address}. Press Ctrl+C to stop it.")
     if host in _EVERYWHERE:
         print(f"Others can reach it at http://{(names or [socket.gethostname()])[0]}:{port}.")
-    print(f"Work is kept in {hosting().workspaces.parent}.", flush=True)
+    print(f"Work is kept in {hosting().folder}.", flush=True)
     if browser:
         threading.Thread(target=_open_browser, args=[own, port, address], daemon=True).start()
     sys.argv = ["streamlit", "run", str(APP / "app.py"), f"--server.port={port}", *flags]

@@ -13,6 +13,7 @@ from typing import Any
 
 from semantics.errors import InputError
 from semantics.storage import model_file
+from semantics.storage.token_table import stored_tables
 from semantics.web.cache import RESULTS
 from semantics.web.hosting import hosting
 
@@ -27,10 +28,12 @@ class Entry:
     name: str
     shared: bool
     # A model: words, dimensions, method, sparse, corpus (a key, or None). A corpus: documents,
-    # words, vocabulary, parsed. Both: bytes, created, and origin (own, library or ready-made).
+    # words, vocabulary, parsed. Both: bytes, created, and origin (own, library, ready-made or
+    # pretrained).
     about: dict[str, Any]
     kind: str = "model"  # or "corpus"
     path: Path = field(default=Path(), repr=False)
+    damaged: bool = False
 
 
 def unique(name: str, taken: Collection[str]) -> str:
@@ -54,6 +57,9 @@ class Library:
                     RESULTS.clear()  # a replaced file keeps its key, so that links still work
             return self._entries
 
+    def refresh(self) -> None:
+        self._scanned = -float("inf")
+
 
 @cache
 def library() -> Library:
@@ -67,22 +73,26 @@ def _files(folder: Path) -> list[Path]:
 
 def _scan() -> dict[str, Entry]:
     ready = _files(model_file.READY_MADE)
-    folder = Path(hosting().library).expanduser()
+    folder = Path(hosting().library).expanduser() if hosting().library else None
+    origins = dict.fromkeys(_files(folder) if folder else [], "library")
+    origins |= dict.fromkeys(ready, "ready-made") | dict.fromkeys(
+        stored_tables(folder), "pretrained"
+    )
     entries: dict[str, Entry] = {}
-    for path in (_files(folder) if hosting().library else []) + ready:
-        origin = "ready-made" if path in ready else "library"
+    for path, origin in origins.items():
         key = path.stem
-        if origin == "library":
-            relative = path.relative_to(folder).with_suffix("").as_posix()
-            key = re.sub(r"\W+", "-", relative.lower()).strip("-")
+        if origin != "ready-made":
+            within = folder if folder and origin == "library" else path.parent
+            relative = path.relative_to(within).with_suffix("").as_posix()
+            key = re.sub(r"\W+", "-", relative.lower()).strip("-") if within == folder else key
             if not key or key in entries or key in [other.stem for other in ready]:
                 key += "-" + hashlib.sha256(relative.encode(errors="replace")).hexdigest()[:6]
         try:
             status = path.stat()
-        except OSError:
+            found = contents(path, status.st_size, status.st_mtime)
+        except (OSError, InputError):
             continue
         common = {"bytes": status.st_size, "created": status.st_mtime, "origin": origin}
-        found = _peek(path, status.st_size, status.st_mtime)
         keys = {"model": key, "corpus": f"{key}.corpus"}
         for kind, about in found.items():
             names = [entry.name for entry in entries.values() if entry.kind == kind]
@@ -93,10 +103,11 @@ def _scan() -> dict[str, Entry]:
     return entries
 
 
-@lru_cache(1000)
-def _peek(path: Path, size: int, changed: float) -> dict[str, dict[str, Any]]:
+@lru_cache(10_000)
+def contents(path: Path, size: int, changed: float) -> dict[str, dict[str, Any]]:
+    """`model_file.peek`, once for each state of a file. Nothing, if the file is damaged."""
     try:
         return model_file.peek(path)
-    except InputError as error:
-        logging.getLogger(__name__).warning("Left out %s: %s", path, error)
+    except model_file.DamagedError as error:
+        logging.getLogger(__name__).warning("%s: %s", path, error)
         return {}

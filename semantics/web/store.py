@@ -32,7 +32,7 @@ class NewFile(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredFile:
-    """A job that is given one receives `(name, bytes)`, which is what the readers take."""
+    """A job that is given one receives `File(name, bytes)`, which is what the readers take."""
 
     kind: str
     name: str
@@ -94,6 +94,16 @@ class Store:
             return
         except OSError as error:
             raise not_saved(error) from error
+
+    def take(self, other: "Store") -> None:
+        """Move in another store's files. One whose name is taken gets a longer one."""
+        for file in other.list():
+            name, data = file.name, file.read()
+            while (same := self.get(file.kind, name)) and same.read() != data:
+                name = f"Other {name}"
+            with suppress(InputError):  # it stays there, for the next attempt
+                self.put(file.kind, name, data)
+                other.delete(file.kind, file.name)
 
     def list(self, kind: str | None = None) -> list[StoredFile]:
         """The files of one kind, or all, oldest first."""

@@ -3,23 +3,47 @@
 import threading
 from functools import cache
 
-_DELAY = 2  # seconds; lets the first screen finish drawing
+import semantics
+from semantics.files.unpack import File
+from semantics.web.calls import Call
+from semantics.web.server import queue
+
+_DELAY = 1  # seconds; lets the first screen finish drawing
 
 
 @cache
 def start() -> None:
-    timer = threading.Timer(_DELAY, _rehearse)
+    timer = threading.Timer(_DELAY, _warm)
     timer.daemon = True
     timer.start()
 
 
-def _rehearse() -> None:
-    import semantics
+def _warm() -> None:
+    # A job waits for one step at most, and the main job's steps come first.
+    queue().keep_ready(
+        [Call(_read), Call(_build, ("svd",)), Call(_map), Call(_build, ("skipgram",))]
+    )
+    import scipy.sparse  # noqa: F401
+
     from semantics.plots.basic import bars
 
     bars(["word"], [1], "").to_json()
-    corpus = semantics.sample_corpus("lee")
-    space = semantics.build(corpus, "svd")
-    for method in ("mds", "tsne"):
-        semantics.word_map(space, space.words[:9], method)
-    semantics.build(corpus, "skipgram", epochs=1)
+
+
+@cache
+def _text() -> "semantics.Corpus":
+    text = " ".join(f"The cat{n % 40} saw a dog{n % 31}." for n in range(400))
+    return semantics.read_corpus([File("rehearsal.txt", text.encode())])
+
+
+def _read() -> None:
+    _text()
+
+
+def _build(method: str) -> None:
+    semantics.build(_text(), method, dimensions=8)
+
+
+def _map() -> None:
+    space = semantics.build(_text(), "svd", dimensions=8)
+    semantics.word_map(space, space.words[:30], "tsne")

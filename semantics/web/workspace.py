@@ -1,8 +1,4 @@
-"""One visitor's corpora and models, kept in a folder of their own.
-
-Each thing is a model file, KEY.semantics, and a small record, KEY.json, with its name.
-There is no index to go stale, so a crash, or a second server on the same folder, loses nothing.
-"""
+"""One visitor's corpora, models and files, within their allowances."""
 
 import copy
 import dataclasses
@@ -25,28 +21,31 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage import model_file
-from semantics.storage.atomic import writing
+from semantics.web import memory
 from semantics.web.folder import Folder
 from semantics.web.hosting import MB, hosting
 from semantics.web.library import Entry, library, unique
-from semantics.web.memory import MEMORY, Place, footprint
-from semantics.web.store import NewFile, Store
+from semantics.web.store import DIGEST, NewFile, Store
 
 __all__ = ["Entry", "Workspace", "open_workspace"]
 
-_MOST_ENTRIES = 500
+MOST_ENTRIES = 500
 _NAME_LENGTH = 80
+_ENCODER = "language-model.npz"
 
 
 class Workspace:
     def __init__(self, path: Path, *, persistent: bool) -> None:
         self.owner = path.name  # a digest of the cookie, which cannot be turned back into it
         self.path, self.persistent = path, persistent
+        self.files = Store(path / "files", self.check_disk)
         self._folder = Folder(path)
-        self.files = Store(path / "files", self._check_disk)
         self._deleted: set[str] = set()  # so that a build that ends cannot bring its corpus back
-        self._saving = threading.RLock()  # so that two saves cannot both take the last of the quota
-        self._naming = threading.Lock()
+        self._unreadable: set[str] = set()  # damage that showed only when a file was opened
+        self._lock = threading.RLock()  # one change at a time
+        with suppress(OSError, InputError):  # version 1 kept it beside the models
+            self.files.put("encoder", _ENCODER, (path / _ENCODER).read_bytes())
+            (path / _ENCODER).unlink()
 
     @property
     def retention_days(self) -> int | None:
@@ -64,21 +63,23 @@ class Workspace:
     def corpora(self) -> list[Entry]:
         return self._list("corpus")
 
+    def damaged(self) -> list[Entry]:
+        """The visitor's files that do not open. They are in no other list, and can be deleted."""
+        return [entry for entry in self._folder.entries().values() if not self._sound(entry)]
+
     def model(self, key: str) -> Space:
         entry = self._entry(key, "model")
-        space = MEMORY.get(self._place(entry), lambda: _load_model(entry))
-        text = self._find(entry.about["corpus"], "corpus")
+        space: Space = self._open(entry)
+        text, corpus = self._find(entry.about["corpus"], "corpus"), None
         # A library file may since have been replaced by one with another text.
-        same = text and (entry.shared or text.about["words"] == entry.about["corpus_words"])
-        space.corpus = self.corpus(entry.about["corpus"]) if same else None
-        space.key, space.name = key, entry.name
+        if text and (entry.shared or text.about["words"] == entry.about["corpus_words"]):
+            with suppress(InputError):  # an intact model opens without it
+                corpus = self._open(text)
+        space.corpus = corpus
         return space
 
     def corpus(self, key: str) -> Corpus:
-        entry = self._entry(key, "corpus")
-        corpus = MEMORY.get(self._place(entry), lambda: model_file.load_corpus(entry.path))
-        corpus.key, corpus.name = key, entry.name
-        return corpus
+        return self._open(self._entry(key, "corpus"))
 
     def keep(self, result: Any) -> list[str]:
         """Store a model, a corpus, a NewFile, or a list or dict of them. Returns the new keys."""
@@ -94,42 +95,52 @@ class Workspace:
 
     def add_model(self, space: Space) -> str:
         """Keep a model, and its corpus if that is new. Returns its key."""
-        with self._saving:
+        with self._lock:
             if self._find(key := self._own_key(space), "model"):
                 return key
-            space = copy.copy(space)
-            if space.corpus and space.corpus.key in self._deleted:
-                space.corpus = None
-            corpus = space.corpus
+            corpus = None if space.corpus and space.corpus.key in self._deleted else space.corpus
             new = [corpus] if corpus and not self._find(self._own_key(corpus), "corpus") else []
             self._check_room([space, *new], [space, corpus] if corpus else [space])
-            key = self.add_corpus(corpus) if corpus else None
-            about = {"corpus": key, "corpus_words": corpus and len(corpus.ids)}
-            return self._add(space, "model", about)
+            text = corpus and self.add_corpus(corpus)
+            return self._add(space, {"corpus": text, "corpus_words": corpus and len(corpus.ids)})
 
     def add_corpus(self, corpus: Corpus) -> str:
-        with self._saving:
-            if entry := self._find(self._own_key(corpus), "corpus"):
-                if corpus.parse is not None and not entry.shared and not entry.about["parsed"]:
-                    self._keep_parse(dataclasses.replace(corpus, key=entry.key))
-                return entry.key
-            self._check_room([corpus], [corpus])
-            return self._add(copy.copy(corpus), "corpus", {})
+        with self._lock:
+            if not (entry := self._find(self._own_key(corpus), "corpus")):
+                self._check_room([corpus], [corpus])
+                return self._add(corpus, {})
+            if corpus.parse is not None and not entry.shared and not entry.about["parsed"]:
+                self._check_room([], [corpus])  # parsing is slow, and comes after reading
+                self.corpus(entry.key).parse = corpus.parse
+                model_file.save_corpus(corpus, entry.path)
+                self._folder.refresh()
+            return entry.key
 
-    def attach(self, key: str, name: str, array: np.ndarray) -> None:
-        """Store an array with a model, as one of its `extras`. A deleted model stays deleted."""
-        with self._saving, self._naming, suppress(InputError):  # it can be computed again
+    def replace_corpus(self, old: str, corpus: Corpus) -> str:
+        """Put a corpus with the same tokens in another's place: its name, files and models."""
+        with self._lock:
+            name, key = self._own(old).name, self.add_corpus(corpus)
+            for file in self.files.list():
+                if file.kind.endswith(old):
+                    self.files.move(file, file.kind.replace(old, key))
+            self._relink(old, key)
+            self.delete(old)
+            self.rename(key, name)
+            return key
+
+    def attach(self, key: str, arrays: dict[str, np.ndarray]) -> None:
+        """Add to a model's `extras`, for good if there is room. A deleted model stays deleted."""
+        with self._lock, suppress(InputError):
             entry, space = self._entry(key, "model"), self.model(key)
-            space.extras = space.extras | {name: array}
+            space.extras = space.extras | arrays
             if entry.shared:
-                with writing(_derived(entry) / f"{name}.npy", folders=True) as file:
-                    np.save(file, array, allow_pickle=False)
+                memory.store_beside(entry, arrays)
             else:
-                self._check_disk(array.nbytes)
+                self.check_disk(sum(array.nbytes for array in arrays.values()))
                 model_file.save(space, entry.path)
 
     def rename(self, key: str, name: str) -> None:
-        with self._naming:
+        with self._lock:
             entry = self._own(key)
             if not name.strip():
                 raise InputError("A name cannot be empty. Type one.")
@@ -137,19 +148,20 @@ class Workspace:
 
     def delete(self, key: str) -> None:
         """The models of a deleted corpus stay, but can no longer quote it."""
-        with self._naming:
-            entry = self._own(key)
-            self._folder.delete(entry)
+        with self._lock:
+            self._folder.delete(entry := self._own(key))
             self._deleted.add(key)
-            MEMORY.drop(self._place(entry))
+            memory.forget(entry)
             for kind in {file.kind for file in self.files.list() if file.kind.endswith(key)}:
                 self.files.delete(kind)
-            for model in self._folder.entries().values():
-                if model.about.get("corpus") == key:
-                    MEMORY.drop(self._place(model))
-                    with suppress(InputError):  # on a full disk, the dead link does no harm
-                        about = model.about | {"corpus": None}
-                        self._folder.write(dataclasses.replace(model, about=about))
+            with suppress(InputError):  # on a full disk, a dead link does no harm
+                self._relink(key, None)
+
+    def absorb(self, other: "Workspace") -> None:
+        """Move in all that another workspace of the same visitor holds."""
+        with self._lock, other._lock:
+            self._folder.take(other._folder)
+            self.files.take(other.files)
 
     @property
     def active_model(self) -> str:
@@ -171,13 +183,23 @@ class Workspace:
     def active_corpus(self, key: str | None) -> None:
         self._folder.choose("corpus", key and self._entry(key, "corpus").key)
 
+    def check_disk(self, size: int) -> None:
+        if size > 0 and (used := self.bytes_used) + size > hosting().disk_mb * MB:
+            raise InputError(
+                f"This needs about {size / MB:,.1f} MB, and you have used {used / MB:,.1f} of your "
+                f"{hosting().disk_mb:,} MB. Delete a model, a corpus or a file, and try again."
+            )
+
+    def _sound(self, entry: Entry) -> bool:
+        return not entry.damaged and entry.key not in self._unreadable
+
     def _list(self, kind: str) -> list[Entry]:
         entries = [*self._folder.entries().values(), *library().entries().values()]
-        return [entry for entry in entries if entry.kind == kind]
+        return [entry for entry in entries if entry.kind == kind and self._sound(entry)]
 
     def _find(self, key: str | None, kind: str) -> Entry | None:
-        entry = key and (self._folder.entries().get(key) or library().entries().get(key))
-        return entry if entry and entry.kind == kind else None
+        entry = key and (library().entries().get(key) or self._folder.entries().get(key))
+        return entry if entry and entry.kind == kind and self._sound(entry) else None
 
     def _entry(self, key: str, kind: str) -> Entry:
         if entry := self._find(key, kind):
@@ -188,82 +210,62 @@ class Workspace:
         )
 
     def _own(self, key: str) -> Entry:
-        entry = self._find(key, "corpus") or self._entry(key, "model")
-        if entry.shared:
+        if entry := library().entries().get(key):
             raise InputError(f"This {entry.kind} is shared, so it cannot be renamed or deleted.")
-        return entry
+        if entry := self._folder.entries().get(key):
+            return entry
+        raise InputError("That is not available any more. It may have been deleted in another tab.")
+
+    def _open(self, entry: Entry) -> Any:
+        try:
+            thing = memory.opened(entry)
+        except model_file.DamagedError as error:
+            self._unreadable |= set() if entry.shared else {entry.key}
+            raise InputError(f"The {entry.kind} “{entry.name}” is damaged.") from error
+        thing.key, thing.name = entry.key, entry.name
+        return thing
 
     def _own_key(self, thing: Space | Corpus) -> str:
         """A key becomes a file name, so the visitor's copy of a sample gets another."""
-        if re.fullmatch("[0-9a-f]{32}", thing.key) or thing.key in library().entries():
+        if re.fullmatch(DIGEST, thing.key) or thing.key in library().entries():
             return thing.key
         return uuid.uuid5(uuid.NAMESPACE_OID, self.owner + thing.key).hex
-
-    def _place(self, entry: Entry) -> Place:
-        return "" if entry.shared else self.owner, f"{entry.key} {entry.about['created']}"
 
     def _name(self, wanted: str, kind: str, key: str) -> str:
         name = " ".join(wanted.split())[:_NAME_LENGTH] or kind.title()
         return unique(name, {entry.name for entry in self._list(kind) if entry.key != key})
 
+    def _relink(self, old: str, new: str | None) -> None:
+        for model in self._folder.entries().values():
+            if model.about["corpus"] == old:
+                memory.forget(model)
+                self._folder.write(dataclasses.replace(model, about=model.about | {"corpus": new}))
+
     def _check_room(self, stored: list[Any], opened: list[Any]) -> None:
-        host = hosting()
-        if (size := sum(map(_size, opened))) > host.memory_mb * MB:
+        if (size := sum(map(_size, opened))) > hosting().memory_mb * MB:
             raise InputError(
                 f"This needs {size / MB:,.1f} MB of memory, and each visitor has "
-                f"{host.memory_mb:,} MB. Use less text, fewer words or fewer dimensions."
+                f"{hosting().memory_mb:,} MB. Use less text, fewer words or fewer dimensions."
             )
-        self._check_disk(sum(map(_size, stored)))
-        if len(self._folder.entries()) + len(stored) > _MOST_ENTRIES:
-            raise InputError(f"You may keep {_MOST_ENTRIES} models and corpora. Delete some.")
+        self.check_disk(sum(map(_size, stored)))
+        if len(self._folder.entries()) + len(stored) > MOST_ENTRIES:
+            raise InputError(f"You may keep {MOST_ENTRIES} models and corpora. Delete some.")
 
-    def _check_disk(self, size: int) -> None:
-        if size > 0 and (used := self.bytes_used) + size > hosting().disk_mb * MB:
-            raise InputError(
-                f"This needs about {size / MB:,.1f} MB, and you have used {used / MB:,.1f} of your "
-                f"{hosting().disk_mb:,} MB. Delete a model, a corpus or a file, and try again."
-            )
-
-    def _keep_parse(self, corpus: Corpus) -> None:
-        """Parsing is slow, and happens after the corpus was first stored."""
-        self._check_room([], [corpus])
-        self.corpus(corpus.key).parse = corpus.parse
-        model_file.save_corpus(corpus, self._own(corpus.key).path)
-        with self._naming:
-            entry = self._own(corpus.key)
-            self._folder.write(dataclasses.replace(entry, about=entry.about | {"parsed": True}))
-
-    def _add(self, thing: Space | Corpus, kind: str, about: dict[str, Any]) -> str:
-        thing.key = self._own_key(thing)
-        self._deleted.discard(thing.key)
-        about |= model_file.summary(thing) | {"created": time.time(), "origin": "own"}
+    def _add(self, thing: Space | Corpus, about: dict[str, Any]) -> str:
+        thing, kind = copy.copy(thing), "model" if isinstance(thing, Space) else "corpus"
+        key = thing.key = self._own_key(thing)
         thing.name = self._name(thing.name, kind, "")
-        entry = Entry(thing.key, thing.name, False, about, kind)
-        MEMORY.put(self._place(entry), thing)
-        try:
-            self._folder.add(entry, thing)
-        except InputError:
-            MEMORY.drop(self._place(entry))
-            raise
-        return entry.key
-
-
-def _derived(entry: Entry) -> Path:
-    """Where arrays are stored for a shared model, whose own file is not ours to change."""
-    return hosting().workspaces.parent / "derived" / f"{entry.key}-{entry.about['created']}"
-
-
-def _load_model(entry: Entry) -> Space:
-    space = model_file.load(entry.path, corpus=False)
-    for path in _derived(entry).glob("*.npy") if entry.shared else ():
-        with suppress(OSError, ValueError, EOFError):
-            space.extras[path.stem] = np.load(path, allow_pickle=False)
-    return space
+        about |= model_file.summary(thing) | about | {"created": time.time()}
+        self._folder.add(Entry(key, thing.name, False, about, kind), thing)
+        self._deleted.discard(key)
+        self._unreadable.discard(key)
+        memory.hold(self._entry(key, kind), thing)
+        return key
 
 
 def _size(thing: Space | Corpus) -> int:
     """Its bytes without the counts and indexes that it has gathered in use."""
-    return footprint(dataclasses.replace(thing))
+    return memory.footprint(dataclasses.replace(thing))
 
 
 _open: weakref.WeakValueDictionary[Path, Workspace] = weakref.WeakValueDictionary()

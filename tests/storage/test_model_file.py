@@ -164,8 +164,8 @@ def test_parts_that_do_not_fit_are_refused(member, data):
 
 
 def test_other_files_get_a_cause(tmp_path):
-    with pytest.raises(InputError, match=r"version 2, from a newer.*Upgrade"):
-        load(edited(lambda manifest, members: manifest.update(version=2)))
+    with pytest.raises(InputError, match=r"version 99, from a newer.*Upgrade"):
+        load(edited(lambda manifest, members: manifest.update(version=99)))
     with pytest.raises(InputError, match="not a Semantics Lab"):
         load(io.BytesIO(b"king 1 2"))
     with pytest.raises(InputError, match="cannot be opened"):

@@ -4,7 +4,7 @@ from semantics.storage import model_file
 from semantics.web import workspace
 from semantics.web.hosting import hosting, variable
 from semantics.web.library import library
-from semantics.web.memory import MEMORY
+from semantics.web.memory import _alive, memory
 
 
 @pytest.fixture
@@ -17,9 +17,11 @@ def restart(monkeypatch, tmp_path):
         hosting.cache_clear()
         library.cache_clear()
         workspace._open.clear()
-        MEMORY.__init__()
+        memory.cache_clear()
+        _alive.clear()
 
     monkeypatch.setattr(model_file, "READY_MADE", tmp_path / "ready")
-    start(data_dir=tmp_path / "data")
+    start(data_dir=tmp_path / "data", download_dir=tmp_path / "hub")
     yield start
+    monkeypatch.undo()
     start()

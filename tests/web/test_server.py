@@ -8,7 +8,7 @@ import pytest
 
 from semantics import limits
 from semantics.paths import APP
-from semantics.web.server import COOKIE, Visitors
+from semantics.web.visitors import COOKIE, Visitors
 
 
 def ask(kind="http", content="text/html", **headers):

@@ -43,7 +43,7 @@ def test_an_attached_array_is_kept_and_travels(restart, tmp_path, dense_space, s
     restart(library=tmp_path)
     layout = np.random.default_rng(0).random((len(dense_space.words), 2), np.float32)
     key = "week" if shared else open_workspace("ann").add_model(dense_space)
-    open_workspace("ann").attach(key, "layout", layout)
+    open_workspace("ann").attach(key, {"layout": layout})
     assert "layout" not in dense_space.extras
     restart()
     open_workspace("bob" if shared else "ann").model(key).save(tmp_path / "copy")

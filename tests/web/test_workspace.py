@@ -2,12 +2,14 @@ import dataclasses
 import errno
 import gc
 import os
+import shutil
 import subprocess
 import sys
 import time
 import uuid
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,7 @@ import pytest
 from semantics import InputError, Space
 from semantics.paths import APP
 from semantics.storage import model_file
-from semantics.web import library, memory
+from semantics.web import library
 from semantics.web.cache import MISSING, RESULTS
 from semantics.web.folder import tidy
 from semantics.web.hosting import hosting
@@ -167,18 +169,72 @@ def test_disk_and_memory_are_bounded_with_a_message(restart):
     assert ada.add_model(block(1.8))
 
 
-def test_old_and_idle_models_leave_memory_and_come_back(restart, monkeypatch):
-    restart(memory_mb=3)
-    ada, bo = open_workspace("ada"), open_workspace("bo")
-    other = weakref.ref(bo.model(bo.add_model(block(0.9))))
+def test_old_models_leave_memory_and_come_back(restart):
+    restart(total_memory_mb=3)
+    ada = open_workspace("ada")
     keys = [ada.add_model(block(0.9)) for _ in range(5)]
     held = [weakref.ref(ada.model(key)) for key in keys]
-    assert [bool(model()) for model in held] == [False, False, True, True, True] and other()
-    later = time.monotonic() + 16 * 60
-    monkeypatch.setattr(memory.time, "monotonic", lambda: later)
-    memory.MEMORY.sweep()
-    assert not any(model() for model in [*held, other])
+    assert [bool(model()) for model in held] == [False, False, True, True, True]
     assert ada.model(keys[0]).words == ["a", "b"]
+
+
+def test_a_deleted_corpus_stays_deleted(dense_space):
+    ada = open_workspace("ada")
+    ada.delete(ada.add_corpus(dense_space.corpus))
+    assert ada.model(ada.add_model(dense_space)).corpus is None and ada.corpora() == []
+    for change in (ada.delete, lambda key: ada.rename(key, "x")):
+        with pytest.raises(InputError, match="deleted in another tab"):
+            change(dense_space.corpus.key)
+
+
+def test_a_replaced_corpus_hands_on_its_name_files_and_models(dense_space, planted):
+    ada = open_workspace("ada")
+    model = ada.add_model(dense_space)
+    ada.files.put(f"original-{planted.key}", "a.txt", b"text")
+    key = ada.replace_corpus(planted.key, dataclasses.replace(planted, key=uuid.uuid4().hex))
+    assert [(e.key, e.name) for e in ada.corpora()] == [(key, "Planted")]
+    assert ada.model(model).corpus.key == key and ada.files.get(f"original-{key}", "a.txt")
+
+
+@pytest.mark.parametrize("damage", ["cut", "flipped", "empty"])
+def test_a_damaged_corpus_is_named_and_its_model_opens(restart, dense_space, damage):
+    key = open_workspace("ada").add_model(dense_space)
+    path = open_workspace("ada").corpora()[0].path
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes({"cut": data[:-99], "flipped": data, "empty": b""}[damage])
+    restart()
+    ada = open_workspace("ada")
+    assert ada.model(key).corpus is None and ada.model(key).words == dense_space.words
+    assert [(e.kind, e.name) for e in ada.damaged()] == [("corpus", "Planted")]
+    assert ada.corpora() == []
+    ada.delete(ada.damaged()[0].key)
+    assert ada.damaged() == [] and len(files()) == 2
+
+
+@pytest.mark.parametrize(
+    "text", [b"", b"{", b"[]", b"{}", b"\xff", b'{"name": 1, "created": "x", "corpus": []}']
+)
+def test_a_damaged_record_is_made_up_for(restart, dense_space, text):
+    ada = open_workspace("ada")
+    ada.active_model = key = ada.add_model(dense_space)
+    for path in [*ada.path.glob("*.json"), ada.path / "active"]:
+        path.write_bytes(text)
+    restart()
+    ada = open_workspace("ada")
+    assert names(ada.models()) == [dense_space.name] and ada.active_model == key
+    assert ada.model(key).corpus.name == "Planted"
+
+
+def test_a_version_1_workspace_opens_whole(restart):
+    shutil.copytree(Path(__file__).with_name("version1"), open_workspace("ada").path)
+    restart()
+    ada = open_workspace("ada")
+    assert names(ada.models()) == ["Renamed"] and names(ada.corpora()) == ["Pets"]
+    space = ada.model(ada.active_model)
+    assert space.corpus is ada.corpus(ada.active_corpus) and len(space.corpus.ids) == 12
+    assert space.neighbors("Cats")["word"][0] == "dogs"
+    assert ada.files.get("encoder", "language-model.npz").read() == b"as it was trained"
 
 
 def test_the_library_is_shared_read_only_and_held_once(restart, tmp_path, monkeypatch, dense_space):
