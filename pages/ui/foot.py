@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from pages.ui import address, controls, frame, state
 from pages.ui.text import md
+from semantics.plots import theme
 from semantics.storage.spreadsheet import to_csv
 from semantics.web.report import sources
 from semantics.web.report.outline import Report, View, table_json
@@ -44,16 +45,12 @@ def share(
     origin = " · ".join(map(sources.label, used))
     file = "-".join(re.findall(r"\w+", " ".join([title[:60], *(u.name for u in used[:1])])))[:120]
 
-    def titled() -> "Figure":
-        from semantics.plots.theme import for_paper
-
+    def drawn() -> "Figure":
         assert figure is not None
-        return for_paper(figure() if callable(figure) else figure, title, origin)
+        return figure() if callable(figure) else figure
 
     def html() -> str:
-        from semantics.plots.theme import to_html
-
-        return page() if page else to_html(titled())
+        return page() if page else theme.to_html(theme.titled(drawn(), title, origin))
 
     with st.container(key=f"foot-{name}"):
         with st.container(horizontal=True, gap="xsmall"):
@@ -76,7 +73,8 @@ def share(
         if origin:
             st.caption(md(origin))
         if asked:
-            data = {"figure": titled().to_json(), "format": asked[0].lower(), "name": file}
+            whole = theme.titled(drawn(), title, origin).to_json()
+            data = {"figure": whole, "format": asked[0].lower(), "name": file}
             mount = st.components.v2.component("figure_file", js=_SAVE)
             mount(data=data | {"ticket": uuid.uuid4().hex}, height=0)
     if keep:
@@ -88,7 +86,7 @@ def share(
             code,
             sources.needs(used, code or ""),
             None if rows is None else table_json(rows),
-            None if figure is None else titled().to_json(),
+            None if figure is None else theme.for_paper(drawn()).to_json(),
         )
         Report.open(state.workspace().files).add(title, view)
         st.toast(f"**{md(title)}** is in your report.", icon=":material/check:")

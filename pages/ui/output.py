@@ -13,6 +13,7 @@ from pages.ui.foot import share as share
 from pages.ui.text import md
 from semantics.analysis.words.typed import respell
 from semantics.errors import InputError, UnknownWordError
+from semantics.plots.theme import CONFIG, for_projector
 from semantics.space import Space
 from semantics.web.store import StoredFile
 
@@ -58,8 +59,6 @@ def apologize(error: Exception) -> bool:
 
 def chart(figure: "Figure | dict[str, Any]", alt: str, **more: Any) -> Any:
     """`alt` says what the figure shows, for screen readers."""
-    from semantics.plots.theme import CONFIG, for_projector
-
     if frame.current().presenting:
         figure = for_projector(figure)
     return st.plotly_chart(figure, config=CONFIG, alt=alt, **more)
@@ -67,7 +66,9 @@ def chart(figure: "Figure | dict[str, Any]", alt: str, **more: Any) -> Any:
 
 def chart_width() -> int:
     """About how many pixels a full-width figure gets."""
-    return 360 if "Mobi" in str(st.context.headers.get("User-Agent")) else 950
+    if "Mobi" in str(st.context.headers.get("User-Agent")):
+        return 360
+    return 750 if frame.current().presenting else 950  # large type leaves room for fewer labels
 
 
 def table(rows: pd.DataFrame, **more: Any) -> Any:

@@ -48,8 +48,9 @@ def _question(report: Report, item: Item) -> None:
     questions, number = report.questions(item.worksheet), report.number(item)
     st.caption(f"{md(item.worksheet)} · question {number} of {len(questions)}")
     st.text(item.title)
-    for i, (label, target) in enumerate(item.links):
-        link(label, target, f"{item.id}-{i}")
+    with st.container(horizontal=True, gap="xsmall"):
+        for i, (label, target) in enumerate(item.links):
+            link(label, target, f"{item.id}-{i}")
     note(item)
     with st.container(horizontal=True, gap="xsmall"):
         last = number == len(questions)

@@ -27,7 +27,7 @@ CONFIG = {
     "toImageButtonOptions": {"format": "png", "scale": 2},
 }
 
-_TITLE = 60  # pixels
+_TITLE = 70  # pixels
 _AXIS = {"automargin": True, "tickfont": {"size": 14}, "title": {"font": {"size": 14}}}
 _LAYOUT = {
     "template": {"layout": {"colorway": COLORS}},
@@ -54,24 +54,30 @@ def labels(texts: Iterable[Any]) -> list[str]:
     return [plain(text) for text in texts]
 
 
-def for_paper(chart: go.Figure, title: str, subtitle: str) -> go.Figure:
-    """A copy that stands by itself: titled, and with the colors that the page would supply."""
-    copy, grid = go.Figure(chart), {"gridcolor": "#E3E6EA", "zerolinecolor": "#C4C9D0"}
-    heading = {"text": plain(title[:90]), "subtitle": {"text": plain(subtitle[:120])}}
-    copy.update_layout(
-        title=heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 26}},
-        height=(chart.layout.height or 420) + _TITLE,
-        margin={"t": (chart.layout.margin.t or 0) + _TITLE},
-    )
-    copy.layout.template.layout.update(xaxis=grid, yaxis=grid)
+def for_paper(chart: go.Figure) -> go.Figure:
+    """A copy with the colors that the page would supply."""
+    copy = go.Figure(chart)
+    axis = {"gridcolor": "#E3E6EA", "zerolinecolor": "#C4C9D0", "ticklabelstandoff": 6}
+    copy.layout.template.layout.update(xaxis=axis, yaxis=axis)
     return copy
 
 
+def titled(chart: go.Figure, title: str, subtitle: str) -> go.Figure:
+    heading = {"text": plain(title[:90]), "subtitle": {"text": plain(subtitle[:120])}}
+    return for_paper(chart).update_layout(
+        title=heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 20}},
+        height=(chart.layout.height or 420) + _TITLE,
+        margin={"t": (chart.layout.margin.t or 0) + _TITLE},
+    )
+
+
 def for_projector(chart: go.Figure | dict[str, Any]) -> go.Figure:
-    copy, large = go.Figure(chart), {"size": 20}
-    copy.update_layout(height=max(copy.layout.height or 0, 540), font=large, legend_font=large)
+    """A copy in large type."""
+    copy, large = go.Figure(chart), {"size": 19}
+    copy.update_layout(height=max(copy.layout.height or 0, 500), font=large, legend_font=large)
+    copy.update_traces(textfont=large, selector=lambda trace: "textfont" in trace)
     axis = {"tickfont": large, "title_font": large}
-    return copy.update_xaxes(**axis).update_yaxes(**axis)
+    return copy.update_xaxes(**axis).update_yaxes(**axis).update_annotations(font=large)
 
 
 def to_html(chart: go.Figure) -> str:
