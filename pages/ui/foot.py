@@ -28,7 +28,7 @@ DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 def share(
     name: str,
-    rows: pd.DataFrame | None,
+    rows: pd.DataFrame | Callable[[], pd.DataFrame] | None,
     figure: "Figure | Callable[[], Figure] | None",
     code: str | None,
     *,
@@ -45,12 +45,8 @@ def share(
     origin = " · ".join(map(sources.label, used))
     file = "-".join(re.findall(r"\w+", " ".join([title[:60], *(u.name for u in used[:1])])))[:120]
 
-    def drawn() -> "Figure":
-        assert figure is not None
-        return figure() if callable(figure) else figure
-
     def html() -> str:
-        return page() if page else theme.to_html(theme.titled(drawn(), title, origin))
+        return page() if page else theme.to_html(theme.titled(_made(figure), title, origin))
 
     with st.container(key=f"foot-{name}"):
         with st.container(horizontal=True, gap="xsmall"):
@@ -58,7 +54,7 @@ def share(
             if rows is not None:
                 csv = f"{file}.csv"
                 st.download_button(
-                    "Table", lambda: to_csv(rows), csv, key=f"{name}.csv", **DOWNLOAD
+                    "Table", lambda: to_csv(_made(rows)), csv, key=f"{name}.csv", **DOWNLOAD
                 )
             if figure is not None or page:
                 about = "One HTML file that works offline."
@@ -73,7 +69,7 @@ def share(
         if origin:
             st.caption(md(origin))
         if asked:
-            whole = theme.titled(drawn(), title, origin).to_json()
+            whole = theme.titled(_made(figure), title, origin).to_json()
             data = {"figure": whole, "format": asked[0].lower(), "name": file}
             mount = st.components.v2.component("figure_file", js=_SAVE)
             mount(data=data | {"ticket": uuid.uuid4().hex}, height=0)
@@ -85,11 +81,16 @@ def share(
             sources.recipes(used),
             code,
             sources.needs(used, code or ""),
-            None if rows is None else table_json(rows),
-            None if figure is None else theme.for_paper(drawn()).to_json(),
+            None if rows is None else table_json(_made(rows)),
+            None if figure is None else theme.for_paper(_made(figure)).to_json(),
         )
         Report.open(state.workspace().files).add(title, view)
         st.toast(f"**{md(title)}** is in your report.", icon=":material/check:")
+
+
+def _made(thing: Any) -> Any:
+    """What is slow to make comes as a function, which is called only when someone asks."""
+    return thing() if callable(thing) else thing
 
 
 def plotly_route() -> Route:

@@ -89,7 +89,7 @@ def visitor(monkeypatch, tmp_path):
     person, share = Visitor(), output.share
 
     def record(name, rows, figure, code, **more):
-        person.shared.append((rows, code))
+        person.shared.append((rows() if callable(rows) else rows, code))
         if callable(figure):
             assert figure().data
         share(name, rows, figure, code, **more)
