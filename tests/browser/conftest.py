@@ -33,7 +33,8 @@ def page(browser, server):
         outside.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: not url.startswith(("http://127.0.0.1:", "blob:", "data:")), block)
+    ours = ("http://127.0.0.1:", "http://localhost:", "blob:", "data:")
+    context.route(lambda url: not url.startswith(ours), block)
     yield context.new_page()
     context.close()
     assert not outside
