@@ -34,18 +34,18 @@ class Writer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
 
-    def _open(self, name: str) -> IO[bytes]:
+    def open(self, name: str) -> IO[bytes]:
         # A ZipInfo carries a fixed date, so the same model always gives the same bytes.
         return self._archive.open(zipfile.ZipInfo(name), "w", force_zip64=True)
 
     def json(self, name: str, value: Any) -> str:
-        with self._open(f"{name}.json") as member:
+        with self.open(f"{name}.json") as member:
             member.write(json.dumps(value, indent=1, default=_plain).encode())
         return f"{name}.json"
 
     def array(self, name: str, values: np.ndarray) -> str:
         values = np.asarray(values, dtype=values.dtype.newbyteorder("<"), order="C")
-        with self._open(f"{name}.npy") as member:
+        with self.open(f"{name}.npy") as member:
             np.lib.format.write_array(member, values, version=(1, 0), allow_pickle=False)
         return f"{name}.npy"
 
@@ -100,7 +100,7 @@ class Reader:
         self._archive = archive
         self._unread = size  # so that no description can have the same bytes read over and over
 
-    def _open(self, name: str) -> tuple[IO[bytes], int]:
+    def open(self, name: str) -> tuple[IO[bytes], int]:
         info = self._archive.getinfo(name)
         require(info.compress_type == zipfile.ZIP_STORED, "it was unpacked and packed again")
         self._unread -= info.file_size
@@ -108,12 +108,12 @@ class Reader:
         return self._archive.open(info), info.file_size
 
     def json(self, name: str) -> Any:
-        member, size = self._open(name)
+        member, size = self.open(name)
         require(size <= _JSON_BYTES, "a description is too long")
         return json.loads(member.read())
 
     def array(self, name: str, kinds: str = "biufmM", ndim: int | None = 1) -> np.ndarray:
-        member, size = self._open(name)
+        member, size = self.open(name)
         require(np.lib.format.read_magic(member) == (1, 0), "an array is of an unknown version")
         shape, fortran, dtype = np.lib.format.read_array_header_1_0(member)
         require(dtype.kind in kinds and not fortran, "an array is of the wrong type")

@@ -6,8 +6,10 @@ safe on any system, and one write stores both.
 
 import hashlib
 import json
+import math
 import re
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +22,7 @@ from semantics.storage.atomic import not_saved, patiently, writing
 KIND = re.compile(r"[a-z0-9][a-z0-9.-]{0,99}")
 DIGEST = "[0-9a-f]" * 32
 _NAME_LENGTH = 1_000
+_DAMAGED = "Damaged file "  # and its digest: the name of a file whose own cannot be read
 
 
 class NewFile(NamedTuple):
@@ -54,21 +57,33 @@ class Store:
 
     def __init__(self, path: Path, check_room: Callable[[int], None]) -> None:
         self._path, self._check_room = path, check_room
+        self._bytes, self._counted = 0, -math.inf
 
     @property
     def bytes_used(self) -> int:
-        return sum(file.size for file in self.list())
+        """Counted afresh only now and then, or storing a folder would take quadratic time."""
+        if time.monotonic() - self._counted > 10:
+            self._bytes = sum(file.size for file in self.list())
+            self._counted = time.monotonic()
+        return self._bytes
 
     def put(self, kind: str, name: str, data: bytes) -> StoredFile:
         """Store a file. It replaces one of the same kind and name."""
         if len(name) > _NAME_LENGTH:
             raise InputError(f"A name may have {_NAME_LENGTH:,} characters. Shorten it.")
         old, path = self.get(kind, name), self._place(kind, name)
-        self._check_room(len(data) - (old.size if old else 0))
+        self._check_room(more := len(data) - (old.size if old else 0))
         with writing(path, folders=True) as file:
             file.write(json.dumps(name).encode() + b"\n")
             file.write(data)
+        self._bytes += more
         return _described(path)
+
+    def add(self, kind: str, name: str, data: bytes) -> StoredFile:
+        """Store a file, unless it is there. If its name is taken, it gets a longer one."""
+        while (same := self.get(kind, name)) and same.read() != data:
+            name = f"Other {name}"
+        return same or self.put(kind, name, data)
 
     def get(self, kind: str, name: str) -> StoredFile | None:
         try:
@@ -80,10 +95,11 @@ class Store:
         """Delete one file, or all of a kind. What is not there is no error."""
         if name is None:
             shutil.rmtree(self._folder(kind), ignore_errors=True)
-        for file in self.list(kind):
-            if file.name == name:
-                with suppress(OSError):
-                    patiently(file.path.unlink)
+            self._counted = -math.inf
+        elif file := self.get(kind, name):
+            with suppress(OSError):
+                patiently(file.path.unlink)
+                self._bytes -= file.size
 
     def move(self, file: StoredFile, kind: str) -> None:
         """Give a file another kind, without copying it. One that was deleted stays so."""
@@ -96,13 +112,10 @@ class Store:
             raise not_saved(error) from error
 
     def take(self, other: "Store") -> None:
-        """Move in another store's files. One whose name is taken gets a longer one."""
+        """Move in another store's files."""
         for file in other.list():
-            name, data = file.name, file.read()
-            while (same := self.get(file.kind, name)) and same.read() != data:
-                name = f"Other {name}"
             with suppress(InputError):  # it stays there, for the next attempt
-                self.put(file.kind, name, data)
+                self.add(file.kind, file.name, file.read())
                 other.delete(file.kind, file.name)
 
     def list(self, kind: str | None = None) -> list[StoredFile]:
@@ -119,14 +132,20 @@ class Store:
         return self._path / kind
 
     def _place(self, kind: str, name: str) -> Path:
-        return self._folder(kind) / hashlib.sha256(json.dumps(name).encode()).hexdigest()[:32]
+        if re.fullmatch(_DAMAGED + DIGEST, name):
+            return self._folder(kind) / name.removeprefix(_DAMAGED)
+        return self._folder(kind) / _digest(name)
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(json.dumps(name).encode()).hexdigest()[:32]
 
 
 def _described(path: Path) -> StoredFile:
     with path.open("rb") as file:
         line, status = file.readline(12 * _NAME_LENGTH + 3), path.stat()
-    try:
-        name = str(json.loads(line))
-    except (ValueError, RecursionError):
-        name = f"Damaged file {path.name[:6]}"
+    name = _DAMAGED + path.name
+    with suppress(ValueError, RecursionError):
+        if isinstance(found := json.loads(line), str) and _digest(found) == path.name:
+            name = found
     return StoredFile(path.parent.name, name, status.st_size - len(line), status.st_mtime_ns, path)

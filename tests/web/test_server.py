@@ -5,6 +5,8 @@ import re
 import tomllib
 
 import pytest
+from starlette.datastructures import URL
+from starlette.responses import HTMLResponse
 
 from semantics import limits
 from semantics.paths import APP
@@ -64,3 +66,27 @@ def test_the_configuration_is_private_by_default():
     assert set(server["allowedHosts"]) == {"localhost", "127.0.0.1", "::1"}
     assert server["maxUploadSize"] * 10**6 == limits.TEXT_BYTES
     assert browser["serverAddress"] == "localhost" and not browser["gatherUsageStats"]
+
+
+def test_a_page_is_never_answered_from_the_browsers_cache():
+    _, [seen] = ask(accept="text/html", if_none_match="x", if_modified_since="y")
+    assert set(seen) == {b"accept"}
+    assert b"if-none-match" in ask(accept="*/*", if_none_match="x")[1][0]
+
+
+def test_a_browser_that_refuses_cookies_makes_one_detour():
+    async def page(scope, receive, send):
+        await HTMLResponse("")(scope, receive, send)
+
+    async def send(message):
+        sent.append(message)
+
+    app, address, hosts = Visitors(page), URL("http://localhost:8501/map?word=a"), []
+    while address and len(hosts) < 9:
+        hosts.append(address.hostname)
+        headers, sent = [(b"host", address.netloc.encode()), (b"sec-fetch-dest", b"document")], []
+        scope = {"type": "http", "path": address.path, "query_string": address.query.encode()}
+        asyncio.run(app(scope | {"headers": headers, "server": ("127.0.0.1", 8501)}, None, send))
+        location = dict(sent[0]["headers"]).get(b"location")
+        address = location and URL(location.decode())
+    assert hosts == ["localhost", "127.0.0.1", "localhost"] and sent[0]["status"] == 200

@@ -48,3 +48,12 @@ def test_an_attached_array_is_kept_and_travels(restart, tmp_path, dense_space, s
     restart()
     open_workspace("bob" if shared else "ann").model(key).save(tmp_path / "copy")
     assert np.array_equal(semantics.load(tmp_path / "copy").extras["layout"], layout)
+
+
+def test_a_damaged_file_is_listed_and_can_be_deleted(restart):
+    files = open_workspace("ann").files
+    files.put("table", "a", b"text").path.write_bytes(b"\xff")
+    [file] = files.list("table")
+    assert file.name.startswith("Damaged file")
+    files.delete("table", file.name)
+    assert files.list() == []
