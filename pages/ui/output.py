@@ -57,7 +57,7 @@ def apologize(error: Exception) -> bool:
     return True
 
 
-def chart(figure: "Figure | dict[str, Any]", alt: str, **more: Any) -> Any:
+def chart(figure: "Figure", alt: str, **more: Any) -> Any:
     """`alt` says what the figure shows, for screen readers."""
     if frame.current().presenting:
         figure = for_projector(figure)

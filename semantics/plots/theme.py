@@ -1,5 +1,7 @@
 """One look for every figure. The page supplies text and grid colors, for light and dark."""
 
+from __future__ import annotations  # naming go.Figure would load it
+
 import html
 from collections.abc import Iterable
 from typing import Any
@@ -71,7 +73,7 @@ def titled(chart: go.Figure, title: str, subtitle: str) -> go.Figure:
     )
 
 
-def for_projector(chart: go.Figure | dict[str, Any]) -> go.Figure:
+def for_projector(chart: go.Figure) -> go.Figure:
     """A copy in large type."""
     copy, large = go.Figure(chart), {"size": 19}
     copy.update_layout(height=max(copy.layout.height or 0, 500), font=large, legend_font=large)

@@ -12,9 +12,11 @@ import pytest
 
 import semantics
 from app import PAGES
+from semantics.web import archive
 from semantics.web.report import export, sources
 from semantics.web.report.outline import Report
 from semantics.web.report.worksheets import offered, read_worksheet
+from semantics.web.workspace import open_workspace
 
 ODD = "</script><img src=x onerror=alert(1)> $a$ [x](http://a.test) \\(b\\)\n\n# no heading"
 SHEET = b"""# Pets
@@ -87,7 +89,7 @@ def test_a_worksheet_gives_text_and_links_within_the_app(data):
     assert (
         first.text == "Read this first.\nWhat is near cat? x See this (http://a.test/b).\nand why?"
     )
-    assert first.links == [["cat", "/neighbors?word=cat"]]
+    assert first.links == [("cat", "/neighbors?word=cat")]
     assert [address for _, address in second.links] == ["/analogies", "/map?model=plays"]
     with pytest.raises(semantics.InputError, match="no questions"):
         read_worksheet("a.md", b"# Only a title")
@@ -110,3 +112,36 @@ def test_answers_and_views_fill_the_report_in_order(visitor):
     visitor.click("Add to report")
     items = [(item.question, item.note) for item in kept(visitor).items]
     assert items == [(True, "Dogs."), (False, ""), (True, "")]
+
+
+def test_work_from_another_browser_joins_this_one(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("neighbors", word="cat")
+    visitor.click("Add to report")
+    packed = archive.pack(visitor.workspace)
+
+    visitor.workspace = open_workspace(None)
+    visitor.open("neighbors", word="tea")
+    visitor.click("Add to report")
+    at = visitor.open("report", view="All my work")
+    at.file_uploader[0].set_value(("my-work" + archive.SUFFIX, packed, "application/zip"))
+    visitor.run()
+    report = kept(visitor)
+    views = [report.view(item) for item in report.items]
+    assert [view.link.partition("word=")[2][:3] for view in views] == ["tea", "cat"]
+    assert views[1].needs and not sources.missing(views[1].needs, visitor.workspace)
+
+
+def test_damage_costs_one_entry_or_the_notes(visitor):
+    for word in ("cat", "tea"):
+        visitor.open("neighbors", word=word)
+        visitor.click("Add to report")
+    first, second = kept(visitor).items
+    files = visitor.workspace.files
+    view = json.loads(files.get("report", first.id).read())
+    files.put("report", first.id, json.dumps(view | {"needs": [["only one"]]}).encode())
+    files.put("report", "outline", b"[1")
+    assert {item.id for item in kept(visitor).items} == {first.id, second.id}
+    at = visitor.open("report")
+    assert ["damaged" in warning.value for warning in at.warning] == [True]
+    assert len(at.dataframe) == 1

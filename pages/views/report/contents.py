@@ -1,6 +1,5 @@
 """Report: its entries, with notes, to reorder and to download."""
 
-import json
 import re
 
 import streamlit as st
@@ -60,9 +59,9 @@ def _heading(report: Report, item: Item) -> None:
 def _view(item: Item, view: View) -> None:
     rows = view.rows
     places = iter(st.columns([3, 2]) if view.figure and rows is not None else [st.container()])
-    if view.figure:
+    if view.plot is not None:
         with next(places):
-            output.chart(json.loads(view.figure), item.title, key=f"figure-{item.id}")
+            output.chart(view.plot, item.title, key=f"figure-{item.id}")
     if rows is not None:
         with next(places):
             output.table(rows, height=min(38 + 35 * len(rows), 388))
@@ -71,7 +70,7 @@ def _view(item: Item, view: View) -> None:
         st.caption(md(" · ".join(view.sources)))
 
 
-def _downloads(report: Report, needs: list[list[str]]) -> None:
+def _downloads(report: Report, needs: list[tuple[str, str]]) -> None:
     workspace = state.workspace()
     name = "-".join(re.findall(r"\w+", f"{report.title} {report.author}"))[:100] or "report"
 

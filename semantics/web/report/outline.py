@@ -7,15 +7,19 @@ import dataclasses
 import json
 import uuid
 from dataclasses import dataclass, field
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Self, TypeVar, get_args, get_origin
 
 import pandas as pd
+import plotly.graph_objects as go
 
 from semantics.errors import InputError
 from semantics.web.report.worksheets import Worksheet
 from semantics.web.store import Store
 
 _KIND, _OUTLINE = "report", "outline"
+_DAMAGE = (ValueError, TypeError, KeyError, RecursionError)
+Record = TypeVar("Record")
 
 
 @dataclass
@@ -27,11 +31,19 @@ class View:
     methods: list[str]  # how each was made, in prose
     recipes: dict[str, Any]  # the same in full, by name
     code: str | None
-    needs: list[list[str]]  # what the code opens: see sources.needs
+    needs: list[tuple[str, str]]  # what the code opens: see sources.needs
     table: str | None  # as JSON
     figure: str | None  # Plotly's JSON
 
-    @property
+    @cached_property
+    def plot(self) -> "go.Figure | None":
+        if self.figure is None:
+            return None
+        drawn = go.Figure(json.loads(self.figure), skip_invalid=True)
+        drawn.layout.images = ()  # ours have none, and another's could name any host
+        return drawn
+
+    @cached_property
     def rows(self) -> pd.DataFrame | None:
         if self.table is None:
             return None
@@ -49,7 +61,7 @@ def table_json(rows: pd.DataFrame) -> str:
 class Item:
     title: str  # a view's title, or a question
     question: bool = False
-    links: list[list[str]] = field(default_factory=list)  # a question's: label and address
+    links: list[tuple[str, str]] = field(default_factory=list)  # a question's: label and address
     worksheet: str = ""
     note: str = ""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -65,14 +77,24 @@ class Report:
 
     @classmethod
     def open(cls, store: Store) -> Self:
-        if not (file := store.get(_KIND, _OUTLINE)):
-            return cls(store)
-        try:
-            saved = json.loads(file.read())
-            return cls(store, **saved | {"items": [Item(**item) for item in saved["items"]]})
-        except (ValueError, TypeError, KeyError):  # the views outlive a damaged outline
-            views = [file.name for file in store.list(_KIND) if file.name != _OUTLINE]
-            return cls(store, items=[Item("Recovered view", id=name) for name in views])
+        """Work from another browser brings an outline of its own, which joins this one."""
+        report = cls(store)
+        files = store.list(_KIND)
+        outlines = [file for file in files if file.name.endswith(_OUTLINE)]
+        for file in sorted(outlines, key=lambda file: file.name != _OUTLINE):
+            try:
+                saved = json.loads(file.read())
+                items = [_typed(Item(**item)) for item in saved["items"]]
+                if not report.items:
+                    report = _typed(cls(store, **saved | {"items": []}))
+            except _DAMAGE:  # the views outlive their outline
+                items = [Item("Recovered view", id=f.name) for f in files if f not in outlines]
+            report.items += [item for item in items if not report.find(item.id)]
+        if others := [file for file in outlines if file.name != _OUTLINE]:
+            report.save()
+            for file in others:
+                store.delete(_KIND, file.name)
+        return report
 
     def save(self) -> None:
         items = [dataclasses.asdict(item) for item in self.items]
@@ -88,15 +110,17 @@ class Report:
         if asked := self.find(self.asking):
             later = range(self.items.index(asked) + 1, place)
             place = next((i for i in later if self.items[i].question), place)
-        self.store.put(_KIND, item.id, json.dumps(vars(view), default=str).encode())
+        self.store.put(_KIND, item.id, json.dumps(dataclasses.asdict(view), default=str).encode())
         self.items.insert(place, item)
         self.save()
 
     def view(self, item: Item) -> View:
         try:
             file = self.store.get(_KIND, item.id)
-            return View(**json.loads(file.read() if file else ""))
-        except (ValueError, TypeError) as error:
+            view = _typed(View(**json.loads(file.read() if file else "")))
+            _ = view.rows, view.plot
+            return view
+        except _DAMAGE as error:
             raise InputError(f"The entry “{item.title}” is damaged. Remove it.") from error
 
     def begin(self, sheet: Worksheet) -> Item:
@@ -130,3 +154,19 @@ class Report:
 
     def questions(self, worksheet: str) -> list[Item]:
         return [item for item in self.items if item.question and item.worksheet == worksheet]
+
+
+def _typed(record: Record) -> Record:
+    """A report may come from anyone's file, so its fields are checked against their types."""
+    for name, kind in type(record).__annotations__.items():
+        if not _fits(getattr(record, name), kind):
+            raise TypeError(name)
+    return record
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is list:
+        return isinstance(value, list) and all(_fits(v, *get_args(kind)) for v in value)
+    if get_origin(kind) is tuple:  # a pair of texts
+        return _fits(value, list[str]) and len(value) == 2
+    return isinstance(value, dict if get_origin(kind) is dict else kind)

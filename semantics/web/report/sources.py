@@ -40,25 +40,25 @@ def paragraphs(sources: Sequence[Source]) -> list[str]:
     return [*told, f"The results were computed with Semantics Lab {version('semantics-lab')}."]
 
 
-def needs(sources: Sequence[Source], code: str) -> list[list[str]]:
+def needs(sources: Sequence[Source], code: str) -> list[tuple[str, str]]:
     """What `code` opens: a model's key or a kind of stored file, and the name that it opens."""
     found = []
     for source in sources:
         if isinstance(source, StoredFile):
-            found.append([source.kind, source.name])
+            found.append((source.kind, source.name))
         elif isinstance(source, Space):
-            found.append([source.key, snippets.file_name(source)])
+            found.append((source.key, snippets.file_name(source)))
         if corpus := source if isinstance(source, Corpus) else getattr(source, "corpus", None):
             names = [*corpus.source.get("files", ()), snippets.FOLDER]
-            found += [[f"original-{corpus.key}", name] for name in names]
+            found += [(f"original-{corpus.key}", name) for name in names]
     return [need for need in found if repr(need[1]) in code]
 
 
-def missing(wanted: list[list[str]], workspace: Workspace) -> list[str]:
+def missing(wanted: list[tuple[str, str]], workspace: Workspace) -> list[str]:
     return list(dict.fromkeys(need[1] for need in wanted if not _readers(need, workspace)))
 
 
-def with_files(notebook: str, wanted: list[list[str]], workspace: Workspace) -> bytes:
+def with_files(notebook: str, wanted: list[tuple[str, str]], workspace: Workspace) -> bytes:
     """A ZIP of the notebook and of those of its files that still exist."""
     packed = io.BytesIO()
     files = {name: read for need in wanted for name, read in _readers(need, workspace).items()}
@@ -70,7 +70,7 @@ def with_files(notebook: str, wanted: list[list[str]], workspace: Workspace) -> 
     return packed.getvalue()
 
 
-def _readers(need: list[str], workspace: Workspace) -> dict[str, Callable[[], bytes]]:
+def _readers(need: tuple[str, str], workspace: Workspace) -> dict[str, Callable[[], bytes]]:
     key, name = need
 
     def model() -> bytes:

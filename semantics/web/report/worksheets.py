@@ -20,7 +20,7 @@ from semantics.web.hosting import hosting
 
 class Question(NamedTuple):
     text: str
-    links: list[list[str]]  # label and address
+    links: list[tuple[str, str]]  # label and address
 
 
 class Worksheet(NamedTuple):
@@ -66,9 +66,9 @@ def _question(nodes: list[Node]) -> Question:
     links = []
     for node in (inner for outer in nodes for inner in outer.walk()):
         if node.type == "link" and (address := _within_app(str(node.attrs["href"]))):
-            links.append([_text(node), address])
+            links.append((_text(node), address))
         elif node.type == "code_inline" and (address := _within_app(node.content)):
-            links.append([node.content, address])
+            links.append((node.content, address))
     return Question("\n".join(filter(None, map(_text, nodes))), links)
 
 

@@ -1,0 +1,43 @@
+"""Report: the whole workspace as one file, to open in another browser."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.ui import jobs, output, state, uploads
+from pages.ui.text import counted
+from semantics.files.unpack import File
+from semantics.web import archive
+from semantics.web.hosting import MB, hosting
+from semantics.web.report.outline import Report
+
+
+def show() -> None:
+    workspace, host = state.workspace(), hosting()
+    models, texts = (
+        sum(not e.shared for e in own) for own in (workspace.models(), workspace.corpora())
+    )
+    items, size = len(Report.open(workspace.files).items), workspace.bytes_used / MB
+    st.markdown(
+        f"Your work belongs to this browser: {counted(models, 'model')}, {counted(texts, 'text')}, "
+        f"a report of {counted(items, 'item')}, and your files, {size:,.1f} MB in all."
+    )
+    st.download_button(
+        "Download all my work",
+        partial(archive.pack, workspace),
+        f"my-work{archive.SUFFIX}",
+        type="primary",
+        disabled=size > host.memory_mb,
+        **output.DOWNLOAD,
+    )
+    if size > host.memory_mb:
+        st.warning(f"One file may hold {host.memory_mb:,} MB. Download large models one by one.")
+    elif size > host.upload_mb:
+        st.warning(f"This server takes files of up to {host.upload_mb:,} MB back.")
+    label = "Open such a file here. It adds to your work, and replaces nothing."
+    uploads.uploader(label, "work", _open, max_upload_size=host.upload_mb)
+
+
+def _open(files: list[File]) -> None:
+    stored = state.workspace().files.put(archive.UPLOAD, "work", files[0].data)
+    jobs.start("Opening your work", archive.unpack, stored, keep=partial(archive.keep, stored))
