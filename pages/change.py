@@ -1,6 +1,6 @@
 """Which words changed their use between periods, and how."""
 
-from pages.ui import widgets
+from pages.ui import controls
 from pages.views.change import periods, ranking, word
 
 VIEWS = {
@@ -9,5 +9,5 @@ VIEWS = {
     "Frequency control": ranking.control,
 }
 
-view = widgets.view(*VIEWS)
+view = controls.view(*VIEWS, keep=[*periods.KEYS, "measure", "from", "to"])
 VIEWS[view](periods.choose())

@@ -1,6 +1,6 @@
 """Models against each other: their neighbors, their maps, their scores."""
 
-from pages.ui import widgets
+from pages.ui import controls
 from pages.views.compare import experiments, models, neighbors, translate
 
 VIEWS = {
@@ -13,4 +13,4 @@ VIEWS = {
     "Translate": translate.show,
 }
 
-VIEWS[widgets.view(*VIEWS)]()
+VIEWS[controls.view(*VIEWS, more=("Maps", "Sweep", "Stability", "Translate"), keep=["with"])]()

@@ -1,6 +1,6 @@
 """How good is the model? Five tests of its words, and one of its use."""
 
-from pages.ui import state, widgets
+from pages.ui import controls, state
 from pages.views.evaluate import choice, prediction, sets, words
 from semantics.analysis.evaluation.sets import KINDS
 
@@ -13,7 +13,9 @@ DETAILS = {
 }
 
 space = state.space()
-view = widgets.view(*KINDS.values(), "Prediction")
+view = controls.view(
+    *KINDS.values(), "Prediction", more=[KINDS["categories"], KINDS["preference"]], keep=["against"]
+)
 if view == "Prediction":
     prediction.show(space)
 else:

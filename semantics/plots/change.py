@@ -43,27 +43,30 @@ def ranking(rows: pd.DataFrame, column: str, title: str, *, wide: bool) -> go.Fi
     return chart
 
 
-def by_frequency(table: pd.DataFrame, column: str, title: str) -> go.Figure:
-    """Every word's score against its count in the period that uses it less."""
+def by_frequency(table: pd.DataFrame, columns: dict[str, str], *, wide: bool) -> go.Figure:
+    """A panel for each column: every word's score against its count in the period with fewer."""
     counts = table[["earlier", "later"]].min(axis=1)
-    traces = [
-        go.Scatter(
-            x=counts[rows],
-            y=table[column][rows],
-            mode="markers",
-            name=name,
-            marker={"color": color, "size": 5, "opacity": 0.6},
-            hovertext=labels(table["word"][rows]),
-            hoverinfo="text",
-        )
-        for name, color, rows in (
-            ("within chance", theme.GRAY, ~table["changed"]),
-            ("changed", theme.BLUE, table["changed"]),
-        )
-    ]
+    shape = (1, len(columns)) if wide else (len(columns), 1)
+    chart = theme.figure(height=360 * shape[0], showlegend=True).set_subplots(*shape)
+    kinds = ("within chance", theme.GRAY, False), ("changed", theme.BLUE, True)
+    for i, (column, title) in enumerate(columns.items()):
+        panel = {"row": 1, "col": i + 1} if wide else {"row": i + 1, "col": 1}
+        for name, color, changed in kinds:
+            rows = table["changed"] == changed
+            chart.add_scatter(
+                x=counts[rows],
+                y=table[column][rows],
+                mode="markers",
+                name=name,
+                showlegend=not i,
+                marker={"color": color, "size": 5, "opacity": 0.6},
+                hovertext=labels(table["word"][rows]),
+                hoverinfo="text",
+                **panel,
+            )
+        chart.update_yaxes(title_text=title, automargin=True, **panel)
     ticks = [n * 10**power for power in range(7) for n in (1, 3)]
-    x = {"type": "log", "title_text": "Uses in the period with fewer", "tickvals": ticks}
-    return theme.figure(traces, height=360, yaxis_title=title, showlegend=True).update_xaxes(**x)
+    return chart.update_xaxes(type="log", title="Uses in the period with fewer", tickvals=ticks)
 
 
 def path(points: pd.DataFrame, word: str, width: int) -> go.Figure:
@@ -90,9 +93,9 @@ def path(points: pd.DataFrame, word: str, width: int) -> go.Figure:
 
 def steps(history: pd.DataFrame) -> go.Figure:
     """How far the word moved to reach each period, beside how far chance would move it."""
-    x = list(range(len(history)))
+    x, marks = list(range(len(history))), np.where(history["changed"], "★", "")
     traces = [
-        go.Bar(x=x, y=history["raw"], name="moved", marker_color=theme.BLUE),
+        go.Bar(x=x, y=history["raw"], name="moved", marker_color=theme.BLUE, text=marks),
         go.Bar(x=x, y=history["expected"], name="by chance", marker_color=theme.GRAY),
     ]
     chart = theme.figure(

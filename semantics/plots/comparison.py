@@ -61,9 +61,8 @@ def neighbor_lists(lists: dict[str, pd.DataFrame], width: int) -> go.Figure:
     )
 
 
-def overlap_spread(table: pd.DataFrame) -> go.Figure:
+def overlap_spread(table: pd.DataFrame, n: int) -> go.Figure:
     """How many words have each number of shared neighbors."""
-    n = table.attrs["n"]
     counts = np.bincount(np.rint(table["overlap"] * n).astype(int), minlength=n + 1)
     bars = go.Bar(y=counts, marker_color=theme.BLUE, hovertemplate="%{y} words<extra></extra>")
     titles = {"xaxis_title": f"Shared neighbors, of {n}", "yaxis_title": "Words"}

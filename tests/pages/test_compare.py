@@ -49,19 +49,19 @@ def test_count_or_predict_and_sweep(visitor):
     assert list(summary.columns[1:5]) == ["PPMI", "SVD", "Skip-gram", "CBOW"]
     assert "★" in "".join(summary.iloc[0])
     before = len(visitor.workspace.models())
-    visitor.click("Keep these")
+    visitor.click("Build these models")
     assert len(visitor.workspace.models()) == before + 4
 
     visitor.open("compare", view="Sweep", **{"dimensions-values": "2, 8"})
     visitor.click("Build and score 2")
     assert visitor.shared[0][0]["dimensions"].tolist() == [2, 8]
-    assert "The best score" in visitor.text
+    assert "scores highest" in visitor.text
 
 
 def test_too_few_items_give_no_score(own):
     own.open("compare", view="Sweep")
     own.click("Build and score")
-    assert "too few test items" in own.text
+    assert "too few of the tests' words" in own.text
 
 
 def test_translates_through_an_uploaded_list(visitor, tmp_path):
@@ -73,12 +73,18 @@ def test_translates_through_an_uploaded_list(visitor, tmp_path):
     visitor.use(semantics.Space(words, vectors, name="<i>English</i>"))
     at = visitor.open("compare", view="Translate", word="*x*", into="German")
     assert "Give a list" in visitor.text
-    data = "\n".join(f"en{i};de{i}" for i in range(4, 40)).encode()
+    data = "\n".join(f"en{i};de{i}" for i in range(10, 36)).encode()
     (tmp_path / "list.csv").write_bytes(data)
     at.file_uploader[0].set_value(("list.csv", data, "text/csv"))
     visitor.run()
     assert visitor.shared[0][0]["word"][0] == "de1"
+
+    visitor.open("compare", view="Stability")
+    visitor.open("compare", view="Translate", word="*x*", into="German", pairs="en37, de37")
+    assert "27 pairs in list.csv and that you typed" in visitor.text
     assert visitor.check_code() == 1
+    visitor.open("compare", view="Translate", into="<i>English</i>")
+    assert "is not available here" in visitor.text
 
 
 @pytest.mark.parametrize("view", ["Neighbors", "Overlap", "Maps", "Stability", "Translate"])
@@ -114,10 +120,17 @@ def test_change_views(own, query):
     assert own.check_code() == 1
 
 
+def test_no_change_is_claimed_where_there_is_none(own):
+    own.open("change", view="One word", word="cat")
+    assert "no sign that **cat** changed" in own.text
+    own.open("change")
+    assert "**No word** changed" in own.text
+
+
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ({"by": "topic"}, "too little text"),
+        ({"least": "5000"}, "too little text"),
         ({"view": "One word", "word": "<b>catt"}, "does not occur"),
     ],
 )

@@ -51,7 +51,8 @@ def test_uploaded_sets_alone_and_compared(visitor, sparse_space, dense_space, fi
     at.multiselect[0].select(other.key)
     visitor.run()
     assert "items that all these models cover" in visitor.text
-    assert visitor.check_code() == 1
+    assert visitor.check_code() == 2
+    assert visitor.open("evaluate", view=view, set="Your own").metric  # the file is still there
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -59,6 +60,23 @@ def test_a_tiny_model_gets_a_reason(visitor, view):
     visitor.use(semantics.build(semantics.sample_corpus("pets"), "ppmi"))
     assert not visitor.open("evaluate", view=view).metric
     assert "Too few items" in visitor.text
+
+
+def test_remedies_fit_the_cause(visitor, dense_space, files):
+    visitor.use(dense_space)
+    upload(visitor, "Similarity", files["Similarity"][:8])
+    assert "Add more items to the test set" in visitor.text
+    text = "Der Hund schläft im Garten, und die Katze sitzt auf dem Dach und wartet auf den Abend."
+    visitor.use(semantics.build(semantics.Corpus.from_texts([text]), "ppmi"))
+    visitor.open("evaluate")
+    assert "This test is in English" in visitor.text
+
+
+def test_a_tie_is_a_tie(visitor, dense_space, files):
+    twin = visitor.use(semantics.Space(dense_space.words, dense_space.vectors, name="Twin"))
+    visitor.use(dense_space)
+    upload(visitor, "Similarity", files["Similarity"], against=twin.key)
+    assert "Twin** tie" in visitor.text and "lead" not in visitor.text
 
 
 def test_a_bad_file_is_explained(visitor, dense_space):
@@ -73,7 +91,8 @@ def test_the_game_keeps_score(visitor, dense_space, files):
     answers = dict(line.split(",")[:2] for line in files["Multiple choice"])
     for right in True, False:
         answer = next(a for word, a in answers.items() if f"[{word}]" in visitor.text)
-        next(b for b in at.button if (b.label == answer) == right).click()
+        picks = [b for b in at.button if (b.key or "").startswith("pick")]
+        next(b for b in picks if (b.label == answer) == right).click()
         visitor.run()
     assert "You **1**, the model **2**, after 2 of 15" in visitor.text
 
@@ -83,6 +102,6 @@ def test_prediction(visitor, dense_space, column):
     visitor.use(dense_space)
     visitor.open("evaluate", view="Prediction", predict=column)
     table, _ = visitor.shared[0]
-    assert table.attrs["statistic"] == ("Accuracy" if column == "topic" else "Mean error")
+    assert table["statistic"][0] == ("Accuracy" if column == "topic" else "Mean error")
     visitor.open("evaluate", view="Prediction", corpus="Pets (sample)")
     assert "no label or grade" in visitor.text

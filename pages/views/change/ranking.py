@@ -1,16 +1,15 @@
 """Change over time: the words that changed most and least, and what the control does."""
 
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
-from streamlit.errors import StreamlitAPIException
 
-from pages.ui import jobs, output, widgets
+from pages.ui import address, controls, jobs, output, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
 from semantics.analysis.change.ranking import CHANGE_MEASURES, SHUFFLES, changes, word_change
+from semantics.analysis.compare.shuffling import has_few_documents
 from semantics.errors import InputError
 from semantics.plots import change as plots
 from semantics.web import snippets
@@ -26,101 +25,89 @@ _MEASURES = (
 class Ranked(NamedTuple):
     table: pd.DataFrame
     measure: str
-    between: str  # Markdown
+    between: str
     code: str
-
-
-def tables(study: Study, first: str, last: str) -> dict[str, pd.DataFrame]:
-    earlier, later = study.periods[first], study.periods[last]
-    method, least = study.options.get("method", "svd"), study.options.get("least")
-    return jobs.result(
-        ("change", *study.key, first, last),
-        "Comparing the periods, and shuffled ones",
-        lambda progress: changes(
-            earlier, later, list(CHANGE_MEASURES), method, least, {}, progress
-        ),
-        button=study.button,
-    )
+    few: bool  # documents, so that passages were shuffled in their place
 
 
 def _ranked(study: Study, row: Any) -> Ranked:
     names = list(study.periods)
     first, last = names[0], names[-1]
     with row:
-        measure = widgets.choice("Measure", CHANGE_MEASURES, "measure", help=_MEASURES)
+        measure = controls.choice("Measure", CHANGE_MEASURES, "measure", help=_MEASURES)
     if len(names) > 2:
         with study.popover:
-            first = st.selectbox("Rank change from", names, key="from", bind="query-params")
-            last = st.selectbox("to", names[::-1], key="to", bind="query-params")
+            first = controls.select("Rank change from", names, "from")
+            last = controls.select("to", names, "to", last)
     if first == last:
         raise InputError("Under Options, choose two different periods to compare.")
     sides = (snippets.Name(f"periods[{name!r}]") for name in (first, last))
     call = snippets.call(word_change, *sides, measure, **study.options)
-    between = f"from **{md(first)}** to **{md(last)}**"
-    table = tables(study, first, last)[measure]
+    both, label = (
+        (study.periods[first], study.periods[last]),
+        "Comparing periods, and shuffled ones",
+    )
+    table = jobs.compute(label, changes, *both, button=study.button, **study.options)[measure]
     if table.empty:
         raise InputError("The periods share only stop words and numbers. Use more text.")
-    return Ranked(table, measure, between, snippets.script(*study.code, call))
+    code = snippets.script(*study.code, call)
+    return Ranked(table, measure, f"from {first} to {last}", code, has_few_documents(both))
 
 
 def ranking(study: Study) -> None:
     row = widgets.row()
-    table, measure, between, code = _ranked(study, row)
+    table, measure, between, code, few = _ranked(study, row)
     ends = ["Narrowed", "Broadened"] if measure == "breadth" else ["Most changed"]
     with row:
-        end = widgets.choice("Show", [*ends, "Least changed"], "way" if len(ends) > 1 else "show")
+        end = controls.choice("Show", [*ends, "Least changed"], "way" if len(ends) > 1 else "show")
     if end == "Least changed":  # a change below what chance gives is only noise
         column, title = ("change", "Change") if measure == "breadth" else ("raw", "Distance")
         rows = table.sort_values(column, key=abs, kind="stable")
     else:
-        column, title = "change", f"{end.replace('Most c', 'C')} by, beyond chance"
+        column, title = "change", f"{end.replace('Most c', 'C')} by, less chance"
         rows = table[table["change"] < 0 if end == "Narrowed" else table["change"] > 0]
     rows = rows.head(_SHOWN)
 
-    wide = output.chart_width() > 600
-    near = ", with their nearest words before → after" if wide else ""
-    st.markdown(f"{end} words {between}{near}. Click a bar to follow that word.")
-    figure = plots.ranking(rows, column, title, wide=wide)
-
-    def follow() -> None:
-        for point in st.session_state["_bars"]["selection"]["points"][:1]:
-            word = rows["word"].iloc[point["customdata"]]
-            widgets.set_value("word", word)
-            with suppress(StreamlitAPIException):  # a box not yet drawn does not set the address
-                st.query_params["word"] = word
-            widgets.set_value("view", "One word")
-
-    output.chart(figure, f"{end} words", on_select=follow, selection_mode="points", key="_bars")
-    changed, least = int(table["changed"].sum()), table.attrs["least"]
-    st.caption(
-        f"Of the {counted(len(table), 'word')} used at least {least:,} times in both periods, "
-        f"{changed:,} changed by more than {table.attrs['threshold']:.2f}, which 1 in 1,000 "
-        "reaches in shuffled periods. The others are gray. A change of topic or of style counts "
-        "too, so read the lines before you claim a new meaning."
+    wide, changed = output.chart_width() > 600, int(table["changed"].sum())
+    found = f"**{counted(changed, 'word') if changed else 'No word'}** "
+    found += "differed more than between shuffled passages" if few else "changed beyond chance"
+    near = ", with the nearest words before → after" if wide else ""
+    st.markdown(
+        f"{found}, {md(between)}. These are the {end.lower()}{near}; "
+        "gray ones are within chance. Click a bar to follow that word."
     )
-    output.share("change", table, figure, code)
+    if few:
+        st.info("With so few documents, this cannot tell change from how any two texts differ.")
+    figure = plots.ranking(rows, column, title, wide=wide)
+    clicked = output.chart(figure, f"{end} words", on_select="rerun", selection_mode="points")
+    for point in clicked["selection"]["points"]:
+        address.go(view="One word", word=rows["word"].iloc[point["customdata"]])
+    least = table[["earlier", "later"]].min(axis=None)
+    st.caption(
+        f"Both periods use these {counted(len(table), 'word')} at least {least:,} times. A word "
+        f"counts as changed above {table['threshold'][0]:.2f}; in shuffled periods, seldom does "
+        "even one get that far. A change of topic or of style counts too, so read the lines before "
+        "you claim a new meaning."
+    )
+    output.share("change", table, figure, code, title=f"{end} words {between}")
 
 
 def control(study: Study) -> None:
-    table, measure, between, code = _ranked(study, widgets.row())
-    if measure == "breadth":
-        st.markdown(
-            f"Each point is a word, {between}. Breadth is not pushed up or down by frequency, but "
-            "it is noisier for rare words. Only the shift of the whole period is taken off."
-        )
-    else:
-        st.markdown(
-            f"Each point is a word, {between}. Rare words seem to change more, only because their "
-            f"vectors are noisy. So the documents were shuffled between the periods {SHUFFLES} "
-            "times, and the change that each word showed then, at its frequency, is taken off."
-        )
-    sides = ("raw", "As measured"), ("change", "Less what chance gives")
-    for place, (column, title) in zip(st.columns(2), sides, strict=True):
-        with place:
-            figure = plots.by_frequency(table, column, title)
-            output.chart(figure, f"{title}, against frequency")
-            top = table.nlargest(_SHOWN, column)
-            uses = top[["earlier", "later"]].min(axis=1).median()
-            st.markdown(f"**Top words:** {listed(top['word'].tolist()[:8])}")
-            st.caption(f"The top {len(top)} have a median of {uses:,.0f} uses.")
-    output.share("change", table, figure, code)
+    table, measure, between, code, _ = _ranked(study, widgets.row())
+    taken = (
+        "Breadth is noisier for rare words, but only the shift of the whole period is taken off."
+        if measure == "breadth"
+        else "Rare words can seem to change only because their vectors are noisy. So the documents "
+        f"were shuffled between the periods {SHUFFLES} times, and the change that each word showed "
+        "then, at its frequency, is taken off."
+    )
+    st.markdown(f"Each point is a word, {md(between)}. {taken}")
+    sides = {"raw": "As measured", "change": "Less what chance gives"}
+    figure = plots.by_frequency(table, sides, wide=output.chart_width() > 600)
+    output.chart(figure, "Change against frequency, before and after the control")
+    uses = table[["earlier", "later"]].min(axis=1)
+    for place, (column, title) in zip(st.columns(2), sides.items(), strict=True):
+        top = table.nlargest(_SHOWN, column)
+        place.markdown(f"**{title}:** {listed(top['word'].tolist()[:8])}")
+        place.caption(f"The top {len(top)} have a median of {uses[top.index].median():,.0f} uses.")
+    output.share("change", table, figure, code, title=f"Change and frequency, {between}")

@@ -3,45 +3,35 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
+from pages.ui import controls, jobs, output, state
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
-from semantics.analysis.change.drift import common_words
+from pages.views.evaluate.verdicts import p_value
 from semantics.analysis.change.history import timeline
+from semantics.analysis.compare.shuffling import FEWEST_DOCUMENTS
 from semantics.corpus.concordance import concordance
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS
-from semantics.errors import UnknownWordError
+from semantics.corpus.language import example_word
 from semantics.plots import change as plots
 from semantics.web import snippets
 
-_FAVORITES = ("energy", "economy")
-
 
 def show(study: Study) -> None:
-    example = state.cached(("changing word", *study.key), lambda: _example(study))
-    typed = widgets.text("Word", example, "word", width=260)
-    line = jobs.result(
-        ("timeline", *study.key),
-        "Building a model for each period",
-        lambda progress: timeline(study.periods, progress=progress, **study.options),
-        button=study.button,
-    )
-    try:
-        word = line.spelling(typed)
-    except UnknownWordError as error:
-        near = f" Did you mean {listed(error.suggestions)}?" if error.suggestions else ""
-        st.warning(md(error) + near)
-        return
-    history, figure = line.history(word), None
+    example = example_word([*study.periods.values()][-1], ("energy", "economy"))
+    typed = controls.text("Word", example, "word", width=260)
+    label = "Building a model for each period"
+    line = jobs.compute(label, timeline, study.periods, button=study.button, **study.options)
+    word = line.spelling(typed)
+    history, figure = state.cached(line.history, word), None
     with output.problems():
-        figure = plots.path(line.path(word), word, min(output.chart_width(), 600))
-        st.markdown(_verdict(word, history, study.ordered))
+        figure = plots.path(state.cached(line.path, word), word, min(output.chart_width(), 600))
+        st.markdown(_verdict(word, history))
         left, right = st.columns([5, 3], gap="medium")
         with left:
             output.chart(figure, "The word's path among its neighbors")
             st.caption("Boxes are the word itself. Neighbors have the color of their first period.")
         with right:
-            output.chart(plots.steps(history), "How far the word moved at each step")
+            output.chart(plots.steps(history), "How far the word's uses moved at each step")
+            st.caption("★ marks a step that shuffling the documents does not explain.")
 
     for row in history.to_dict("records"):
         with st.container(border=True):
@@ -54,29 +44,26 @@ def show(study: Study) -> None:
                 output.corpus_lines(lines.iloc[1:4] if len(lines) == 5 else lines)
     models = snippets.call(timeline, snippets.Name("periods"), **study.options)
     code = snippets.script(*study.code, snippets.call(f"{models}.history", word))
-    output.share("history", history, figure, code)
+    output.share("history", history, figure, code, title=f"“{word}” over time")
 
 
-def _example(study: Study) -> str:
-
-    parts = list(study.periods.values())
-    shared = common_words(parts, 20) or common_words(parts, 1) or parts[0].words
-    content = (
-        w for w in shared[len(shared) // 50 :] if w.isalpha() and w not in ENGLISH_STOP_WORDS
-    )
-    return next((word for word in _FAVORITES if word in shared), None) or next(content, shared[0])
-
-
-def _verdict(word: str, history: pd.DataFrame, ordered: bool) -> str:
-    name = f"**{md(word)}**"
-    if history["change"].isna().all():
+def _verdict(word: str, history: pd.DataFrame) -> str:
+    name, steps = f"**{md(word)}**", history[history["changed"]]
+    if history["raw"].isna().all():
         return f"Only one period uses {name} enough, so its change cannot be measured."
-    step = history.loc[history["change"].idxmax()]
-    if step["change"] <= 0:
-        return f"{name} never moved more than it would by chance."
-    doubt = " So small a gap may well be noise." if step["raw"] < 1.3 * step["expected"] else ""
+    if history["p_corrected"].isna().all():
+        return (
+            f"These periods have too few documents to tell a change in {name} from the differences "
+            f"between any two texts. Use fewer periods, of {FEWEST_DOCUMENTS} documents or more."
+        )
+    if steps.empty:
+        return (
+            f"There is no sign that {name} changed: shuffled documents give steps as large "
+            f"({p_value(history['p_corrected'].min())} for the clearest)."
+        )
+    step = steps.loc[steps["change"].idxmax()]
     return (
-        f"{name} {'changed' if ordered else 'differs'} most between **{md(step['since'])}** and "
-        f"**{md(step['period'])}**: a distance of {step['raw']:.2f}, where chance gives about "
-        f"{step['expected']:.2f}.{doubt}"
+        f"The words around {name} changed {'most ' * (len(steps) > 1)}between "
+        f"**{md(step['since'])}** and **{md(step['period'])}**: a distance of {step['raw']:.2f}, "
+        f"where chance gives about {step['expected']:.2f} ({p_value(step['p_corrected'])})."
     )

@@ -1,60 +1,78 @@
 """Compare: experiments that build several models."""
 
-import copy
-import uuid
+import re
+from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
-from pages.ui.text import md
+from pages.ui import controls, jobs, output, state, widgets
+from pages.ui.text import listed, md
+from pages.views.evaluate import verdicts
 from semantics.analysis.compare import experiments
-from semantics.analysis.compare.stability import HOLDS, NOISE, can_rebuild, resample
+from semantics.analysis.compare.experiments import RIVALS, SWEEPS
+from semantics.analysis.compare.stability import NOISE, can_rebuild, resample
 from semantics.analysis.evaluation.sets import BUILT_IN
-from semantics.analysis.words.examples import example_words, split_list
+from semantics.analysis.words.examples import example_words
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.models.methods import METHODS
+from semantics.limits import SWEEP_VALUES
+from semantics.models.methods import METHODS, estimate, settings_for, used_settings
 from semantics.plots import comparison
-from semantics.space import Space
 from semantics.web import snippets
+from semantics.web.job import check_fits, duration
 
-_NOT_PLAIN = "That needs a model built straight from the text, with no parser."
-_TOO_FEW = "The corpus covers too few test items for a score. Use a larger English corpus."
+_NOT_PLAIN = "That needs a model built straight from the text, with no parser and no base model."
 
 
 def count_or_predict() -> None:
     corpus = widgets.corpus_picker()
+    _need_english(corpus)
     st.markdown(
-        "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them. All four "
+        "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them. All "
         "get the same text and their default settings, and are scored on the items that they share."
     )
-    table, spaces = jobs.result(
-        ("contest", corpus.key),
-        "Building and scoring four models",
-        lambda progress: experiments.contest(corpus, progress),
-        button="Build and score all four",
-    )
-    scored, figure = table.dropna(subset="score"), None
-    if scored.empty:
-        st.info(_TOO_FEW)
-    else:
-        figure = comparison.scores(scored)
-        output.chart(figure, "Each model's score on each test")
+    cost = _cost(corpus, RIVALS.values(), f"Build and score {len(RIVALS)} models")
+    table = jobs.compute("Building and scoring", experiments.count_or_predict, corpus, **cost)
+    figure = comparison.scores(_scored(table))
+    output.chart(figure, "Each model's score on each test")
     output.table(_summary(table))
     st.caption(
-        "Whiskers are 95% bootstrap intervals. ★ marks the best score, and any that a paired "
-        "bootstrap cannot tell from it. Scores are Spearman's ρ, accuracy or purity: see Evaluate. "
+        "Whiskers are 95% intervals. ★ marks the best score, and any whose gap to it may be luck, "
+        "allowing for the number of models and tests. Scores are Spearman's ρ, accuracy or purity: "
+        f"see Evaluate. The text has {len(corpus.ids):,} words, and these tests need millions. "
         "Times depend on what else the machine was doing."
     )
-    output.small_corpus_note(spaces["SVD"], "these tests")
-    if st.button("Keep these four models"):
-        _keep(corpus, spaces)
-        st.rerun()
-    code = snippets.call(experiments.count_or_predict, corpus)
-    output.share(
-        "count-or-predict", table, figure, snippets.script(snippets.open_corpus(corpus), code)
-    )
+    if controls.action("Build these models to keep"):
+        jobs.start(f"Building {len(RIVALS)} models", experiments.build_all, corpus, RIVALS)
+    call = snippets.call(experiments.count_or_predict, corpus)
+    code = snippets.script(snippets.open_corpus(corpus), call)
+    output.share("count-or-predict", table, figure, code, title="Count or predict?")
+
+
+def _cost(corpus: Corpus, builds: Iterable[tuple[str, Any]], button: str) -> dict[str, Any]:
+    """The keywords of a job that makes these builds in turn. Too much work is refused."""
+    each = [estimate(corpus, method, **settings) for method, settings in builds]
+    seconds, slowest = sum(one.seconds for one in each), max(each)
+    largest = max(each, key=lambda one: one.bytes)
+    check_fits(largest._replace(seconds=seconds, faster=f"fewer models, or {slowest.faster}"))
+    return {"estimate": seconds, "button": f"{button} ({duration(seconds)})"}
+
+
+def _need_english(corpus: Corpus) -> None:
+    if verdicts.is_foreign(corpus):
+        raise InputError(
+            "These tests are in English, and this text is not. Choose another text, or build "
+            "models from this one and score them on a test set of your own, under Evaluate."
+        )
+
+
+def _scored(table: pd.DataFrame) -> pd.DataFrame:
+    if table["score"].isna().all():
+        raise InputError("The text has too few of the tests' words for a score. Use a longer one.")
+    return table.dropna(subset="score")
 
 
 def _summary(table: pd.DataFrame) -> pd.DataFrame:
@@ -62,7 +80,7 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
     for test, scores in table.groupby("test", sort=False):
         covered = f"{scores['items'].iloc[0]:,} ({scores['coverage'].iloc[0]:.0%})"
         cells = {
-            model: "too few items" if pd.isna(score) else f"{score:.3f}{'' if behind else ' ★'}"
+            model: "no score" if pd.isna(score) else f"{score:.3f}{'' if behind else ' ★'}"
             for model, score, behind in scores[["model", "score", "behind"]].to_numpy()
         }
         rows.append({"test": test, **cells, "items covered": covered})
@@ -70,111 +88,86 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame([*rows, {"test": "Time to build", **seconds, "items covered": ""}])
 
 
-def _keep(corpus: Corpus, spaces: dict[str, Space]) -> None:
-    own, owner = jobs.own_copy(corpus), state.workspace().owner
-    for space in map(copy.copy, spaces.values()):  # the result is shared with other visitors
-        space.corpus, space.key = own, uuid.uuid5(uuid.NAMESPACE_OID, owner + space.key).hex
-        jobs.make_model((space.key,), f"Keeping {space.name}", lambda _, kept=space: kept)  # type: ignore[misc]
-
-
 def sweep() -> None:
     with widgets.row():
         corpus = widgets.corpus_picker()
-        names = {name: label for name, (label, _) in experiments.SWEEPS.items()}
-        setting = widgets.choice("Vary", names, "vary")
+        setting = controls.choice("Vary", {name: s[0] for name, s in SWEEPS.items()}, "vary")
+    _need_english(corpus)
+    label, usual = SWEEPS[setting]
+    methods = {
+        name: method.label
+        for name, method in METHODS.items()
+        if setting in ("size", *used_settings(corpus, name, settings_for(corpus, name)))
+    }
     with widgets.row():
-        label, usual = experiments.SWEEPS[setting]
-        typed = widgets.text("Values", ", ".join(map(str, usual)), f"{setting}-values", width=230)
-        methods = ["svd", "skipgram", "cbow"] + ["ppmi"] * (setting != "dimensions")
-        methods += ["lsa"] * (setting in ("dimensions", "size"))
-        method = st.selectbox(
-            "Method",
-            methods,
-            0,
-            lambda m: METHODS[m].label,
-            key="method",
-            bind="query-params",
-            width=150,
-        )
-        test = st.selectbox(
-            "Test",
-            BUILT_IN,
-            0,
-            lambda t: BUILT_IN[t].label,
-            key="test",
-            bind="query-params",
-            width=250,
-        )
+        typed = controls.text("Values", ", ".join(map(str, usual)), f"{setting}-values", width=230)
+        method = controls.select("Method", methods, "method", width=150)
+        test = controls.select("Test", {k: t.label for k, t in BUILT_IN.items()}, "test", width=250)
     values = _numbers(typed)
-    table = jobs.result(
-        ("sweep", corpus.key, setting, *values, method, test),
-        "Building and scoring a model for each value",
-        lambda progress: experiments.sweep(
-            corpus, setting, values, test, method=method, progress=progress
-        ),
-        button=f"Build and score {len(values)} models",
+    builds = [(method, {} if setting == "size" else {setting: value}) for value in values]
+    asked, cost = (
+        (corpus, setting, values, test),
+        _cost(corpus, builds, f"Build and score {len(values)} models"),
     )
-    figure = None
-    if table["score"].isna().all():
-        st.info(_TOO_FEW)
-    else:
-        best, tied = table.loc[table["score"].idxmax()], int((~table["behind"]).sum()) - 1
-        st.markdown(
-            f"The best score is **{best['score']:.3f}**, at **{best[setting]:g}**. Of the other "
-            f"values, {tied} of {len(table) - 1} cannot be told from it."
+    table = jobs.compute("Building and scoring", experiments.sweep, *asked, method=method, **cost)
+    first = _scored(table).iloc[0]
+    st.markdown(f"{label}: " + verdicts.lead([f"{value:g}" for value in table[setting]], table))
+    if lowered := [value for value in values if value not in table[setting].tolist()]:
+        st.info(
+            f"The text fills only {table[setting].max():,}, which stands for {listed(lowered)}."
         )
-        figure = comparison.curve(
-            table, label, f"{BUILT_IN[test].label}: {table.attrs['statistic']}"
-        )
-        output.chart(figure, f"The score against {label.lower()}")
-        st.caption(
-            f"Whiskers are 95% bootstrap intervals. Every model is scored on the same "
-            f"{best['items']:,} items, {best['coverage']:.0%} of the test."
-        )
-    call = snippets.call(experiments.sweep, corpus, setting, values, test, method=method)
-    output.share("sweep", table, figure, snippets.script(snippets.open_corpus(corpus), call))
+    figure = comparison.curve(table, label, f"{BUILT_IN[test].label}: {first['statistic']}")
+    output.chart(figure, f"The score against {label.lower()}")
+    st.caption(
+        f"Whiskers are 95% intervals. Every model is scored on the same {first['items']:,} items, "
+        f"{first['coverage']:.0%} of the test."
+    )
+    call = snippets.call(experiments.sweep, *asked, method=method)
+    code = snippets.script(snippets.open_corpus(corpus), call)
+    title = f"{methods[method]} on {BUILT_IN[test].label}, by {label.lower()}"
+    output.share("sweep", table, figure, code, title=title)
 
 
 def _numbers(typed: str) -> list[float]:
-    try:
-        numbers = [float(n) for n in split_list(typed.replace(",", " ").replace("%", " "))]
-    except ValueError:
-        raise InputError("Write the values as numbers with commas between: 0.5, 1, 2") from None
-    return [int(n) if n.is_integer() else n for n in numbers]
+    numbers = set()
+    for item in re.findall(r"[^\s,;%]+", typed):
+        if not re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+", item):
+            raise InputError(f"“{item[:40]}” is not a number. Write the values as in: 0.5, 1, 2")
+        numbers.add(float(item))
+    if not 2 <= len(numbers) <= SWEEP_VALUES:
+        raise InputError(f"Give 2 to {SWEEP_VALUES} different values, not {len(numbers):,}.")
+    return [int(n) if n.is_integer() else n for n in sorted(numbers)]
 
 
 def stability() -> None:
     space = state.space()
-    if not can_rebuild(space):
+    if space.corpus is None or not can_rebuild(space):
         output.offer_model(
             "To see which neighbors hold, the model is built again from resampled documents. "
             + ("This model came without its text." if space.corpus is None else _NOT_PLAIN)
         )
     with widgets.row():
-        word = widgets.text("Word", example_words(space)[0], "word", width=200)
-        runs = st.select_slider(
-            "Rebuilds", (5, 10, 20), 10, key="runs", bind="query-params", width=200
-        )
-    widgets.require(space, word=word)
-    rebuilt = jobs.result(
-        ("resamples", space.key, runs),
-        "Rebuilding on resampled documents",
-        lambda progress: resample(space, runs, progress=progress),
-        button=f"Rebuild {runs} times" if runs * space.recipe.get("seconds", 1) > 30 else None,
-    )
-    table = state.cached(("stability", space.key, runs, word), lambda: rebuilt.neighbors(word))
-    verdicts = table["verdict"].tolist()
+        word = controls.text("Word", example_words(space)[0], "word", width=200)
+        runs = controls.steps("Rebuilds", (5, 10, 20), "runs", 10, width=200)
+    space.row(word)
+    builds = [(space.recipe["method"], space.recipe["settings"])] * runs
+    cost = _cost(space.corpus, builds, f"Rebuild {runs} times")
+    cost["button"] = cost["button"] if cost["estimate"] > 30 else None
+    rebuilt = jobs.compute("Rebuilding on resampled documents", resample, space, runs, **cost)
+    n = int(np.clip(len(space.words) // 7, 1, 10))  # of few words, most are in any top ten
+    table = state.cached(rebuilt.neighbors, word, n)
+    found = table["verdict"].tolist()
     st.markdown(
         f"Would the words nearest to **{md(word)}** be the same with other documents? "
-        f"Holding: **{verdicts.count('holds')}** of {len(table)}. "
-        f"Noise: **{verdicts.count('noise')}**."
+        f"Holding: **{found.count('holds')}** of {len(table)}. Noise: **{found.count('noise')}**."
     )
     figure = comparison.stability(table)
     output.chart(figure, "How often each neighbor stays among the nearest")
     st.caption(
         f"The model was built {runs} more times, on documents drawn at random with replacement. A "
-        f"neighbor holds if it stays in the top 10 at least {HOLDS:.0%} of the time, and is noise "
-        f"at {NOISE:.0%} or less."
+        f"neighbor holds if it stays in the top {n} at least {rebuilt.needed(n):.0%} of the time, "
+        f"and is noise at {NOISE:.0%} or less."
     )
-    call = snippets.call(f"{snippets.call(resample, space, runs)}.neighbors", word)
-    output.share("stability", table, figure, snippets.script(snippets.open_space(space), call))
+    call = snippets.call(f"{snippets.call(resample, space, runs)}.neighbors", word, n)
+    code = snippets.script(snippets.open_space(space), call)
+    output.share("stability", table, figure, code, title=f"Which neighbors of “{word}” hold")

@@ -1,18 +1,16 @@
 """Compare: rotate one model onto another by known word pairs, then translate new words."""
 
-import hashlib
-
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
+from pages.ui import controls, jobs, output, state, uploads, widgets
 from pages.ui.text import counted, md
-from pages.views.compare.models import rival
+from pages.views.compare import models
 from semantics.analysis.compare.alignment import Alignment, align
 from semantics.analysis.compare.word_pairs import parse_word_pairs, read_word_pairs
 from semantics.analysis.words.examples import example_words
+from semantics.analysis.words.typed import split_pairs
 from semantics.plots.basic import bars
-from semantics.progress import Progress, part
 from semantics.web import snippets
 
 _HELP = (
@@ -22,60 +20,48 @@ _HELP = (
 
 
 def show() -> None:
-    source, names = state.space(), state.model_names()
+    source = state.space()
     with widgets.row():
-        word = widgets.text("Translate", example_words(source)[0], "word", width=200)
-        keys = list(names)
-        key = st.selectbox(
-            "from the active model into",
-            keys,
-            keys.index(rival()),
-            names.__getitem__,
-            key="into",
-            bind="query-params",
-            width=320,
-        )
-        with st.popover("Word list", icon=":material/upload:"):
-            file = st.file_uploader("Upload a word list", help=_HELP)
-            typed = st.text_area(
-                "Or type one",
-                placeholder="dog, hund\ncat, katze",
-                key="_pairs",
-                persist_state="session",
-            )
+        word = controls.text("Translate", example_words(source)[0], "word", width=200)
+        label = "from the active model into"
+        key = controls.select(label, models.others(), "into", models.rival(), width=320)
+    with st.expander("Word list", icon=":material/upload:"):
+        file = uploads.brought("Upload a word list", "word-list", "list", help=_HELP)
+        label, like = "Pairs to use with it, or without", "dog, hund\ncat, katze"
+        typed = split_pairs(controls.text(label, "", "pairs", lines=3, placeholder=like))
     target = state.workspace().model(key)
-    name, data = (file.name, file.getvalue()) if file else ("pairs.txt", typed.strip().encode())
-    listed = bool(file or data)
-
-    def work(progress: Progress) -> tuple[Alignment, pd.DataFrame]:
-        pairs = parse_word_pairs(name, data) if listed else None
-        alignment = align(source, target, pairs, progress=part(progress, 0, 0.7))
-        return alignment, alignment.test(part(progress, 0.7, 1))
-
-    digest = hashlib.sha256(data).hexdigest() if listed else None
-    alignment, test = jobs.result(("align", source.key, key, digest), "Aligning the models", work)
-    widgets.require(source, word=word)
-    table = alignment.translate(word)
+    read = jobs.compute(f"Reading {file.name}", _read, file) if file else []
+    alignment = jobs.compute("Aligning the models", align, source, target, [*read, *typed] or None)
+    test = jobs.compute("Testing the rotation", alignment.test)
+    table = state.cached(alignment.translate, word)
     st.markdown(f"#### {md(word)} → :primary[{md(table['word'][0])}]")
     figure = bars(table["word"].tolist(), table["similarity"], "Cosine after rotation")
     left, right = st.columns(2, gap="large")
     with left:
         output.chart(figure, "The likeliest translations")
     with right:
-        _quality(alignment, test, listed)
+        lists = [f"in {md(file.name)}"] if file else []
+        _quality(alignment, test, " and ".join(lists + ["that you typed"] * bool(typed)))
 
-    pairs = [snippets.Name(snippets.call(read_word_pairs, name))] if listed else []
-    aligned = snippets.call(align, snippets.Name("source"), snippets.Name("target"), *pairs)
-    models = snippets.open_space(source, "source"), snippets.open_space(target, "target")
-    code = snippets.script(*models, snippets.call(f"{aligned}.translate", word))
-    output.share("translation", table, figure, code)
+    given = [snippets.call(read_word_pairs, file.name)] if file else []
+    pairs = snippets.Name(" + ".join(given + [repr(typed)] * bool(typed)) or "None")
+    aligned = snippets.call(align, snippets.Name("source"), snippets.Name("target"), pairs)
+    opening = snippets.open_space(source, "source"), snippets.open_space(target, "target")
+    code = snippets.script(*opening, snippets.call(f"{aligned}.translate", word))
+    output.uses(source, target)
+    output.share("translation", table, figure, code, title=f"“{word}” in {target.name}")
 
 
-def _quality(alignment: Alignment, test: pd.DataFrame, listed: bool) -> None:
+def _read(file: tuple[str, bytes]) -> list[tuple[str, str]]:
+    return parse_word_pairs(*file)
+
+
+def _quality(alignment: Alignment, test: pd.DataFrame, lists: str) -> None:
     used = len(alignment.pairs)
     through = f"{counted(used, 'word')} that both spell alike; use **Word list** to give your own"
-    if listed:
-        through = f"the {used:,} of your {counted(alignment.given, 'pair')} that both models know"
+    if lists:
+        through = f"the {used:,} that both know of the {counted(alignment.given, 'pair')} {lists}"
+        through += ", read from right to left" * alignment.swapped
     st.markdown(
         f"One model is rotated onto the other through {through}. "
         "The word that you ask about is left out."

@@ -1,22 +1,19 @@
 """Evaluate: multiple-choice synonyms, which the visitor may answer too."""
 
+from itertools import takewhile
+
 import streamlit as st
 
-from pages.ui import jobs, output, widgets
+from pages.ui import address, jobs, output, widgets
 from pages.ui.text import md
 from pages.views.evaluate.sets import Shown
-from semantics.analysis.evaluation.result import Result
-from semantics.analysis.evaluation.scoring import by_measure
+from semantics.analysis.evaluation.scoring import Result, by_measure
 from semantics.plots.evaluation import intervals
 from semantics.space import Space
 
 
 def show(space: Space, result: Result) -> Shown:
-    table = jobs.result(
-        ("measures", result.key),
-        "Trying each measure",
-        lambda progress: by_measure(space, result, progress),
-    )
+    table = jobs.compute("Trying each measure", by_measure, space, result)
     series = {"Accuracy": table[["score", "low", "high"]]}
     figure = intervals(table["measure"].tolist(), series, "Accuracy", chance=result.chance())
     left, right = st.columns(2, gap="medium")
@@ -35,16 +32,17 @@ def show(space: Space, result: Result) -> Shown:
 
 def _play(result: Result) -> None:
     questions = result.items.sample(frac=1, random_state=0)
-    game = f"_game-{result.benchmark.key}-{hash(tuple(questions.index))}"
-    given: list[str] = st.session_state.setdefault(game, [])
+    picks = zip(address.get_all("played") or (), questions["choices"], strict=False)
+    given = [pick for pick, _ in takewhile(lambda both: both[0] in both[1], picks)]
     st.markdown("**Play against the model**")
     if len(given) < len(questions):
         question = questions.iloc[len(given)]
         st.markdown(f"#### Which is closest in meaning to :primary[{md(question['word'])}]?")
         with widgets.row():
             for i, choice in enumerate(question["choices"]):
+                played = {"played": [*given, choice]}
                 st.button(
-                    md(choice), f"pick-{len(given)}-{i}", on_click=given.append, args=[choice]
+                    md(choice), f"pick-{len(given)}-{i}", on_click=address.change, kwargs=played
                 )
     if given:
         asked = questions[: len(given)]
@@ -56,4 +54,4 @@ def _play(result: Result) -> None:
         with widgets.row():
             score = f"You **{yours}**, the model **{asked['correct'].sum():.3g}**"
             st.markdown(f"{score}, after {len(given)} of {len(questions):,}.")
-            st.button("Start again", on_click=given.clear)
+            st.button("Start again", on_click=address.change, kwargs={"played": None})

@@ -1,6 +1,5 @@
 """Evaluate: what every test shares. Choose a set and the models, score them, and say how well."""
 
-import hashlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,21 +7,23 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.ui import jobs, output, state, widgets
+from pages.ui import controls, jobs, output, state, uploads, widgets
 from pages.ui.text import listed, md
+from pages.views.evaluate import verdicts
 from semantics import limits
 from semantics.analysis.evaluation import scoring
 from semantics.analysis.evaluation.reading import LAYOUTS, parse
-from semantics.analysis.evaluation.result import Result
+from semantics.analysis.evaluation.scoring import Result
 from semantics.analysis.evaluation.sets import BUILT_IN, Benchmark, read_benchmark
 from semantics.analysis.evaluation.tasks import METHODS, Options
+from semantics.errors import InputError
 from semantics.measures import ANALOGY_METHODS, MEASURES
 from semantics.plots.evaluation import intervals
-from semantics.progress import Progress, part
 from semantics.space import Space
 from semantics.web import snippets
 
 _OWN = "own"
+_DETAILS = ("section", "played", "column")  # controls that belong to one test set
 _USUAL = Options("cosine", "3cosadd", scoring.VOCABULARY)
 _CANDIDATES = {"300000": "300,000", "30000": "30,000", "10000": "10,000"}
 
@@ -34,144 +35,105 @@ class Shown(NamedTuple):
 
 
 def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> None:
-    names = {key: about.label for key, about in sorted(BUILT_IN.items()) if about.kind == kind}
-    models = {key: name for key, name in state.model_names().items() if key != state.model_key()}
+    sets = {key: about.label for key, about in sorted(BUILT_IN.items()) if about.kind == kind}
+    names, active = state.model_names(), state.model_key()
     with widgets.row():
-        chosen = widgets.choice("Test set", names | {_OWN: "Your own"}, "set")
+        chosen = controls.choice("Test set", sets | {_OWN: "Your own"}, "set", clears=_DETAILS)
         options_slot = st.container(horizontal=True, vertical_alignment="bottom", width="content")
-        others = st.multiselect(
-            "Compare with",
-            models,
-            format_func=models.__getitem__,
-            placeholder="Other models",
-            max_selections=7,
-            key="against",
-            bind="query-params",
-            width=300,
-        )
-    spaces = [space, *(state.workspace().model(key) for key in others)]
+        models = {key: name for key, name in names.items() if key != active}
+        more: dict[str, Any] = {"placeholder": "Other models", "max_selections": 7, "width": 300}
+        keys = [
+            active,
+            *controls.multi("Compare with", models, "against", clears=["detail"], **more),
+        ]
+    spaces, titles = [*map(state.workspace().model, keys)], [names[key] for key in keys]
+    output.uses(*spaces)
     with options_slot:
         options = _options(kind, spaces)
-    test, source = _upload(kind) if chosen == _OWN else (_built_in(chosen), chosen)
-
-    def work(progress: Progress) -> tuple[list[Result], pd.DataFrame]:
-        results = scoring.shared_results(spaces, test, options, False, part(progress, 0, 0.9))
-        return results, scoring.tabulate(titles, results, part(progress, 0.9, 1))
-
-    titles = tuple(state.model_names()[key] for key in (state.model_key(), *others))
-    key = ("evaluate", test.key, options, titles, *(model.key for model in spaces))
-    results, table = jobs.result(key, f"Scoring on {test.name}", work)
-    if results[0].problem:
-        _no_score(results)
+    test, source = _own(kind) if chosen == _OWN else (chosen, chosen)
+    table, results = jobs.compute("Scoring", scoring.compare, titles, spaces, test, options)
+    if table["score"].isna().all():
+        _no_score(spaces, results)
         return
+
     changed = {n: v for n, v in options._asdict().items() if v != getattr(_USUAL, n)}
-    which = _comparison(table, results) if others else 0
-    if results[which].problem:
-        _no_score([results[which]])
-        return
-    _headline(results[which])
-    shown = details(spaces[which], results[which])
-    _footnote(spaces[which], results[which], BUILT_IN[chosen].credit if chosen != _OWN else "")
-    if others:
-        variables = [f"model{i + 1}" for i in range(len(spaces))]
-        listing = ", ".join(f"{t!r}: {v}" for t, v in zip(titles, variables, strict=True))
-        last = snippets.call(
-            scoring.evaluate_models, snippets.Name(f"{{{listing}}}"), source, **changed
-        )
-        code = snippets.script(*map(snippets.open_space, spaces, variables), last)
-        output.share("comparison", table, _chart(table, results), code)
-    else:
-        line = f"result = {snippets.call(scoring.evaluate, space, source, **changed)}"
-        code = snippets.script(snippets.open_space(space), line, "print(result.scores)", shown.code)
-        output.share(kind, shown.table, shown.figure, code)
-
-
-def _built_in(name: str) -> Benchmark:
-    return jobs.result(("test set", name), "Reading the test set", lambda _: read_benchmark(name))
+    variables = [snippets.Name(f"model{i + 1}") for i in range(len(spaces))]
+    opening, which = [*map(snippets.open_space, spaces, variables)], 0
+    if len(spaces) > 1:
+        listing = snippets.Name(dict(zip(titles, variables, strict=True)))
+        last = snippets.call(scoring.evaluate_models, listing, source, **changed)
+        _comparison(table, results[0], snippets.script(*opening, last))
+        which = keys.index(controls.select("In detail", {k: names[k] for k in keys}, "detail"))
+        changed["beside"] = variables[:which] + variables[which + 1 :]
+    space, result = spaces[which], results[which]
+    if result.problem:
+        raise InputError(result.problem)
+    _headline(result)
+    shown = details(space, result)
+    _footnote(space, result, BUILT_IN[chosen].credit if chosen != _OWN else "")
+    line = f"result = {snippets.call(scoring.evaluate, variables[which], source, **changed)}"
+    code = snippets.script(*opening, line, "print(result.scores)", shown.code)
+    title = f"{titles[which]} on {result.benchmark.name}"
+    output.share(kind, shown.table, shown.figure, code, title=title)
 
 
 def _options(kind: str, spaces: list[Space]) -> Options:
     if kind == "analogy":
         about = "3CosAdd adds and subtracts three cosines; 3CosMul multiplies and divides them."
         methods = {method: ANALOGY_METHODS[method] for method in METHODS}
-        method = widgets.choice("Method", methods, "method", help=about)
+        method = controls.choice("Method", methods, "method", help=about)
         with st.popover("Options", icon=":material/tune:"):
             about = "Only this many of the most frequent words may ask or answer. Fewer is easier."
-            size = widgets.choice("Vocabulary", _CANDIDATES, "vocabulary", help=about)
+            size = controls.choice("Vocabulary", _CANDIDATES, "vocabulary", help=about)
         return _USUAL._replace(method=method, vocabulary=int(size))
     if kind in ("similarity", "choice"):
         usable = {m: label for m, label in MEASURES.items() if all(m in s.measures for s in spaces)}
-        return _USUAL._replace(measure=widgets.choice("Measure", usable, "measure"))
+        return _USUAL._replace(measure=controls.choice("Measure", usable, "measure"))
     return _USUAL
 
 
-def _upload(kind: str) -> tuple[Benchmark, snippets.Name]:
-    """The file is kept for the visit, since an uploader empties when its page is left."""
-    kept: dict[str, Any] = st.session_state.setdefault("_test_sets", {})
+def _own(kind: str) -> tuple[Benchmark, snippets.Name]:
     label = f"A text, CSV or Excel file. Each row has {LAYOUTS[kind]}"
-    with st.expander("Use another file") if kind in kept else st.container():
-        size = limits.BENCHMARK_BYTES // 1_000_000
-        st.file_uploader(
-            label, key=f"set-{kind}", max_upload_size=size, on_change=_keep, args=[kept, kind]
-        )
-    if kind not in kept:
+    size = limits.BENCHMARK_BYTES // 1_000_000
+    if not (file := uploads.brought(label, f"test-{kind}", "file", max_upload_size=size)):
         st.stop()
-    name, data, digest = kept[kind]
-
-    def read(column: str | None) -> Benchmark:
-        key = ("test set", name, digest, kind, column)
-        return jobs.result(key, f"Reading {name}", lambda _: parse(name, data, kind, column))
-
-    test, more = read(None), {}
+    more: dict[str, Any] = {}
+    test = jobs.compute(f"Reading {file.name}", _read, file, kind)
     if len(test.columns) > 1:
         label = "Categories from" if kind == "categories" else "Ratings from"
-        column = st.selectbox(label, test.columns, width=240)
-        test, more = test if column == test.columns[0] else read(column), {"column": column}
+        more = {"column": controls.select(label, test.columns, "column", width=240)}
+        test = jobs.compute(f"Reading {file.name}", _read, file, kind, **more)
     first = ", ".join(" / ".join(c) if isinstance(c, tuple) else str(c) for c in test.items.iloc[0])
     st.caption(
-        f"{md(name)}: {len(test.items):,} items, starting with **{md(first)}**. "
+        f"{md(file.name)}: {len(test.items):,} items, starting with **{md(first)}**. "
         + md(" ".join(test.notes))
     )
-    return test, snippets.Name(snippets.call(read_benchmark, name, kind, **more))
+    return test, snippets.Name(snippets.call(read_benchmark, file.name, kind, **more))
 
 
-def _keep(kept: dict[str, Any], kind: str) -> None:
-    if file := st.session_state[f"set-{kind}"]:
-        kept[kind] = file.name, file.getvalue(), hashlib.sha256(file.getvalue()).hexdigest()
+def _read(file: Any, kind: str, column: str | None = None) -> Benchmark:
+    return parse(file[0], file[1], kind, column)
 
 
-def _no_score(results: list[Result]) -> None:
-    st.info(
-        f"{results[0].problem} Use a model built from more text, or choose **Your own** and "
-        "upload a set that suits this one."
-    )
+def _no_score(spaces: list[Space], results: list[Result]) -> None:
+    st.info(f"{results[0].problem} {verdicts.remedy(spaces, results)}")
     if missing := list(dict.fromkeys(word for result in results for word in result.missing)):
         st.caption(f"Words with no vector: {listed(missing)}.")
 
 
-def _chart(table: pd.DataFrame, results: list[Result]) -> Figure:
-    first, *rest = results[0].scores["statistic"]
+def _comparison(table: pd.DataFrame, result: Result, code: str) -> None:
+    models, (first, *rest) = table["model"].tolist(), result.scores["statistic"]
+    st.markdown(
+        f"{first}, on the {len(result.items):,} items that all these models cover: "
+        + verdicts.lead(models, table)
+    )
     series = {first: table[["score", "low", "high"]]}
     series |= {name: table[[name, f"{name} low", f"{name} high"]] for name in rest}
-    return intervals(table["model"].tolist(), series, "Score" if rest else first)
-
-
-def _comparison(table: pd.DataFrame, results: list[Result]) -> int:
-    """Every model's scores. Returns which model to show in detail."""
-    best = table.loc[table["score"].idxmax(), "model"]
-    close = table["model"][~table["behind"] & (table["model"] != best)].tolist()
-    verdict = f"but its lead over {listed(close)} may be luck" if close else "by more than luck"
-    st.markdown(
-        f"On the {len(results[0].items):,} items that all these models cover, "
-        f"**{md(best)}** leads in {table.attrs['statistic']}, {verdict}."
-    )
-    output.chart(_chart(table, results), "Each model's scores, with 95% intervals")
-    brief = table.drop(columns=["behind", "items", "coverage"]).filter(regex="(?<! low)(?<! high)$")
-    brief = brief[[*brief.columns.drop("alone"), "alone"]]
-    names = {"score": table.attrs["statistic"], "alone": "coverage alone"}
-    output.table(brief.rename(columns=names))
-    models = table["model"].tolist()
-    return st.selectbox("In detail", range(len(models)), format_func=models.__getitem__, width=400)
+    figure = intervals(models, series, "Score" if rest else first)
+    output.chart(figure, "Each model's scores, with 95% intervals")
+    brief = table[["model", "score", *rest, "alone"]]
+    output.table(brief.rename(columns={"score": first, "alone": "coverage alone"}))
+    output.share("comparison", table, figure, code, title=f"Models on {result.benchmark.name}")
 
 
 def _headline(result: Result) -> None:
@@ -186,8 +148,11 @@ def _headline(result: Result) -> None:
 
 def _footnote(space: Space, result: Result, credit: str) -> None:
     missing = f" No vector for: {listed(result.missing, 6)}." if result.missing else ""
-    st.caption(f"{credit} Ranges are 95% bootstrap intervals over the items.{missing}")
-    output.small_corpus_note(space, "these tests")
+    st.caption(f"{credit} Ranges are 95% intervals over the items.{missing}")
+    if credit and verdicts.is_foreign(space):
+        st.info("This test is in English, and the model is not, so the score says little.")
+    elif credit:
+        output.small_corpus_note(space, "these tests")
 
 
 _ABOUT = {

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output
+from pages.ui import controls, jobs, output
 from pages.views.evaluate.sets import Shown
-from semantics.analysis.evaluation.result import FEWEST, Result
+from semantics.analysis.evaluation.scoring import FEWEST, Result
 from semantics.plots import basic
 from semantics.plots.evaluation import intervals, rating_scatter
 from semantics.space import Space
@@ -38,8 +38,7 @@ def ratings(_space: Space, result: Result) -> Shown:
 
 
 def analogies(_space: Space, result: Result) -> Shown:
-    key = ("sections", result.key)
-    table = jobs.result(key, "Scoring each section", result.sections)
+    table = jobs.compute("Scoring each section", result.sections)
     series = {
         name: table[[name, f"{name} low", f"{name} high"]][:60] for name in ("Accuracy", "MRR")
     }
@@ -47,16 +46,16 @@ def analogies(_space: Space, result: Result) -> Shown:
     output.chart(figure, "Accuracy and mean reciprocal rank in each section")
     few = f" A section with fewer than {FEWEST} covered questions gets no score."
     st.caption(
-        "The question's own words may not answer. Questions reuse the same few pairs, so the true "
-        "uncertainty is wider than these intervals." + few * bool((table["items"] < FEWEST).any())
+        "The question's own words may not answer. Questions reuse the same few pairs, so the "
+        "intervals count those, not the questions." + few * bool((table["items"] < FEWEST).any())
     )
     share = st.column_config.NumberColumn(format="percent")
     output.table(table, column_config={"coverage": share})
     with st.expander("Wrong answers"):
-        section = st.selectbox("Section", table["section"], width=300)
+        section = controls.select("Section", table["section"].tolist(), "section", width=300)
         errors = result.errors()
         st.caption("a is to b as c is to what? The rank is that of the expected word.")
-        wrong = errors[errors["section"] == section].drop(columns="section").head(_ERRORS)
+        wrong = errors[errors["section"] == section].drop(columns="section")
         output.table(wrong, column_config={"rank": st.column_config.NumberColumn(format="%d")})
     return Shown(table, figure, "result.sections()")
 
@@ -72,8 +71,7 @@ def categories(_space: Space, result: Result) -> Shown:
         output.chart(figure, "How many words of each category fall in each cluster")
         st.caption(
             "K-means groups the words without seeing their categories. A pure cluster fills one "
-            f"cell of its row. Random clusters would score {result.chance():.2f}. The interval "
-            "holds the clusters fixed."
+            f"cell of its row. Random clusters would score {result.chance():.2f}."
         )
     with right:
         st.markdown("**Misplaced words**, and the category that they were put with.")

@@ -1,8 +1,7 @@
-"""A model for each period, three ways to measure a word's change, and the change due to chance.
+"""A model for each period, and three ways to measure a word's change between two of them.
 
 Cosine and neighborhood change follow Hamilton, Leskovec & Jurafsky 2016, and breadth follows
-Sagi, Kaufmann & Clark 2009. Rare words seem to change even between shuffled periods (Dubossarsky,
-Weinshall & Grossman 2017), so that much is measured and taken off.
+Sagi, Kaufmann & Clark 2009.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,24 +9,27 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from semantics._fast.compiled import cores, in_threads
 from semantics.analysis.compare.alignment import centered, procrustes, rows_of
-from semantics.analysis.compare.neighbors import nearest_rows
+from semantics.analysis.compare.usage import context_table, sums_by, use_vectors
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import content_words
 from semantics.errors import InputError
-from semantics.measures import ratio, unit_rows
+from semantics.measures import nearest_rows, ratio, unit_rows
 from semantics.models.methods import build
-from semantics.progress import Progress, part, silent
+from semantics.progress import Progress, silent
 from semantics.space import Space
 
-PERIOD_METHODS = ("svd", "skipgram", "cbow")
+PERIOD_METHODS: dict[str, dict[str, Any]] = {  # with the settings that suit a period's few counts
+    "svd": {"window": 5, "distance": "linear", "subsample": 0.0, "exponent": 1.0},
+    "skipgram": {},
+    "cbow": {},
+}
 _LEAST = (20, 15, 10, 7, 5)  # uses in a period; a small corpus gets a lower bar
 _FEWEST_WORDS = 10
-_NEIGHBORS = 25
+_NEIGHBORS, _AMONG = 25, 5_000  # among the most frequent words
 _USES = 100  # of a word, sampled to measure its breadth
-_REACH = 5  # words on each side of a use
 
 
 def frequent(corpus: Corpus, least: int) -> list[str]:
@@ -56,13 +58,8 @@ def plan(
             f"every period, and at least {_FEWEST_WORDS} must. Use fewer periods or more text."
         )
     # With as many dimensions as shared words, a rotation could explain any change away.
-    settings: dict[str, Any] = {
-        "dimensions": int(np.clip(shared // 5, 4, 100)),
-        "min_count": max(least // 2, 1),
-    }
-    if method == "svd":  # every count is kept, since a period has few
-        settings |= {"window": 5, "distance": "linear", "subsample": 0.0, "exponent": 1.0}
-    return least, settings | given
+    sizes = {"dimensions": int(np.clip(shared // 5, 4, 100)), "min_count": max(least // 2, 1)}
+    return least, sizes | PERIOD_METHODS[method] | given
 
 
 def period_models(
@@ -70,11 +67,13 @@ def period_models(
 ) -> Iterable[Space]:
     """A model for each corpus, a few at a time so that memory stays small."""
 
+    alone: dict[str, Any] = {"threads": 1} | settings
+
     def one(period: Corpus) -> Space:
         def progress(done: float, step: str, /, **live: Any) -> None:
             report(min((first + done * len(batch)) / count, 1), f"Model {first + 1} of {count}")
 
-        space = build(period, method, progress=progress, **{"threads": 1} | settings)
+        space = build(period, method, progress=progress, **alone)
         period.cache.clear()
         return space
 
@@ -115,8 +114,10 @@ def cosine_change(pair: Pair) -> np.ndarray:
 def neighborhood_change(pair: Pair, progress: Progress) -> np.ndarray:
     """1 - cos of a word's similarities to its neighbors of either period. It needs no rotation."""
     sides, k = (pair.before, pair.after), int(np.clip(len(pair.words) // 5, 1, _NEIGHBORS))
+    rows = np.arange(len(pair.words))
+    skip = np.where(rows < _AMONG, rows, -1)
     near = np.hstack(
-        [nearest_rows(v, k, part(progress, i / 2, (i + 1) / 2), 5_000) for i, v in enumerate(sides)]
+        [nearest_rows(v, k, v[:_AMONG], skip=skip, progress=progress)[0] for v in sides]
     )
     near.sort(axis=1)
     once = np.diff(near, prepend=-1) > 0  # a neighbor in both periods counts once
@@ -130,52 +131,27 @@ def neighborhood_change(pair: Pair, progress: Progress) -> np.ndarray:
 def breadth(
     corpus: Corpus, space: Space, words: Sequence[str], progress: Progress = silent
 ) -> np.ndarray:
-    """1 - the mean cosine between the contexts of two uses of a word, which its count cannot bias.
-
-    A context is the sum of the vectors around a use, with the commonest words played down.
-    """
-    from scipy import sparse
-
+    """1 - the mean cosine between two uses of a word, which its count cannot bias."""
     rows, size = rows_of(space, words), len(space.words)
     chances = np.zeros(len(corpus.words), np.float32)
     chances[rows] = _USES / corpus.counts[rows]
     draws = np.random.default_rng(0).random(len(corpus.ids), np.float32)
-    uses = np.flatnonzero(draws < chances[corpus.ids])
-    weights = 1e-3 / (1e-3 + corpus.counts / len(corpus.ids))
+    uses, table = np.flatnonzero(draws < chances[corpus.ids]), context_table(corpus, space)
     sums, n = np.zeros_like(space.vectors), np.zeros(size)
     for places in np.array_split(uses, len(uses) // 50_000 + 1):
         progress(places[0] / len(corpus.ids), "Measuring breadth")
-        sentence, word = corpus.sentence_of(places)[:, None], corpus.ids[places]
-        around = places[:, None] + np.arange(-_REACH, _REACH + 1)
-        starts = corpus.sentence_starts
-        ids = corpus.ids.take(around, mode="clip")
-        inside = (around >= starts[sentence]) & (around < starts[sentence + 1])
-        use, slot = np.nonzero(inside & (ids < size) & (ids != word[:, None]))
-        cells = weights[ids[use, slot]].astype(np.float32), (use, ids[use, slot])
-        contexts = unit_rows(sparse.csr_array(cells, (len(places), size)) @ space.vectors)
-        filled = contexts.any(axis=1).astype(np.float32)
-        owner = sparse.csr_array((filled, (word, np.arange(len(word)))), (size, len(word)))
-        sums += owner @ contexts
-        n += owner.sum(axis=1)
+        more = sums_by(corpus.ids[places], use_vectors(corpus, places, table), size)
+        sums, n = sums + more.sums, n + more.uses
     return 1 - ratio((sums**2).sum(axis=1) - n, n * (n - 1))[rows]  # |Σu|² holds each u·u too
 
 
-class Chance:
-    """The distance to expect of a word that did not change, learned from shuffled periods.
-
-    It is a curve over the number of uses, times the word's own factor: a vague word wanders more
-    than a precise one that is as frequent.
-    """
-
-    def __init__(self, trials: Sequence[pd.DataFrame]) -> None:
-        """Each trial has `raw` and `uses` for each word in its index."""
-        seen = pd.concat(trials)
-        x, y = np.log(seen["uses"]), np.log(seen["raw"].clip(1e-4))
-        self.span = x.min(), x.max()
-        degree = 0 if x.max() - x.min() < 0.5 else 1 if len(x) < 500 else 2
-        self.curve = np.polyfit(x, y, degree)
-        self.own = (y - np.polyval(self.curve, x)).groupby(level=0).mean()
-
-    def expected(self, uses: pd.Series) -> pd.Series:
-        typical = np.polyval(self.curve, np.log(uses.to_numpy()).clip(*self.span))
-        return np.exp(typical + self.own.reindex(uses.index, fill_value=0))
+def nearest_words(
+    space: Space, words: Sequence[str], n: int, progress: Progress = silent
+) -> list[list[str]]:
+    """For each word, the nearest of a period's frequent content words; rare ones are noisy."""
+    known = list(islice(content_words(space), int(np.clip(len(space.words) * 0.6, 50, 10_000))))
+    place = {word: i for i, word in enumerate(known)}
+    vectors, among = (space.vectors[rows_of(space, some)] for some in (words, known))
+    skip = np.array([place.get(word, -1) for word in words])
+    found, _ = nearest_rows(vectors, n, among, skip=skip, progress=progress)
+    return [[known[i] for i in row] for row in found.tolist()]

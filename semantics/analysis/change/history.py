@@ -1,22 +1,26 @@
 """One word through many periods: how far it moved at each step, and among which neighbors."""
 
+import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from semantics.analysis.change import drift
-from semantics.analysis.change.periods import shuffled
-from semantics.analysis.change.ranking import nearest_words
 from semantics.analysis.compare.alignment import centered, procrustes, rows_of, with_vectors
+from semantics.analysis.compare.shuffling import has_few_documents, pooled
+from semantics.analysis.compare.usage import context_table, gaps, usage
 from semantics.analysis.maps.projection import project
 from semantics.corpus import lookup
+from semantics.corpus.concordance import within
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.progress import Progress, silent
+from semantics.limits import DEFAULT, Limits
+from semantics.models.methods import build
+from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 
@@ -25,14 +29,16 @@ class Timeline:
     periods: dict[str, Corpus]
     spaces: dict[str, Space]  # each turned onto the next, so all share the last one's axes
     least: int  # uses, below which a word is missing from a period
-    chance: drift.Chance
+    pool: Corpus  # all the periods, as `part` 0, 1 and so on
+    table: np.ndarray  # the context table through which the pool's uses are read
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names it in caches
 
     def spelling(self, typed: str) -> str:
         """The word as the periods spell it."""
-        for corpus in self.periods.values():
-            if (found := lookup.find(typed, corpus.index, corpus.options)) is not None:
-                return corpus.words[found]
-        raise lookup.unknown(typed, corpus.words, corpus.options, 0, None)
+        pool = self.pool
+        if (found := lookup.find(typed, pool.index, pool.options)) is None:
+            raise lookup.unknown(typed, pool.words, pool.options, 0, None)
+        return pool.words[found]
 
     def vectors(self, word: str) -> dict[str, np.ndarray]:
         """The word in each period that uses it enough."""
@@ -45,25 +51,34 @@ class Timeline:
         }
 
     def history(self, word: str, n: int = 8) -> pd.DataFrame:
-        """A row a period. `raw` is the cosine distance from the last period that had the word, and
-        `change` is that less `expected`. Where the word is too rare, it is `missing`.
+        """A row a period. `raw` is the distance from the uses in the last period that had the
+        word, `change` is that less `expected`, and `changed` says that chance does not explain it,
+        allowing for the number of steps; that takes several documents a period. Where the word is
+        too rare, it is `missing`.
         """
-        word = self.spelling(word)
-        vectors, rows, last = self.vectors(word), [], None
-        for label, corpus in self.periods.items():
-            count = int(corpus.counts[corpus.index[word]]) if word in corpus.index else 0
-            since, raw, expected, near = "", np.nan, np.nan, list[str]()
-            if label in vectors:
-                near = nearest_words(self.spaces[label], [word], vectors[label][None], n)[0]
-                if last:
-                    since, raw = last[0], 1 - float(vectors[last[0]] @ vectors[label])
-                    uses = pd.Series({word: 2 / (1 / last[1] + 1 / count)})
-                    expected = self.chance.expected(uses).iloc[0]
-                last = label, count
-            row = {"period": label, "count": count, "per million": 1e6 * count / len(corpus.ids)}
-            row |= {"missing": label not in vectors, "since": since, "change": raw - expected}
-            rows.append(row | {"raw": raw, "expected": expected, "neighbors": near})
-        return pd.DataFrame(rows)
+        word, pool = self.spelling(word), self.pool
+        places, known = np.flatnonzero(pool.ids == pool.index[word]), self.vectors(word)
+        rows, uses = [], {}
+        for i, (label, corpus) in enumerate(self.periods.items()):
+            here, near = within(pool, places, pool.metadata["part"].to_numpy() == i), list[str]()
+            if label in known:
+                near = drift.nearest_words(self.spaces[label], [word], n)[0]
+                uses[label] = usage(pool, here, self.table)
+            rows.append((label, len(here), 1e6 * len(here) / len(corpus.ids), near))
+        table = pd.DataFrame(rows, columns=["period", "count", "per million", "neighbors"])
+        steps = gaps(list(pairwise(uses.values()))).assign(since=list(uses)[:-1])
+        if has_few_documents([*self.periods.values()]):  # any two texts differ, at any time
+            steps = steps.assign(p_corrected=np.nan, differs=False)
+        steps = steps.set_axis(list(uses)[1:]).reindex(self.periods).reset_index(drop=True)
+        return table.assign(
+            missing=~table["period"].isin(known),
+            since=steps["since"].astype("str").fillna(""),
+            change=steps["distance"] - steps["expected"],
+            raw=steps["distance"],
+            expected=steps["expected"],
+            p_corrected=steps["p_corrected"],
+            changed=steps["differs"].eq(True),
+        )
 
     def path(self, word: str, n: int = 6) -> pd.DataFrame:
         """word, period, x, y: the word in each period, then its neighbors where they then stood."""
@@ -74,8 +89,8 @@ class Timeline:
                 "Use fewer periods, or lower the fewest uses."
             )
         near: dict[str, str] = {}
-        for label, vector in vectors.items():
-            for other in nearest_words(self.spaces[label], [word], vector[None], n)[0]:
+        for label in vectors:
+            for other in drift.nearest_words(self.spaces[label], [word], n)[0]:
                 near.setdefault(other, label)
         table = pd.DataFrame(
             [*((word, p) for p in vectors), *near.items()], columns=["word", "period"]
@@ -90,23 +105,19 @@ def timeline(
     *,
     method: str = "svd",
     least: int | None = None,
+    limits: Limits = DEFAULT,
     progress: Progress = silent,
     **settings: Any,
 ) -> Timeline:
-    """Aligned models of the periods, in order, with one shuffle of them as the control."""
+    """Aligned models of the periods, in order, and one of them all to measure the steps."""
     real = list(periods.values())
-    least, settings = drift.plan(real, method, least, settings)
-    corpora = chain(real, shuffled(real, 1, settings.get("seed", 0)))
-    models = list(drift.period_models(corpora, 2 * len(real), method, settings, progress))
-    models, controls = models[: len(real)], models[len(real) :]
-    shared = [drift.common_words(two, least) for two in pairwise(real)]
-    trials = []
-    for (earlier, later), words in zip(pairwise(controls), shared, strict=True):
-        pair = drift.paired(earlier, later, words)
-        trials.append(
-            pd.DataFrame({"raw": drift.cosine_change(pair), "uses": pair.uses}, pair.words)
-        )
+    least, settings = drift.plan(real, method, least, settings | {"limits": limits})
+    models = list(drift.period_models(real, len(real), method, settings, part(progress, 0, 0.5)))
+    pool = pooled(real)
+    whole = build(pool, method, progress=part(progress, 0.5, 1), **settings)
+    pool.cache.clear()
 
+    shared = [drift.common_words(two, least) for two in pairwise(real)]
     everywhere = drift.common_words(real, least)
     spaces = [centered(model, rows_of(model, everywhere)) for model in models]
     width = max(space.vectors.shape[1] for space in spaces)
@@ -115,4 +126,5 @@ def timeline(
         before, after = (turned[j][rows_of(spaces[j], shared[i])] for j in (i, i + 1))
         turned[i] = turned[i] @ procrustes(before, after)
     aligned = dict(zip(periods, map(with_vectors, spaces, turned), strict=True))
-    return Timeline(dict(periods), aligned, least, drift.Chance(trials))
+    table = context_table(pool, centered(whole, rows_of(whole, everywhere)))
+    return Timeline(dict(periods), aligned, least, pool, table)

@@ -1,45 +1,32 @@
-"""Split a corpus into periods, by date or by any metadata, and deal periods out again at random."""
+"""Split a corpus into periods: by a date or a number, by position, or by a column of labels."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from semantics import limits
+from semantics.analysis.compare.groups import group_documents
+from semantics.analysis.compare.shuffling import PASSAGES, passages
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.sentences import offsets
 from semantics.errors import InputError
 from semantics.files.columns import DATE
 
 POSITION = "position in the text"  # stands in for a column
-_PASSAGES = 20  # at least this many pieces of each period are shuffled
 _GROUPS = 4  # of a column of labels, unless the user names them
+_IN_A_NAME = r"(?<!\d)(\d{4})[-_.]?(0[1-9]|1[0-2])(?:[-_.]?(0[1-9]|[12]\d|3[01]))?(?!\d)"
 
 
 def period_columns(corpus: Corpus) -> list[str]:
-    """What the corpus can be split by, with years and dates first."""
-    table = corpus.metadata
-    varied = [name for name in table.columns if name != "name" and table[name].nunique() > 1]
+    """What can put the documents in order: years and dates first, then position, then numbers."""
+    table = _with_dates(corpus.metadata)
+    varied = [n for n in table.columns[1:] if table[n].nunique() > 1 and _is_ordered(table[n])]
     dated = [name for name in varied if str(name).lower() == "year" or _is_dates(table[name])]
-    dated.sort(key=lambda name: table[name].nunique() < 4 or _is_dates(table[name]))
-    return [*dict.fromkeys([*dated, *varied]), POSITION, *["name"] * (len(table) > 1)]
-
-
-def is_ordered(corpus: Corpus, by: str) -> bool:
-    """Numbers and dates are cut into ranges. Anything else is a label."""
-    if by == POSITION:
-        return True
-    return corpus.metadata[by].dtype.kind in "iuf" or _is_dates(corpus.metadata[by])
-
-
-def group_sizes(corpus: Corpus, by: str) -> pd.Series:
-    """The number of words under each label of a column, largest first."""
-    sizes = pd.Series(np.diff(corpus.document_token_starts)).groupby(_labels(corpus, by)).sum()
-    return sizes[(sizes > 0) & (sizes.index != "")].sort_values(ascending=False, kind="stable")
+    dated.sort(key=lambda name: (table[name].nunique() < 4, str(name).lower() != "year"))
+    return list(dict.fromkeys([*dated, POSITION, *varied]))
 
 
 def split_periods(
@@ -50,96 +37,44 @@ def split_periods(
     starts: Sequence[Any] = (),
     groups: Sequence[str] = (),
 ) -> dict[str, Corpus]:
-    """A corpus for each period, by its label. Documents with no value are left out.
+    """A corpus for each period, by its label. Their `notes` say what was left out.
 
     Numbers and dates give n ranges of about as many words, or new ranges begin at `starts`.
     A column of labels gives the named `groups`, or the largest few.
     """
-    if by != POSITION and by not in corpus.metadata:
+    table, notes = _with_dates(corpus.metadata), []
+    if by != POSITION and by not in table:
         known = ", ".join(map(str, period_columns(corpus)))
         raise InputError(f"The documents have no column “{by}”. Use one of: {known}.")
     if not 2 <= (count := len(groups) or (len(starts) + 1 if starts else n)) <= limits.PERIODS:
         raise InputError(f"Use 2 to {limits.PERIODS} periods or groups, not {count:,}.")
     if by == POSITION:
-        corpus = passages(corpus, -(-len(corpus.ids) // n), whole=False)
-        chosen = {f"part {i + 1}": np.array([i]) for i in range(len(corpus.metadata))}
-    elif is_ordered(corpus, by):
-        chosen = _ranges(corpus, by, n, starts)
+        corpus = passages(corpus, len(corpus.ids) // (n * PASSAGES))
+        part = corpus.document_token_starts[:-1] * n // len(corpus.ids)
+        chosen = {f"part {i + 1}": np.flatnonzero(part == p) for i, p in enumerate(np.unique(part))}
+    elif groups or not _is_ordered(table[by]):
+        chosen = group_documents(corpus, by, groups, _GROUPS)
     else:
-        sizes, labels = group_sizes(corpus, by), _labels(corpus, by)
-        if unknown := [name for name in groups if name not in sizes]:
-            raise InputError(f"No text has the {by} “{unknown[0]}”. Check its spelling.")
-        usual = [name for name in pd.unique(labels) if name in sizes.index[:_GROUPS]]
-        chosen = {name: np.flatnonzero(labels == name) for name in groups or usual}
+        values, sizes = _values(table[by]), np.diff(corpus.document_token_starts)
+        chosen = _ranges(values.where(sizes > 0), sizes, n, starts)
+        if lacking := int(values[sizes > 0].isna().sum()):
+            notes.append(f"Left out, with no {by}: {lacking:,} of {len(table):,} documents.")
+        if len(chosen) <= len(starts):
+            notes.append("A period that would hold no document is left out.")
     if len(chosen) < 2:
-        raise InputError(f"Splitting by {by} gives only one period. Split it another way.")
-    periods = {label: corpus.select(documents) for label, documents in chosen.items()}
-    for label, period in periods.items():
-        period.name = label
-    return periods
+        others = " or ".join(str(name) for name in period_columns(corpus)[:3] if name != by)
+        remedy = "Start a period inside its range" if starts else f"Split by {others or 'another'}"
+        raise InputError(f"Splitting by {by} gives only one period. {remedy}.")
+    return {
+        label: dataclasses.replace(corpus.select(documents), name=label, notes=notes)
+        for label, documents in chosen.items()
+    }
 
 
-def passages(corpus: Corpus, longest: int, *, whole: bool = True) -> Corpus:
-    """Documents cut, between sentences, into pieces of about `longest` words at most.
-
-    Without `whole`, pieces also run across the ends of documents.
-    """
-    at = corpus.sentence_starts[:-1]
-    document = corpus.document_of(np.arange(len(at))) * whole
-    piece = (at - corpus.document_token_starts[document]) // max(longest, 1)
-    first = np.flatnonzero(np.diff(piece, prepend=-1) | np.diff(document, prepend=-1))
-    names = corpus.metadata[["name"]].iloc[corpus.document_of(first)].reset_index(drop=True)
-    if not whole:
-        names["name"] = [f"part {i + 1}" for i in range(len(first))]
-    return dataclasses.replace(corpus, document_starts=np.append(first, len(at)), metadata=names)
-
-
-def without_text(corpus: Corpus) -> Corpus:
-    """Only the tokens, which are much quicker to copy than the sentences as written."""
-    return dataclasses.replace(corpus, sentences=pa.nulls(len(corpus.sentences)))
-
-
-def shuffled(periods: Sequence[Corpus], times: int, seed: int = 0) -> Iterator[Corpus]:
-    """Periods of the same sizes, `times` over, with the documents dealt out at random.
-
-    Documents stay whole, so that a word that comes in bursts does so here too. Only long ones
-    are cut, so that there is enough to shuffle.
-    """
-    sizes = [len(period.ids) for period in periods]
-    pool = passages(_joined(periods), min(sizes) // _PASSAGES)
-    lengths, random = np.diff(pool.document_token_starts), np.random.default_rng(seed)
-    for _ in range(times):
-        order = random.permutation(len(lengths))
-        middles = lengths[order].cumsum() - lengths[order] / 2
-        for documents in np.split(order, np.searchsorted(middles, np.cumsum(sizes)[:-1])):
-            yield pool.select(documents)
-
-
-def _joined(parts: Sequence[Corpus]) -> Corpus:
-    """One vocabulary for all. It is not in order of frequency until `select` counts it."""
-    index: dict[str, int] = {}
-    ids = [np.array([index.setdefault(w, len(index)) for w in c.words], "i4")[c.ids] for c in parts]
-    lengths = np.concatenate([np.diff(c.sentence_starts) for c in parts])
-    return dataclasses.replace(
-        parts[0],
-        words=list(index),
-        ids=np.concatenate(ids),
-        sentence_starts=offsets(lengths),
-        document_starts=offsets(np.concatenate([np.diff(c.document_starts) for c in parts])),
-        sentences=pa.nulls(len(lengths)),
-        metadata=pd.concat([c.metadata[["name"]] for c in parts], ignore_index=True),
-    )
-
-
-def _labels(corpus: Corpus, by: str) -> np.ndarray:
-    return corpus.metadata[by].astype("str").fillna("").to_numpy(object)
-
-
-def _ranges(corpus: Corpus, by: str, n: int, starts: Sequence[Any]) -> dict[str, np.ndarray]:
-    column, sizes = corpus.metadata[by], np.diff(corpus.document_token_starts)
-    dated = _is_dates(column)
-    values = (_dates(column) if dated else column).where(sizes > 0)
-    words = pd.Series(sizes).groupby(values).sum()
+def _ranges(
+    values: pd.Series, sizes: np.ndarray, n: int, starts: Sequence[Any]
+) -> dict[str, np.ndarray]:
+    dated, words = values.dtype.kind == "M", pd.Series(sizes).groupby(values).sum()
     if starts:
         typed = pd.Series([str(start).strip() for start in starts])
         given = _iso(typed) if dated else pd.to_numeric(typed, errors="coerce")
@@ -162,19 +97,37 @@ def _ranges(corpus: Corpus, by: str, n: int, starts: Sequence[Any]) -> dict[str,
     return chosen
 
 
+def _with_dates(table: pd.DataFrame) -> pd.DataFrame:
+    """With a column `date`, if there is none and the documents have names such as 2024-01-03."""
+    names = table["name"].astype("str")
+    if "date" in table or not _mostly(names, lambda c: c.str.extract(_IN_A_NAME)[0].notna()):
+        return table
+    year, month, day = (part for _, part in names.str.extract(_IN_A_NAME).items())
+    return table.assign(date=year + "-" + month + "-" + day.fillna("01"))
+
+
+def _mostly(column: pd.Series, test: Any) -> bool:
+    """Whether most filled cells pass. The rest may say "unknown" or "n.d."."""
+    cells = column.iloc[:: len(column) // 1_000 + 1].dropna().astype("str")
+    return bool(test(cells[cells != ""]).mean() > 0.5)
+
+
 def _is_dates(column: pd.Series) -> bool:
-    if column.dtype.kind in "iufb":
-        return False
-    cells = column.dropna().astype("str")
-    return bool(cells[cells != ""].head(100).str.fullmatch(DATE).mean() > 0.9)
+    return column.dtype.kind not in "iufb" and _mostly(column, lambda c: c.str.fullmatch(DATE))
+
+
+def _is_ordered(column: pd.Series) -> bool:
+    return _is_dates(column) or _mostly(column, lambda c: pd.to_numeric(c, "coerce").notna())
 
 
 def _iso(cells: pd.Series) -> pd.Series:
     return pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
 
 
-def _dates(column: pd.Series) -> pd.Series:
-    """Days. Whether day or month leads is decided once, for the whole column."""
+def _values(column: pd.Series) -> pd.Series:
+    """Numbers or days. Whether day or month leads is decided once, for the whole column."""
+    if not _is_dates(column):
+        return pd.to_numeric(column, "coerce").astype(float)
     codes, distinct = pd.factorize(column.astype("str").fillna(""))
     cells = pd.Series(distinct)
     parts = cells.str.extract(r"^(\d\d?)([-/.])(\d\d?)[-/.]\d")

@@ -1,4 +1,8 @@
-"""Rank words by how much their use changed between two corpora. The measures are in drift.py."""
+"""Rank words by how much their use changed between two corpora. The measures are in drift.py.
+
+Rare words seem to change even between shuffled periods (Dubossarsky, Weinshall & Grossman 2017),
+so that much is measured and taken off.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -8,17 +12,19 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.change import drift
-from semantics.analysis.change.periods import shuffled
-from semantics.analysis.words.examples import top_words
+from semantics.analysis.compare.alignment import rows_of
+from semantics.analysis.compare.shuffling import shuffled
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS
+from semantics.corpus.language import content_words
 from semantics.errors import InputError
+from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, silent
 from semantics.space import Space
 
 CHANGE_MEASURES = {"cosine": "Cosine", "neighborhood": "Neighborhood", "breadth": "Breadth"}
 SHUFFLES = 3
-_RARELY = 0.999  # a word has `changed` if it beats this share of the words in shuffled periods
+_TAIL = 15  # the highest changes in the shuffles, from which the threshold is extrapolated
+_ALARMS = 0.01  # the share of shuffles in which any word should pass it; real tails are heavier
 
 
 def word_change(
@@ -28,35 +34,38 @@ def word_change(
     *,
     method: str = "svd",
     least: int | None = None,
+    limits: Limits = DEFAULT,
     progress: Progress = silent,
     **settings: Any,
 ) -> pd.DataFrame:
     """The words that both corpora use `least` times, most changed first; no stop words or numbers.
 
     `change` is `raw` less `expected`, the part due to chance; under "breadth" it is negative for a
-    word that narrowed. `changed` marks those past `attrs["threshold"]`. `earlier` and `later` are
-    counts, and `near earlier` and `near later` the nearest words.
+    word that narrowed. `changed` marks those past `threshold`, which shuffled periods seldom take
+    any word past. `earlier` and `later` are counts; `near earlier` and `near later`, nearest words.
     """
-    tables = changes(earlier, later, [measure], method, least, settings, progress)
-    return tables[measure]
+    settings |= {"method": method, "least": least, "limits": limits, "progress": progress}
+    return changes(earlier, later, [measure], **settings)[measure]
 
 
 def changes(
     earlier: Corpus,
     later: Corpus,
-    measures: Sequence[str],
-    method: str,
-    least: int | None,
-    settings: dict[str, Any],
-    progress: Progress,
+    measures: Sequence[str] = tuple(CHANGE_MEASURES),
+    *,
+    method: str = "svd",
+    least: int | None = None,
+    limits: Limits = DEFAULT,
+    progress: Progress = silent,
+    **settings: Any,
 ) -> dict[str, pd.DataFrame]:
     """`word_change` under several measures, from one set of models."""
     if unknown := [measure for measure in measures if measure not in CHANGE_MEASURES]:
         raise InputError(f"No measure “{unknown[0]}”. Use one of: {', '.join(CHANGE_MEASURES)}.")
     real = [earlier, later]
-    least, settings = drift.plan(real, method, least, settings)
+    least, settings = drift.plan(real, method, least, settings | {"limits": limits})
     words, count = drift.common_words(real, least), 2 + 2 * SHUFFLES
-    corpora = chain(real, shuffled(real, SHUFFLES, settings.get("seed", 0)))
+    corpora = chain(real, shuffled(earlier, later, SHUFFLES, settings.get("seed", 0)))
     models = iter(drift.period_models(corpora, count, method, settings, progress))
     trials: dict[str, list[pd.DataFrame]] = {measure: [] for measure in measures}
     for number, both in enumerate(zip(models, models, strict=True), 1):
@@ -71,10 +80,7 @@ def changes(
             report(0, "")
             columns = {"raw": _measured(measure, pair, both, report), "uses": pair.uses}
             trials[measure].append(pd.DataFrame(columns, pair.words))
-    tables = {measure: _ranked(measure, trials[measure], about) for measure in measures}
-    for table in tables.values():
-        table.attrs["least"] = least
-    return tables
+    return {measure: _ranked(measure, trials[measure], about) for measure in measures}
 
 
 def _measured(
@@ -96,7 +102,7 @@ def _ranked(measure: str, trials: list[pd.DataFrame], about: pd.DataFrame) -> pd
     def expected(trial: pd.DataFrame, controls: list[pd.DataFrame]) -> Any:
         if measure == "breadth":  # chance pushes neither way, but a whole period may be broader
             return trial["raw"].median()
-        return drift.Chance(controls).expected(trial["uses"])
+        return _by_chance(trial["uses"], pd.concat(controls))
 
     real, *controls = trials
     by_chance = pd.concat(  # each shuffle is judged by the others, as the real split is by all
@@ -104,42 +110,40 @@ def _ranked(measure: str, trials: list[pd.DataFrame], about: pd.DataFrame) -> pd
         for i, trial in enumerate(controls)
     )
     size = abs if measure == "breadth" else lambda values: values
-    threshold = max(float(size(by_chance).quantile(_RARELY)), 0.01)
+    threshold = _threshold(size(by_chance))
     table = real[["raw"]].astype(float).assign(expected=expected(real, controls))
     table.insert(0, "change", table["raw"] - table["expected"])
-    table["changed"] = size(table["change"]) > threshold
-    spelled = np.array([any(map(str.isalpha, word)) for word in table.index])
-    table = table.join(about)[spelled & ~table.index.str.lower().isin(ENGLISH_STOP_WORDS)]
+    table = table.assign(threshold=threshold, changed=size(table["change"]) > threshold)
+    table = table.join(about, how="inner")
     table = table.sort_values("change", key=size, ascending=False, kind="stable")
-    table = table.reset_index(names="word")
-    table.attrs = {"threshold": threshold}
-    return table
+    return table.reset_index(names="word")
+
+
+def _by_chance(uses: pd.Series, seen: pd.DataFrame) -> pd.Series:
+    """The distance to expect of words with these uses, from the `raw` and `uses` seen in shuffles.
+
+    It is a curve over the number of uses, times the word's own factor: a vague word wanders more
+    than a precise one that is as frequent.
+    """
+    x, y = np.log(seen["uses"]), np.log(seen["raw"].clip(1e-4))
+    curve = np.polyfit(x, y, 0 if x.max() - x.min() < 0.5 else 1 if len(x) < 500 else 2)
+    own = (y - np.polyval(curve, x)).groupby(level=0).mean()
+    typical = np.polyval(curve, np.log(uses.to_numpy()).clip(x.min(), x.max()))
+    return np.exp(typical + own.reindex(uses.index, fill_value=0))
+
+
+def _threshold(by_chance: pd.Series) -> float:
+    """A few shuffles cannot show so rare an event, so their tail is taken to be exponential."""
+    *tail, start = by_chance.nlargest(_TAIL + 1)
+    return max(start + (np.mean(tail) - start) * np.log(len(tail) / SHUFFLES / _ALARMS), 0.01)
 
 
 def _about(pair: drift.Pair, progress: Progress) -> pd.DataFrame:
-    """Each word's count and three nearest content words, in each period."""
-    counts, near = {}, {}
-    sides = zip(("earlier", "later"), pair.spaces, (pair.before, pair.after), strict=True)
-    for name, space, vectors in sides:
+    """Each content word's count and three nearest content words, in each period."""
+    content = set.intersection(*(set(content_words(space)) for space in pair.spaces))
+    words, counts, near = [word for word in pair.words if word in content], {}, {}
+    for name, space in zip(("earlier", "later"), pair.spaces, strict=True):
         assert space.counts is not None
-        counts[name] = space.counts[[space.index[word] for word in pair.words]]
-        found = nearest_words(space, pair.words, vectors, 3, progress)
-        near[f"near {name}"] = [", ".join(words) for words in found]
-    return pd.DataFrame(counts | near, pair.words)
-
-
-def nearest_words(
-    space: Space, words: Sequence[str], vectors: np.ndarray, n: int, progress: Progress = silent
-) -> list[list[str]]:
-    """For each word, the nearest of a period's frequent content words; rare ones are noisy."""
-    known = top_words(space, int(np.clip(len(space.words) * 0.6, 50, 10_000)))
-    columns = space.vectors[[space.index[word] for word in known]].T
-    found: list[list[str]] = []
-    for start in range(0, len(words), 500):
-        progress(start / len(words), "Finding neighbors")
-        scores = vectors[start : start + 500] @ columns
-        best = np.argpartition(-scores, min(n, len(known) - 1))[:, : n + 1]
-        best = np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1)
-        for word, row in zip(words[start:], best.tolist(), strict=False):
-            found.append([known[i] for i in row if known[i] != word][:n])
-    return found
+        counts[name] = space.counts[rows_of(space, words)]
+        near[f"near {name}"] = [*map(", ".join, drift.nearest_words(space, words, 3, progress))]
+    return pd.DataFrame(counts | near, words)

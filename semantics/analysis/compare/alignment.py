@@ -14,8 +14,9 @@ import pandas as pd
 from semantics import limits
 from semantics.errors import InputError
 from semantics.measures import dense, unit_rows
+from semantics.models.counts.svd import truncated_svd
 from semantics.progress import Progress, part, silent
-from semantics.space import Space
+from semantics.space import Recipe, Space
 
 _DIMENSIONS = 300  # a sparse or wider model is first reduced by SVD
 _ANCHORS = 5_000  # shared spellings that stand in for a word list
@@ -35,8 +36,6 @@ def centered(space: Space, rows: np.ndarray, progress: Progress = silent) -> Spa
     """Dense vectors of length 1, with the mean of `rows` at the origin."""
     vectors = unit_rows(space.vectors)
     if (space.is_sparse and vectors.shape[1] > _DIMENSIONS) or vectors.shape[1] > limits.DIMENSIONS:
-        from semantics.models.counts.svd import truncated_svd
-
         sample = vectors[np.unique(rows)[:_ANCHORS]]
         axes = truncated_svd(sample, _DIMENSIONS, progress=progress)[2]
         vectors = unit_rows(vectors @ np.ascontiguousarray(axes.T, vectors.dtype))
@@ -47,7 +46,7 @@ def centered(space: Space, rows: np.ndarray, progress: Progress = silent) -> Spa
 
 
 def with_vectors(space: Space, vectors: np.ndarray) -> Space:
-    recipe = {"settings": {"min_count": space.recipe.get("settings", {}).get("min_count")}}
+    recipe = Recipe(settings={"min_count": space.recipe.get("settings", {}).get("min_count")})
     return Space(space.words, vectors, recipe, space.counts, options=space.options, name=space.name)
 
 
@@ -69,6 +68,7 @@ class Alignment:
     target: Space
     pairs: np.ndarray  # a row of the source and a row of the target, for each usable pair
     given: int  # how many pairs there were, usable or not
+    swapped: bool  # the list was read from right to left
 
     def rotation(self, without: Sequence[int] | np.ndarray = ()) -> np.ndarray:
         """Learned from the pairs, but for those of the source rows in `without`."""
@@ -110,11 +110,17 @@ def align(
     """
     if pairs is None:
         pairs = [(word, word) for word in shared_words([source, target])[:_ANCHORS]]
+        if len(pairs) < 3:
+            raise InputError(
+                f"The models spell {len(pairs)} words alike, and an alignment needs at least 3. "
+                "Give a list with a word of each model on each line."
+            )
     if len(pairs) > limits.WORD_PAIRS:
         raise InputError(f"The list has {len(pairs):,} pairs. Use {limits.WORD_PAIRS:,} at most.")
     forward = _known(source, target, pairs, part(progress, 0, 0.1))
     backward = _known(source, target, [p[::-1] for p in pairs], part(progress, 0.1, 0.2))
-    rows = np.array(backward if len(backward) > 2 * len(forward) else forward)
+    swapped = len(backward) > 2 * len(forward)
+    rows = np.array(backward if swapped else forward)
     if len({left for left, _ in rows}) < 3:
         raise InputError(
             f"The models know {len(rows)} of the {len(pairs):,} word pairs, and an alignment needs "
@@ -122,7 +128,7 @@ def align(
         )
     first = centered(source, rows[:, 0], part(progress, 0.2, 0.6))
     second = centered(target, rows[:, 1], part(progress, 0.6, 1))
-    return Alignment(first, second, rows, len(pairs))
+    return Alignment(first, second, rows, len(pairs), swapped)
 
 
 def _known(

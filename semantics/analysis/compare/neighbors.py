@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,29 +10,18 @@ import pandas as pd
 from semantics import limits
 from semantics.analysis.compare.alignment import Alignment, rows_of, shared_words
 from semantics.analysis.maps.projection import project
+from semantics.analysis.words.typed import as_space
 from semantics.errors import InputError, UnknownWordError
-from semantics.measures import Matrix, dense
+from semantics.measures import nearest_rows
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
-_BLOCK = 250  # rows compared with all others at a time
 
-
-def nearest_rows(
-    unit: Matrix, n: int, progress: Progress = silent, among: int | None = None
-) -> np.ndarray:
-    """For each row of length 1, the n nearest others (of the first `among`), nearest first."""
-    columns = unit[:among].T
-    columns = columns if isinstance(columns, np.ndarray) else columns.tocsr()
-    found = np.empty((unit.shape[0], n), np.int64)
-    for start in range(0, len(found), _BLOCK):
-        progress(start / len(found), "Finding neighbors")
-        distances = -dense(unit[start : start + _BLOCK] @ columns)
-        np.fill_diagonal(distances[:, start : start + _BLOCK], np.inf)
-        best = np.argpartition(distances, n - 1)[:, :n]
-        order = np.argsort(np.take_along_axis(distances, best, 1))
-        found[start : start + _BLOCK] = np.take_along_axis(best, order, 1)
-    return found
+class Overlap(NamedTuple):
+    table: pd.DataFrame  # as `neighbor_overlap` gives it
+    pairs: np.ndarray  # the mean for each two models
+    n: int  # neighbors of each word
+    shared: int  # words that all the models know
 
 
 def compare_neighbors(
@@ -39,22 +29,21 @@ def compare_neighbors(
 ) -> pd.DataFrame:
     """model, measure, rank, word, similarity and `lists`, how many of the lists have that word.
 
-    A model that lacks the word has no rows, and `attrs["missing"]` says why.
+    A model that lacks the word has no rows.
     """
-    lists, missing = [], {}
+    lists, missing = [], []
     for name, space in spaces.items():
         for measure in measures:
             try:
                 near = space.neighbors(word, n, measure=measure)[["word", "similarity"]]
             except UnknownWordError as error:
-                missing[name] = error
+                missing.append(error)
                 continue
             lists.append(near.assign(model=name, measure=measure, rank=near.index + 1))
     if not lists:
-        raise next(iter(missing.values()), InputError("Give at least one model."))
+        raise next(iter(missing), InputError("Give at least one model."))
     table = pd.concat(lists, ignore_index=True)[["model", "measure", "rank", "word", "similarity"]]
     table["lists"] = table.groupby("word")["rank"].transform("size")
-    table.attrs = {"missing": {name: str(error) for name, error in missing.items()}}
     return table
 
 
@@ -65,8 +54,13 @@ def neighbor_overlap(
 
     Words and neighbors come from the most frequent `words` that all models share. The columns are
     word, overlap, rank (by frequency) and each model's nearest words; the least overlap is first.
-    `attrs["pairs"]` holds the mean for each two models.
     """
+    return overlap(spaces, n, words, progress=progress).table
+
+
+def overlap(
+    spaces: Mapping[str, Space], n: int = 10, words: int = 2_000, *, progress: Progress = silent
+) -> Overlap:
     if len(spaces) < 2 or n < 1 or not 1 <= words <= limits.OVERLAP_WORDS:
         raise InputError(f"Give two or more models, and 1 to {limits.OVERLAP_WORDS:,} words.")
     shared = shared_words(list(spaces.values()))
@@ -78,8 +72,8 @@ def neighbor_overlap(
         )
     n, steps = min(n, (len(shared) - 1) // 2), np.linspace(0, 1, len(spaces) + 1).tolist()
     near = [
-        nearest_rows(space.unit(rows_of(space, shared)), n, part(progress, *steps[i : i + 2]))
-        for i, space in enumerate(spaces.values())
+        nearest_rows(s.unit(rows_of(s, shared)), n, progress=part(progress, *steps[i : i + 2]))[0]
+        for i, s in enumerate(spaces.values())
     ]
     pairs, overlaps = np.eye(len(spaces)), []
     for i, j in combinations(range(len(spaces)), 2):
@@ -92,22 +86,14 @@ def neighbor_overlap(
             ", ".join(shared[i] for i in row) for row in rows[:, :5].tolist()
         ]
     table = table.sort_values("overlap", kind="stable", ignore_index=True)
-    table.attrs = {
-        "pairs": pairs.tolist(),
-        "n": n,
-        "shared": total,
-        "chance": n / (len(shared) - 1),
-    }
-    return table
+    return Overlap(table, pairs, n, total)
 
 
 def aligned_map(alignments: Mapping[str, Alignment], words: Sequence[str]) -> pd.DataFrame:
     """model, word, x, y on one map, for models that were each aligned to the same target."""
     labels, vectors = [], []
     for name, alignment in alignments.items():
-        source = alignment.source
-        rows = [source.row(word) for word in words]
-        vectors.append(source.vectors[rows] @ alignment.rotation())
+        vectors.append(as_space(alignment.source, words).vectors @ alignment.rotation())
         labels += [(name, word) for word in words]
     table = pd.DataFrame(labels, columns=["model", "word"])
     table[["x", "y"]] = project(np.vstack(vectors), "mds" if len(table) <= 200 else "pca").points

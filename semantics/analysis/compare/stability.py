@@ -3,21 +3,23 @@
 Each rebuild draws as many documents as the corpus has, with replacement, and takes a new seed.
 """
 
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from semantics import limits
-from semantics.analysis.change.periods import passages, without_text
+from semantics.analysis.compare.shuffling import passages, without_text
 from semantics.errors import InputError
+from semantics.limits import DEFAULT, REBUILDS, Limits
 from semantics.measures import row_norms, similarities, top
 from semantics.models.methods import METHODS, build
 from semantics.progress import Progress, silent
 from semantics.space import Space
 
-HOLDS, NOISE = 0.7, 0.3  # shares of the rebuilds: at least, and at most
+# Rebuilds share most of their documents, so even in scrambled text some neighbors stay in 70%.
+HOLDS, NOISE = 0.9, 0.3  # shares of the rebuilds: at least, and at most
 _PASSAGES = 50  # long documents are cut, so that there are at least this many to draw from
 
 
@@ -25,6 +27,11 @@ _PASSAGES = 50  # long documents are cut, so that there are at least this many t
 class Resamples:
     space: Space
     rebuilds: list[tuple[np.ndarray, Any]]  # the rows of `space` that each has, and their vectors
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names it in caches
+
+    def needed(self, n: int) -> float:
+        """To hold a place in the top n. Among few words, that is easily done by chance."""
+        return HOLDS if len(self.space.words) >= 30 * n else 1
 
     def neighbors(self, word: str, n: int = 10) -> pd.DataFrame:
         """The model's own neighbors. `held` is the share of rebuilds that also have each in their
@@ -44,29 +51,31 @@ class Resamples:
             held.append(np.isin(near, top(np.nan_to_num(scores, nan=-np.inf), n)))
         spread = pd.DataFrame(cosines)
         table = table.assign(low=spread.min(), high=spread.max(), held=np.mean(held, axis=0))
-        verdicts = [table["held"] >= HOLDS, table["held"] <= NOISE]
+        verdicts = [table["held"] >= self.needed(n), table["held"] <= NOISE]
         return table.assign(verdict=np.select(verdicts, ["holds", "noise"], "unsure"))
 
 
 def can_rebuild(space: Space) -> bool:
-    """Not without the text, nor from a parse, which resampled documents do not keep."""
+    """Not without the text or the base model, nor from a parse, which resamples do not keep."""
     recipe = space.recipe
     parsed = recipe.get("settings", {}).get("contexts") in ("verbs", "dependencies")
-    known = recipe.get("method") in METHODS and "settings" in recipe
+    known = recipe.get("method") in METHODS and "settings" in recipe and "base" not in recipe
     return bool(space.corpus) and known and not parsed and "from_counts" not in recipe
 
 
-def resample(space: Space, runs: int = 10, *, progress: Progress = silent) -> Resamples:
+def resample(
+    space: Space, runs: int = 10, *, limits: Limits = DEFAULT, progress: Progress = silent
+) -> Resamples:
     """Build the model again `runs` times, with the same settings, on resampled documents."""
     if space.corpus is None or not can_rebuild(space):
         raise InputError(
-            "Only a model that was built from text, has it, and needs no parse can be rebuilt."
+            "Only a model that was built from text alone, with no parse, and has it can be rebuilt."
         )
-    if not 2 <= runs <= limits.REBUILDS:
-        raise InputError(f"Use 2 to {limits.REBUILDS} rebuilds, not {runs:,}.")
-    if runs * space.vectors.size > limits.DENSE_CELLS:  # a sparse size counts the stored cells
+    if not 2 <= runs <= REBUILDS:
+        raise InputError(f"Use 2 to {REBUILDS} rebuilds, not {runs:,}.")
+    if runs * space.vectors.size > limits.dense_cells:  # a sparse size counts the stored cells
         raise InputError(
-            f"{runs} copies of this model are over the limit of {limits.DENSE_CELLS:,} numbers. "
+            f"{runs} copies of this model are over the limit of {limits.dense_cells:,} numbers. "
             "Use fewer rebuilds, or a model with a higher minimum count."
         )
     settings = {k: v for k, v in space.recipe["settings"].items() if k not in ("threads", "watch")}
@@ -83,7 +92,11 @@ def resample(space: Space, runs: int = 10, *, progress: Progress = silent) -> Re
         drawn = pool.select(np.random.default_rng(run).choice(filled, len(filled)))
         try:
             model = build(
-                drawn, space.recipe["method"], progress=report, **settings | {"seed": run}
+                drawn,
+                space.recipe["method"],
+                limits=limits,
+                progress=report,
+                **settings | {"seed": run},
             )
         except InputError as error:
             raise InputError(f"A resample of the documents gave no model. {error}") from None

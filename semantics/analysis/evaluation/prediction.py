@@ -49,7 +49,7 @@ def predict_documents(
     """features, score, low and high: accuracy for labels, or the mean error for a grade.
 
     A column of numbers is a grade unless `numeric` is False. All rows use the same documents and
-    folds. `attrs` has statistic, documents, sampled and coverage.
+    folds. `coverage` is the share of their words that the features know.
     """
     if column not in corpus.metadata:
         known = ", ".join(map(str, corpus.metadata.columns))
@@ -76,21 +76,14 @@ def predict_documents(
             f"There are fewer than {FOLDS} different texts. Use more varied documents."
         )
 
-    guesses = {}
+    table = []
     for i, (method, label) in enumerate(FEATURES.items()):
         report = part(progress, *(0.3 + 0.7 * np.r_[i, i + 1] / len(FEATURES)))
-        guesses[label] = cross_validate(vectors[method].rows(rows), truth, folds, report)
-    usual = np.median(truth) if numeric else np.bincount(truth).argmax()
-    guesses["Always the median" if numeric else "Always the commonest"] = np.full(len(rows), usual)
-    table = pd.DataFrame([_row(name, guess, truth) for name, guess in guesses.items()])
-    table.attrs = {
-        "statistic": "Mean error" if numeric else "Accuracy",
-        "documents": len(rows),
-        "sampled": len(labeled) > MOST,
-        "coverage": len(rows) / len(corpus.metadata),
-        "words": vectors["average"].coverage,
-    }
-    return table
+        guesses = cross_validate(vectors[method].rows(rows), truth, folds, report)
+        table.append(_row(label, guesses, truth) | {"coverage": vectors[method].coverage})
+    usual = np.full(len(rows), np.median(truth) if numeric else np.bincount(truth).argmax())
+    table.append(_row("Always the median" if numeric else "Always the commonest", usual, truth))
+    return pd.DataFrame(table)
 
 
 def deal_folds(truth: np.ndarray, texts: np.ndarray) -> np.ndarray:
@@ -104,48 +97,35 @@ def cross_validate(
     features: Matrix, truth: np.ndarray, folds: np.ndarray, progress: Progress = silent
 ) -> np.ndarray:
     """Each document's guess, by a model that did not see it. Whole numbers are labels."""
+    from sklearn.linear_model import Ridge, RidgeClassifier
+    from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
     if isinstance(features, np.ndarray):  # averages lie close together: spread them like the rest
         features = (features - features.mean(axis=0)) / (np.sqrt(features.var(axis=0).sum()) or 1)
     else:
         features = features[:, np.bincount(features.indices).argsort()[::-1][:50_000]]
-    guesses = np.empty_like(truth)
+    graded, guesses = truth.dtype == float, np.empty_like(truth)
+    ridge = (Ridge if graded else RidgeClassifier)(tol=1e-3)
+    scoring = "neg_mean_absolute_error" if graded else "accuracy"
     for fold in range(FOLDS):
-        report = part(progress, fold / FOLDS, (fold + 1) / FOLDS)
-        test, trial = folds == fold, folds == (fold + 1) % FOLDS
-        tried = [_guess(features, truth, ~test & ~trial, trial, s, report) for s in _STRENGTHS]
-        strength = _STRENGTHS[int(np.argmin([_errors(g, truth[trial]).mean() for g in tried]))]
-        guesses[test] = _guess(features, truth, ~test, test, strength, report)
+        progress(fold / FOLDS, "Cross-validating")
+        seen = folds != fold
+        trial = PredefinedSplit(np.where(folds[seen] == (fold + 1) % FOLDS, 0, -1))
+        model = GridSearchCV(ridge, {"alpha": _STRENGTHS}, scoring=scoring, cv=trial)
+        guesses[~seen] = model.fit(features[seen], truth[seen]).predict(features[~seen])
     return guesses
 
 
-def _guess(
-    x: Matrix, y: np.ndarray, train: np.ndarray, test: np.ndarray, strength: float, report: Progress
-) -> np.ndarray:
-    from sklearn.linear_model import Ridge
-
-    targets = y[train, None] if y.dtype == float else y[train, None] == np.arange(y.max() + 1)
-    seen, unseen, outputs = x[train], x[test], []
-    step = LABELS if isinstance(x, np.ndarray) else 4  # sparse fits are slow, one target at a time
-    for start in range(0, targets.shape[1], step):
-        report(0, "Cross-validating")
-        model = Ridge(strength, tol=1e-3).fit(seen, targets[:, start : start + step].astype(float))
-        outputs.append(model.predict(unseen))
-    scores = np.column_stack(outputs)
-    return scores[:, 0] if y.dtype == float else scores.argmax(axis=1)
-
-
-def _errors(guess: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    return np.abs(guess - truth) if truth.dtype == float else (guess != truth).astype(float)
-
-
 def _row(name: str, guess: np.ndarray, truth: np.ndarray) -> dict[str, str | float]:
-    numeric, errors = truth.dtype == float, _errors(guess, truth)
-    values = errors if numeric else 1 - errors
-    low, high = statistics.interval(statistics.resampled_means(values))
-    row = {"features": name, "score": values.mean(), "low": low, "high": high}
-    return row | (
-        {"Pearson": float(statistics.correlation("Pearson", guess, truth))} if numeric else {}
-    )
+    if truth.dtype == float:
+        values, statistic = np.abs(guess - truth), "Mean error"
+        low, high = values.mean() + statistics.Z * statistics.standard_error(values) * np.r_[-1, 1]
+        more = {"Pearson": float(statistics.correlation("Pearson", guess, truth))}
+    else:
+        values, statistic, more = (guess == truth).astype(float), "Accuracy", {}
+        low, high = statistics.share_interval(values)
+    scores = {"score": values.mean(), "low": low, "high": high}
+    return {"features": name, "statistic": statistic, **scores, **more, "documents": len(truth)}
 
 
 def _check(values: pd.Series, numeric: bool) -> None:

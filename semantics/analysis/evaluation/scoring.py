@@ -1,20 +1,86 @@
 """Score one model on a test set, or several on the items that they all cover."""
 
+import uuid
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from math import comb
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.evaluation.result import STATISTICS, Result, is_behind, score_answers
+from semantics.analysis.clusters.grouping import purity
 from semantics.analysis.evaluation.sets import Benchmark, Source, read_benchmark
-from semantics.analysis.evaluation.tasks import Examinee, Options
+from semantics.analysis.evaluation.statistics import CORRELATIONS, luck, scored
+from semantics.analysis.evaluation.tasks import Answers, Examinee, Options
 from semantics.errors import InputError
 from semantics.measures import MEASURES
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 VOCABULARY = 300_000  # gensim's default
+FEWEST = 10  # items; fewer get no score
+STATISTICS = {  # the first of each is the score
+    "similarity": CORRELATIONS,
+    "analogy": ("Accuracy", "MRR"),
+    "choice": ("Accuracy",),
+    "categories": ("Purity",),
+    "preference": CORRELATIONS,
+}
+
+
+@dataclass(eq=False)
+class Result:
+    benchmark: Benchmark = field(repr=False)
+    statistic: str  # what `score` is
+    score: float | None  # None if `problem` says why there is none
+    interval: tuple[float, float] | None
+    coverage: float  # the share of the set that was scored
+    problem: str
+    scores: pd.DataFrame = field(repr=False)  # statistic, score, low, high
+    items: pd.DataFrame = field(repr=False)  # those that were scored, with the model's answers
+    known: float = field(repr=False)  # the share of the set whose words this model knows
+    missing: list[str] = field(repr=False)  # the words that the model lacks
+    key: str = field(default_factory=lambda: uuid.uuid4().hex, repr=False)  # names it in caches
+
+    def errors(self) -> pd.DataFrame:
+        """The worst first. For ratings, `error` is the model's percentile less that of people."""
+        items = self.items
+        if "model" in items:
+            ranks = items[["human", "model"]].rank(pct=True) * 100
+            items = items.assign(error=ranks["model"] - ranks["human"])
+            items = items.sort_values("error", key=abs, ascending=False, kind="stable")
+        elif "correct" in items:
+            items = items[items["correct"] < 1].drop(columns="correct")
+        if "rank" in items:
+            items = items.sort_values("rank", ascending=False, kind="stable")
+        return items.reset_index(drop=True)
+
+    def sections(self, progress: Progress = silent) -> pd.DataFrame:
+        """Analogies by section: items, coverage, accuracy and MRR, each with low and high."""
+        if self.benchmark.kind != "analogy":
+            raise InputError("Only analogies have sections.")
+        rows: list[dict[str, Any]] = []
+        sizes = self.benchmark.items.groupby("section", sort=False).size()
+        places = self.items.groupby("section").indices
+        for section, size in sizes.items():
+            progress(len(rows) / len(sizes), "Scoring sections")
+            items = self.items.iloc[places.get(section, [])]
+            row = {"section": section, "items": len(items), "coverage": len(items) / size}
+            for name in STATISTICS["analogy"]:
+                values = scored(name, items) if len(items) >= FEWEST else [np.nan] * 3
+                row |= dict(zip((name, f"{name} low", f"{name} high"), values, strict=True))
+            rows.append(row)
+        return pd.DataFrame(rows)
+
+    def chance(self) -> float:
+        """What guessing would score: for purity, the same clusters with the words shuffled."""
+        if "cluster" in self.items:
+            random, clusters = np.random.default_rng(0), self.items["cluster"]
+            shuffles = (random.permutation(self.items["category"]) for _ in range(10))
+            return float(np.mean([purity(clusters, shuffled) for shuffled in shuffles]))
+        return float((1 / self.items["choices"].map(len)).mean()) if "choices" in self.items else 0
 
 
 def evaluate(
@@ -25,11 +91,15 @@ def evaluate(
     method: str = "3cosadd",
     vocabulary: int = VOCABULARY,
     brief: bool = False,
+    beside: Sequence[Space] = (),
     progress: Progress = silent,
 ) -> Result:
-    """Score a model on a built-in set, a file or a Benchmark. `brief` gives one statistic only."""
-    options = Options(measure, method, vocabulary)
-    return shared_results([space], read_benchmark(benchmark), options, brief, progress)[0]
+    """Score a model on a built-in set, a file or a Benchmark. `brief` gives one statistic only.
+
+    With other models `beside` it, only the items that they all cover count.
+    """
+    spaces, options = [space, *beside], Options(measure, method, vocabulary)
+    return compare(range(len(spaces)), spaces, benchmark, options, brief, progress=progress)[1][0]
 
 
 def evaluate_models(
@@ -45,46 +115,61 @@ def evaluate_models(
     """A row a model: score, low, high, behind, items, coverage and the other statistics.
 
     `coverage` is the shared part of the set, and `alone` the part whose words that model knows.
-    `behind` says that a paired bootstrap puts it below the best. Too few items give NaN scores.
+    `behind` says that its gap to the best is more than luck. Too few items give NaN scores.
     """
     models = list(spaces.values() if isinstance(spaces, Mapping) else spaces)
     names = list(spaces) if isinstance(spaces, Mapping) else [space.name for space in models]
     if not models:
         raise InputError("Give at least one model.")
-    test, options = read_benchmark(benchmark), Options(measure, method, vocabulary)
-    results = shared_results(models, test, options, brief, part(progress, 0, 0.85))
-    return tabulate(names, results, part(progress, 0.85, 1))
+    options = Options(measure, method, vocabulary)
+    return compare(names, models, benchmark, options, brief, progress=progress)[0]
 
 
-def tabulate(names: Sequence[str], results: list[Result], progress: Progress) -> pd.DataFrame:
+def compare(
+    names: Sequence[Any],
+    spaces: Sequence[Space],
+    benchmark: Source,
+    options: Options,
+    brief: bool = False,
+    *,
+    progress: Progress = silent,
+) -> tuple[pd.DataFrame, list[Result]]:
+    """`evaluate_models`, and each model's result."""
+    test, steps = read_benchmark(benchmark), np.linspace(0, 0.5, len(spaces) + 1).tolist()
+    models = [Examinee(space, test, options) for space in spaces]
+    asked = pd.concat([model.covers for model in models], axis=1).all(axis=1)
+    answers = [m.answer(asked, part(progress, *steps[i : i + 2])) for i, m in enumerate(models)]
+    return tabulate(names, test, answers, brief, part(progress, 0.5, 1))
+
+
+def tabulate(
+    names: Sequence[Any],
+    test: Benchmark,
+    answers: Sequence[Answers],
+    brief: bool,
+    progress: Progress,
+    tests: int = 1,
+) -> tuple[pd.DataFrame, list[Result]]:
+    """Scores on the items that all answered. `tests` is how many tables are read together."""
+    shared = reduce(pd.Index.intersection, (given.items.index for given in answers))
+    statistics, results = STATISTICS[test.kind][: 1 if brief else None], []
+    for i, given in enumerate(answers):
+        report = part(progress, i / len(answers), (i + 1) / len(answers))
+        results.append(_result(test, statistics, given, given.items.loc[shared], report))
     best = max(results, key=lambda result: -np.inf if result.score is None else result.score)
-    rows = []
+    rows, comparisons = [], tests * comb(len(results), 2)  # any pair could have held the best
     for name, result in zip(names, results, strict=True):
         scores = result.scores.set_index("statistic")
-        row: dict[str, Any] = {"model": name, **scores.iloc[0]}
-        row["behind"] = is_behind(result, best, progress)
+        row: dict[str, Any] = {"model": name, "statistic": result.statistic, **scores.iloc[0]}
+        gap = best.scores["score"][0] - row["score"]
+        row["behind"] = gap > 0 and gap > luck(
+            best.statistic, best.items, result.items, comparisons
+        )
         row |= {"items": len(result.items), "coverage": result.coverage, "alone": result.known}
         for statistic, (score, low, high) in scores.iloc[1:].iterrows():
             row |= {statistic: score, f"{statistic} low": low, f"{statistic} high": high}
         rows.append(row)
-    table, total = pd.DataFrame(rows), len(best.benchmark.items)
-    table.attrs = {"statistic": best.statistic, "problem": best.problem, "total": total}
-    return table
-
-
-def shared_results(
-    spaces: Sequence[Space], test: Benchmark, options: Options, brief: bool, progress: Progress
-) -> list[Result]:
-    models = [Examinee(space, test, options) for space in spaces]
-    items = test.items[np.all([model.covers for model in models], axis=0)]
-    steps = np.linspace(0, 1, 2 * len(models) + 1).tolist()
-    answers = [m.answer(items, part(progress, *steps[i : i + 2])) for i, m in enumerate(models)]
-    shared = items.index[np.all([items.index.isin(given.index) for given in answers], axis=0)]
-    names = STATISTICS[test.kind][: 1 if brief else None]
-    return [
-        score_answers(test, names, given.loc[shared], model, part(progress, *steps[i : i + 2]))
-        for i, (model, given) in enumerate(zip(models, answers, strict=True), len(models))
-    ]
+    return pd.DataFrame(rows), results
 
 
 def by_measure(space: Space, result: Result, progress: Progress = silent) -> pd.DataFrame:
@@ -94,3 +179,38 @@ def by_measure(space: Space, result: Result, progress: Progress = silent) -> pd.
     each = [evaluate(space, test, measure=m, brief=True, progress=progress) for m in space.measures]
     table = pd.concat([one.scores for one in each], ignore_index=True).drop(columns="statistic")
     return table.assign(measure=[MEASURES[measure] for measure in space.measures])
+
+
+def _result(
+    test: Benchmark, names: Sequence[str], given: Answers, items: pd.DataFrame, progress: Progress
+) -> Result:
+    problem = _problem(items, len(test.items))
+    values = [[np.nan] * 3 if problem else scored(name, items, progress) for name in names]
+    scores = pd.DataFrame(values, pd.Index(names, name="statistic"), ["score", "low", "high"])
+    score, low, high = values[0]
+    return Result(
+        benchmark=test,
+        statistic=names[0],
+        score=None if problem else float(score),
+        interval=None if problem else (float(low), float(high)),
+        coverage=len(items) / len(test.items),
+        problem=problem,
+        scores=scores.reset_index(),
+        items=items,
+        known=given.known,
+        missing=given.missing,
+    )
+
+
+def _problem(items: pd.DataFrame, total: int) -> str:
+    if len(items) < FEWEST:
+        return (
+            f"Too few items for a score: {len(items):,} of {total:,} are covered, and a score "
+            f"needs at least {FEWEST}."
+        )
+    if "category" in items and not 2 <= items["category"].nunique() <= len(items) / 2:
+        return "Too few items for a score: it needs two or more categories of several words each."
+    for column, who in ("human", "The set"), ("model", "The model"):
+        if column in items and items[column].nunique() == 1:
+            return f"{who} rates every covered item the same, so there is no order to compare."
+    return ""

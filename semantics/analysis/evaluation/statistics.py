@@ -1,15 +1,47 @@
-"""Scores from a table of answers, with 95% bootstrap intervals (Efron 1979).
+"""Scores with 95% intervals, and whether the gap between two scores is more than luck.
 
-The items are drawn again, with replacement, 1,000 times. The interval holds the middle 95% of the
-scores. It shows the luck of the choice of items, not that of the text or of training.
+A correlation's interval is a bootstrap over the items (Efron 1979). A share's is Wilson's, for as
+many independent items as would give the same standard error.
 """
 
 import numpy as np
+import pandas as pd
 
 from semantics.progress import Progress, silent
 
+LEVEL = 0.05  # of the cases where nothing is there, the share in which a verdict may fire
 RESAMPLES = 1_000
 CORRELATIONS = ("Spearman", "Pearson", "Kendall")
+Z = 1.96  # standard errors in half an interval
+_SECTION = 200  # a seed moves a section's analogies together: as much as this many coin tosses
+
+
+def scored(name: str, items: pd.DataFrame, progress: Progress = silent) -> list[float]:
+    """A statistic of a model's answers, and the two ends of its interval."""
+    if name in CORRELATIONS:
+        score = correlation(name, items["human"].to_numpy(), items["model"].to_numpy())
+        return [float(score), *np.nanpercentile(_resampled(name, items, progress), [2.5, 97.5])]
+    values = _values(name, items)
+    return [values.mean(), *share_interval(values, _units(items))]
+
+
+def luck(name: str, first: pd.DataFrame, second: pd.DataFrame, comparisons: int) -> float:
+    """The largest gap between two models' scores that the choice of items, or a seed, explains.
+
+    It is that of a two-sided t-test, whose level all the comparisons share (Bonferroni).
+    """
+    from scipy import stats
+
+    units = _units(first)
+    if name in CORRELATIONS:
+        error = np.nanstd(_resampled(name, first) - _resampled(name, second))
+    else:
+        error = standard_error(_values(name, first) - _values(name, second), units)
+    for items in (first, second) if "section" in first else ():
+        shares, sizes = items.groupby("section")["correct"].agg(["mean", "size"]).to_numpy().T
+        error = np.sqrt(error**2 + shares * (1 - shares) @ (sizes / len(items)) ** 2 / _SECTION)
+    freedom = len(pd.unique(units.ravel())) - 1
+    return max(error * stats.t.isf(LEVEL / 2 / comparisons, freedom), 1e-6)
 
 
 def correlation(name: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -26,26 +58,43 @@ def correlation(name: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return (x * y).sum(axis=-1) / np.where(varied, lengths, np.nan)
 
 
-def resampled_correlations(
-    name: str, x: np.ndarray, y: np.ndarray, progress: Progress = silent
-) -> np.ndarray:
+def standard_error(values: np.ndarray, units: np.ndarray | None = None) -> float:
+    """Of the mean. `units` has a row for each value: values that share a unit share its luck."""
+    units = np.arange(len(values))[:, None] if units is None else units
+    offsets = np.repeat(values - values.mean(), units.shape[1])
+    sums = np.bincount(pd.factorize(units.ravel())[0], offsets)
+    return float(np.sqrt(sums @ sums * len(sums) / max(len(sums) - 1, 1)) / len(values))
+
+
+def share_interval(values: np.ndarray, units: np.ndarray | None = None) -> tuple[float, float]:
+    """For the mean of values from 0 to 1."""
+    share, error = values.mean(), standard_error(values, units)
+    pull = Z**2 * (error**2 / (share * (1 - share)) if error > 1e-9 else 1 / len(values))
+    half = np.sqrt(pull * (share * (1 - share) + pull / 4))
+    low, high = ((share + pull / 2 + np.array([-half, half])) / (1 + pull)).clip(0, 1)
+    return float(min(low, share)), float(max(high, share))
+
+
+def _values(name: str, items: pd.DataFrame) -> np.ndarray:
+    """What each item adds to a statistic that is a mean."""
+    return (1 / items["rank"] if name == "MRR" else items["correct"]).to_numpy(float)
+
+
+def _units(items: pd.DataFrame) -> np.ndarray:
+    """What items have in common: analogies reuse pairs, and a category is clustered as a whole."""
+    if "section" in items:
+        return np.column_stack(
+            [items["a"] + " " + items["b"], items["c"] + " " + items["expected"]]
+        )
+    return np.asarray(items.get("category", items.index))[:, None]
+
+
+def _resampled(name: str, items: pd.DataFrame, progress: Progress = silent) -> np.ndarray:
     """Every call draws the same items, so the results for two models can be subtracted."""
+    x, y, found = items["human"].to_numpy(), items["model"].to_numpy(), []
     random, step = np.random.default_rng(0), int(np.clip(200_000 // len(x), 1, RESAMPLES))
-    found = []
     for done in range(0, RESAMPLES, step):
         progress(done / RESAMPLES, "Resampling")
         drawn = random.integers(len(x), size=(min(step, RESAMPLES - done), len(x)))
         found.append(correlation(name, x[drawn], y[drawn]))
     return np.concatenate(found)
-
-
-def resampled_means(values: np.ndarray) -> np.ndarray:
-    """A mean depends only on how often each distinct value is drawn."""
-    distinct, counts = np.unique(values, return_counts=True)
-    drawn = np.random.default_rng(0).multinomial(len(values), counts / len(values), RESAMPLES)
-    return drawn @ distinct / len(values)
-
-
-def interval(resampled: np.ndarray) -> tuple[float, float]:
-    low, high = np.nanpercentile(resampled, [2.5, 97.5])
-    return float(low), float(high)

@@ -35,6 +35,12 @@ class Options(NamedTuple):
     vocabulary: int  # only this many of the most frequent words take part
 
 
+class Answers(NamedTuple):
+    items: pd.DataFrame  # those that the model could answer, with its answers
+    known: float  # the share of the set whose words it knows
+    missing: list[str]  # the words that it lacks
+
+
 class Examinee:
     """A model, as it sees the words of one test set."""
 
@@ -44,7 +50,7 @@ class Examinee:
             raise InputError(f"No method “{options.method}”. Use one of: {', '.join(METHODS)}.")
         if options.vocabulary < 1:
             raise InputError(f"The vocabulary must be at least 1, not {options.vocabulary}.")
-        self.space, self.kind, self.options = space, benchmark.kind, options
+        self.space, self.test, self.options = space, benchmark, options
         first: dict[str, int] = {}
         usable = zip(space.words[: options.vocabulary], (space.norms > 0).tolist(), strict=False)
         self.same = np.array(
@@ -56,7 +62,7 @@ class Examinee:
             row = space.find(word) if row is None else row
             return -1 if row is None or row >= len(self.same) else int(self.same[row])
 
-        words = pd.concat([benchmark.items[name].explode() for name in _WORDS[self.kind]])
+        words = pd.concat([benchmark.items[name].explode() for name in _WORDS[benchmark.kind]])
         self.row = {word: find(word) for word in words.unique()}
         self.missing = [word for word, row in self.row.items() if row < 0]
         self.covers = (~words.isin(self.missing)).groupby(level=0).all()
@@ -68,8 +74,11 @@ class Examinee:
         vector = dense(self.space.vectors[[self.row[word]]])[0]
         return self.space.scores(vector, self.options.measure, self.rows(others)).astype(float)
 
-    def answer(self, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
-        return _TASKS[self.kind](self, items, progress) if len(items) else items
+    def answer(self, asked: pd.Series, progress: Progress) -> Answers:
+        """To the items that are marked as `asked`, as far as it covers them."""
+        items = self.test.items[asked & self.covers]
+        items = _TASKS[self.test.kind](self, items, progress) if len(items) else items
+        return Answers(items, float(self.covers.mean()), self.missing)
 
 
 def _similarity(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
@@ -97,7 +106,7 @@ def _choice(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.Data
     for word, choices, expected in items.itertuples(index=False):
         progress(len(answers) / len(items), "Choosing")
         scores = model.similarities(word, choices)
-        best = [c for c, score in zip(choices, scores, strict=True) if score == scores.max()]
+        best = [c for c, score in zip(choices, scores, strict=True) if score > scores.max() - 1e-6]
         answers.append(" or ".join(best))
         credits.append((expected in best) / len(best))
     return items.assign(answer=answers, correct=credits)

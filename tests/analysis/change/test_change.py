@@ -9,7 +9,7 @@ from scipy.spatial.distance import cosine
 
 import semantics
 from semantics.analysis.change import drift
-from semantics.analysis.change.ranking import CHANGE_MEASURES, changes
+from semantics.analysis.change.ranking import changes
 from semantics.measures import unit_rows
 from semantics.progress import silent
 
@@ -39,10 +39,6 @@ def line(periods):
     return semantics.timeline(periods)
 
 
-def every_measure(earlier, later):
-    return changes(earlier, later, list(CHANGE_MEASURES), "svd", None, {}, silent)
-
-
 @pytest.mark.parametrize("measure", ["cosine", "neighborhood"])
 def test_a_planted_change_ranks_first(periods, measure):
     table = semantics.word_change(periods["old"], periods["new"], measure)
@@ -61,10 +57,32 @@ def test_broadening_and_narrowing(periods):
         assert (first["word"], first["changed"], np.sign(first["change"])) == ("cloud", True, sign)
 
 
-def test_a_random_split_flags_almost_nothing(periods):
-    for table in every_measure(periods["old"], periods["middle"]).values():
-        assert len(table) > 200
-        assert table["changed"].sum() <= 2
+def test_documents_dealt_at_random_flag_no_word(periods):
+    random, fired = np.random.default_rng(0), []
+    for _ in range(5):
+        halves = map(periods["new"].select, np.split(random.permutation(60), 2))
+        for table in changes(*halves, threads=1).values():
+            assert len(table) > 150
+            fired.append(table["changed"].any())
+    assert sum(fired) <= 1
+
+
+@pytest.mark.parametrize("n", [4, 8])
+def test_few_words_change_between_periods_dealt_at_random(periods, n):
+    parts = map(periods["new"].select, np.array_split(np.random.default_rng(n).permutation(60), n))
+    line = semantics.timeline(dict(zip("abcdefgh", parts, strict=False)))
+    histories = [line.history(word, 1) for word in line.pool.words[:40]]
+    assert sum(history["p_corrected"].notna().any() for history in histories) > 30
+    assert sum(history["changed"].any() for history in histories) <= 4
+
+
+def test_a_few_documents_give_distances_but_no_verdict(periods):
+    whole = {
+        name: semantics.Corpus.from_texts([" ".join(c.sentences.to_pylist())])
+        for name, c in periods.items()
+    }
+    mouse = semantics.timeline(whole).history("mouse")
+    assert mouse["change"][2] > 0.5 and not mouse["changed"].any()
 
 
 def test_the_control_removes_the_pull_of_frequency(periods):
@@ -78,10 +96,12 @@ def test_history_finds_when_and_shows_rare_periods_as_missing(line):
     mouse = line.history("Mouse")
     assert mouse["period"][mouse["change"].idxmax()] == "new"
     assert abs(mouse["change"][1]) < 0.05 < 0.5 < mouse["change"][2]
+    assert mouse["changed"].tolist() == [False, False, True]
+    assert mouse["since"].tolist() == ["", "old", "middle"]
     modem = line.history("modem")
     assert modem["missing"].tolist() == [True, True, False]
     assert modem["count"][0] == 0 < modem["count"][1]
-    assert modem["raw"].isna().all()
+    assert modem["raw"].isna().all() and not modem["changed"].any()
     assert line.path("modem")["period"].unique().tolist() == ["new"]
     with pytest.raises(semantics.InputError, match="does not occur"):
         line.history("zebra")

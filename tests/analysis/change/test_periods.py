@@ -5,13 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import semantics
-from semantics.analysis.change.periods import (
-    POSITION,
-    passages,
-    period_columns,
-    shuffled,
-    split_periods,
-)
+from semantics.analysis.change.periods import POSITION, period_columns, split_periods
+from semantics.analysis.compare.shuffling import passages, pooled, shuffled
 
 
 def dated(values):
@@ -23,7 +18,7 @@ def test_years_give_ranges_of_equal_size(planted):
     periods = split_periods(planted, "year", 3)
     assert list(periods) == ["1900–1919", "1920–1939", "1940–1959"]
     assert [len(period.ids) for period in periods.values()] == [1200] * 3
-    assert period_columns(planted) == ["year", "topic", POSITION, "name"]
+    assert period_columns(planted) == ["year", POSITION]
 
 
 def test_starts_and_groups(planted):
@@ -86,13 +81,39 @@ def test_every_document_lands_in_one_period_in_order(values, n):
     assert [v for p in periods for v in sorted(p.metadata["when"])] == sorted(values)
 
 
+@pytest.mark.parametrize("blank", ["", "unknown", None])
+@pytest.mark.parametrize("times", [["1990", "2000"], ["2020-01-02", "2020-03-04"]])
+def test_documents_with_no_date_are_noted(times, blank):
+    periods = split_periods(dated([*times, blank] * 2), "when")
+    assert list(periods) == times
+    assert periods[times[0]].notes == ["Left out, with no when: 2 of 6 documents."]
+
+
+@pytest.mark.parametrize("name", ["2024-0{}-03", "diary/2024_0{}_03 notes", "20240{}03"])
+def test_dates_in_names_split_a_single_year(name):
+    names = [name.format(month) for month in (4, 1, 2, 3)]
+    corpus = semantics.Corpus.from_texts(["a b"] * 4, pd.DataFrame({"name": names, "year": 2024}))
+    assert period_columns(corpus) == ["date", POSITION]
+    assert list(split_periods(corpus, "date", 2))[1] == "2024-03-03 to 2024-04-03"
+    with pytest.raises(semantics.InputError, match="Split by date"):
+        split_periods(corpus)
+
+
 def test_shuffling_keeps_words_and_sizes_and_mixes_periods(planted):
-    periods = list(split_periods(planted, "topic").values())
-    mixed = list(shuffled(periods, 1))
-    total = pd.concat([corpus.word_counts for corpus in mixed]).groupby(level=0).sum()
-    assert total.to_dict() == planted.word_counts.to_dict()
-    assert [len(corpus.ids) for corpus in mixed] == [1200] * 3
-    assert all({"cat", "tea", "car"} <= set(corpus.words) for corpus in mixed)
+    periods = list(split_periods(planted, "topic").values())[:2]
+    mixed = list(shuffled(*periods, 1))
+    words = [
+        pd.concat([c.word_counts for c in cs]).groupby(level=0).sum() for cs in (periods, mixed)
+    ]
+    assert words[0].equals(words[1])
+    assert [len(corpus.ids) for corpus in mixed] == [1200] * 2
+    assert all({"cat", "tea"} <= set(corpus.words) for corpus in mixed)
+
+
+def test_documents_are_cut_only_where_there_are_too_few_to_shuffle(planted):
+    for size, pieces in (5, 5), (2, 20):
+        pool = pooled([planted.select(range(size)), planted.select(range(10, 10 + size))])
+        assert pool.metadata["part"].tolist() == [0] * pieces + [1] * pieces
 
 
 def test_passages_stay_inside_documents(planted):

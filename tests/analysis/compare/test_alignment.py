@@ -33,6 +33,7 @@ def test_translates_words_outside_the_list_whichever_column_leads(languages, ste
     pairs = [(f"en{i}", f"de{i}")[::step] for i in range(60)] + [("no", "nein")]
     alignment = semantics.align(*languages, pairs)
     assert (len(alignment.pairs), alignment.given) == (60, 61)
+    assert alignment.swapped == (step < 0)
     assert alignment.translate("en77").iloc[0].tolist() == ["de77", pytest.approx(1, abs=1e-4)]
     assert alignment.test()["rank"].tolist() == [1] * 12
     assert semantics.align(*languages[::-1], pairs).translate("de99")["word"][0] == "en99"

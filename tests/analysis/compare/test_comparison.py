@@ -1,17 +1,12 @@
+import dataclasses
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import semantics
-from semantics.analysis.compare.neighbors import nearest_rows
-from semantics.measures import unit_rows
-
-
-def test_nearest_rows_equal_a_full_sort_across_blocks():
-    unit = unit_rows(np.random.default_rng(0).normal(size=(600, 5)))
-    cosines = unit @ unit.T - 9 * np.eye(600)
-    assert (nearest_rows(unit, 4) == np.argsort(-cosines)[:, :4]).all()
-    assert (nearest_rows(unit, 4, among=300) == np.argsort(-cosines[:, :300])[:, :4]).all()
+from semantics.analysis.compare.neighbors import overlap
 
 
 def test_lists_side_by_side(sparse_space, dense_space, topics):
@@ -23,7 +18,7 @@ def test_lists_side_by_side(sparse_space, dense_space, topics):
     )
     assert set(table["word"]) == set(topics["animal"][1:])
     assert (table["lists"] == 2).all()
-    assert list(table.attrs["missing"]) == ["c"]
+    assert set(table["model"]) == {"a", "b"}
 
 
 def test_the_word_that_moved_disagrees_most():
@@ -35,7 +30,7 @@ def test_the_word_that_moved_disagrees_most():
     table = semantics.neighbor_overlap(spaces, 5)
     assert set(table["word"][:2]) == {"w0", "w23"}
     assert table["overlap"].tolist() == [0] * 2 + [0.8] * 10 + [1] * 12
-    assert table.attrs["pairs"][0][1] == pytest.approx(20 / 24)
+    assert overlap(spaces, 5).pairs[0, 1] == pytest.approx(20 / 24)
 
 
 def test_a_rotated_copy_lands_on_the_same_points(dense_space):
@@ -61,6 +56,14 @@ def test_stability_tells_a_topic_from_an_accident_of_one_document(planted, topic
     assert held["zog"] < 0.85 < held["dog"]
 
 
+def test_few_neighbors_hold_in_scrambled_text():
+    news = semantics.sample_corpus("lee").select(range(100))
+    scrambled = dataclasses.replace(news, ids=np.random.default_rng(0).permutation(news.ids))
+    rebuilt = semantics.resample(semantics.build(scrambled, "ppmi"))
+    lists = [rebuilt.neighbors(word)["verdict"] for word in news.words[20:420:10]]
+    assert (pd.concat(lists) == "holds").mean() < 0.02
+
+
 def test_only_models_with_text_can_be_resampled():
     with pytest.raises(semantics.InputError, match="built from text"):
         semantics.resample(semantics.Space(["x", "y"], np.eye(2)))
@@ -82,17 +85,33 @@ def test_a_sweep_equals_separate_builds(planted, ratings):
         assert score == pytest.approx(semantics.evaluate(space, ratings).score)
 
 
-def test_a_sweep_of_size_varies_nothing_else(planted, ratings, monkeypatch):
-    built = []
+def test_a_sweep_holds_one_model_and_varies_one_thing(planted, ratings, monkeypatch):
+    built, alive = [], weakref.WeakSet()
 
     def build(corpus, method, progress, **settings):
         built.append((len(corpus.ids), settings))
-        return semantics.build(corpus, method, **settings)
+        assert not alive
+        alive.add(space := semantics.build(corpus, method, **settings))
+        return space
 
     monkeypatch.setattr("semantics.analysis.compare.experiments.build", build)
     assert semantics.sweep(planted, "size", [25, 100], ratings)["size"].tolist() == [25, 100]
     assert [size for size, _ in built] == [pytest.approx(900, abs=20), 3600]
     assert built[0][1] == built[1][1] != {}
+
+
+def test_a_sweep_of_seeds_finds_nothing_and_one_of_epochs_does(planted, ratings):
+    seeds = semantics.sweep(planted, "seed", range(12), ratings, method="cbow", epochs=20)
+    assert not seeds["behind"].any()
+    epochs = semantics.sweep(planted, "epochs", [1, 100], ratings, method="cbow", dimensions=20)
+    assert epochs["behind"].tolist() == [True, False]
+
+
+def test_count_or_predict_finds_nothing_between_seeds(monkeypatch):
+    rivals = {f"seed {i}": ("svd", {"seed": i, "dimensions": 20}) for i in range(4)}
+    monkeypatch.setattr("semantics.analysis.compare.experiments.RIVALS", rivals)
+    table = semantics.count_or_predict(semantics.sample_corpus("lee"))
+    assert table["score"].nunique() > 8 and not table["behind"].any()
 
 
 @pytest.mark.parametrize(

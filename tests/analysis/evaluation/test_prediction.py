@@ -24,7 +24,7 @@ def test_a_planted_grade_is_found_and_blanks_are_left_out(planted, dense_space):
         labeled(planted, grades.mask(grades.index < 3)), "label", dense_space
     )
     assert (table["score"][:3] < 0.3).all() and (table["Pearson"][:3] > 0.98).all()
-    assert table["score"][3] == pytest.approx(5 / 3) and table.attrs["documents"] == 57
+    assert table["score"][3] == pytest.approx(5 / 3) and table["documents"][0] == 57
 
 
 def test_random_labels_stay_at_chance_even_with_copies(planted, dense_space):

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 import pandas as pd
@@ -118,6 +118,7 @@ def test_models_are_compared_on_shared_items():
     assert table["behind"].tolist() == [False, True, False]
     shared = Benchmark("shared", "similarity", test.items[10:69])
     assert table["score"][1] == semantics.evaluate(bad, shared).score
+    assert table["score"][1] == semantics.evaluate(bad, test, beside=[good]).score
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -142,12 +143,50 @@ def test_the_worst_error_comes_first():
     assert (worst["second"], worst["error"]) == ("w12", pytest.approx(-100 * 11 / 12))
 
 
-def test_intervals_match_the_textbook_formulas():
-    low, high = statistics.interval(statistics.resampled_means(np.arange(400) % 4 == 0))
-    assert (low, high) == pytest.approx((0.25 - 0.0424, 0.25 + 0.0424), abs=0.007)
+@pytest.mark.parametrize("right", [0, 100, 400])
+def test_a_shares_interval_is_wilsons(right):
+    wilson = stats.binomtest(right, 400).proportion_ci(method="wilson")
+    assert statistics.share_interval(1.0 * (np.arange(400) < right)) == pytest.approx(
+        wilson, abs=1e-3
+    )
+
+
+def test_a_correlations_interval_matches_the_textbook():
     x, noise = np.random.default_rng(0).normal(size=(2, 500))
-    ours = statistics.interval(statistics.resampled_correlations("Pearson", x, x + noise))
+    _, *ours = statistics.scored("Pearson", pd.DataFrame({"human": x, "model": x + noise}))
     assert ours == pytest.approx(stats.pearsonr(x, x + noise).confidence_interval(), abs=0.015)
+
+
+def test_copies_of_an_item_add_no_certainty():
+    values, units = np.random.default_rng(0).random(30), np.arange(30)[:, None]
+    copied = statistics.standard_error(values.repeat(9), units.repeat(9, axis=0))
+    assert copied == pytest.approx(stats.sem(values))
+
+
+def trained(seed, noise=0.8):
+    """30 pairs with one offset. A seed moves each word, and with it all the word's questions."""
+    space = random_space(
+        [f"{s}{i}" for s in "xy" for i in range(30)] + [f"w{i}" for i in range(300)]
+    )
+    space.vectors[30:60] = space.vectors[:30] + 1
+    space.vectors += np.random.default_rng(seed + 1).normal(0, noise, space.vectors.shape)
+    return space
+
+
+@pytest.mark.parametrize("models", [2, 5])
+@pytest.mark.parametrize("kind", ["analogy", "similarity"])
+def test_a_seed_is_seldom_ahead_and_a_better_model_is(kind, models):
+    pairs, true = list(permutations(range(30), 2)), trained(0, 0)
+    lines = (f"x{a} y{a} x{b} y{b}" for a, b in pairs)
+    if kind == "similarity":
+        lines = (f"w{i} w{i + 50} {true.similarity(f'w{i}', f'w{i + 50}')}" for i in range(50))
+    test, seeds = made(lines, kind), np.arange(60).reshape(-1, models)
+    tables = [semantics.evaluate_models([*map(trained, s)], test, brief=True) for s in seeds]
+    assert sum(table["behind"].any() for table in tables) <= 0.1 * len(tables)
+    table = semantics.evaluate_models(
+        [trained(0, 0.2), *map(trained, seeds[0, 1:])], test, brief=True
+    )
+    assert table["behind"].tolist() == [False] + [True] * (models - 1)
 
 
 @pytest.mark.parametrize("bad", [{"measure": "x"}, {"method": "x"}, {"vocabulary": 0}])
