@@ -1,6 +1,6 @@
 """Words in groups: by k-means, as trees, by their grammar, and one word's uses by their senses."""
 
-from pages.ui import state, widgets
+from pages.ui import controls, state
 from pages.views.clusters import brown, grammar, kmeans, senses, short_list, verbs
 
 VIEWS = {
@@ -9,8 +9,8 @@ VIEWS = {
     "Tree": short_list.tree,
     "Grammar": grammar.show,
     "Verbs": verbs.show,
-    "Senses": senses.show,
+    "Senses": lambda: senses.show(state.space()),
     "Brown": brown.show,
 }
 
-VIEWS[widgets.view(*VIEWS)](state.space())
+VIEWS[controls.view(*VIEWS, more=["Grammar", "Verbs", "Brown"], keep=["list"])]()

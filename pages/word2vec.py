@@ -1,6 +1,6 @@
 """Learn: vectors from prediction."""
 
-from pages.ui import output, widgets
+from pages.ui import controls, output
 from pages.views.learn import board
 from pages.views.word2vec import pmi, toy
 
@@ -12,5 +12,5 @@ VIEWS = {
 }
 
 with output.problems():
-    VIEWS[widgets.view(*VIEWS)]()
+    VIEWS[controls.view(*VIEWS, keep=["method", "text"])]()
 board.next_step("corpus", "build vectors from your own text")

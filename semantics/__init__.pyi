@@ -37,6 +37,7 @@ from .analysis.maps.projection import word_axes as word_axes
 from .analysis.maps.projection import word_map as word_map
 from .analysis.words.arithmetic import arithmetic as arithmetic
 from .analysis.words.evidence import associates as associates
+from .analysis.words.evidence import nearby_and_alike as nearby_and_alike
 from .analysis.words.evidence import shared_contexts as shared_contexts
 from .analysis.words.examples import top_words as top_words
 from .analysis.words.similarity import compare_words as compare_words
@@ -61,6 +62,8 @@ from .lessons.masking import guess_word as guess_word
 from .lessons.reduction import explain_pca as explain_pca
 from .lessons.reduction import explain_svd as explain_svd
 from .lessons.reduction import frequent_vectors as frequent_vectors
+from .lessons.subwords import compare_tokenizers as compare_tokenizers
+from .lessons.subwords import explain_bpe as explain_bpe
 from .lessons.tables import count_table as count_table
 from .lessons.training import explain_word2vec as explain_word2vec
 from .lessons.windows import toy_corpus as toy_corpus

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from semantics.errors import InputError
 from semantics.lessons.tables import checked
 from semantics.models.counts import weighting
 from semantics.models.counts.weighting import Table
@@ -26,11 +27,25 @@ class Association(NamedTuple):
     joint: pd.DataFrame  # P(w, c)
     word: pd.Series  # P(w)
     context: pd.Series  # P(c), smoothed
-    pmi: pd.DataFrame
+    pmi: pd.DataFrame  # NaN for a context that never occurs, where it is 0 / 0
     ppmi: pd.DataFrame
     idf: pd.Series  # this and the rest are from the counts as given
     tfidf: pd.DataFrame
     ttest: pd.DataFrame
+
+
+def weighted(counts: pd.DataFrame, name: str) -> pd.DataFrame:
+    """The counts under one of WEIGHTINGS."""
+    if name not in WEIGHTINGS:
+        raise InputError(f"No weighting “{name}”. Use one of: {', '.join(WEIGHTINGS)}.")
+    counts = checked(counts)
+    values = WEIGHTINGS[name](Table(counts.to_numpy())).toarray()
+    if np.abs(values).max() < 1e-12:
+        raise InputError(
+            "This weighting turns every cell to zero, since no word favors any context. "
+            "Choose another weighting, or change the counts."
+        )
+    return pd.DataFrame(values, counts.index, counts.columns)
 
 
 def explain_ppmi(counts: pd.DataFrame, *, smoothing: float = 1, add_k: float = 0) -> Association:
@@ -49,7 +64,7 @@ def explain_ppmi(counts: pd.DataFrame, *, smoothing: float = 1, add_k: float = 0
         joint=named(p.joint),
         word=pd.Series(p.word, counts.index),
         context=pd.Series(p.context, counts.columns),
-        pmi=named(pmi),
+        pmi=named(pmi).where(np.broadcast_to(p.context > 0, counts.shape)),
         ppmi=named(weighting.ppmi(table, smoothing=smoothing, add_k=add_k)),
         idf=pd.Series(weighting.idf(table), counts.index),
         tfidf=named(weighting.tfidf(table)),
@@ -63,8 +78,3 @@ def rare_bias(plain: Association, smoothed: Association) -> pd.DataFrame:
         {"count": plain.counts.sum(), "before": plain.ppmi.max(), "after": smoothed.ppmi.max()}
     )
     return table[table["count"] > 0].sort_values("count", kind="stable")
-
-
-def largest_cell(counts: pd.DataFrame) -> tuple[str, str]:
-    row, column = np.unravel_index(counts.to_numpy().argmax(), counts.shape)
-    return counts.index[row], counts.columns[column]

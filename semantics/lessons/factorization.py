@@ -17,6 +17,7 @@ import pandas as pd
 from semantics.errors import InputError
 from semantics.models.counts import weighting
 from semantics.models.counts.counting import window_counts
+from semantics.models.methods import method_of
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -27,7 +28,7 @@ _MOST_PAIRS = 20_000
 def factorizes(space: Space) -> bool:
     """Whether the model is skip-gram with negative sampling, with both matrices and its text."""
     return (
-        space.recipe.get("method") == "skipgram"
+        method_of(space).factorizes_pmi
         and space.corpus is not None
         and space.corpus.words[: len(space.words)] == space.words
         and all(space.extras.get(name) is not None for name in ("word_vectors", "context_vectors"))

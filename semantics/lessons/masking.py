@@ -9,7 +9,7 @@ from semantics.analysis.words.examples import example_words, top_words
 from semantics.corpus.concordance import spread
 from semantics.errors import InputError
 from semantics.models.counts.weighting import pmi_of, positive, smoothed
-from semantics.models.methods import build
+from semantics.models.methods import build, method_of
 from semantics.space import Space
 
 _CLUES = 8
@@ -37,7 +37,7 @@ def puzzle_words(counts: Space) -> list[str]:
 def guess_word(counts: Space, word: str) -> Puzzle:
     """`counts` is a "counts" model of windows, with its corpus. Guesses are by cosine of PPMI."""
     corpus, settings = counts.corpus, counts.recipe.get("settings", {})
-    if corpus is None or counts.recipe.get("method") != "counts" or "window" not in settings:
+    if corpus is None or not method_of(counts).raw_counts or "window" not in settings:
         raise InputError("Build a model from a corpus with the method “counts” first.")
     hidden, model = counts.row(word), build(counts, "ppmi")
     contexts = smoothed(counts.vectors.sum(axis=0), model.recipe["settings"]["smoothing"])

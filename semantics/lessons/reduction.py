@@ -7,11 +7,9 @@ import pandas as pd
 
 from semantics.analysis.maps.projection import principal_axes
 from semantics.errors import InputError
-from semantics.lessons.angles import explain_cosine
-from semantics.lessons.association import WEIGHTINGS
-from semantics.lessons.tables import checked
+from semantics.lessons.association import weighted
 from semantics.measures import top
-from semantics.models.counts.weighting import Table
+from semantics.models.counts.svd import truncated_svd
 from semantics.space import Space
 
 
@@ -38,31 +36,20 @@ class Decomposition(NamedTuple):
         return float((self.s.iloc[:rank] ** 2).sum() / (self.s**2).sum())
 
     def correlations(self, rank: int) -> pd.DataFrame:
-        """Pearson's r between the rebuilt rows: their cosine, once each has lost its mean."""
-        rows = self.rebuilt(rank)
-        return explain_cosine(rows.sub(rows.mean(axis=1), axis=0).round(9)).cosine
+        """Pearson's r between the rebuilt rows: NaN for a row whose cells are all equal."""
+        return self.rebuilt(rank).round(9).T.corr()
 
 
 def explain_svd(counts: pd.DataFrame, weighting: str = "counts") -> Decomposition:
-    from semantics.models.counts.svd import truncated_svd
-
-    if weighting not in WEIGHTINGS:
-        raise InputError(f"No weighting “{weighting}”. Use one of: {', '.join(WEIGHTINGS)}.")
-    counts = checked(counts)
-    x = WEIGHTINGS[weighting](Table(counts.to_numpy())).toarray()
-    if np.abs(x).max() < 1e-12:
-        raise InputError(
-            "This weighting turns every cell to zero, since no word favors any context. "
-            "Choose another weighting, or change the counts."
-        )
-    w, s, c = truncated_svd(x, min(x.shape))
+    x = weighted(counts, weighting)
+    w, s, c = truncated_svd(x.to_numpy(), min(x.shape))
     rank = int(np.count_nonzero(s > s[0] * 1e-9))
     names = [str(number + 1) for number in range(rank)]
     return Decomposition(
-        pd.DataFrame(x, counts.index, counts.columns),
-        pd.DataFrame(w[:, :rank], counts.index, names),
+        x,
+        pd.DataFrame(w[:, :rank], x.index, names),
         pd.Series(s[:rank], names),
-        pd.DataFrame(c[:rank], names, counts.columns),
+        pd.DataFrame(c[:rank], names, x.columns),
     )
 
 

@@ -4,6 +4,7 @@ The nine titles are from Deerwester et al. 1990. The other examples are from Jur
 Speech and Language Processing: the first three from early drafts, the next two from later ones.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -14,7 +15,7 @@ import pandas as pd
 from semantics import limits
 from semantics.analysis.words.examples import top_words
 from semantics.corpus import lookup
-from semantics.errors import InputError
+from semantics.errors import InputError, UnknownWordError
 from semantics.measures import dense, ratio, top, unit_rows
 from semantics.models.counts.weighting import Table, pmi_of, ppmi
 from semantics.space import Space
@@ -149,16 +150,28 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(values, words, contexts)
 
 
-def with_columns(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """Columns keep their counts by name, or by place if they were renamed. New ones hold zeros."""
-    old = list(table.columns)
-    if len(names) == len(old):
-        table = table.rename(
-            columns={
-                a: b for a, b in zip(old, names, strict=True) if a not in names and b not in old
-            }
-        )
-    return table.reindex(columns=names, fill_value=0.0)
+def example(counts: pd.DataFrame, about: str) -> Example:
+    """Any counts, checked. An edited example still opens on its own cell and pair."""
+    counts = checked(counts)
+    for known in EXAMPLES.values():
+        if {*known.counts.index} <= {*counts.index} and known.cell[1] in counts:
+            return known._replace(counts=counts, about=about)
+    row, column = np.unravel_index(counts.to_numpy().argmax(), counts.shape)
+    words = counts.index
+    return Example(counts, about, (words[row], counts.columns[column]), (words[0], words[1]))
+
+
+def as_text(counts: pd.DataFrame) -> str:
+    """The table as CSV, with its numbers lined up under their contexts."""
+
+    def quoted(name: str) -> str:
+        return '"{}"'.format(name.replace('"', '""')) if re.search(r'[,;"\t\n|]', name) else name
+
+    rows = [["word", *map(quoted, counts.columns)]]
+    rows += [[quoted(str(word)), *map("{:.12g}".format, row)] for word, row in counts.iterrows()]
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    padded = ("".join(f"{c},".ljust(w) for c, w in zip(row, widths, strict=True)) for row in rows)
+    return "\n".join(line.rstrip()[:-1] for line in padded)
 
 
 def count_table(
@@ -208,7 +221,8 @@ def _find(space: Space, contexts: Sequence[str]) -> list[int]:
     columns = []
     for name in contexts:
         if (column := lookup.find(name, index, space.options)) is None:
-            raise InputError(f"“{name}” is not among the contexts. Check it, or leave it out.")
+            near = lookup.near_spellings(name, list(index))
+            raise UnknownWordError(f"“{name[:60]}” is not among the contexts.", near, name)
         columns.append(column)
     return list(dict.fromkeys(columns))
 

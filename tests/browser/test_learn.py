@@ -21,24 +21,27 @@ def test_an_animation_plays_without_the_server(page):
     assert not sent
 
 
-def test_a_cell_is_picked_and_an_edit_lasts_across_pages(page):
+def test_an_edit_goes_on_with_a_tap_and_outlasts_a_reload_and_back(page):
     page.goto("/ppmi")
     page.locator('[data-pick="2,0"]').first.click()
     expect(page.locator(".katex-html").last).to_contain_text("1.663")
 
-    def type_in_first_cell(count):
-        page.locator(".dvn-scroller").dblclick(position={"x": 330, "y": 52})
-        page.locator("#portal input").fill(count)
-        page.keyboard.press("Enter")
-
     page.get_by_text("Edit the counts").click()
-    settle(page)
-    type_in_first_cell("-1")
-    expect(page.get_by_text("is negative")).to_be_visible()
-    type_in_first_cell("77")
+    page.get_by_role("textbox", name="Contexts on top").fill("w, sip, purr\ntea, 77, 1\ncat, 2, 9")
+    page.get_by_role("button", name="Next:").click()  # with no Enter
+    expect(page.locator(".board text", has_text="purr")).to_be_visible()
+    page.reload()
+    expect(page.locator(".board text", has_text="purr")).to_be_visible()
+    page.go_back()
     expect(page.locator(".board td", has_text="77").first).to_be_visible()
 
-    page.get_by_role("link", name="Next:").click()
-    expect(page.get_by_text("Dot product")).to_be_visible()
-    page.get_by_role("link", name="Counts and PPMI").click()
-    expect(page.get_by_text("as you edited them")).to_be_visible()
+
+def test_boards_fit_a_projector_and_name_their_rows_on_a_phone(page):
+    hidden = "panels => panels.filter(p => p.scrollWidth > p.clientWidth + 2).length"
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.goto("/word2vec")
+    expect(page.get_by_text("wanted")).to_be_in_viewport()
+    assert page.locator(".board .scroll").evaluate_all(hidden) == 0
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto("/svd")
+    expect(page.locator(".board th:visible", has_text="minors")).to_have_count(2)

@@ -42,6 +42,7 @@ def test_upload_build_and_explore(page, planted, topics):
         first = ranked(page, "neighbor")[0]
         assert first in topics["drink"]
         page.locator(".st-key-neighbor-0 button:visible").click()
+        page.get_by_role("button", name=f"Go to {first}").click()
         expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value(first)
 
         go(page, "Map")

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import semantics
 from semantics import InputError
-from semantics.lessons.tables import EXAMPLES, checked, count_table, with_columns
+from semantics.lessons.tables import EXAMPLES, as_text, checked, count_table
 
 
 def table(rows, words=("a", "b"), contexts=("x", "y")):
@@ -46,13 +48,17 @@ def test_examples_open_on_their_own_words(example):
     assert set(example.pair) <= set(example.counts.index)
 
 
-@pytest.mark.parametrize(
-    ("names", "first_row"),
-    [("xz", [1, 2]), ("yx", [2, 1]), ("xzy", [1, 0, 2]), ("y", [2])],
-)
-def test_columns_are_renamed_moved_added_and_removed(names, first_row):
-    changed = with_columns(table([[1, 2], [3, 4]]), list(names))
-    assert changed.iloc[0].to_dict() == dict(zip(names, first_row, strict=True))
+NAMES = st.lists(st.text('ab1 ,;"|茶', min_size=1).map(lambda s: f"x{s}y"), min_size=2, unique=True)
+
+
+@given(NAMES, NAMES)
+def test_the_editors_text_reads_back(words, contexts):
+    counts = table(
+        np.arange(1.0, len(words) * len(contexts) + 1).reshape(len(words), -1) / 2, words, contexts
+    )
+    space = semantics.read_counts(semantics.File("t.csv", as_text(counts).encode()))
+    assert (space.words, space.contexts) == (words, contexts)
+    assert (space.vectors.toarray() == counts).all(axis=None)
 
 
 def test_a_piece_of_a_model_holds_telling_contexts(planted):

@@ -56,7 +56,7 @@ def test_every_view_gives_a_table_and_its_code(visitor, request, kind, query):
     visitor.use(request.getfixturevalue(kind))
     at = visitor.open("clusters", **query)
     assert not at.warning
-    assert all(name in at.query_params for name in query.keys() - {"view"})  # none was ignored
+    assert "is not available" not in visitor.text
     assert visitor.check_code() == 1
 
 
@@ -66,7 +66,7 @@ def test_the_noun_experiment_is_a_link_whatever_the_model(visitor):
     )
     visitor.open("clusters", view="Verbs")
     visitor.click("Use nouns by verbs")
-    assert "favors as its subject" in visitor.text
+    assert "noun clusters by more than chance (★)" in visitor.text
     at = visitor.open("clusters", source="Nouns by verbs", find="month")
     assert "**200 clusters** of the 2,000 most frequent nouns" in visitor.text
     assert cards(at).count("<b>") == 201
@@ -85,8 +85,11 @@ def test_brown_classes_and_a_words_path(visitor):
     ("query", "message"),
     [
         ({"words": "My list", "list": "cat dog tea", "k": "5"}, "3 words cannot make 5 clusters"),
-        ({"words": "My list", "list": "cat dog un deux trois"}, "knows only 2 of these 5 words"),
-        ({"view": "Verbs", "verb": "runs"}, "Did you mean run"),
+        (
+            {"words": "My list", "list": "cat dog un deux trois"},
+            "no vector for them: un, deux, trois",
+        ),
+        ({"view": "Verbs", "verb": "runs"}, "did you mean"),
         ({"view": "Senses", "use": "zebra"}, "does not occur"),
         ({"view": "Brown", "corpus": "pets", "classes": "500"}, "cannot make 500 classes"),
     ],
@@ -109,3 +112,32 @@ def test_without_spacy_the_page_gives_the_command(visitor, dense_space, monkeypa
     monkeypatch.setattr(parsing, "available", lambda: False)
     visitor.use(dense_space)
     assert parsing.INSTALL in [code.value for code in visitor.open("clusters", view="Grammar").code]
+
+
+def test_my_list_leaves_the_noun_model_and_its_count_behind(visitor):
+    at = visitor.open("clusters", k="12", top="100")
+    assert "model" not in visitor.address
+    at.button_group(key="words").set_value("list")
+    visitor.run().text_area(key="list").set_value("happy, sad, France, Spain, new york, boston")
+    visitor.run()
+    assert set(visitor.shared[0][0]["word"]) >= {"happy", "france", "new york"}
+    assert visitor.address["model"] == "wikipedia-skipgram"
+    assert visitor.check_code() == 1
+
+
+def test_a_found_word_is_on_its_card_however_large(visitor):
+    words = [f"word{i}" for i in range(200)]
+    visitor.use(semantics.Space(words, np.random.default_rng(0).random((200, 9), "f4")))
+    visitor.open("clusters", k="1")
+    last = visitor.shared[0][0]["word"].iloc[-1]
+    assert f"<mark>{last}</mark>" in cards(visitor.open("clusters", k="1", find=last))
+
+
+@pytest.mark.parametrize("view", ["Verbs", "Grammar"])
+def test_a_parsed_upload_is_offered_before_any_model_is_built(visitor, parsed_space, view):
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(parsed_space.corpus)
+    visitor.open("clusters", view=view, top="50")
+    assert "Wikipedia's, not yet those of **Parsed**" in visitor.text
+    visitor.click("Use Parsed")
+    assert "Wikipedia" not in visitor.text
+    assert visitor.shared

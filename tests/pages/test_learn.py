@@ -6,14 +6,13 @@ import pandas as pd
 import pytest
 
 import semantics
-from semantics.corpus.read import File
 
 TABLE_VIEWS = [
     *({"page": "ppmi", "step": s} for s in ("Counts", "Probabilities", "PMI", "PPMI", "tf-idf")),
     {"page": "ppmi", "step": "t-test"},
     {"page": "ppmi", "view": "Rare words"},
     {"page": "cosine"},
-    {"page": "cosine", "view": "All dimensions"},
+    {"page": "cosine", "view": "All dimensions", "weighting": "PPMI"},
     {"page": "cosine", "view": "All dimensions", "compare": "Columns"},
     *({"page": "svd", "show": s} for s in ("Factors", "Reconstruction", "Word vectors")),
     {"page": "svd", "view": "Hidden likeness"},
@@ -62,18 +61,16 @@ def student(visitor, dense_space):
 def test_every_view_opens_on_a_result_that_its_code_repeats(student, query):
     at = student.open(**query)
     assert not at.warning
-    assert at.session_state["view"] == query.get("view", at.button_group[0].options[0])
+    assert not at.info  # no part of the link was refused
     assert drawn(at) or at.get("plotly_chart")
-    assert "Next:" in at.get("page_link")[-1].proto.label
+    assert "Next:" in at.button[-1].label
     assert student.check_code() == 1
 
 
 @pytest.mark.parametrize("query", TABLE_VIEWS[3:], ids=name_of)
-def test_an_uploaded_table_with_odd_words_stays_text(visitor, query):
-    at = visitor.open(**query, table="My CSV file")
+def test_a_typed_table_with_odd_words_stays_text(visitor, query):
     rows = f"word,{HOSTILE},unseen\n<script>,1,0,2.5,0\n=1+1,3,1,0,0\n茶,0,4,1,0\n"
-    at.file_uploader[0].upload("t.csv", rows.encode(), "text/csv")
-    at = visitor.run()
+    at = visitor.open(**query, counts=rows)
     assert not at.warning
     html = "".join(drawn(at))
     assert "&lt;" in html
@@ -116,21 +113,59 @@ def test_a_large_table_shows_a_piece_and_builds_a_model(visitor):
     counts = pd.DataFrame(np.random.default_rng(0).poisson(3, (60, 50)))
     counts = counts.rename(index="word{}".format, columns="context{}".format)
     at = visitor.open("svd", table="My CSV file", weighting="PPMI")
-    at.session_state["_counts_file"] = "large", File("large.csv", counts.to_csv().encode())
+    at.file_uploader[0].upload("large.csv", counts.to_csv().encode(), "text/csv")
     visitor.run()
+    visitor.open("svd", **visitor.address)  # a reload
     assert visitor.shared[0][0].shape == (6, 2)
     visitor.click("Build a model")
     assert len(visitor.workspace.model(visitor.workspace.active_model).words) == 60
 
 
-def test_columns_can_be_added_and_edits_undone(visitor):
-    at = visitor.open("ppmi", step="Counts")
-    at.text_input[0].set_value("computer, data, aardvark")
+def test_an_edited_table_goes_on_to_the_next_page_and_is_kept_until_deleted(visitor):
+    box = visitor.open("ppmi", step="Counts").text_area(key="counts")
+    head, *rows = box.value.replace("pinch", '"salt, pepper"').splitlines()
+    box.set_value("\n".join([f"{head}, pie", *(f"{row}, 7" for row in rows)]))
     visitor.run()
-    assert "“apricot” is all zeros" in at.warning[0].value.replace("\\", "")
-    visitor.click("Undo my edits")
-    assert not at.warning
-    assert visitor.shared[0][0].shape == (4, 5)
+    counts = visitor.shared[0][0]
+    assert counts.loc["apricot", ["salt, pepper", "sugar", "pie"]].tolist() == [1, 1, 7]
+    typed = visitor.address["counts"]
+    assert visitor.click("Next:").title[0].value == "Cosine"
+    assert visitor.address["counts"] == typed
+
+    mine = "Mine: apricot, pineapple, digital"
+    visitor.open("svd", show="Reconstruction").selectbox(key="table").set_value(mine)
+    visitor.run()
+    assert visitor.shared[0][0].columns.equals(counts.columns)
+    assert mine not in visitor.click("Delete this table").selectbox(key="table").options
+    assert "nine paper titles" in visitor.open("svd").markdown[0].value
+
+
+def test_a_context_that_never_occurs_has_no_pmi(visitor):
+    visitor.open("ppmi", counts="w,x,y,z\na,1,2,0\nb,3,0,0", context="z")
+    assert "is undefined" in visitor.text
+    assert "infty" not in visitor.text
+
+
+def test_the_cosine_of_ppmi_rows(visitor):
+    visitor.open("cosine", view="All dimensions", table="Cherry and strawberry", weighting="PPMI")
+    a, b = np.array([[4.38, 3.30], [4.10, 5.51]])  # the textbook's rows
+    cosine = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+    assert visitor.shared[0][0].loc["cherry", "strawberry"] == pytest.approx(cosine, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ({"page": "svd", "counts": "w,x,y\na,9000,0\nb,0,200", "rank": "1"}, "keeps **99.95%**"),
+        ({"page": "ppmi", "view": "Rare words", "counts": "w,x,y\na,1,2\nb,2,1"}, "equally freq"),
+        ({"page": "svd", "view": "Hidden likeness", "second": "minors"}, "no hidden likeness"),
+        ({"page": "svd", "view": "Hidden likeness", "rank": "9"}, "changes little"),
+        ({"page": "svd", "view": "Hidden likeness", "counts": "w,x,y\na,1,1\nb,2,1"}, "no corr"),
+    ],
+)
+def test_sentences_follow_the_result(visitor, query, said):
+    visitor.open(**query)
+    assert said in visitor.text
 
 
 def test_frequency_changes_the_dot_product_alone(visitor):
@@ -181,7 +216,7 @@ def test_the_network_takes_any_text(visitor, view, text):
 
 def test_human_and_user_become_alike(visitor):
     visitor.open("svd", view="Hidden likeness")
-    assert re.search(r"never occur together.*−0\.378.*0\.939", visitor.text)
+    assert re.search(r"never occur together.*−0\.378.*0\.939.*more alike", visitor.text)
 
 
 def test_guesses_get_answers(visitor):

@@ -3,40 +3,27 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output, widgets
-from pages.views.clusters import controls as shared
+from pages.ui import controls, jobs, output, widgets
+from pages.views.clusters import shared
 from semantics import limits
 from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.plots.clusters import class_tree
-from semantics.space import Space
 from semantics.web import snippets
 
 
-def show(_: Space) -> None:
+def show() -> None:
     from semantics.models import brown  # numba is slow to import
 
     with widgets.row():
         corpus = widgets.corpus_picker()
         k = shared.k_input("classes", brown.MOST_CLASSES)
-        sought = widgets.text("Find a word's class", "", "find", width=200).strip()
+        sought = controls.text("Find a word's class", "", "find", width=200).strip()
         with st.popover("Options", icon=":material/tune:"):
-            n = st.number_input(
-                "How many words",
-                2,
-                limits.VOCABULARY,
-                10_000,
-                1_000,
-                key="most",
-                bind="query-params",
-            )
+            n = controls.number("How many words", "most", 2, limits.VOCABULARY, 10_000, step=1_000)
     k = k or min(max(min(n, len(corpus.words)) // 8, 2), 100)
-    table = jobs.result(
-        ("brown", corpus.key, k, n),
-        f"Finding {k:,} Brown classes",
-        lambda progress: brown.brown_clusters(corpus, k, words=n, progress=progress),
-    )
+    table = jobs.compute(f"Finding {k:,} Brown classes", brown.brown_clusters, corpus, k, words=n)
     st.markdown(
         f"The top {len(table):,} words in **{k:,} classes**, made so that a word's class says much "
         f"about the next word's: {table.attrs['bits']:.2f} bits of mutual information. Each fork "
@@ -45,13 +32,14 @@ def show(_: Space) -> None:
     path = ""
     if sought:
         with output.problems():
-            path = _path(corpus, table, sought)
-            _cards(table[table["path"] == path], found=True)
+            word, path = _find(corpus, table, sought)
+            _cards(table[table["path"] == path], word)
     figure = class_tree(table, path[:-2], 5 if output.chart_width() > 400 else 3)
     output.chart(figure, "The tree of Brown classes")
     _cards(table)
     call = snippets.call(brown.brown_clusters, corpus, k, words=n)
-    output.share("brown", table, figure, snippets.script(snippets.open_corpus(corpus), call))
+    code = snippets.script(snippets.open_corpus(corpus), call)
+    output.share("brown", table, figure, code, title=f"{k:,} Brown classes")
     st.download_button(
         "Paths file",
         lambda: brown.paths_file(table),
@@ -63,7 +51,7 @@ def show(_: Space) -> None:
     )
 
 
-def _path(corpus: Corpus, table: pd.DataFrame, word: str) -> str:
+def _find(corpus: Corpus, table: pd.DataFrame, word: str) -> tuple[str, str]:
     found = lookup.find(word, corpus.index, corpus.options)
     if found is None:
         raise lookup.unknown(word, corpus.words, corpus.options, 0, None)
@@ -72,9 +60,9 @@ def _path(corpus: Corpus, table: pd.DataFrame, word: str) -> str:
             f"“{word[:60]}” is number {found + 1:,} by frequency, and only the top {len(table):,} "
             "words were clustered. Ask for more under Options."
         )
-    return table["path"][table["word"] == corpus.words[found]].iloc[0]
+    return corpus.words[found], table["path"][table["word"] == corpus.words[found]].iloc[0]
 
 
-def _cards(table: pd.DataFrame, *, found: bool = False) -> None:
+def _cards(table: pd.DataFrame, found: str | None = None) -> None:
     members = table.groupby("path")["word"].agg(list)
-    shared.cards(((path, f"{len(words):,}", words) for path, words in members.items()), found=found)
+    shared.cards(((path, f"{len(words):,}", words) for path, words in members.items()), found)

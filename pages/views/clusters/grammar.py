@@ -1,14 +1,13 @@
 """Clusters: a word's dependency contexts, and its neighbors beside those from a window."""
 
-from functools import partial
 from textwrap import shorten
 from typing import Any
 
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
+from pages.ui import controls, jobs, output, state, widgets
 from pages.ui.text import md
-from pages.views.clusters import controls as shared
+from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
 from semantics.analysis.words.examples import example_words
 from semantics.models.counts import parsing
@@ -19,28 +18,25 @@ from semantics.storage.model_file import DEFAULT_MODEL
 from semantics.web import snippets
 
 
-def show(active: Space) -> None:
+def show() -> None:
+    active = shared.active()
     own = nouns.context_kind(active) in nouns.SYNTACTIC and nouns.own_parse(active) is not None
     with widgets.row():
         box = st.container(width=200)
-        if not own:
-            space, opening, _ = shared.source(active, "nouns")
+        weighting = shared.pick_weighting("active" if own else "nouns")
+    space, opening, _ = shared.source(weighting)
     if own:
-        space = active
-        counts, window = jobs.result(
-            ("grammar", active.key), "Counting contexts", partial(_companions, active)
-        )
-        call = snippets.call(
-            "semantics.build", snippets.Name("space.corpus"), "counts", **_same(space)
-        )
-        opening = f"{snippets.open_space(active)}\ncounts = {call}"
+        counts, window = jobs.compute("Counting contexts", _companions, space)
+        text = snippets.Name("space.corpus")
+        opening += f"\ncounts = {snippets.call(build, text, 'counts', **_same(space))}"
     else:
+        shared.offer_own_parse(space)
         counts, window = nouns.noun_model(), _window_model(active)
+    output.uses(space, window)
     with box:
-        word = widgets.text("Word", _example(space, window), "word")
-    widgets.require(space, word=word)
+        word = controls.text("Word", _example(space, window), "word")
 
-    table = nouns.word_features(counts, word)
+    table = nouns.word_features(counts, word, None)
     st.markdown(
         "Grammar describes a word by its relations: grow/subject means that it is the subject of "
         "*grow*. That tends to find words of the same **kind**; a window also finds words of the "
@@ -49,15 +45,16 @@ def show(active: Space) -> None:
     left, middle, right = st.columns([4, 3, 3])
     with left:
         st.markdown(f"**Contexts of {md(word)}**")
-        st.caption("The 20 most frequent")
+        st.caption(f"All {len(table):,}, most frequent first")
         output.table(table, height=11 * 35 + 3)
     for column, title, model in ((middle, "grammar", space), (right, "window", window)):
         with column, output.problems():
             st.markdown(f"**Neighbors by {title}**")
             st.caption(md(shorten(model.name, 40, placeholder="…")))
             widgets.ranking(model.neighbors(word)[["word", "similarity"]], title, sets="word")
-    call = snippets.call(nouns.word_features, snippets.Name("counts"), word)
-    output.share("contexts", table, None, snippets.script(opening, call))
+    title = f"The grammatical contexts of {word}"
+    call = snippets.call(nouns.word_features, snippets.Name("counts"), word, None)
+    output.share("contexts", table, None, snippets.script(opening, call), title=title)
     if not own:
         _offer(active)
 
@@ -84,7 +81,7 @@ def _companions(space: Space, progress: Progress) -> tuple[Space, Space]:
 
 def _window_model(active: Space) -> Space:
     if nouns.context_kind(active) in (None, "window") and shared.has_nouns(active):
-        return active
+        return state.space()
     return state.workspace().model(DEFAULT_MODEL)
 
 
@@ -98,10 +95,5 @@ def _offer(active: Space) -> None:
         st.code(parsing.INSTALL, language="bash")
     elif corpus is None:
         st.caption("For your own text, set Contexts to verbs or dependencies on the Models page.")
-    else:
-        st.button(
-            f"Build a dependency model from {md(corpus.name or 'this text')}",
-            on_click=jobs.build,
-            args=(corpus.key, "ppmi"),
-            kwargs={"contexts": "dependencies"},
-        )
+    elif corpus.parse is None and controls.action(f"Build a dependency model of {md(corpus.name)}"):
+        jobs.build(corpus.key, "ppmi", contexts="dependencies")

@@ -4,40 +4,48 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.ui import jobs, output, widgets
+from pages.ui import address, controls, jobs, output, state, widgets
 from pages.ui.text import counted, md
-from pages.views.clusters import controls as shared
+from pages.views.clusters import shared
+from semantics import limits
 from semantics.analysis.clusters import grouping
 from semantics.analysis.maps.projection import PROJECTIONS, word_map
+from semantics.analysis.words.typed import known_items
 from semantics.plots.basic import lines
 from semantics.plots.map import scatter_map
 from semantics.space import Space
+from semantics.storage.model_file import DEFAULT_MODEL
 from semantics.web import snippets
 
 _KINDS = {"nouns": "Top nouns", "words": "Top words", "list": "My list"}
 _MAPPED = 12  # clusters at first; more make a map that is hard to read
 
 
-def show(active: Space) -> None:
+def show() -> None:
     first, second = widgets.row(), widgets.row()
     with first:
-        picked = shared.pick_source(active)
-        controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        picked = shared.pick_source(nouns_first=address.get("words") != _KINDS["list"])
+        middle = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         with st.popover("Options", icon=":material/tune:"):
-            space, opening, lecture = shared.source(active, picked)
-            n = shared.size_input()
+            weighting, n = shared.pick_weighting(picked), shared.size_input()
             about = "K-means starts at random. Try another seed to see which clusters are stable."
-            seed = st.number_input("Seed", 0, 9_999, 0, key="seed", bind="query-params", help=about)
-    with controls:
+            seed = controls.number("Seed", "seed", 0, 9_999, 0, help=about)
+    space, opening, lecture = shared.source(weighting)
+    with middle:
+        # Where the noun model was only the default, a list goes to the active model instead.
+        stale = ["k", "source"] if lecture and state.model_key() == DEFAULT_MODEL else ["k"]
         default = "nouns" if shared.has_nouns(space) else "words"
-        kind = widgets.choice("Words", _KINDS, "words", default=default)
+        kind = controls.choice("Words", _KINDS, "words", default, clears=stale)
         k = shared.k_input("k")
     with second:
-        form = widgets.choice("Show", ("Cards", "Map", "Choose k"), "show")
-        sought = widgets.text("Find a word's cluster", "", "find", width=200).strip()
-    chosen = (
-        shared.typed(space, st.container(), 2) if kind == "list" else shared.top(space, kind, n)
-    )
+        form = controls.choice("Show", ("Cards", "Map", "Choose k"), "show")
+        sought = controls.text("Find a word's cluster", "", "find", width=200).strip()
+    if kind != "list":
+        chosen = shared.top(space, kind, n)
+    else:
+        if lecture:
+            st.caption("Nouns by verbs has only common nouns. For others, use the active model.")
+        chosen = shared.typed(space, st.container(), 2, limits.MAP_WORDS)
     if form == "Choose k":
         _choose_k(space, chosen, seed, opening)
         return
@@ -50,46 +58,42 @@ def show(active: Space) -> None:
     )
     if k and table["cluster"].max() < k:
         st.caption("There are fewer clusters than you asked for, since some vectors are identical.")
-    found = _find(space, table, sought) if sought else 0
+    cluster, word = _find(space, table, sought) if sought else (0, "")
     figure = None
     if form == "Cards":
         _cards(table)
     else:
-        figure = _map(space, table, found, space.words[space.row(sought)] if found else "")
+        figure = _map(space, table, cluster, word)
     output.small_corpus_note(space, "good clusters")
-    output.share("clusters", table, figure, snippets.script(opening, call))
+    title = f"{counted(table['cluster'].max(), 'cluster')} of {chosen.about}"
+    output.share("clusters", table, figure, snippets.script(opening, call), title=title)
 
 
-def _cards(table: pd.DataFrame, *, found: bool = False) -> None:
+def _cards(table: pd.DataFrame, found: str | None = None) -> None:
     members = table.groupby(["cluster", "name"])["word"].agg(list)
-    shared.cards(((name, f"#{c}", words) for (c, name), words in members.items()), found=found)
+    shared.cards(((name, f"#{c}", words) for (c, name), words in members.items()), found)
 
 
-def _find(space: Space, table: pd.DataFrame, word: str) -> int:
+def _find(space: Space, table: pd.DataFrame, sought: str) -> tuple[int, str]:
     with output.problems():
-        cluster, member = grouping.cluster_of(space, table, word)
+        cluster, member = grouping.cluster_of(space, table, sought)
         if not member:
-            st.caption(
-                f"“{md(word)}” is not among the clustered words. This is its nearest cluster."
-            )
-        _cards(table[table["cluster"] == cluster], found=True)
-        return cluster
-    return 0
+            st.markdown(f"**{md(sought)}** was not clustered. This is the cluster nearest to it.")
+        word = known_items(space, [sought])[0][0]
+        _cards(table[table["cluster"] == cluster], word)
+        return cluster, word
+    return 0, ""
 
 
 def _map(space: Space, table: pd.DataFrame, found: int, sought: str) -> Figure:
     above = st.container()
     if (total := table["cluster"].max()) > _MAPPED:
         sizes = [*(size for size in (_MAPPED, 25, 50, 100) if size < total), total]
-        most = st.select_slider("Map the tightest clusters", sizes, width=300)
+        most = controls.steps("Map the tightest clusters", sizes, "mapped", _MAPPED, width=300)
         table = table[(table["cluster"] <= most) | (table["cluster"] == found)]
     words = table["word"].tolist()
-    method = "mds" if len(words) <= 300 else "tsne"  # MDS leaves room for labels
-    points = jobs.result(
-        ("cluster map", space.key, tuple(words)),
-        f"Mapping {counted(len(words), 'word')}",
-        lambda progress: word_map(space, words, method, progress=progress),
-    )
+    method = "tsne"
+    points = jobs.compute(f"Mapping {counted(len(words), 'word')}", word_map, space, words, method)
     rank = table.groupby("cluster").cumcount()
     rows = table.loc[rank.sort_values(kind="stable").index].merge(
         points
@@ -112,18 +116,18 @@ def _map(space: Space, table: pd.DataFrame, found: int, sought: str) -> Figure:
 
 
 def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> None:
-    table = jobs.result(
-        ("choose k", space.key, tuple(chosen.words), seed),
-        "Trying values of k",
-        lambda progress: grouping.compare_k(space, chosen.words, seed=seed, progress=progress),
-    )
+    table = jobs.compute("Trying values of k", grouping.compare_k, space, chosen.words, seed=seed)
+    k = jobs.compute("Comparing with chance", grouping.best_k, space, chosen.words, table)
     best = table.loc[table["silhouette"].idxmax()]
-    k = int(best["k"])
-    st.markdown(
-        f"For {chosen.about}, the **silhouette** peaks at **k = {k}**. It nears 1 if words lie "
-        "much closer to their own cluster than to the next, and 0 if they lie between. The "
-        "**spread** always falls as k grows: look for an elbow, where it starts to fall slowly."
-    )
+    highest = f"{best['silhouette']:.2f}, at k = {best['k']:.0f}"
+    if k:
+        found = f"peaks at **k = {k}**, where it is {best['silhouette']:.2f}, well above chance"
+    elif best["k"] == table["k"].max():
+        found = f"shows **no peak**: it is highest at the last value tried ({highest})"
+    else:
+        found = f"shows **no clear peak**: its highest value ({highest}) is weak or within chance"
+    advice = "" if k else " Choose k by the detail that you want."
+    st.markdown(f"For {chosen.about}, the silhouette {found}.{advice}")
     figure = lines(table["k"], {"silhouette": table["silhouette"]}, "k", "Silhouette")
     left, right = st.columns(2)
     with left:
@@ -131,10 +135,11 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> No
     with right:
         spread = lines(table["k"], {"spread": table["spread"]}, "k", "Spread: Σ squared distances")
         output.chart(spread, "The spread for each k")
-    if best["silhouette"] < 0.25:
-        st.caption(
-            "No k separates these words sharply, as is usual. Choose by the detail you want."
-        )
-    st.button(f"Use k = {k}", on_click=st.session_state.update, kwargs={"k": k, "show": "Cards"})
+    st.caption(
+        "The silhouette nears 1 if words lie much closer to their own cluster than to the next, "
+        "and 0 if they lie between. The spread falls as k grows: look for an elbow."
+    )
+    if k:
+        st.button(f"Use k = {k}", on_click=address.change, kwargs={"k": k, "show": "Cards"})
     call = snippets.call(grouping.compare_k, space, chosen.code, seed=seed)
-    output.share("choose-k", table, figure, snippets.script(opening, call))
+    output.share("choose-k", table, figure, snippets.script(opening, call), title="Choosing k")

@@ -4,22 +4,22 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import output, state, widgets
+from pages.ui import controls, jobs, output, state, widgets
 from pages.ui.text import counted
-from pages.views.clusters import controls as shared
+from pages.views.clusters import shared
 from semantics import limits
 from semantics.analysis.clusters import grouping
 from semantics.analysis.clusters.kmeans import lloyd_steps
 from semantics.analysis.maps.projection import word_map
-from semantics.errors import InputError
 from semantics.plots.clusters import dendrogram, kmeans_animation
 from semantics.space import Space
 from semantics.web import snippets
 
 
-def tree(space: Space) -> None:
+def tree() -> None:
+    space = state.space()
     with widgets.row():
-        linkage = widgets.choice(
+        linkage = controls.choice(
             "Linkage",
             {name: name.title() for name in grouping.LINKAGES},
             "linkage",
@@ -31,8 +31,7 @@ def tree(space: Space) -> None:
         editor = st.popover("Edit the words", icon=":material/edit:")
     words = _words(space, editor)
     k = k or max(min(len(words) // 6, 9), 2)
-    key = ("word tree", space.key, tuple(words), linkage)
-    merges = state.cached(key, lambda: grouping.word_tree(space, words, linkage))
+    merges = state.cached(grouping.word_tree, space, words, linkage)
     table = grouping.cut_tree(merges, k)
     st.markdown(
         "Every word starts alone, and the two nearest clusters merge until one is left. Branches "
@@ -45,19 +44,18 @@ def tree(space: Space) -> None:
         f"tree = {snippets.call(grouping.word_tree, space, words, linkage)}",
         snippets.call(grouping.cut_tree, snippets.Name("tree"), k),
     )
-    output.share("tree", table, figure, code)
+    output.share("tree", table, figure, code, title=f"A tree of {len(words)} words")
 
 
-def steps(space: Space) -> None:
+def steps() -> None:
+    space = state.space()
     with widgets.row():
         k = shared.k_input("centers", 9)
         about = "Another start may end in other clusters: k-means finds only a local optimum."
-        seed = st.number_input(
-            "Random start", 0, 9_999, 0, key="start", bind="query-params", help=about, width=150
-        )
+        seed = controls.number("Random start", "start", 0, 9_999, 0, help=about, width=150)
         editor = st.popover("Edit the words", icon=":material/edit:")
     words = _words(space, editor)
-    flat = state.cached(("flat", space.key, tuple(words)), lambda: word_map(space, words))
+    flat = jobs.compute("Mapping the words", word_map, space, words, "tsne")
     points = flat[["x", "y"]].to_numpy()
     k = k or min(max(len(words) // 6, 2), 4)
     history = list(lloyd_steps(points, k, seed))
@@ -67,21 +65,16 @@ def steps(space: Space) -> None:
     )
     figure = kmeans_animation(points, words, history, output.chart_width())
     output.chart(figure, "The steps of k-means on a map of words")
-    st.caption("Here k-means runs on the flat PCA map, so that the distances are those you see.")
+    st.caption("Here k-means runs on the flat t-SNE map, so that the distances are those you see.")
     code = snippets.script(
         snippets.open_space(space),
-        f"flat = {snippets.call(word_map, space, words)}",
+        f"flat = {snippets.call(word_map, space, words, 'tsne')}",
         f"*_, last = semantics.lloyd_steps(flat[['x', 'y']].to_numpy(), {k}, {seed})",
         "flat.assign(cluster=last.labels + 1)",
     )
-    output.share("steps", flat.assign(cluster=history[-1].labels + 1), figure, code)
+    table = flat.assign(cluster=history[-1].labels + 1)
+    output.share("steps", table, figure, code, title=f"K-means with k = {k}, step by step")
 
 
 def _words(space: Space, editor: Any) -> list[str]:
-    words = shared.typed(space, editor.container(width=520), 6).words
-    if len(words) > limits.LIST_WORDS:
-        raise InputError(
-            f"This view draws at most {limits.LIST_WORDS} words, not {len(words):,}. "
-            "Shorten the list, or use K-means."
-        )
-    return words
+    return shared.typed(space, editor.container(width=520), 6, limits.LIST_WORDS).words

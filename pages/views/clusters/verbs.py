@@ -4,14 +4,13 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.ui import jobs, output, widgets
+from pages.ui import address, controls, jobs, output, widgets
 from pages.ui.text import md
-from pages.views.clusters import controls as shared
-from semantics import limits
+from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
 from semantics.analysis.clusters import preferences as prefer
 from semantics.analysis.words import examples
-from semantics.errors import InputError, UnknownWordError
+from semantics.errors import InputError
 from semantics.plots.basic import bars
 from semantics.space import Space
 from semantics.web import snippets
@@ -22,42 +21,41 @@ _COUNTS = snippets.Name("counts")
 Answer = tuple[pd.DataFrame, Figure, str]  # the table, its figure and the call that gives it
 
 
-def show(active: Space) -> None:
+def show() -> None:
     with widgets.row():
-        picked = shared.pick_source(active)
-        controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        picked = shared.pick_source()
+        middle = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         with st.popover("Options", icon=":material/tune:"):
-            space, opening, lecture = shared.source(active, picked)
+            weighting = shared.pick_weighting(picked)
             n, k = shared.size_input(), shared.k_input("k")
-    if not lecture and nouns.own_parse(space) is None and not shared.has_nouns(space):
+    space, opening, lecture = shared.source(weighting)
+    shared.offer_own_parse(space)
+    if nouns.own_parse(space) is not None:
+        counts = jobs.compute("Counting subjects and objects", nouns.verb_counts, space)
+    elif shared.has_nouns(space):
+        counts = nouns.verb_counts(space)
+    else:
         st.info("This model has no parse of its own, and too few English nouns to borrow ours.")
-        st.button(
-            "Use nouns by verbs",
-            type="primary",
-            on_click=widgets.set_value,
-            args=["source", "nouns"],
-        )
+        change = {"source": "Nouns by verbs"}
+        st.button("Use nouns by verbs", type="primary", on_click=address.change, kwargs=change)
         return
-    counts = jobs.result(
-        ("verb counts", space.key, nouns.own_parse(space) is None),
-        "Counting subjects and objects",
-        lambda progress: nouns.verb_counts(space, progress=progress),
-    )
+    output.uses(space, counts)
     if not lecture:
         opening += f"\ncounts = {snippets.call(nouns.verb_counts, space)}"
-    with controls:
+    with middle:
         known = prefer.verbs(counts, "subject") or prefer.verbs(counts, "object")
-        verb = widgets.text(
-            "Verb", "run" if "run" in known else known[0], "verb", width=140
-        ).strip()
-        relation = widgets.choice("Its", {r: f"{r.title()}s" for r in prefer.RELATIONS}, "relation")
-    question = widgets.choice("Question", _QUESTIONS, "ask", label_visibility="collapsed")
-    try:
-        seen = prefer.arguments(counts, verb, relation)
-    except UnknownWordError as error:
-        near = f" Did you mean {', '.join(error.suggestions)}?" if error.suggestions else ""
-        raise InputError(f"{error}{near}") from None
-
+        example = "run" if "run" in known else known[0]
+        verb = controls.text("Verb", example, "verb", width=140).strip()
+        relation = controls.choice(
+            "Its", {r: f"{r.title()}s" for r in prefer.RELATIONS}, "relation"
+        )
+    question = controls.choice("Question", _QUESTIONS, "ask", label_visibility="collapsed")
+    seen = prefer.arguments(counts, verb, relation)
+    origin = md(counts.recipe.get("corpus", {}).get("name") or "this model's text")
+    st.caption(
+        f"From {seen.sum():,} {relation}s of “{md(verb)}” in **{origin}**. "
+        "The subject of a passive counts as an object."
+    )
     if question == "kinds":
         clusters, call = shared.kmeans(space, shared.top(space, "nouns", n), k)
         opening += f"\nclusters = {call}"
@@ -66,22 +64,26 @@ def show(active: Space) -> None:
         table, figure, call = _fit(space, counts, verb, relation, seen)
     else:
         table, figure, call = _unexpected(space, counts, verb, relation)
-    origin = md(counts.recipe.get("corpus", {}).get("name") or "this model's text")
-    st.caption(
-        f"From {seen.sum():,} {relation}s of “{md(verb)}” in {origin}. "
-        "The subject of a passive counts as an object."
-    )
-    output.share("verb", table, figure, snippets.script(opening, call))
+    title = f"The {relation}s of {verb}: {_QUESTIONS[question].lower()}"
+    output.share("verb", table, figure, snippets.script(opening, call), title=title)
 
 
 def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> Answer:
     table = prefer.preferences(counts, clusters, verb, relation)
-    st.markdown(
-        f"The noun clusters that **{md(verb)}** favors as its {relation}. Different clusters often "
-        "mean different senses of the verb."
-    )
+    total = clusters["cluster"].nunique()
+    if favored := int((table["p_value"] < 0.05).sum()):
+        st.markdown(
+            f"As its {relation}, **{md(verb)}** favors **{favored}** of {total:,} noun clusters by "
+            "more than chance (★). Different clusters often mean different senses of the verb."
+        )
+    else:
+        st.markdown(
+            f"As its {relation}, **{md(verb)}** favors none of {total:,} noun clusters by more "
+            "than chance. It takes much the same nouns as other verbs, or was seen too seldom."
+        )
     best = table.head(_SHOWN)
-    figure = bars(best["name"].tolist(), best["association"], "Selectional association")
+    starred = best["name"].where(best["p_value"] >= 0.05, "★ " + best["name"])
+    figure = bars(starred.tolist(), best["association"], "Selectional association")
     left, right = st.columns([2, 3])
     with left:
         output.chart(figure, "The clusters most associated with the verb")
@@ -105,8 +107,8 @@ def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> A
 def _fit(space: Space, counts: Space, verb: str, relation: str, seen: pd.Series) -> Answer:
     usual = [noun for noun in seen.index[:20] if noun in space][:2]
     others = examples.example_words(space, 5, ("horse", "tram", "river", "cheese", "sadness"))
-    typed = widgets.text("Nouns to try", ", ".join(dict.fromkeys([*usual, *others])), "nouns")
-    words = widgets.words_in(space, typed)[: limits.LIST_WORDS]
+    typed = controls.text("Nouns to try", ", ".join(dict.fromkeys([*usual, *others])), "nouns")
+    words = widgets.words_in(space, typed)
     if not words:
         raise InputError("Type a noun that the model knows.")
     table = prefer.noun_fit(space, verb, relation, words, counts=counts)

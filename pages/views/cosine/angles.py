@@ -3,43 +3,39 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import output, widgets
-from pages.ui.text import md
+from pages.ui import controls, output, widgets
+from pages.ui.text import listed, md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
 from semantics.errors import InputError
 from semantics.lessons.angles import Angles, best_plane, explain_cosine, more_frequent
+from semantics.lessons.association import weighted
 from semantics.plots.lessons import charts, plane
 from semantics.plots.lessons.markup import box, digits_for, matrix, number, panel
 from semantics.web import snippets
 
 
 def arrows() -> None:
-    controls = widgets.row()
-    with controls:
-        name = tables.picker("Three words")
+    row = widgets.row()
+    with row:
+        name, weighting = tables.picker("Three words"), _weighting()
     counts, _, _, pair = tables.load(name)
-    with controls:
-        first, second = _two(counts, pair, "word")
-        x, y = best_plane(counts, first, second)
-        x = inputs.pick("Across", counts.columns, x, "x")
-        y = inputs.pick("Up", counts.columns.drop(x), y, "y")
-    plain = counts[[x, y]]
-    for word in (first, second):
-        if not plain.loc[word].any():
-            raise InputError(
-                f"“{word}” never occurs with “{x}” or “{y}”, so it has no arrow here and makes no "
-                "angle. Choose another word, or other contexts."
-            )
+    table = weighted(counts, weighting)
+    with row:
+        first, second = _two(table, pair, "word")
+        x, y = inputs.plane(table.columns, *best_plane(table, first, second))
+    plain = table[[x, y]]
+    _need_arrows(plain, weighting, first, second)
     picture, side = st.columns([6, 5], gap="medium")
     with side:
         st.markdown(
-            "Two contexts make a plane, and each word’s counts an arrow. Words that are used alike "
+            "Two contexts make a plane, and each word’s row an arrow. Words that are used alike "
             "point the same way, however long their arrows are."
         )
         label = f"Make **{md(first)}** this many times as frequent"
         times = inputs.slider(label, "times", 0.25, 5.0, 1.0, 0.25, width="stretch")
-        vectors = more_frequent(plain, first, times)
+        vectors = weighted(more_frequent(counts, first, times), weighting)[[x, y]]
+        _need_arrows(vectors, weighting, first, second)
         before, now = explain_cosine(plain), explain_cosine(vectors)
         with st.container(horizontal=True):
             for label, field, digits in (
@@ -59,19 +55,29 @@ def arrows() -> None:
         drawing = plane.arrows(vectors, (first, second), angle, plain.loc[first].to_numpy())
         board("arrows", "Words as arrows", drawing)
     code = inputs.on_table(vectors, _call())
-    output.share("cosines", now.cosine, lambda: charts.points_figure(vectors, arrows=True), code)
+    output.share(
+        "cosines",
+        now.cosine,
+        lambda: charts.points_figure(vectors, arrows=True),
+        code,
+        title=f"{tables.WEIGHTINGS[weighting]} with {x} and {y}, as arrows",
+    )
 
 
 def all_pairs() -> None:
-    controls = widgets.row()
-    with controls:
-        name = tables.picker("Four plays")
-        by_rows = widgets.choice("Compare", ("Rows", "Columns"), "compare") == "Rows"
+    row = widgets.row()
+    with row:
+        name, weighting = tables.picker("Four plays"), _weighting()
+        compared = controls.choice("Compare", ("Rows", "Columns"), "compare", clears=tables.PICKS)
     counts, about, _, pair = tables.load(name)
-    vectors = counts if by_rows else counts.T[counts.any()]
+    table, by_rows = weighted(counts, weighting), compared == "Rows"
+    table = table if by_rows else table.T
+    vectors = table[table.any(axis=1)]
+    if empty := table.index.difference(vectors.index).tolist():
+        st.info(f"Left out, since all zeros point in no direction: {listed(empty)}.")
     if len(vectors) < 2:
-        raise InputError("Only one column has any counts. Compare rows, or fill in another.")
-    with controls:
+        raise InputError("That leaves nothing to compare. Change the weighting or the counts.")
+    with row:
         pair = pair if by_rows else (vectors.index[-2], vectors.index[-1])
         first, second = _two(vectors, pair, "word" if by_rows else "column")
     a = explain_cosine(vectors)
@@ -80,26 +86,44 @@ def all_pairs() -> None:
         "and 0 is nothing in common. **Click a cosine** for its arithmetic."
     )
 
-    def on_pick(row: int, column: int) -> None:
-        st.session_state.update(first=vectors.index[row], second=vectors.index[column])
-
-    row, column = map(vectors.index.get_loc, (first, second))
+    cell = vectors.index.get_loc(first), vectors.index.get_loc(second)
     heat = matrix(vectors, margins=("length", a.length, None))
-    cosines = matrix(
-        a.cosine, digits=3 if len(vectors) < 7 else 2, marked={(row, column)}, pick=True
+    cosines = matrix(a.cosine, digits=3 if len(vectors) < 7 else 2, marked={cell}, pick=True)
+    html = box(
+        "row",
+        panel(f"Vectors <i>{tables.WEIGHTINGS[weighting]}</i>", heat),
+        panel("Cosines", cosines),
     )
-    html = box("row", panel("Vectors", heat), panel("Cosines", cosines))
-    board("pairs", "The vectors, and the cosine of every pair", html, on_pick=on_pick)
+    picks = {"first": vectors.index, "second": vectors.index}
+    board("pairs", "The vectors, and the cosine of every pair", html, picks=picks)
     st.markdown(f"With **a** = {md(first)} and **b** = {md(second)}:")
     inputs.formulas(_arithmetic(vectors, a, first, second))
     code = inputs.on_table(vectors, _call())
-    output.share("cosines", a.cosine, lambda: charts.table_figure(a.cosine), code)
+    title = f"Cosines of the {compared.lower()} of {name} ({tables.WEIGHTINGS[weighting]})"
+    output.share("cosines", a.cosine, lambda: charts.table_figure(a.cosine), code, title=title)
+
+
+def _weighting() -> str:
+    options = {name: tables.WEIGHTINGS[name] for name in ("counts", "ppmi", "tfidf")}
+    about = "Models take the cosine of weighted rows, so that frequent contexts do not decide it."
+    return controls.select("Weighting", options, "weighting", help=about, width=140)
+
+
+def _need_arrows(vectors: pd.DataFrame, weighting: str, *words: str) -> None:
+    x, y = vectors.columns
+    for word in words:
+        if not vectors.loc[word].any():
+            raise InputError(
+                f"“{word}” has 0 for both “{x}” and “{y}” ({tables.WEIGHTINGS[weighting]}), so it "
+                "has no arrow and makes no angle. Choose another word, weighting or context."
+            )
 
 
 def _two(vectors: pd.DataFrame, pair: tuple[str, str], noun: str) -> tuple[str, str]:
+    first, second = pair if {*pair} <= {*vectors.index} else vectors.index[:2]
     return (
-        inputs.pick(noun.title(), vectors.index, pair[0], "first"),
-        inputs.pick(f"Other {noun}", vectors.index, pair[1], "second"),
+        inputs.pick(noun.title(), vectors.index, first, "first"),
+        inputs.pick(f"Other {noun}", vectors.index, second, "second"),
     )
 
 
@@ -108,7 +132,7 @@ def _call() -> str:
 
 
 def _arithmetic(vectors: pd.DataFrame, angles: Angles, first: str, second: str) -> list[str]:
-    a, b = vectors.loc[first], vectors.loc[second]
+    a, b = (vectors.loc[word].round(3) for word in (first, second))
 
     def total(terms: list[str]) -> str:
         return " + ".join(terms if len(terms) <= 5 else [*terms[:4], r"\dots"]) or "0"
@@ -120,7 +144,7 @@ def _arithmetic(vectors: pd.DataFrame, angles: Angles, first: str, second: str) 
     dot = angles.dot.loc[first, second]
     lines = [rf"a \cdot b = {total(products)} = {dot:.{digits_for(dot)}f}"]
     for letter, word in (("a", first), ("b", second)):
-        squares = total([f"{v:.12g}^2" for v in vectors.loc[word] if v or not many])
+        squares = total([f"{v:.12g}^2" for v in vectors.loc[word].round(3) if v or not many])
         lines.append(rf"|{letter}| = \sqrt{{{squares}}} = {angles.length[word]:.2f}")
     return [
         *lines,

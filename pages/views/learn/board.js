@@ -18,6 +18,21 @@ function prune(old, next) {
   old.childNodes.forEach((node, i) => prune(node, next.childNodes[i]));
 }
 
+// Name the rows of tables that had to wrap, shrink those too wide, and say if they still are.
+function fit(stage) {
+  for (const row of stage.querySelectorAll(".row")) {
+    row.classList.remove("wrapped");
+    row.classList.toggle("wrapped", row.lastChild.offsetTop >= row.firstChild.offsetTop + row.firstChild.offsetHeight);
+  }
+  for (const panel of stage.querySelectorAll(".panel, .scroll")) {
+    panel.classList.remove("more");
+    panel.style.removeProperty("--fit");
+    const room = panel.clientWidth / panel.scrollWidth;
+    if (room < 1) panel.style.setProperty("--fit", Math.max(0.97 * room, 0.7));
+    panel.classList.toggle("more", panel.scrollWidth > panel.clientWidth + 2);
+  }
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const $ = (selector) => parentElement.querySelector(selector);
   const stage = $(".stage"), slider = $("input"), last = data.frames.length - 1;
@@ -29,6 +44,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     next.innerHTML = data.frames[kept.frame];
     prune(stage, next.content);
     morph(stage, next.content);
+    fit(stage);
     $("output").value = `${kept.frame + 1} / ${last + 1}`;
   }
   function pause() {
@@ -63,6 +79,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (cell) setTriggerValue("pick", cell.dataset.pick);
   };
 
+  if (!kept.watcher) {
+    kept.watcher = new ResizeObserver(() => requestAnimationFrame(() => fit(stage)));
+    kept.watcher.observe(stage);
+  }
   if (kept.digest !== data.digest) go(data.start);
   kept.digest = data.digest;
 }

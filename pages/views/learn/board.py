@@ -1,10 +1,13 @@
-"""The board on which the Learn pages draw, and the link from each page to the next."""
+"""The board on which the Learn pages draw, and the way from each page to the next."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
+
+from pages.ui import address, controls
 
 _CSS, _JS = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".css", ".js"))
 _HTML = """<div class="board"><div class="controls" hidden>
@@ -20,17 +23,12 @@ def board(
     *frames: str,
     start: int = 0,
     milliseconds: int = 800,
-    on_pick: Callable[[int, int], None] | None = None,
+    picks: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    """Show HTML from `semantics.plots.lessons_*`. Several frames get a player, run by the browser.
+    """Show HTML from `semantics.plots.lessons`. Several frames get a player, run by the browser.
 
-    `on_pick` is called with the row and column of a clicked cell.
+    `picks` names two controls and their options: a click on a cell sets them by row and column.
     """
-
-    def picked() -> None:
-        if on_pick and (cell := st.session_state[f"board-{key}"].get("pick")):
-            on_pick(*map(int, cell.split(",")))
-
     data = {
         "frames": frames,
         "alt": alt,
@@ -39,13 +37,11 @@ def board(
         "digest": zlib.crc32("".join(frames).encode()),
     }
     mount = st.components.v2.component("lesson_board", html=_HTML, css=_CSS, js=_JS)
-    mount(key=f"board-{key}", data=data, on_pick_change=picked)
+    cell = mount(key=f"board-{key}", data=data, on_pick_change=lambda: None).get("pick")
+    if cell and picks:
+        places = zip(picks.items(), cell.split(","), strict=True)
+        address.go(**{name: options[int(place)] for (name, options), place in places})
 
 
-def next_step(page: str, label: str, **query: str) -> None:
-    st.page_link(
-        f"pages/{page}.py",
-        label=f"**Next:** {label}",
-        icon=":material/arrow_forward:",
-        query_params=query or None,
-    )
+def next_step(page: str, label: str, query: Mapping[str, Any] | None = None) -> None:
+    controls.onward(f"**Next:** {label}", page, query, icon=":material/arrow_forward:")

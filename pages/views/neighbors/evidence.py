@@ -2,71 +2,84 @@
 
 import streamlit as st
 
-from pages.ui import output, state, widgets
-from pages.ui.text import md
-from pages.views.neighbors.pairs import other_word
+from pages.ui import controls, jobs, output, widgets
+from pages.ui.text import counted, listed, md
 from semantics.analysis.words.evidence import (
-    associates,
     evidence_lines,
     has_evidence,
+    nearby_and_alike,
     shared_contexts,
 )
 from semantics.plots import basic
 from semantics.space import Space
 from semantics.web import snippets
 
+_SHOWN = 10
 
-def why(space: Space, word: str, _measure: str) -> None:
+
+def why(space: Space, _measure: str, word: str, other: str) -> None:
     _need_evidence(space)
-    other = other_word(space)
-    key = ("shared", space.key, word, other)
-    table = state.cached(key, lambda: shared_contexts(space, word, other))
-    cosine = (
-        f"**{md(word)}** and **{md(other)}** have a cosine of {space.similarity(word, other):.3f}"
-    )
+    table = jobs.compute("Counting contexts", shared_contexts, space, word, other, None)
+    cosine, best = space.similarity(word, other), table.head(_SHOWN)
+    pair = f"**{md(word)}** and **{md(other)}** have a cosine of **{cosine:.3f}**"
+    rows = "PPMI rows" if space.corpus else "strongest contexts by PPMI"
     if table.empty:
-        st.markdown(f"{cosine}, and share no telling context.")
-        return
-    if space.contexts is None:
+        st.markdown(f"{pair}, and share no telling context.")
+    elif space.contexts is None:
         st.markdown(
-            f"{cosine}. A dense model's dimensions have no names, so this is evidence from the "
-            "corpus's counts: the contexts that both words favor."
+            f"{pair}. A dense model's dimensions have no names, so the evidence is from its text: "
+            f"the two words' {rows} have a cosine of {table['contribution'].sum():.3f}, from "
+            f"{counted(len(table), 'shared context')}. These add the most to that."
         )
     else:
-        st.markdown(f"{cosine}. These shared contexts add the most to it.")
-    contexts = table["context"].tolist()
-    title = "Part of the cosine" + (" of their counts" if space.contexts is None else "")
-    figure = basic.bars(contexts, table["contribution"], title, digits=".3f")
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        output.chart(figure, "The shared contexts that contribute most")
-    with right:
-        if space.corpus is None:
-            st.caption("This model came without its text, so there are no lines to show.")
+        shared = counted(len(table), "shared context")
+        st.markdown(f"{pair}, from {shared}. These add the most to it.")
+    figure = None
+    if len(table):
+        contexts = best["context"].tolist()
+        title = "Part of the cosine" + f" of their {rows}" * (space.contexts is None)
+        figure = basic.bars(contexts, best["contribution"], title, digits=".3f")
+        left, right = st.columns([2, 3], gap="medium") if space.corpus else (st.container(), None)
+        with left:
+            output.chart(figure, "The shared contexts that contribute most")
+        if right:
+            with right:
+                _lines(space, contexts, word, other)
+    code = snippets.on_space(space, shared_contexts, space, word, other, None)
+    output.share("shared-contexts", table, figure, code, title=f"Why {word} is like {other}")
+
+
+def _lines(space: Space, contexts: list[str], *words: str) -> None:
+    context = controls.select("Lines with the context", contexts, "context")
+    for word in dict.fromkeys(words):
+        if len(lines := evidence_lines(space, word, context)):
+            output.corpus_lines(lines)
         else:
-            context = st.selectbox("Lines with the context", contexts)
-            for each in dict.fromkeys((word, other)):
-                output.corpus_lines(evidence_lines(space, each, context))
-    code = snippets.on_space(space, shared_contexts, space, word, other)
-    output.share("shared-contexts", table, figure, code)
+            st.caption(f"No line has {md(word)} and {md(context)} close together, as written.")
 
 
-def orders(space: Space, word: str, _measure: str) -> None:
+def orders(space: Space, _measure: str, word: str) -> None:
     _need_evidence(space)
-    table = state.cached(("associates", space.key, word), lambda: associates(space, word))
+    table = jobs.compute("Counting contexts", nearby_and_alike, space, word)
+    nearby, alike = (table[table["order"] == order] for order in (1, 2))
+    own = space.contexts is not None and space.corpus is None
     left, right = st.columns(2, gap="medium")
     with left:
-        weight = "weight in the model" if space.corpus is None else "PPMI, favoring frequent pairs"
+        weight = "weight in the model" if own else "PPMI (frequent pairs first)"
         st.markdown(f"**Nearby** (first order): found around {md(word)}, with their {weight}.")
-        widgets.ranking(table, "nearby", sets="word")
+        widgets.ranking(nearby, "nearby", sets="word")
     with right:
         st.markdown(f"**Alike** (second order): used the way {md(word)} is, with their cosine.")
-        widgets.ranking(space.neighbors(word), "alike", sets="word")
+        widgets.ranking(alike, "alike", sets="word")
+    both = nearby["word"][nearby["word"].isin(alike["word"])].tolist()
+    st.caption(f"In both lists: {listed(both, 10)}." if both else "No word is in both lists.")
+    names = table["word"] + table["order"].map({1: " (nearby)", 2: " (alike)"})
     output.share(
-        "associates",
+        "nearby-or-alike",
         table,
-        lambda: basic.bars(table["context"].tolist(), table["weight"], "Weight"),
-        snippets.on_space(space, associates, space, word),
+        lambda: basic.bars(names.tolist(), table["score"], f"Nearby: {weight}. Alike: cosine"),
+        snippets.on_space(space, nearby_and_alike, space, word),
+        title=f"Words near and like {word}",
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from pages.ui import output, widgets
+from pages.ui import controls, output, widgets
 from pages.ui.text import md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
@@ -28,7 +28,7 @@ STEPS = {  # name: (field of Association, what it does)
 def steps() -> None:
     with widgets.row():
         name = tables.picker("Fruit and data")
-        step = widgets.choice("Step", list(STEPS), "step", default="PPMI")
+        step = controls.choice("Step", list(STEPS), "step", default="PPMI")
         smoothing, add_k = _smoothing("smoothing", "add_k", 1.0)
     counts, about, (word, context), _ = tables.load(name)
     a = explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
@@ -39,9 +39,6 @@ def steps() -> None:
     with below[0]:
         word = inputs.pick("Word", counts.index, word, "word")
         context = inputs.pick("Context", counts.columns, context, "context")
-
-    def on_pick(row: int, column: int) -> None:
-        st.session_state.update(word=counts.index[row], context=counts.columns[column])
 
     at = {(counts.index.get_loc(word), counts.columns.get_loc(context))}
     shown = [] if step == "Counts" else ["PPMI", step] if step in ("tf-idf", "t-test") else [step]
@@ -58,7 +55,8 @@ def steps() -> None:
         panels.append(panel(each, heat))
     row = box("row product spaced" if counts.shape[1] > 6 else "row", *panels)
     with picture:
-        board("steps", f"Heat maps for the step {step}", row, on_pick=on_pick)
+        picks = {"word": counts.index, "context": counts.columns}
+        board("steps", f"Heat maps for the step {step}", row, picks=picks)
     with below[1]:
         if step == "tf-idf":
             lines = _tfidf(a, counts.loc[word].to_numpy(), word, context)
@@ -67,11 +65,14 @@ def steps() -> None:
         else:
             lines = _arithmetic(a, word, context, step, smoothing)
         inputs.formulas(lines)
+        if not counts[context].any() and not (add_k and step != "t-test"):
+            st.caption(f"{md(context)} never occurs, so there is no chance to compare with.")
 
     table = getattr(a, field)
     call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
     code = inputs.on_table(counts, f"{call}.{field}")
-    output.share(field, table, lambda: charts.table_figure(table), code)
+    title = f"{step} of the table {name}"
+    output.share(field, table, lambda: charts.table_figure(table), code, title=title)
 
 
 def rare() -> None:
@@ -82,10 +83,18 @@ def rare() -> None:
     plain, a = explain_ppmi(counts), explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
     bias = rare_bias(plain, a)
     (_, before, after), rarest = bias.iloc[0], bias.index[0]
+    if np.ptp(bias["count"]) == 0:
+        found = "Here every context is equally frequent, so none has that advantage."
+    elif (smoothing, add_k) == (1, 0):
+        found = f"The rarest, {md(rarest)}, has a top PPMI of **{before:.2f}**. Move a slider."
+    else:
+        found = (
+            f"Here P({md(rarest)}) goes from {plain.context[rarest]:.3f} to "
+            f"{a.context[rarest]:.3f}, and its top PPMI from **{before:.2f}** to **{after:.2f}**."
+        )
     st.markdown(
         "PMI divides by P(c), so one chance meeting with a rare context scores high. Both sliders "
-        f"make rare contexts look less rare: P({md(rarest)}) goes from {plain.context[rarest]:.3f} "
-        f"to {a.context[rarest]:.3f}, and its top PPMI from **{before:.2f}** to **{after:.2f}**."
+        f"make rare contexts look less rare. {found}"
     )
     figure = charts.bias_figure(bias)
     output.chart(figure, "Each context's highest PPMI, before and after smoothing")
@@ -96,7 +105,8 @@ def rare() -> None:
     )
     board("rare", "PPMI before and after smoothing", box("row", *panels))
     call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
-    output.share("ppmi", a.ppmi, figure, inputs.on_table(counts, f"{call}.ppmi"))
+    title = f"PPMI of the table {name}, with α = {smoothing:g} and k = {add_k:g}"
+    output.share("ppmi", a.ppmi, figure, inputs.on_table(counts, f"{call}.ppmi"), title=title)
 
 
 def _smoothing(alpha_key: str, k_key: str, alpha: float) -> tuple[float, float]:
@@ -117,7 +127,7 @@ def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float
         ]
     joint, p_w, p_c = a.joint.loc[word, context], a.word[word], a.context[context]
     share = rf"P(c) = \frac{{{column:.12g}}}{{{total:.12g}}}"
-    if alpha != 1:
+    if alpha != 1 and column:
         powers = (a.counts.sum()[lambda sums: sums > 0] ** alpha).sum()
         share = rf"P_\alpha(c) = \frac{{{column:.12g}^{{{alpha:g}}}}}{{{powers:.2f}}}"
     lines = [
@@ -127,6 +137,9 @@ def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float
     ]
     pmi = a.pmi.loc[word, context]
     value = f"{pmi:.3f}" if np.isfinite(pmi) else r"-\infty"
+    if step != "Probabilities" and not p_c:
+        lines.append(r"\mathrm{PMI} = \log_2 \frac{0}{0} \text{ is undefined}")
+        return lines + [r"\mathrm{PPMI} \text{ is taken as } \mathbf{0}"] * (step == "PPMI")
     if step != "Probabilities":
         lines.append(
             r"\mathrm{PMI} = \log_2 \frac{P(w,c)}{P(w)\,P(c)} = \log_2 "
@@ -148,6 +161,8 @@ def _tfidf(a: Association, row: np.ndarray, word: str, context: str) -> list[str
 
 
 def _ttest(plain: Association, word: str, context: str) -> list[str]:
+    if not plain.context[context]:
+        return [r"t = \frac{0}{0} \text{ is undefined, and taken as } \mathbf{0}"]
     joint = _short(plain.joint.loc[word, context])
     chance = rf"{_short(plain.word[word])} \times {_short(plain.context[context])}"
     return [

@@ -4,12 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import output, state, widgets
+from pages.ui import address, controls, jobs, output, state, widgets
 from pages.ui.text import md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
+from semantics.analysis.words.similarity import places
 from semantics.lessons.masking import guess_word, puzzle_words
-from semantics.lessons.tables import count_table
+from semantics.lessons.tables import as_text, count_table
 from semantics.lessons.windows import toy_corpus
 from semantics.models.methods import build
 from semantics.plots import basic
@@ -18,21 +19,22 @@ from semantics.plots.lessons.counts import clue_frames, window_frames
 from semantics.web import snippets
 
 
-def window() -> None:
+def window() -> dict[str, str] | None:
+    """Returns the counts as a query, if they are of the visitor's own sentences."""
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        text = inputs.sentences(inputs.sample_text("pets"), "sentences", lines=4)
+        text = controls.text("Sentences", inputs.sample_text("pets"), "sentences", lines=4)
     with right:
         with widgets.row():
             by_words = (
-                widgets.choice("Matrix", ("Term-term", "Term-document"), "matrix") == "Term-term"
+                controls.choice("Matrix", ("Term-term", "Term-document"), "matrix") == "Term-term"
             )
             about = "Words on each side that count as context."
             reach = inputs.slider("Window", "window", 1, 5, 1, help=about, disabled=not by_words)
         with widgets.row():
-            cased = st.toggle("Keep case", key="case", bind="query-params")
-            markers = st.toggle("Start and end markers", key="markers", bind="query-params")
-            inputs.sentences_from_corpus(inputs.sample_text("pets"), "sentences")
+            cased = controls.toggle("Keep case", "case")
+            markers = controls.toggle("Start and end markers", "markers")
+            inputs.sentences_from_corpus("sentences")
     options = {"lowercase": not cased, "markers": markers}
     corpus = toy_corpus(text, **options)
     settings: dict[str, Any] = {"window": reach} if by_words else {"contexts": "sentences"}
@@ -42,37 +44,33 @@ def window() -> None:
     frames = window_frames(corpus, table, reach if by_words else None)
     board("window", "A window slides over the text and fills the table", *frames, start=-1)
 
-    def weigh() -> None:
-        st.session_state["_sentence_counts"] = table[table.any(axis=1)]
-        st.session_state.update(view="Counts to PPMI", table=tables.SENTENCES)
-
-    st.button("Turn these counts into PPMI", on_click=weigh, icon=":material/calculate:")
+    made = {"counts": as_text(table[table.any(axis=1)])}
+    if controls.action("Turn these counts into PPMI", icon=":material/calculate:"):
+        address.change_view("Sliding window", "Counts to PPMI", [*tables.KEYS, *tables.PICKS])
+        address.go(**made)
     code = snippets.script(
         f"corpus = {snippets.call(toy_corpus, text, **options)}",
         f"space = {snippets.call(build, corpus, 'counts', **settings)}",
         snippets.call(count_table, space, words, contexts),
     )
-    output.share("counts", table, lambda: charts.table_figure(table), code)
+    title = f"Counts in a window of {reach}" if by_words else "Counts by sentence"
+    output.share("counts", table, lambda: charts.table_figure(table), code, title=title)
+    return None if address.get("sentences") is None else made
 
 
 def guess() -> None:
-    def forget() -> None:
-        st.session_state.update(guess="", reveal=False)
-
+    afresh = ["guess", "reveal"]
     with widgets.row():
-        own = st.toggle("Use my corpus", key="own", bind="query-params", on_change=forget)
-        corpus = widgets.corpus_picker("lee") if own else state.sample("drinks")
-        number = st.number_input(
-            "Puzzle", 1, 999, key="puzzle", bind="query-params", width=130, on_change=forget
-        )
-        typed = st.text_input("Your guess", key="guess", width=200, autocomplete="off").strip()
-        reveal = st.toggle("Reveal", key="reveal")
+        own = controls.toggle("Use my corpus", "own", clears=afresh)
+        corpus = widgets.corpus_picker("lee", clears=afresh) if own else state.sample("drinks")
+        number = controls.number("Puzzle", "puzzle", 1, 999, 1, width=130, clears=afresh)
+        typed = controls.text("Your guess", "", "guess", width=200).strip()
+        reveal = controls.toggle("Reveal", "reveal")
+    output.uses(corpus)
     counts = inputs.corpus_counts(corpus, window=2)
     words = puzzle_words(counts)
     word = words[(number - 1) % len(words)]
-    puzzle = inputs.from_corpus(
-        corpus, ("puzzle", word), "Finding clues", lambda _: guess_word(counts, word)
-    )
+    puzzle = jobs.compute("Finding clues", guess_word, counts, word)
     st.markdown(
         "One word is hidden in all these lines. What does it mean? **Step** adds a clue. The "
         "computer sees only the blue words, and ranks other words by how alike their company is."
@@ -84,8 +82,9 @@ def guess() -> None:
     elif typed:
         with output.problems():
             cosine = puzzle.likeness[counts.row(typed)]
-            place = counts.rank(typed, puzzle.likeness, [counts.row(word)])
-            verdict = f"is its number {place} neighbor, with a cosine of {cosine:.2f}"
+            place = places(counts, typed, puzzle.likeness, [counts.row(word)])
+            verdict = f"is its {'joint ' * (len(place) > 1)}number {place[0]} neighbor"
+            verdict += f", with a cosine of {cosine:.2f}"
             verdict = verdict if cosine > 0 else "shares no telling context with it"
             st.info(f"It is not **{md(typed)}**, which {verdict}.")
     frames = clue_frames(puzzle, word if right or reveal else None)
@@ -108,4 +107,5 @@ def guess() -> None:
         puzzle.guesses,
         lambda: basic.bars(last["word"].tolist(), last["similarity"], "Cosine"),
         code,
+        title=f"Guesses at hidden word {number}",
     )

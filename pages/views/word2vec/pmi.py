@@ -2,42 +2,35 @@
 
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
-from pages.ui.text import md
+from pages.ui import controls, jobs, output, state, widgets
 from pages.views.learn import inputs
 from semantics.lessons.factorization import factorizes, shifted_pmi
 from semantics.models.methods import build
 from semantics.plots.lessons import charts
 from semantics.web import snippets
 
+_QUICK = 200_000  # words; a longer text is trained on only when asked
+
 
 def show() -> None:
-    active = state.space() if state.model_key() else None
-    sources = ["The active model"] * bool(active and factorizes(active)) + ["A sample", "My corpus"]
+    fits = factorizes(state.workspace().model(state.model_key()))
     with widgets.row():
-        source = widgets.choice("Skip-gram from", sources, "from")
-        corpus = state.sample("lee") if source == "A sample" else None
-        if source == "My corpus":
-            corpus = widgets.corpus_picker()
+        sources = ["The active model"] * fits + ["A sample", "My corpus"]
+        source = controls.choice("Skip-gram from", sources, "from")
+        corpus = widgets.corpus_picker() if source == "My corpus" else None
         about = "PMI from few meetings is noisy. Counts are weighted by distance, as in training."
         least = inputs.slider("Least count of a pair", "least", 1, 20, 3, help=about)
-    if corpus is None:
-        assert active is not None
-        space = active
+    if source == "The active model":
+        space = state.space()
+        start = snippets.open_space(space)
     else:
-        space = jobs.result(
-            ("lesson-skipgram", corpus.key),
-            f"Training skip-gram on {corpus.name}",
-            lambda progress: build(corpus, "skipgram", progress=progress),
-            button="Train skip-gram on it" if len(corpus.ids) >= inputs.QUICK else None,
-        )
-    assert space.corpus is not None
-    pairs = inputs.from_corpus(
-        space.corpus,
-        ("shifted-pmi", space.key, least),
-        "Counting pairs",
-        lambda progress: shifted_pmi(space, least, progress=progress),
-    )
+        corpus = corpus or state.sample("lee")
+        button = "Train skip-gram on it" if len(corpus.ids) >= _QUICK else None
+        label = f"Training skip-gram on {corpus.name}"
+        space = jobs.compute(label, build, corpus, "skipgram", button=button)
+        start = snippets.build_space(space)
+    output.uses(space)
+    pairs = jobs.compute("Counting pairs", shifted_pmi, space, least)
     settings = space.recipe["settings"]
     k, alpha = settings["negatives"], settings["smoothing"]
     figure = charts.pmi_figure(pairs, k)
@@ -46,25 +39,26 @@ def show() -> None:
         output.chart(figure, "Learned dot products against shifted PMI")
     with side:
         spread = (pairs[["dot", "shifted_pmi"]].std() > 1e-9).all()
-        r = f"{pairs['dot'].corr(pairs['shifted_pmi']):.2f}" if spread else "none"
-        st.metric("Correlation", r, delta_description=f"over {len(pairs):,} pairs")
+        r = pairs["dot"].corr(pairs["shifted_pmi"]) if spread else 0
+        shown = f"{r:.2f}" if spread else "none"
+        st.metric("Correlation", shown, delta_description=f"over {len(pairs):,} pairs")
         st.markdown(
             "Skip-gram never counts. Yet its loss is least when each dot product equals the pair’s "
             f"PMI, shifted by its k = {k} negative samples (Levy and Goldberg, 2014):"
         )
         inputs.formulas([rf"w \cdot c = \ln \frac{{P(w,c)}}{{P(w)\,P_{{{alpha:g}}}(c)}} - \ln {k}"])
-        st.markdown(
-            f"So it compresses nearly the same table as SVD does. With {settings['dimensions']} "
-            "dimensions and limited training, the fit is only approximate."
-        )
+        st.markdown(_verdict(r, len(pairs)))
         st.caption(
-            f"{md(space.name)}. Both sides use natural logarithms and the noise distribution of "
-            f"training. {len(figure.data[0].x):,} of {len(pairs):,} pairs are drawn."
+            "Both sides use natural logarithms and the noise distribution of training. "
+            f"{len(figure.data[0].x):,} of the {len(pairs):,} pairs are drawn."
         )
-    start = snippets.open_space(space) if corpus is None else snippets.build_space(space)
-    output.share(
-        "shifted-pmi",
-        pairs,
-        figure,
-        snippets.script(start, snippets.call(shifted_pmi, space, least)),
-    )
+    code = snippets.script(start, snippets.call(shifted_pmi, space, least))
+    output.share("shifted-pmi", pairs, figure, code, title="Skip-gram against shifted PMI")
+
+
+def _verdict(r: float, pairs: int) -> str:
+    if pairs < 30:
+        return "There are too few pairs to tell whether it does. Lower the count, or use more text."
+    if r < 0.7:
+        return "This model is far from that. More dimensions or epochs may bring it nearer."
+    return "This model comes near that, so it compresses much the same table as SVD does."

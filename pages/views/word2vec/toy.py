@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import output, widgets
+from pages.ui import controls, jobs, output, state, widgets
 from pages.views.learn import inputs
 from pages.views.learn.board import board
 from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec, tasks
@@ -49,7 +49,8 @@ def one_step() -> None:
     board("step", "The network, one step at a time", *frames, milliseconds=1_500)
     log = training.log
     code = snippets.script(f"{snippets.call(explain_word2vec, text, **settings)}.log")
-    output.share("steps", log, lambda: basic.loss_curve(log["loss"].tolist()), code)
+    losses, title = log["loss"].tolist(), f"First steps of {METHODS[settings['method']]}"
+    output.share("steps", log, lambda: basic.loss_curve(losses), code, title=title)
 
 
 def settling() -> None:
@@ -58,9 +59,11 @@ def settling() -> None:
         passes = _slider("Passes", "passes", 5, 60, 60, 5)
     settings |= {"dimensions": 2, "passes": passes, "steps": 0}
     training = _trained(text, settings)
+    first, last = training.losses[0], training.losses[-1]
     st.markdown(
         "Each word has just two numbers here, so the picture is the vectors themselves. They start "
-        "at random. Press **Play**: words with the same neighbors drift together as the loss falls."
+        f"at random. Press **Play**: the loss goes from {first:.2f} to {last:.2f}. Watch whether "
+        "words with the same neighbors drift together."
     )
     board(
         "settling",
@@ -69,20 +72,22 @@ def settling() -> None:
         milliseconds=200,
     )
     code = snippets.script(f"{snippets.call(explain_word2vec, text, **settings)}.vectors")
-    output.share("vectors", training.vectors, lambda: charts.points_figure(training.vectors), code)
+    vectors, title = training.vectors, f"Word vectors after {passes} passes"
+    output.share("vectors", vectors, lambda: charts.points_figure(vectors), code, title=title)
 
 
 def cost() -> None:
     example = inputs.sample_text("pets")
     with widgets.row():
-        method = widgets.choice("Method", METHODS, "method")
+        method = controls.choice("Method", METHODS, "method")
         k = _slider("Negative samples", "negatives", 1, 15, 2)
         text = _text(example, "text")
     settings: dict[str, Any] = {"method": method, "dimensions": 2, "steps": 1}
     full, sampled = (_trained(text, settings | {"negatives": n}) for n in (None, k))
     st.markdown(
         "The same first step under both objectives. Softmax divides by a sum over the whole "
-        "vocabulary, so every row of C is scored and moved. Sampling touches only a few."
+        f"vocabulary, so all {len(full.corpus.words)} rows of C are scored and moved. Sampling "
+        f"touches {len(sampled.steps[0].prediction.rows)}."
     )
     board(
         "cost",
@@ -91,13 +96,9 @@ def cost() -> None:
     )
 
     with widgets.row():
-        size = st.select_slider(
-            "At full scale: words in the vocabulary",
-            [100, 1_000, 10_000, 50_000, 100_000, 1_000_000],
-            50_000,
-            format_func="{:,}".format,
-            width=260,
-        )
+        sizes = {n: f"{n:,}" for n in (100, 1_000, 10_000, 50_000, 100_000, 1_000_000)}
+        label = "At full scale: words in the vocabulary"
+        size = controls.steps(label, sizes, "vocabulary", 50_000, width=260)
         d = _slider("Dimensions", "d", 50, 500, 100, 50)
     rows = size, 1 + k
     with st.container(horizontal=True):
@@ -115,14 +116,15 @@ def cost() -> None:
         sampled.log,
         lambda: basic.bars(names, [n * d for n in rows], "Multiplications", digits=","),
         code,
+        title=f"The cost of one prediction among {size:,} words",
     )
 
 
 def _controls(example: str, key: str, rate: float) -> tuple[str, dict[str, Any], Any]:
     """The text, the settings, and the container for a view's further options."""
     with widgets.row():
-        method = widgets.choice("Method", METHODS, "method")
-        objective = widgets.choice("Objective", ("Negative sampling", "Full softmax"), "objective")
+        method = controls.choice("Method", METHODS, "method")
+        objective = controls.choice("Objective", ("Negative sampling", "Full softmax"), "objective")
         text = _text(example, key)
         options = st.popover("Options", icon=":material/tune:").container(
             horizontal=True, width=380
@@ -146,16 +148,13 @@ def _slider(label: str, *args: Any, **more: Any) -> Any:
 
 def _text(example: str, key: str) -> str:
     with st.popover("Edit the text", icon=":material/edit:"), st.container(width=380):
-        text = inputs.sentences(example, key, lines=8)
-    inputs.sentences_from_corpus(example, key)
+        text = controls.text("Sentences", example, key, lines=8)
+    inputs.sentences_from_corpus(key)
     return text
 
 
 def _trained(text: str, settings: dict[str, Any]) -> Training:
     examples = len(tasks(toy_corpus(text), settings["method"], settings.get("window", 1)))
-    return inputs.computed(
-        ("toy network", text, *settings.items()),
-        "Training",
-        lambda progress: explain_word2vec(text, progress=progress, **settings),
-        quick=examples * settings.get("passes", 0) < _QUICK_STEPS,
-    )
+    if examples * settings.get("passes", 0) < _QUICK_STEPS:
+        return state.cached(explain_word2vec, text, **settings)
+    return jobs.compute("Training", explain_word2vec, text, **settings)

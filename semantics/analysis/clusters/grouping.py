@@ -16,9 +16,9 @@ from semantics.analysis.clusters.kmeans import (
     kmeans,
     spread,
 )
-from semantics.analysis.words.examples import known_words
+from semantics.analysis.words.typed import as_space, known_items
 from semantics.errors import InputError
-from semantics.measures import Matrix, ratio
+from semantics.measures import Matrix, ratio, unit_rows
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -60,10 +60,10 @@ def cluster_words(
 
 def cluster_of(space: Space, clusters: pd.DataFrame, word: str) -> tuple[int, bool]:
     """A word's cluster and True, or, if it was not clustered, the nearest cluster and False."""
-    own = clusters["cluster"][clusters["word"] == space.words[space.row(word)]]
+    own = clusters["cluster"][clusters["word"].isin(known_items(space, [word])[0])]
     if len(own):
         return int(own.iloc[0]), True
-    cosines = space.scores(space.vector(word), rows=[space.index[w] for w in clusters["word"]])
+    cosines = as_space(space, clusters["word"].tolist()).scores(space.vector(word))
     sums = clusters.assign(cosine=cosines).groupby("cluster")[["cosine", "centrality"]].sum()
     # The centralities of a cluster add up to the length of the sum of its vectors.
     return int((sums["cosine"] / sums["centrality"].clip(lower=1e-9)).idxmax()), False
@@ -164,7 +164,7 @@ def usable_words(space: Space, words: Sequence[str]) -> tuple[list[str], list[st
     """The words that have vectors and those that have none. Refuses a list of mostly the latter."""
     if isinstance(words, str):
         raise InputError("Give a list of words, not one string.")
-    known, unknown = known_words(space, words)
+    known, unknown = known_items(space, words)
     unknown = list(dict.fromkeys(unknown))
     if len(unknown) > len(known):
         some = ", ".join(word[:30] for word in unknown[:5])
@@ -183,5 +183,5 @@ def _cosines(
 ) -> tuple[list[str], np.ndarray]:
     known, _ = usable_words(space, words)
     check_size(len(known), k)
-    unit = space.unit([space.index[word] for word in known]).astype(np.float32)
+    unit = unit_rows(as_space(space, known).vectors).astype(np.float32)
     return known, dot_products(unit, progress)

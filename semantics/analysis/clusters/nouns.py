@@ -10,7 +10,7 @@ from semantics.corpus.language import UNKNOWN, language_of
 from semantics.errors import InputError
 from semantics.measures import top
 from semantics.models.counts.weighting import pmi_of, positive
-from semantics.models.methods import build
+from semantics.models.methods import build, method_of
 from semantics.progress import Progress, silent
 from semantics.space import Space
 from semantics.storage.model_file import ready_made
@@ -20,9 +20,9 @@ SYNTACTIC = ("verbs", "dependencies")
 
 
 @cache
-def noun_model(method: str | None = None) -> Space:
-    """The ready-made noun-by-verb table, as counts or reweighted by another method."""
-    return build(noun_model(), method) if method else ready_made(NOUN_MODEL)
+def noun_model() -> Space:
+    """The ready-made counts of nouns by verbs."""
+    return ready_made(NOUN_MODEL)
 
 
 def context_kind(space: Space) -> str | None:
@@ -55,7 +55,7 @@ def noun_shares(parse: pd.DataFrame, column: str, *, lowercase: bool) -> pd.Seri
 
 def verb_counts(space: Space, *, progress: Progress = silent) -> Space:
     """The noun-by-verb counts to go with a model: itself, its parsed corpus's, or Wikipedia's."""
-    if context_kind(space) == "verbs" and space.recipe.get("method") == "counts":
+    if context_kind(space) == "verbs" and method_of(space).raw_counts:
         return space
     if space.corpus is None or space.corpus.parse is None:
         return noun_model()
@@ -66,12 +66,12 @@ def verb_counts(space: Space, *, progress: Progress = silent) -> Space:
     return space.corpus.cache["verb_counts"]
 
 
-def word_features(counts: Space, word: str, n: int = 20) -> pd.DataFrame:
+def word_features(counts: Space, word: str, n: int | None = 20) -> pd.DataFrame:
     """A word's commonest contexts in a table of counts: context, count, share and plain PPMI."""
-    if counts.contexts is None or counts.recipe.get("method") != "counts":
+    if counts.contexts is None or not method_of(counts).raw_counts:
         raise InputError("A feature list needs a model that was built with the method “counts”.")
     row = counts.vectors[[counts.row(word)]].toarray()[0]
-    best = top(np.where(row > 0, row, -np.inf), n)
+    best = top(np.where(row > 0, row, -np.inf), len(row) if n is None else n)
     anywhere = counts.vectors.sum(axis=0)
     total = anywhere.sum()
     return pd.DataFrame(

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.clusters.nouns import verb_counts
+from semantics.analysis.words.typed import as_space, known_items
 from semantics.corpus.lookup import near_spellings
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ratio
@@ -37,6 +38,7 @@ def arguments(counts: Space, verb: str, relation: str) -> pd.Series:
             f"“{verb[:60]}” was not seen as a verb with a noun for its {relation}. "
             "Type a verb's base form, such as run.",
             near_spellings(verb, verbs(counts, relation)) if verb else [],
+            verb,
         )
     column = counts.vectors[:, [contexts.index(found[0])]].tocoo()
     seen = pd.Series(column.data, [counts.words[row] for row in column.row], name="count")
@@ -89,12 +91,11 @@ def noun_fit(
     """noun, count and fit: the cosine with the mean of the verb's arguments. NaN if unknown."""
     seen, rows = _known_arguments(space, counts, verb, relation)
     found = [space.find(noun) for noun in nouns]
-    known = [i for i, row in enumerate(found) if row is not None]
+    known = [i for i, noun in enumerate(nouns) if known_items(space, [noun])[0]]
     fit = np.full(len(nouns), np.nan)
     if known:
-        fit[known] = space.scores(
-            seen.to_numpy() @ space.unit(rows), rows=[found[i] for i in known]
-        )
+        listed = as_space(space, [nouns[i] for i in known])
+        fit[known] = listed.scores(seen.to_numpy() @ space.unit(rows))
     times = seen.groupby(rows).sum()
     return pd.DataFrame({"noun": nouns, "count": [times.get(row, 0) for row in found], "fit": fit})
 
@@ -125,7 +126,6 @@ def _known_arguments(
     rows = np.array([-1 if (row := space.find(noun)) is None else row for noun in seen.index], int)
     if not (rows >= 0).any():
         raise UnknownWordError(
-            f"The model has none of the nouns that were seen with “{verb[:60]}”. Try another verb.",
-            [],
+            f"The model has none of the nouns that were seen with “{verb[:60]}”. Try another verb."
         )
     return seen[rows >= 0], rows[rows >= 0]

@@ -115,7 +115,7 @@ def sum_scores(space: Space, text: str) -> tuple[np.ndarray, list[int]]:
         raise InputError(
             "The words cancel out, so the sum points nowhere. Change a word or a sign."
         )
-    return space.scores(total), [row for word in words for row in space.rows(word)]
+    return space.scores(total), [row for word in words for row in space.known_rows(word)]
 
 
 def arithmetic(space: Space, text: str, n: int = 10, *, exclude: bool = True) -> pd.DataFrame:

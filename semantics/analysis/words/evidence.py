@@ -9,6 +9,7 @@ import pandas as pd
 
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
 from semantics.measures import ratio, top, unit_rows
 from semantics.models.associations import associations, has_associations
 from semantics.space import Space
@@ -50,22 +51,34 @@ def associates(space: Space, word: str, n: int = 10) -> pd.DataFrame:
     return pd.DataFrame({"context": contexts, "weight": weights[best].astype(float)})
 
 
+def nearby_and_alike(space: Space, word: str, n: int = 10) -> pd.DataFrame:
+    """A word's associates (order 1) above its neighbors (order 2): word, score, order."""
+    first = associates(space, word, n).set_axis(["word", "score"], axis=1)
+    second = space.neighbors(word, n)[["word", "similarity"]].set_axis(["word", "score"], axis=1)
+    return pd.concat([first.assign(order=1), second.assign(order=2)], ignore_index=True)
+
+
 def evidence_lines(space: Space, word: str, context: str, n: int = 3) -> pd.DataFrame:
     """Lines of the model's text in which a word meets a context from `shared_contexts`."""
-    corpus, settings = space.corpus, space.recipe.get("settings", {})
-    assert corpus is not None
-    places = _places(space, corpus, word)
-    if space.contexts and (kind := settings.get("contexts")) in ("documents", "sentences"):
-        sentences = corpus.sentence_of(places)
-        columns = corpus.document_of(sentences) if kind == "documents" else sentences
-        found = np.isin(columns, [i for i, name in enumerate(space.contexts) if name == context])
-    else:
-        partner = corpus.index.get(context, corpus.index.get(context.rpartition("/")[0], -2))
-        for reach in (settings.get("window") or _FAR, _FAR):
-            steps = concordance.window(reach, settings.get("side"))
-            if (found := (concordance.around(corpus, places, steps) == partner).any(axis=1)).any():
-                break
+    corpus, kind = _text(space), space.recipe.get("settings", {}).get("contexts")
+    if not (space.contexts and kind in ("documents", "sentences")):
+        partner = context if context in corpus.index else context.rpartition("/")[0]
+        return _meetings(space, word, partner, n)
+    places = _places(space, word)
+    sentences = corpus.sentence_of(places)
+    columns = corpus.document_of(sentences) if kind == "documents" else sentences
+    found = np.isin(columns, [i for i, name in enumerate(space.contexts) if name == context])
     return concordance.lines(corpus, concordance.spread(places[found], n))
+
+
+def pair_lines(space: Space, first: str, second: str) -> dict[str, pd.DataFrame]:
+    """Lines that show two words alike, by a context that they share. Under "", lines with both."""
+    found = {"": _meetings(space, first, second, 2)}
+    for context in shared_contexts(space, first, second, 2)["context"]:
+        each = [evidence_lines(space, word, context, 1) for word in (first, second)]
+        if all(map(len, each)):
+            found[context] = pd.concat(each)
+    return {context: lines for context, lines in found.items() if len(lines)}
 
 
 def _profile(space: Space, word: str) -> tuple[list[str], np.ndarray]:
@@ -75,6 +88,22 @@ def _profile(space: Space, word: str) -> tuple[list[str], np.ndarray]:
     return names, ppmi
 
 
-def _places(space: Space, corpus: Corpus, word: str) -> np.ndarray:
+def _meetings(space: Space, word: str, other: str, n: int) -> pd.DataFrame:
+    corpus, settings, places = _text(space), space.recipe.get("settings", {}), _places(space, word)
+    for reach in (settings.get("window") or _FAR, _FAR):
+        near = concordance.around(corpus, places, concordance.window(reach, settings.get("side")))
+        if (found := (near == corpus.index.get(other, -2)).any(axis=1)).any():
+            break
+    return concordance.lines(corpus, concordance.spread(places[found], n))
+
+
+def _places(space: Space, word: str) -> np.ndarray:
+    corpus = _text(space)
     ids = [corpus.index.get(space.words[row], -1) for row in space.rows(word)]
     return concordance.spread(np.flatnonzero(np.isin(corpus.ids, ids)), 50_000)
+
+
+def _text(space: Space) -> Corpus:
+    if space.corpus is None:
+        raise InputError("This model came without its text, so there are no lines to show.")
+    return space.corpus

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis.words.typed import as_space
 from semantics.errors import InputError
 from semantics.measures import dense, similarities
 from semantics.space import Space
@@ -45,7 +46,7 @@ def compare_words(
     others = random_similarities(space, measure)
     beats = float(np.mean((others < value) & ~ties(others, value)))
     scores = space.scores(space.vector(first), measure)
-    rank = space.rank(second, scores, space.rows(first)) if second in space else None
+    rank = space.rank(second, scores, space.known_rows(first)) if second in space else None
     row = {"first": first, "second": second, "similarity": value, "beats": beats, "rank": rank}
     return pd.DataFrame([row])
 
@@ -61,25 +62,25 @@ def rank_words(
     space: Space, word: str, candidates: Sequence[str], *, measure: str = "cosine"
 ) -> pd.DataFrame:
     """The candidates, nearest to `word` first: word, similarity."""
-    rows = _rows(space, candidates, least=1)
-    return _sorted(space, rows, space.scores(space.vector(word), measure, rows))
+    listed = _listed(space, candidates, measure, least=1)
+    return _sorted(listed, similarities(listed.vectors, listed.norms, space.vector(word), measure))
 
 
 def odd_one_out(space: Space, words: Sequence[str], *, measure: str = "cosine") -> pd.DataFrame:
     """Each word's mean similarity to the others. The last is the odd one out."""
-    rows = _rows(space, words, least=3)
-    table = similarity_table(space, rows, measure)
-    return _sorted(space, rows, (table.sum(axis=1) - table.diagonal()) / (len(rows) - 1))
+    listed = _listed(space, words, measure, least=3)
+    table = similarity_table(listed, np.arange(len(words)), measure)
+    return _sorted(listed, (table.sum(axis=1) - table.diagonal()) / (len(words) - 1))
 
 
-def _rows(space: Space, words: Sequence[str], least: int) -> list[int]:
-    if not least <= len(words) <= limits.LIST_WORDS:
+def _listed(space: Space, items: Sequence[str], measure: str, least: int) -> Space:
+    space.check_measure(measure)
+    if not least <= len(items) <= limits.LIST_WORDS:
         raise InputError(f"List {least} to {limits.LIST_WORDS} words that the model knows.")
-    return [space.row(word) for word in words]
+    spelled = [item if (row := space.find(item)) is None else space.words[row] for item in items]
+    return as_space(space, spelled)
 
 
-def _sorted(space: Space, rows: list[int], scores: np.ndarray) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {"word": [space.words[r] for r in rows], "similarity": scores.astype(float)}
-    )
+def _sorted(listed: Space, scores: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame({"word": listed.words, "similarity": scores.astype(float)})
     return table.sort_values("similarity", ascending=False, kind="stable", ignore_index=True)

@@ -64,22 +64,22 @@ def clue_frames(puzzle: Puzzle, answer: str | None) -> list[str]:
 def factors(d: Decomposition, rank: int) -> str:
     """X = W S C, with the dimensions past `rank` shrunk and faded."""
     s = pd.DataFrame(np.diag(d.s), d.s.index, d.s.index)
-    w = matrix(d.w, faded=lambda _, c: c >= rank, row_names=False)
+    w = matrix(d.w, faded=lambda _, c: c >= rank, repeats=True)
     return box(
         "row product",
         panel("X <i>words × contexts</i>", matrix(d.x)),
         box("sign", "=" if rank == len(d.s) else "≈"),
         panel("W <i>words</i>", w),
         box("sign", "×"),
-        panel("S <i>strengths</i>", matrix(s, faded=lambda *at: max(at) >= rank, row_names=False)),
+        panel("S <i>strengths</i>", matrix(s, faded=lambda *at: max(at) >= rank, repeats=True)),
         box("sign", "×"),
-        panel("C <i>contexts</i>", matrix(d.c, faded=lambda r, _: r >= rank, row_names=False)),
+        panel("C <i>contexts</i>", matrix(d.c, faded=lambda r, _: r >= rank, repeats=True)),
     )
 
 
 def reconstruction(d: Decomposition, rank: int) -> str:
     rebuilt, largest = d.rebuilt(rank), float(np.abs(d.x.to_numpy()).max())
-    error = matrix((d.x - rebuilt).round(9), largest=largest, row_names=False)
+    error = matrix((d.x - rebuilt).round(9), largest=largest, repeats=True)
     return box(
         "row product spaced",
         panel(f"Rebuilt <i>at rank {rank}</i>", matrix(rebuilt, largest=largest)),

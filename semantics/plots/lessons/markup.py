@@ -15,7 +15,7 @@ Cell = tuple[int, int]
 
 def number(value: float, digits: int = 2) -> str:
     if not np.isfinite(value):
-        return "−∞" if value < 0 else "∞"
+        return "−∞" if value < 0 else "∞" if value > 0 else "–"
     places = 0 if abs(value) >= 1_000 else digits
     return f"{round(float(value), places) + 0:,.{places}f}".replace("-", "−")
 
@@ -65,11 +65,12 @@ def matrix(
     margins: tuple[str, pd.Series, pd.Series | None] | None = None,
     faded: Callable[[int, int], bool] | None = None,
     pick: bool = False,
-    row_names: bool = True,
+    repeats: bool = False,
 ) -> str:
     """A heat map with its numbers. `margins` is a heading, a value a row, and a value a column.
 
     `faded` cells shrink to a sliver of color. With `pick`, a click reports "row,column".
+    A table that `repeats` the rows of the one before it names them only if it has to go below it.
     """
     values = table.to_numpy(float)
     largest = largest or float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1
@@ -83,9 +84,9 @@ def matrix(
         return f'<td class="total">{number(value, digits_for(among, digits))}'
 
     head = [heading(n, c in columns, bool(faded and faded(0, c))) for c, n in enumerate(table)]
-    lines = ["<th>" * row_names + "".join(head) + (f"<th><i>{margins[0]}</i>" if margins else "")]
+    lines = ["<th>" + "".join(head) + (f"<th><i>{margins[0]}</i>" if margins else "")]
     for r, name in enumerate(table.index):
-        line = heading(name, r in rows, bool(faded and faded(r, 0))) * row_names
+        line = heading(name, r in rows, bool(faded and faded(r, 0)))
         for c, value in enumerate(values[r].tolist()):
             style = "on" if (r, c) in marked else "off" if faded and faded(r, c) else ""
             line += cell(value, largest, shown, style, f' data-pick="{r},{c}"' * pick)
@@ -104,18 +105,19 @@ def matrix(
     )
     upright = "upright" if table.shape[1] > 6 and max(len(str(n)) for n in table) > 3 else ""
     body = "<tr>".join(lines[1:])
-    return f'<table class="{size} {upright}"><thead><tr>{lines[0]}<tbody><tr>{body}</table>'
+    style = f"{size} {upright} {'repeats' * repeats}"
+    return f'<table class="{style}"><thead><tr>{lines[0]}<tbody><tr>{body}</table>'
 
 
 def bars(
     names: Iterable[Any], values: Any, full: float, *, lit: int | None = None, split: int = 0
 ) -> str:
     """Labeled bars. Those after the first `lit` are gray, and a rule follows the first `split`."""
-    lines = []
+    lines, digits = [], digits_for(values)
     for i, (name, value) in enumerate(zip(names, np.asarray(values).tolist(), strict=True)):
         style = "off" if lit is not None and i >= lit else "n" if value < 0 else ""
         bar = f'<span class="{style}" style="--w:{min(abs(value) / (full or 1), 1):.1%}"></span>'
-        lines.append(f"{word(name)}{bar}<b>{number(value)}</b>" + "<hr>" * (i + 1 == split))
+        lines.append(f"{word(name)}{bar}<b>{number(value, digits)}</b>" + "<hr>" * (i + 1 == split))
     return box("bars", *lines)
 
 

@@ -1,4 +1,4 @@
-"""word2vec's network as one wide table, with a row for each word, in three moments of a step."""
+"""word2vec's network as two tables, with a row for each word, in three moments of a step."""
 
 import numpy as np
 
@@ -41,31 +41,32 @@ def network(words: list[str], step: Step, moment: int, softmax: bool, inputs: bo
             cell(v, largest, 2, f"wide {s}") for v, s in zip(values, styles, strict=True)
         )
 
-    gap, lines = '<td class="gap">', []
+    def table(head: str, lines: list[str]) -> str:
+        size = "small" if len(words) > 14 else "medium" if d > 3 or not inputs else ""
+        return f'<table class="net {size}"><thead><tr>{head}<tbody><tr>{"<tr>".join(lines)}</table>'
+
+    gap, given, scores = '<td class="gap">', [], []
     for row, name in enumerate(words):
-        line, share = "", task.inputs.count(row) / len(task.inputs)
-        if inputs:
-            line = f"<th>{word(name, 'center' if share else 'far')}"
-            line += cell(share, 1, 0 if share == 1 else 2) + gap
-            line += vector(w[row], changes[0, row], bool(share))
-        if inputs and row == 0:
-            h = "".join(f"<tr>{cell(value, largest)}" for value in p.hidden)
-            line += f'<td class="hidden" rowspan="{len(words)}"><div>→<table>{h}</table>→</div>'
-        place = scored.get(row)
+        share, place = task.inputs.count(row) / len(task.inputs), scored.get(row)
+        line = f"<th>{word(name, 'center' if share else 'far')}"
+        line += cell(share, 1, 0 if share == 1 else 2) + gap
+        given.append(line + vector(w[row], changes[0, row], bool(share)))
+
         role = "near" if place == 0 else "far" if place is None or softmax else "noise"
-        line += f"<th>{word(name, role)}"
+        line = f"<th>{word(name, role)}"
         line += vector(c[row], changes[1, row], place is not None and moment != LOOK_UP) + gap
         if place is None or moment == LOOK_UP:
             line += '<td class="blank">' * 4
         else:
             line += cell(p.dots[place], max(np.abs(p.dots).max(), 1)) + cell(p.chances[place], 1)
             line += f'<td class="total">{int(place == 0)}' + cell(p.errors[place], 1)
-        lines.append(line)
-    head = f'<th><th>one-hot<th><th colspan="{d}"><b>W</b> word vectors<th><b>h</b>' * inputs
-    head += f'<th><th colspan="{d}"><b>C</b> context vectors<th><th>c·h'
-    head += f"<th>{'softmax' if softmax else 'σ(c·h)'}<th>wanted<th>error"
-    size = "small" if len(words) > 14 else "medium" if d > 3 or not inputs else ""
-    return f'<table class="net {size}"><thead><tr>{head}<tbody><tr>{"<tr>".join(lines)}</table>'
+        scores.append(line)
+    h = "".join(f"<tr>{cell(value, largest)}" for value in p.hidden)
+    given[0] += f'<td class="hidden" rowspan="{len(words)}"><div>→<table>{h}</table>→</div>'
+    left = table(f'<th><th>one-hot<th><th colspan="{d}"><b>W</b> word vectors<th><b>h</b>', given)
+    head = f'<th><th colspan="{d}"><b>C</b> context vectors<th><th>c·h'
+    right = table(f"{head}<th>{'softmax' if softmax else 'σ(c·h)'}<th>wanted<th>error", scores)
+    return box("halves", left * inputs, right)
 
 
 def side_by_side(words: list[str], full: Step, sampled: Step) -> str:

@@ -63,7 +63,7 @@ def test_refusals(counts, verb, relation, message):
 
 
 def test_the_noun_experiment_on_the_ready_made_model():
-    space = noun_model("ppmi")
+    space = semantics.build(noun_model(), "ppmi")
     clusters = semantics.cluster_words(space, semantics.top_nouns(space, 2_000), 200)
     assert (len(clusters), clusters["cluster"].nunique()) == (2_000, 200)
     of = clusters.set_index("word")["cluster"]

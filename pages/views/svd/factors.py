@@ -1,35 +1,27 @@
 """SVD: the factors of a table, and the likeness that appears when dimensions are dropped."""
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.ui import output, widgets
+from pages.ui import controls, output, widgets
 from pages.ui.text import counted, md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
 from semantics.lessons.reduction import Decomposition, explain_svd
 from semantics.lessons.tables import Example
-from semantics.plots import basic
 from semantics.plots.lessons import charts
 from semantics.plots.lessons.counts import factors, reconstruction
-from semantics.plots.lessons.markup import box, matrix, number, panel
+from semantics.plots.lessons.markup import box, matrix, number, panel, percent
 from semantics.plots.lessons.plane import word_vectors
 from semantics.web import snippets
 
-WEIGHTINGS = {
-    "Raw counts": "counts",
-    "PPMI": "ppmi",
-    "tf-idf": "tfidf",
-    "Log-entropy": "log-entropy",
-    "t-test": "ttest",
-}
 
-
-def decomposed(controls: DeltaGenerator) -> tuple[Example, Decomposition, str]:
+def decomposed(row: DeltaGenerator) -> tuple[Example, Decomposition, str]:
     """The chosen table, its SVD, and a script whose last line gives that SVD."""
-    with controls:
+    with row:
         name = tables.picker("Nine titles")
-        weighting = WEIGHTINGS[inputs.pick("Weighting", WEIGHTINGS, "", "weighting")]
+        weighting = controls.select("Weighting", tables.WEIGHTINGS, "weighting", width=140)
     example = tables.load(name)
     call = snippets.call(explain_svd, snippets.Name("counts"), weighting)
     d = explain_svd(example.counts, weighting)
@@ -37,14 +29,15 @@ def decomposed(controls: DeltaGenerator) -> tuple[Example, Decomposition, str]:
 
 
 def product() -> None:
-    controls = widgets.row()
-    example, d, code = decomposed(controls)
-    with controls:
+    row = widgets.row()
+    example, d, code = decomposed(row)
+    with row:
         rank = _rank(d)
-        shown = widgets.choice("Show", ("Factors", "Reconstruction", "Word vectors"), "show")
+        shown = controls.choice("Show", ("Factors", "Reconstruction", "Word vectors"), "show")
+    error = d.error(rank)
     kept = (
-        f"Rank {rank} of {len(d.s)} keeps **{d.kept(rank):.0%}** of the summed squares, with an "
-        f"error of **{d.error(rank):.2f}**."
+        f"Rank {rank} of {len(d.s)} keeps **{percent(d.kept(rank))}** of the summed squares, with "
+        f"an error of **{number(error, 6 if 1e-6 < error < 0.005 else 2)}**."
     )
     if shown == "Factors":
         st.markdown(
@@ -53,9 +46,10 @@ def product() -> None:
         )
         board("factors", "X as the product of W, S and C", factors(d, rank))
     elif shown == "Reconstruction":
+        filled = int(((d.x == 0) & (d.rebuilt(rank) >= 0.005)).to_numpy().sum())
+        zeros = f", and {counted(filled, 'zero')} will fill in" if filled else ""
         st.markdown(
-            f"Multiply the kept parts out again, and zeros fill in where a word would have fitted. "
-            f"{kept} No table of this rank comes closer."
+            f"Multiply the kept parts out again{zeros}. {kept} No table of this rank comes closer."
         )
         board("factors", "The rebuilt table and its error", reconstruction(d, rank))
     else:
@@ -63,33 +57,26 @@ def product() -> None:
         board("factors", "The word vectors", word_vectors(d, rank))
     field = "rebuilt" if shown == "Reconstruction" else "vectors"
     table = getattr(d, field)(rank)
-    output.share(field, table, lambda: charts.table_figure(table), f"{code}.{field}({rank})")
+    code, title = f"{code}.{field}({rank})", f"SVD at rank {rank}: {shown.lower()}"
+    output.share(field, table, lambda: charts.table_figure(table), code, title=title)
 
 
 def likeness() -> None:
-    controls = widgets.row()
-    example, d, code = decomposed(controls)
-    with controls:
+    row = widgets.row()
+    example, d, code = decomposed(row)
+    with row:
         rank = _rank(d)
         first = inputs.pick("Word", d.x.index, example.pair[0], "first")
         second = inputs.pick("Other word", d.x.index, example.pair[1], "second")
     before, after = (d.correlations(k) for k in (len(d.s), rank))
     shared = int((example.counts.loc[[first, second]] > 0).all().sum())
     meet = f"meet in {counted(shared, 'column')}" if shared else "never occur together"
-    st.markdown(
-        f"**{md(first)}** and **{md(second)}** {meet}, and their rows "
-        f"correlate at **{number(before.loc[first, second], 3)}**. At rank {rank} "
-        f"that is **{number(after.loc[first, second], 3)}**. With few dimensions to share, "
-        "words that meet the same other words end up alike."
-    )
+    change = _change(before.loc[first, second], after.loc[first, second], rank)
+    st.markdown(f"**{md(first)}** and **{md(second)}** {meet}. {change}")
     pair = list(dict.fromkeys([first, second]))
     largest = float(d.x.loc[pair].abs().to_numpy().max())
-    row, column = map(d.x.index.get_loc, (first, second))
-    at = {(row, column), (column, row)}
-
-    def on_pick(row: int, column: int) -> None:
-        st.session_state.update(first=d.x.index[row], second=d.x.index[column])
-
+    i, j = map(d.x.index.get_loc, (first, second))
+    at = {(i, j), (j, i)}
     panels = (
         panel(
             title,
@@ -104,17 +91,29 @@ def likeness() -> None:
         )
     )
     alt = "Two words' rows and all correlations, before and after dropping dimensions"
-    board("likeness", alt, box("row product spaced", *panels), on_pick=on_pick)
+    picks = {"first": d.x.index, "second": d.x.index}
+    board("likeness", alt, box("row product spaced", *panels), picks=picks)
+    code, title = f"{code}.correlations({rank})", f"Correlations of words at rank {rank}"
+    output.share("correlations", after, lambda: charts.table_figure(after), code, title=title)
 
-    def figure() -> object:
-        ranks = range(1, len(d.s) + 1)
-        values = [d.correlations(k).loc[first, second] for k in ranks]
-        return basic.lines(ranks, {"r": values}, "Rank", f"Correlation of {first} and {second}")
 
-    output.share("correlations", after, figure, f"{code}.correlations({rank})")
+def _change(before: float, after: float, rank: int) -> str:
+    if np.isnan(before + after):
+        return "One of their rows has the same value in every cell, so it has no correlation."
+    if rank == 1:
+        meaning = "With one dimension, every row is a multiple of every other."
+    elif abs(after - before) < 0.1:
+        meaning = "So dropping dimensions changes little for these two."
+    elif after > max(before, 0.5):
+        meaning = "With few dimensions to share, they have become more alike."
+    else:
+        meaning = f"So it {'rises' if after > before else 'falls'}, and shows no hidden likeness."
+    return (
+        f"Their rows correlate at **{number(before, 3)}**, and at rank {rank} at "
+        f"**{number(after, 3)}**. {meaning}"
+    )
 
 
 def _rank(d: Decomposition) -> int:
     most, about = len(d.s), "How many dimensions to keep."
-    rank = inputs.slider("Rank", "rank", 1, max(most, 2), 2, help=about, disabled=most == 1)
-    return min(rank, most)
+    return inputs.slider("Rank", "rank", 1, most, 2, help=about) if most > 1 else 1

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+
+import semantics
+
+
+@pytest.fixture
+def square(visitor):
+    """Four words at right angles, and one between the first two."""
+    vectors = np.vstack([np.eye(4), [1, 1, 0, 0]]).astype("f4")
+    visitor.use(semantics.Space(["north", "south", "east", "west", "both"], vectors))
+    return visitor
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ({"view": "Odd one out", "odd": "north south east"}, "There is no odd one out"),
+        ({"view": "Odd one out", "odd": "north both east west"}, "a tie: **east, west**"),
+        ({"view": "Rank a list", "word": "both", "list": "south north"}, "a tie: **south, north**"),
+        ({"view": "Two words", "word": "north", "other": "east"}, "ranks 2 to 4 (a tie)"),
+        ({"word": "north"}, "The last 3 score 0 or less"),
+        ({"word": "both", "n": "1"}, "a tie with words that are not shown"),
+        ({"page": "analogies", "view": "Arithmetic", "sum": "both"}, "[north, south] (a tie)"),
+    ],
+)
+def test_ties_are_ties(square, query, said):
+    square.open(**{"page": "neighbors"} | query)
+    assert said in square.text
+
+
+@pytest.mark.parametrize("view", ["Nearest", "Two words", "Rank a list", "Odd one out"])
+def test_euclidean_downloads_hold_the_distances_on_screen(square, view):
+    square.open("neighbors", view=view, measure="Euclidean")
+    assert square.shared[0][0]["distance"].min() >= 0
+    assert square.check_code() == 1
+
+
+def test_phrases_are_items_and_are_explained(visitor):
+    visitor.open("neighbors", view="Odd one out", odd="new york, los angeles, chicago, banana")
+    assert "The odd one out is **banana**" in visitor.text
+    assert len(visitor.shared[0][0]) == 4
+    visitor.open("neighbors", word="the king of france", n="20")
+    assert "the mean of king, france" in visitor.text
+    assert len(visitor.shared[0][0]) == 20
+    visitor.open("analogies", expected="new york")
+    assert "cannot be an answer" in visitor.text
+
+
+def test_a_sum_takes_weights_and_an_expected_word(visitor):
+    visitor.open("analogies", view="Arithmetic", sum="king - man + 0.9 woman = quen")
+    assert "king − man + 0.9 × woman ≈" in visitor.text
+    visitor.click("queen")
+    assert "**queen**, ranks **1**" in visitor.text
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"page": "analogies", "pairs": "cofee, cup"},
+        {"page": "analogies", "expected": "cofee"},
+        {"page": "analogies", "view": "Arithmetic", "sum": "tea-cofee+cat"},
+        {"page": "neighbors", "view": "Rank a list", "list": "tea, cofee"},
+        {"page": "clusters", "find": "cofee"},
+        {"page": "clusters", "view": "Tree", "list": "cofee, tea, cat"},
+        {"page": "ppmi", "table": "My corpus", "contexts": "cup, cofee"},
+    ],
+)
+def test_every_box_offers_near_spellings(visitor, dense_space, query):
+    visitor.use(dense_space)
+    visitor.open(**query)
+    visitor.click("coffee")
+    assert "cofee" not in str(visitor.address)
+
+
+def test_a_clicked_neighbor_shows_lines_of_both_words(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("neighbors", word="tea")
+    visitor.click("**wine**")
+    assert "**tea** and **wine**" in visitor.text
+    lines = next(text.value for text in visitor.at.markdown if text.value.startswith("- "))
+    assert "**tea**" in lines and "**wine**" in lines
+    visitor.click("Go to wine")
+    assert visitor.address["word"] == "wine"
+
+
+def test_both_orders_are_downloaded(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("neighbors", view="Nearby or alike", word="tea")
+    assert set(visitor.shared[0][0]["order"]) == {1, 2}
+
+
+def test_an_unseen_word_shows_its_pieces(visitor, planted):
+    space = visitor.use(semantics.build(planted, "fasttext", epochs=1, dimensions=4))
+    visitor.open("neighbors", word="cofee")
+    assert f"[{space.pieces('cofee')[0][0]}]" in visitor.text
+    assert visitor.shared
