@@ -1,4 +1,4 @@
-"""The one pass over every byte of a corpus, compiled."""
+"""The passes over every byte and every piece of a corpus, compiled."""
 
 import numpy as np
 
@@ -39,3 +39,22 @@ def scan(text: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarr
             line_starts[line + 1], widths[line] = piece, width
             line, width = line + 1, 0
     return starts, hashes, line_starts, widths
+
+
+@kernel
+def expand(
+    pieces: np.ndarray, sentence_starts: np.ndarray, bounds: np.ndarray, tokens: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each piece's tokens, `tokens[first:end]` by its `bounds`, and where sentences then start."""
+    size = 0
+    for piece in pieces:
+        size += bounds[piece, 1] - bounds[piece, 0]
+    ids, starts = np.empty(size, np.int32), np.zeros(len(sentence_starts), np.int64)
+    written = 0
+    for sentence in range(1, len(starts)):
+        for piece in pieces[sentence_starts[sentence - 1] : sentence_starts[sentence]]:
+            for token in range(bounds[piece, 0], bounds[piece, 1]):
+                ids[written] = tokens[token]
+                written += 1
+        starts[sentence] = written
+    return ids, starts

@@ -1,24 +1,61 @@
 """A word in its contexts: lines of the corpus, as they were written."""
 
+import fnmatch
+import glob
 import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
 
 from semantics.corpus import lookup, tokens
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.spelling import lower
+from semantics.errors import InputError, UnknownWordError
 
+ORDERS = ("text", "left", "right")
 _SIDE = 70  # characters shown on each side
 
 
 def positions(corpus: Corpus, text: str) -> np.ndarray:
-    """Where a typed word or phrase starts in `corpus.ids`. Raises if a word never occurs."""
-    ids = [_word_id(corpus, word) for word in _words(corpus, text)]
-    found = np.flatnonzero(corpus.ids == ids[0])
-    for offset, word in enumerate(ids[1:], 1):
-        found = found[found + offset < corpus.sentence_starts[corpus.sentence_of(found) + 1]]
-        found = found[corpus.ids[found + offset] == word]
+    """Where a typed word or phrase starts in `corpus.ids`. Raises if a word never occurs.
+
+    A * stands for any letters, as in honour*.
+    """
+    first, *others = (_matching(corpus, word) for word in query_words(corpus, text))
+    found = np.flatnonzero(first[corpus.ids])
+    for step, wanted in enumerate(others, 1):
+        found = found[wanted[around(corpus, found, np.array([step]))[:, 0]]]
     return found
+
+
+def query_words(corpus: Corpus, text: str) -> list[str]:
+    """The words of a query, as the corpus would have read them."""
+    if "*" not in text and lookup.find(text, corpus.index, corpus.options) is not None:
+        return [text]
+    stops, words = tokens.stop_set(corpus.options), []
+    for number, part in enumerate(re.split(r"((?<!\S)[^\s*]*+\*\S*)", text)):
+        words += [part] if number % 2 else tokens.tokenize(part, corpus.options)
+    return [word for word in words if word.lower() not in stops] or [text]
+
+
+def _matching(corpus: Corpus, word: str) -> np.ndarray:
+    """Which ids a typed word stands for, as a mask with one more entry, for the id -1."""
+    mask, options = np.zeros(len(corpus.words) + 1, bool), corpus.options
+    if "*" in word and word not in corpus.index:
+        parts = [tokens.token_of(tokens.normalize(p), options) or p for p in word.split("*")]
+        fits = re.compile(fnmatch.translate("*".join(map(glob.escape, parts)))).match
+        words = [*filter(fits, corpus.words), *(w for f, w in options.forms.items() if fits(f))]
+        mask[[corpus.index[w] for w in words if w in corpus.index]] = True
+        if not mask.any():
+            raise UnknownWordError(f"No word of the corpus fits “{word[:60]}”.", [])
+    elif (found := lookup.find(word, corpus.index, options)) is not None:
+        mask[found] = True
+    else:
+        raise lookup.unknown(word, corpus.words, options, 0, None)
+    return mask
 
 
 def spread(places: np.ndarray, n: int) -> np.ndarray:
@@ -53,60 +90,101 @@ def within(corpus: Corpus, places: np.ndarray, documents: np.ndarray) -> np.ndar
     return places[chosen[corpus.document_of(corpus.sentence_of(places))]]
 
 
-def concordance(corpus: Corpus, word: str, n: int = 20) -> pd.DataFrame:
-    """Up to n uses from all over the corpus: left, word, right, document."""
-    return lines(corpus, spread(positions(corpus, word), n), len(_words(corpus, word)))
+def ordered(corpus: Corpus, places: np.ndarray, order: str, length: int = 1) -> np.ndarray:
+    """The places by the alphabetical order of the tokens to their left or right, nearest first."""
+    if order not in ORDERS:
+        raise InputError(f"There is no order “{order}”. Use one of: {', '.join(ORDERS)}.")
+    if order == "text":
+        return places
+    steps = np.arange(3) + length if order == "right" else -1 - np.arange(3)
+    ids, columns = np.unique(around(corpus, places, steps), return_inverse=True)
+    spellings = np.array([corpus.words[i].casefold() if i >= 0 else "" for i in ids], object)
+    ranks = np.unique(spellings, return_inverse=True)[1]
+    return places[np.lexsort(ranks[columns.reshape(-1, 3)].T[::-1])]
+
+
+def dispersion(corpus: Corpus, places: np.ndarray, slices: int = 60) -> pd.DataFrame:
+    """The uses in equal slices of the corpus: start and end (percentages), uses, and document."""
+    size = len(corpus.ids)
+    edges = np.linspace(0, size, min(slices, size) + 1)
+    middles = corpus.document_of(corpus.sentence_of((edges[:-1] + edges[1:]) // 2))
+    return pd.DataFrame(
+        {
+            "start": 100 * edges[:-1] / size,
+            "end": 100 * edges[1:] / size,
+            "uses": np.histogram(places, edges)[0],
+            "document": corpus.metadata["name"].iloc[middles].to_numpy(),
+        }
+    )
+
+
+def concordance(
+    corpus: Corpus,
+    word: str,
+    n: int | None = 20,
+    *,
+    order: str = "text",
+    documents: np.ndarray | None = None,
+) -> pd.DataFrame:
+    """Up to n uses from all over the corpus, or all for None: left, word, right, document.
+
+    `order` may be "left" or "right". `documents` (numbers, or a mask) limits the search.
+    """
+    places, length = positions(corpus, word), len(query_words(corpus, word))
+    places = places if documents is None else within(corpus, places, documents)
+    places = places if n is None else spread(places, n)
+    return lines(corpus, ordered(corpus, places, order, length), length)
 
 
 def lines(corpus: Corpus, places: np.ndarray, length: int = 1) -> pd.DataFrame:
     """The text around the `length` tokens at each place: left, word, right, document."""
-    sentences = corpus.sentence_of(places)
-    rows = [_line(corpus, p, s, length) for p, s in zip(places, sentences, strict=True)]
+    sentences, locate = corpus.sentence_of(places), lru_cache(1)(_locator(corpus))
+    rows = [("", "", "")] * len(places)
+    for row in np.argsort(places).tolist():
+        text, spans = locate(int(sentences[row]))
+        at = places[row] - corpus.sentence_starts[sentences[row]]
+        start, end = spans[at][0], spans[at : at + length][-1][1]
+        left, right = text[max(start - _SIDE, 0) : start], text[end : end + _SIDE]
+        rows[row] = (
+            ("…" + left.split(" ", 1)[-1] if start > _SIDE else left).rstrip(),
+            text[start:end] or corpus.words[corpus.ids[places[row]]],  # a marker is not written
+            (right.rsplit(" ", 1)[0] + "…" if len(text) - end > _SIDE else right).lstrip(),
+        )
     table = pd.DataFrame(rows, columns=["left", "word", "right"], dtype=str)
     table["document"] = corpus.metadata["name"].iloc[corpus.document_of(sentences)].to_numpy()
     return table
 
 
-def _line(corpus: Corpus, place: int, sentence: int, length: int) -> tuple[str, str, str]:
-    text = tokens.normalize(corpus.sentences[int(sentence)].as_py(), lowercase=False)
-    words = [corpus.words[i] for i in corpus.ids[place : place + length]]
-    earlier = np.count_nonzero(
-        corpus.ids[corpus.sentence_starts[sentence] : place] == corpus.ids[place]
-    )
-    matches = _matches(words[0], text, corpus.options.lowercase)
-    if not matches:  # a marker or a merged number has no spelling in the text
-        around = corpus.tokens(sentence)
-        at = place - corpus.sentence_starts[sentence]
-        left, word, right = " ".join(around[:at]), " ".join(words), " ".join(around[at + length :])
-    else:
-        start, end = matches[min(int(earlier), len(matches) - 1)]
-        for later in words[1:]:
-            end += next((e for _, e in _matches(later, text[end:], True)), 0)
-        left, word, right = text[:start].rstrip(), text[start:end], text[end:].lstrip()
-    return (
-        "…" + left[-_SIDE:].split(" ", 1)[-1] if len(left) > _SIDE else left,
-        word,
-        right[:_SIDE].rsplit(" ", 1)[0] + "…" if len(right) > _SIDE else right,
-    )
+def _locator(corpus: Corpus) -> Callable[[int], tuple[str, list[tuple[int, int]]]]:
+    """A function from a sentence to its text and the span of each of its tokens in that text."""
+    from rapidfuzz.distance import Levenshtein
 
+    options, stops = corpus.options, tokens.stop_set(corpus.options)
 
-def _matches(word: str, text: str, any_case: bool) -> list[tuple[int, int]]:
-    """Where a token stands in a text: as a whole word, or anywhere in scripts without spaces."""
-    spelling = r"[\W_]+".join(map(re.escape, word.split("_"))) if word.strip("_") else word
-    flags = re.IGNORECASE if any_case else 0
-    whole = re.finditer(rf"(?<![^\W_])(?<!\w'){spelling}(?![^\W_]|'\w)", text, flags)
-    return [m.span() for m in whole] or [m.span() for m in re.finditer(spelling, text, flags)]
+    @cache
+    def counted(segment: str) -> list[str]:
+        token = tokens.token_of(segment, options)
+        words = [options.forms.get(w, w) for w in tokens.replaced([token], options) if w]
+        return [p for w in words if lower(w, options.language) not in stops for p in w.split("_")]
 
+    def locate(sentence: int) -> tuple[str, list[tuple[int, int]]]:
+        segments = tokens.segments(corpus.sentences[sentence].as_py(), options)
+        written, spans, end = [], [], 0
+        for segment in segments:
+            start, end = end, end + len(segment)
+            for word in counted(segment):
+                written.append(word)
+                spans.append((start, end))
+        phrases = [token.split("_") for token in corpus.tokens(sentence)]
+        stored = [word for phrase in phrases for word in phrase]
+        if stored != written:  # markers, and replacements of several words
+            aligned = []
+            for kind, first, last, low, high in Levenshtein.opcodes(stored, written):
+                gap = spans[low - 1][1] if low else 0
+                aligned += [(gap, gap)] * (last - first) if kind == "delete" else []
+                aligned += spans[low:high] if kind in ("equal", "replace") else []
+            spans = aligned
+        edges = pairwise(accumulate(map(len, phrases), initial=0))
+        return "".join(segments), [(spans[a][0], spans[b - 1][1]) for a, b in edges]
 
-def _words(corpus: Corpus, text: str) -> list[str]:
-    if lookup.find(text, corpus.index, corpus.options) is not None:
-        return [text]
-    stops = tokens.stop_set(corpus.options)
-    return [w for w in tokens.tokenize(text, corpus.options) if w.lower() not in stops] or [text]
-
-
-def _word_id(corpus: Corpus, word: str) -> int:
-    found = lookup.find(word, corpus.index, corpus.options)
-    if found is None:
-        raise lookup.unknown(word, corpus.words, corpus.options, 0, None)
-    return found
+    return locate

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from semantics.corpus.language import language_of
-from semantics.corpus.sentences import cut, offsets, spans
+from semantics.corpus.language import detect, language_of, stop_list
+from semantics.corpus.sentences import Texts, cut, offsets, spans
 from semantics.corpus.stream import Stream, stream_of
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
@@ -25,9 +25,7 @@ class Corpus:
     counts: np.ndarray  # how often each word occurs
     ids: np.ndarray  # int32, one a token
     sentence_starts: np.ndarray  # positions in `ids`, and its length. No sentence is empty.
-    document_starts: (
-        np.ndarray
-    )  # sentence numbers, and how many there are. A document may be empty.
+    document_starts: np.ndarray  # the same in sentences. A document may be empty.
     sentences: pa.Array  # each sentence as it was written
     metadata: pd.DataFrame  # a row a document; the first column is `name`
     options: TokenOptions
@@ -41,7 +39,7 @@ class Corpus:
     @classmethod
     def from_texts(
         cls,
-        texts: Sequence[str],
+        texts: Texts,
         metadata: pd.DataFrame | None = None,
         *,
         options: TokenOptions | None = None,
@@ -50,10 +48,13 @@ class Corpus:
     ) -> Self:
         """One document for each text. `about` may give `name`, `parse`, `source` and `notes`."""
         options = options or TokenOptions()
-        if not any(text and not text.isspace() for text in texts):
+        language = options.language or detect(texts)
+        pieces = cut(texts, stop_list(language), part(progress, 0, 0.4))
+        if not len(pieces.ids):
             raise InputError("There is no text. Give at least a sentence or two.")
-        pieces = cut(texts, part(progress, 0, 0.4))
-        stream, counts = stream_of(pieces, options, part(progress, 0.4, 0.95)).by_frequency()
+        options = dataclasses.replace(options, language=language)
+        stream, options = stream_of(pieces, options, part(progress, 0.4, 0.95))
+        stream, counts = stream.by_frequency()
         if not stream.words:
             raise InputError(
                 "The text has no words: it holds only punctuation, or the options leave "

@@ -4,9 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, Protocol
 
-from semantics.corpus.tokens import TokenOptions
+from semantics.errors import InputError
 
 UNKNOWN = "und"  # ISO 639's code for "undetermined"
+_NAMES = """af Afrikaans, sq Albanian, am Amharic, ar Arabic, hy Armenian, az Azerbaijani,
+eu Basque, be Belarusian, bn Bengali, bs Bosnian, br Breton, bg Bulgarian, my Burmese, ca Catalan,
+zh Chinese, hr Croatian, cs Czech, da Danish, nl Dutch, en English, eo Esperanto, et Estonian,
+fi Finnish, fr French, gl Galician, ka Georgian, de German, el Greek, gu Gujarati, ha Hausa,
+he Hebrew, hi Hindi, hu Hungarian, is Icelandic, id Indonesian, ga Irish, it Italian, ja Japanese,
+kn Kannada, kk Kazakh, km Khmer, ko Korean, ku Kurdish, lo Lao, la Latin, lv Latvian, lt Lithuanian,
+lb Luxembourgish, mk Macedonian, ms Malay, ml Malayalam, mt Maltese, mr Marathi, mn Mongolian,
+ne Nepali, no Norwegian, nn Nynorsk, oc Occitan, ps Pashto, fa Persian, pl Polish, pt Portuguese,
+pa Punjabi, ro Romanian, ru Russian, sa Sanskrit, gd Scottish Gaelic, sr Serbian, sh Serbo-Croatian,
+si Sinhala, sk Slovak, sl Slovenian, so Somali, es Spanish, sw Swahili, sv Swedish, tl Tagalog,
+ta Tamil, te Telugu, th Thai, bo Tibetan, tr Turkish, uk Ukrainian, ur Urdu, uz Uzbek,
+vi Vietnamese, cy Welsh, yi Yiddish, yo Yoruba, zu Zulu, und Other or unclear"""
+LANGUAGES = dict(entry.split(maxsplit=1) for entry in _NAMES.split(","))
 
 # Only function words: the library's English list also has "fire", "man" and "computer".
 _ENGLISH = """a about after again against all also although am among an and another any are as at be
@@ -26,20 +39,30 @@ class Vocabulary(Protocol):
     """A Corpus or a Space."""
 
     words: list[str]
-    options: TokenOptions
+    options: Any
+
+
+def code_of(language: str) -> str:
+    """ "fr" for fr, fr-CA or French."""
+    typed = language.strip().lower().replace("_", "-")
+    for code, name in LANGUAGES.items():
+        if typed == name.lower() or typed.partition("-")[0] == code:
+            return code
+    raise InputError(f"There is no language “{language[:40]}”. Use one of: {', '.join(LANGUAGES)}.")
 
 
 def detect(texts: Sequence[str]) -> str:
     """The ISO 639 code of the texts' main language, by fastText's classifier, or UNKNOWN."""
-    texts = texts[:: len(texts) // (10 * _SPOTS) + 1]
+    texts = [str(texts[i]) for i in range(0, len(texts), len(texts) // (10 * _SPOTS) + 1)]
     step = max(sum(map(len, texts)) // _SPOTS, _SPOT)
-    return _classify(" ".join(t[i : i + _SPOT] for t in texts for i in range(0, len(t), step)))
+    spots = [text[i : i + _SPOT] for text in texts for i in range(0, len(text), step)]
+    return _classify(" ".join(spots[:: len(spots) // (2 * _SPOTS) + 1]))
 
 
 @lru_cache(32)
 def _classify(sample: str) -> str:
     best = _detector().detect(sample.encode(errors="replace").decode())[0]
-    return str(best["lang"]) if best["score"] >= 0.5 else UNKNOWN
+    return str(best["lang"]) if best["score"] >= 0.5 and best["lang"] in LANGUAGES else UNKNOWN
 
 
 @cache
@@ -54,18 +77,23 @@ def language_of(vocabulary: Vocabulary) -> str:
     return vocabulary.options.language or detect([" ".join(vocabulary.words[:200])])
 
 
-def stop_words(vocabulary: Vocabulary) -> list[str]:
-    """Its function words (the, der, и), most frequent first, spelled as it spells them."""
+def stop_list(language: str) -> set[str]:
+    """The language's function words, in small letters; none if no list is known."""
     import stopwordsiso
 
-    language, words = language_of(vocabulary), vocabulary.words
-    if language in ("en", UNKNOWN):
-        listed, words = set(_ENGLISH.split()), words[: 20 * _COMMON]
-    elif stopwordsiso.has_lang(language):
-        listed, words = stopwordsiso.stopwords(language), words[:_COMMON]
-    else:  # the very top is function words, in any language
-        return words[: min(len(words) // 100, 100)]
-    return [word for word in words if word.lower().partition("'")[0] in listed]
+    return set(
+        _ENGLISH.split() if language in ("en", UNKNOWN) else stopwordsiso.stopwords(language)
+    )
+
+
+def stop_words(vocabulary: Vocabulary) -> list[str]:
+    """Its function words (the, der, и), most frequent first, spelled as it spells them."""
+    language = language_of(vocabulary)
+    listed = stop_list(language)
+    words = vocabulary.words[: _COMMON * (20 if language == "en" else 1)]
+    # With no list to go by, the very top is function words, in any language.
+    top = 0 if listed and language != UNKNOWN else min(len(vocabulary.words) // 100, 100)
+    return words[:top] + [w for w in words[top:] if w.lower().partition("'")[0] in listed]
 
 
 def content_words(vocabulary: Vocabulary) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """From what a user types to a word of the vocabulary, or to the reason that there is none."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from semantics.corpus import tokens
@@ -36,22 +37,28 @@ def unknown(
             reason = f"is in the corpus, but not among the {len(words):,} words of this model"
     elif word.lower() in tokens.stop_set(options):
         reason = "was filtered out as a stop word. Take it off the corpus's list to include it"
+    elif (word,) in options.rules and not options.rules[word,]:
+        reason = "was replaced by nothing. Take it off the corpus's replacements to include it"
     elif not tokens.tokenize(word, options):
         kind = "a number" if tokens.is_word(word) else "punctuation"
+        kind = "an address" if tokens.ADDRESS.match(word) else kind
         reason = f"was filtered out as {kind}. Change the corpus's options to include it"
     elif count == 0:
         reason = "does not occur in the corpus"
     else:
         reason = "is not in this model's vocabulary"
-    return UnknownWordError(f"“{word}” {reason}.", near_spellings(word, words))
+    return UnknownWordError(f"“{word}” {reason}.", near_spellings(word, words), text.strip())
 
 
 def near_spellings(word: str, words: list[str], n: int = 5) -> list[str]:
-    """The words that are fewest slips of the keyboard away; among equals, the most frequent."""
+    """The word with a tag (dog_NOUN, en:dog), then those fewest slips away, frequent ones first."""
     from rapidfuzz import distance, process
 
     slips = min(len(word) // 3, 3) or 1
     found = process.extract(
         word, words, scorer=distance.OSA.distance, processor=str.lower, score_cutoff=slips, limit=n
     )
-    return [spelling for spelling, edits, _ in found if edits < len(word)]
+    low = word.lower()
+    tagged = [w for w in words if low in w.lower() and low in re.split("[-_|/:]", w.lower())]
+    near = [spelling for spelling, edits, _ in found if edits < len(word)]
+    return list(dict.fromkeys(tagged[:2] + near + tagged))[:n]

@@ -1,15 +1,18 @@
 """A text as a stream of integer ids, and the steps that the token options apply to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from semantics._fast.compiled import in_threads
 from semantics.corpus import tokens
-from semantics.corpus.sentences import Pieces, batches, offsets, spans
+from semantics.corpus.lemmas import lemmas_of
+from semantics.corpus.sentences import Pieces, batches, offsets
+from semantics.corpus.spelling import lower
 from semantics.corpus.tokens import TokenOptions
 from semantics.progress import Progress, part
 
@@ -20,6 +23,24 @@ class Stream(NamedTuple):
     words: list[str]
     ids: np.ndarray  # int32 positions in `words`
     starts: np.ndarray  # where each sentence starts in `ids`, and where the last one ends
+
+    @classmethod
+    def of(cls, sentences: Iterable[list[str]]) -> Self:
+        index: dict[str, int] = {}
+        rows = [np.array([index.setdefault(w, len(index)) for w in s], np.int32) for s in sentences]
+        ids = np.concatenate([np.zeros(0, np.int32), *rows])
+        return cls(list(index), ids, offsets(np.array([len(row) for row in rows])))
+
+    def sentences(self, progress: Progress, step: str) -> Iterator[list[str]]:
+        for number, (start, end) in enumerate(pairwise(self.starts.tolist())):
+            if number % 5_000 == 0:
+                progress(number / len(self.starts), step)
+            yield [self.words[i] for i in self.ids[start:end].tolist()]
+
+    def renamed(self, names: dict[str, str]) -> Self:
+        """Words that get the same name become one."""
+        merged = self.of([[names.get(word, word) for word in self.words]])
+        return self._replace(words=merged.words, ids=merged.ids[self.ids])
 
     def keep(self, mask: np.ndarray) -> Self:
         """Without the tokens where `mask` is false. Their neighbors close the gap."""
@@ -41,24 +62,46 @@ class Stream(NamedTuple):
         return self._replace(words=words, ids=ranks[self.ids]), counts[order]
 
 
-def stream_of(pieces: Pieces, options: TokenOptions, progress: Progress) -> Stream:
-    stream = _tokenized(pieces, options, part(progress, 0, 0.1 if options.phrases else 1))
+def stream_of(
+    pieces: Pieces, options: TokenOptions, progress: Progress
+) -> tuple[Stream, TokenOptions]:
+    """The stream, and the options with the lemmas that were found."""
+    slow = options.phrases or options.lemmas or options.rules
+    stream, spellings = _tokenized(pieces, options, part(progress, 0, 0.1 if slow else 1))
+    if options.rules:
+        sentences = stream.sentences(part(progress, 0.1, 0.3), "Replacing words")
+        stream = Stream.of(tokens.replaced(sentence, options) for sentence in sentences)
+    options = replace(options, forms={})
+    if options.lemmas:
+        words = stream.by_frequency()[0].words
+        options.forms.update(lemmas_of(words, spellings, options, part(progress, 0.3, 0.5)))
+        stream = stream.renamed(options.forms)
     if options.phrases:
-        stream = _with_phrases(stream, part(progress, 0.1, 1))
+        stream = _with_phrases(stream, part(progress, 0.5, 1))
     if stops := tokens.stop_set(options):
-        wanted = np.array([word.lower() not in stops for word in stream.words], bool)
+        wanted = np.array([lower(w, options.language) not in stops for w in stream.words], bool)
         stream = stream.keep(wanted[stream.ids])
-    return _with_markers(stream) if options.markers else stream
+    return (_with_markers(stream) if options.markers else stream), options
 
 
-def _tokenized(pieces: Pieces, options: TokenOptions, progress: Progress) -> Stream:
-    """Tokenize each distinct piece, then put its tokens wherever the piece stands."""
+def _tokenized(
+    pieces: Pieces, options: TokenOptions, progress: Progress
+) -> tuple[Stream, list[str]]:
+    """Tokenize each distinct piece, then put its tokens wherever the piece stands.
+
+    Also returns every segment, as it was written.
+    """
+    from semantics._fast.scan import expand
+
+    # Most pieces are ASCII and hold no address. Taken apart, they skip the searches for both.
+    unusual = np.asarray(pc.match_substring_regex(pieces.distinct, r"[^!-~]|@|://|[wW]{3}\."))
     found = []
-    widths = np.frombuffer(pieces.distinct.buffers()[1], np.int64, len(pieces.distinct) + 1)
-    for first, last in batches(widths, _BATCH):
-        progress(0.8 * first / len(widths), "Finding words")
-        text = "\n".join([*pieces.distinct[first:last].to_pylist(), ""])
-        found.append(pa.array(tokens.segments(text, options), pa.large_string()))
+    for chosen, rules in (~unusual, replace(options, addresses="split")), (unusual, options):
+        some = pieces.distinct.filter(chosen)
+        for first, last in batches(offsets(np.asarray(pc.binary_length(some))), _BATCH):
+            progress(first / len(unusual), "Finding words")
+            text = "\n".join([*some[first:last].to_pylist(), ""])
+            found.append(pa.array(tokens.segments(text, rules), pa.large_string()))
     segments = pa.concat_arrays(found).dictionary_encode()
     spellings, segment_ids = segments.dictionary.to_pylist(), segments.indices.to_numpy()
 
@@ -67,34 +110,18 @@ def _tokenized(pieces: Pieces, options: TokenOptions, progress: Progress) -> Str
     ids = np.array(word_ids, np.int32)[segment_ids]
     is_end = np.array([s == "\n" for s in spellings], bool)[segment_ids]
     table = Stream([], ids, np.append(0, np.flatnonzero(is_end) + 1)).keep(ids >= 0)
-    sizes = np.diff(table.starts).astype(np.int32)
-
-    lengths = np.add.reduceat(sizes[pieces.ids], pieces.sentence_starts[:-1], dtype=np.int32)
-    starts = offsets(lengths)
-    text_ids = np.empty(starts[-1], np.int32)
-
-    def expand(span: tuple[int, int]) -> None:
-        first, last = span
-        progress(0.8 + 0.2 * first / len(starts), "Finding words")
-        batch = pieces.ids[pieces.sentence_starts[first] : pieces.sentence_starts[last]]
-        text_ids[starts[first] : starts[last]] = table.ids[spans(table.starts[batch], sizes[batch])]
-
-    in_threads(expand, batches(pieces.sentence_starts, _BATCH))
-    return Stream(list(index)[1:], text_ids, starts)
+    rows = np.argsort(np.argsort(unusual, kind="stable"))  # of each piece, in the table
+    bounds = np.column_stack([table.starts[rows], table.starts[rows + 1]]).astype(np.int32)
+    text_ids, starts = expand(pieces.ids, pieces.sentence_starts, bounds, table.ids)
+    return Stream(list(index)[1:], text_ids, starts), spellings
 
 
 def _with_phrases(stream: Stream, progress: Progress) -> Stream:
     """Join pairs whose normalized PMI is high (Mikolov et al. 2013; Bouma 2009)."""
     from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 
-    def sentences(report: Progress) -> Iterator[list[str]]:
-        for number, (start, end) in enumerate(pairwise(stream.starts.tolist())):
-            if number % 5_000 == 0:
-                report(number / len(stream.starts), "Finding phrases")
-            yield [stream.words[i] for i in stream.ids[start:end].tolist()]
-
     model = Phrases(
-        sentences(part(progress, 0, 0.5)),
+        stream.sentences(part(progress, 0, 0.5), "Finding phrases"),
         min_count=2 if len(stream.ids) < 2_000 else 5 if len(stream.ids) < 1_000_000 else 10,
         threshold=0.5,
         scoring="npmi",
@@ -104,14 +131,8 @@ def _with_phrases(stream: Stream, progress: Progress) -> Stream:
     for phrase in list(model.phrasegrams):
         if not all(map(tokens.is_word, phrase.split("_"))):
             del model.phrasegrams[phrase]
-
-    index: dict[str, int] = {}
-    joined = [
-        np.array([index.setdefault(word, len(index)) for word in model[sentence]], np.int32)
-        for sentence in sentences(part(progress, 0.5, 1))
-    ]
-    ids = np.concatenate([np.zeros(0, np.int32), *joined])
-    return Stream(list(index), ids, offsets(np.array([len(sentence) for sentence in joined])))
+    sentences = stream.sentences(part(progress, 0.5, 1), "Finding phrases")
+    return Stream.of(model[sentence] for sentence in sentences)
 
 
 def _with_markers(stream: Stream) -> Stream:

@@ -1,16 +1,22 @@
 """Text to tokens, in any script, by Unicode's word rules (UAX #29) and ICU's dictionaries.
 
-There is no stemming. A hyphen separates words; an apostrophe inside a word does not.
+A hyphen separates words. An apostrophe inside a word does not, except after an elided word, as in
+l'histoire. `tokenize`, at the end, is the whole story; stream.py does the same quickly.
 """
 
 import re
-import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 from icu4py.breakers import WordBreaker
 
+from semantics.corpus.language import code_of
+from semantics.corpus.spelling import lower, normalize, without_marks
+from semantics.errors import InputError
 from semantics.settings import Settings, setting
+
+__all__ = ["TokenOptions", "normalize", "tokenize"]
 
 START, END, NUMBER = "<s>", "</s>", "<num>"
 
@@ -21,6 +27,18 @@ ENGLISH_STOP_WORDS = tuple(
     them then there these they this those to us was we were what when which who whom will with
     would you your""".split()  # noqa: SIM905
 )
+
+
+ADDRESS = re.compile(
+    r"((?<![\w.+-])(?:(?i:https?://|ftp://|www\.)[!-~]{0,2000}[\w/]|[\w.+-]{1,64}+@[\w-]++\.[\w.-]*\w))"
+)
+_EMOJI = re.compile("[⌚⌛⏩-⏳☀-⛿✅✈-✍✨❌❓❗❣❤⭐\U0001f000-\U0001faff]")
+_ELIDED = {
+    "fr": re.compile(r"(?i)((?:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu)')"),  # not aujourd'hui
+    **dict.fromkeys(["it", "ca", "oc", "el", "lb"], re.compile(r"([^']+')")),
+    "ga": re.compile(r"(?i)([bdm]')"),
+}
+_VERSION_1 = {"fold_marks": False, "addresses": "split", "emoji": False}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,37 +66,79 @@ class TokenOptions(Settings):
     phrases: bool = setting(
         False, "Join phrases", "Join words that usually come together, as in new_york."
     )
+    lemmas: bool = setting(
+        False, "Lemmas", "Count the forms of a word as one: honours and honoured become honour."
+    )
+    replacements: tuple[str, ...] = setting(
+        (), "Replacements", "Words or phrases to count as others, each written as in colour=color."
+    )
+    fold_marks: bool = setting(
+        True,
+        "Ignore optional marks",
+        "Ignore vowel and stress marks that may be left out, as in Arabic, Hebrew and Russian.",
+    )
+    addresses: str = setting(
+        "drop",
+        "Web and e-mail addresses",
+        "Drop them, keep each as one word, or split them into the words they hold.",
+        choices=("drop", "keep", "split"),
+    )
+    emoji: bool = setting(True, "Keep emoji", "Count emoji as words.")
+    # Not a setting: the lemma of each form that the text has, found when it is read.
+    forms: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "language", self.language and code_of(self.language))
+        self.rules  # noqa: B018 (refuses a replacement that cannot be understood)
+
+    @cached_property
+    def rules(self) -> dict[tuple[str, ...], list[str]]:
+        """The replacements, as tokens."""
+        rules = {}
+        for rule in self.replacements:
+            old, sign, new = rule.partition("=")
+            if not sign or not (words := tuple(_plain_tokens(old, self))):
+                raise InputError(
+                    f"“{rule[:60]}” is not a replacement. Write it as in colour=color."
+                )
+            rules[words] = _plain_tokens(new, self)
+        return rules
+
+    @cached_property
+    def longest_rule(self) -> int:
+        return max(map(len, self.rules), default=0)
 
     def stored(self) -> dict[str, Any]:
         """As JSON values, for a model file."""
-        return asdict(self)
+        return {name: getattr(self, name) for name in [*self.describe(), "forms"]}
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> Self:
-        return cls.pick(stored)
-
-
-_VARIANTS = {
-    **dict.fromkeys("’‘ʼ＇", "'"),
-    **dict.fromkeys("\u00ad\ufeff\u2060\u200e\u200f\u061c\u0640\ufe0f", ""),  # change only the look
-    **dict.fromkeys("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),
-    "\u200b": " ",
-}
-# Ligatures, Arabic presentation forms and full-width forms. NFKC on all text would go too far: it
-# turns m² into m2 and breaks Thai vowels.
-_VARIANT = re.compile(f"[{''.join(_VARIANTS)}ĳĲ\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")
-
-
-def normalize(text: str, lowercase: bool) -> str:
-    """One spelling for the ways that the same word can be typed."""
-    text = _VARIANT.sub(lambda m: _VARIANTS.get(m[0], unicodedata.normalize("NFKC", m[0])), text)
-    text = unicodedata.normalize("NFC", text)
-    return text.replace("İ", "i").lower() if lowercase else text
+        """What a file does not mention works as it did in format version 1."""
+        options = cls.pick(_VERSION_1 | stored)
+        options.forms.update({form: str(lemma) for form, lemma in stored.get("forms", {}).items()})
+        return options
 
 
 def segments(text: str, options: TokenOptions) -> list[str]:
-    """Words, marks and spaces, in order."""
-    return list(WordBreaker(normalize(text, options.lowercase), "en"))
+    """Words, addresses, marks and spaces, in order and in their written case."""
+    found: list[str] = []
+    text = normalize(text)
+    for number, part in enumerate([text] if options.addresses == "split" else ADDRESS.split(text)):
+        found += [part] if number % 2 else WordBreaker(part, "en")
+    if elided := _ELIDED.get(options.language or ""):
+        found = [part for segment in found for part in _without_elision(segment, elided)]
+    return found
+
+
+def _without_elision(segment: str, elided: re.Pattern[str]) -> list[str]:
+    """qu'aujourd'hui gives qu' and aujourd'hui."""
+    parts, start = [], 0
+    while "'" in segment and (word := elided.match(segment, start)) and word.end() < len(segment):
+        parts.append(word[0])
+        start = word.end()
+    return [*parts, segment[start:]]
 
 
 def is_word(token: str) -> bool:
@@ -87,22 +147,48 @@ def is_word(token: str) -> bool:
 
 def token_of(segment: str, options: TokenOptions) -> str:
     """The token that a segment counts as, or "" for none."""
-    if segment.isalpha():
-        return segment
-    if not is_word(segment):
-        visible = segment.isprintable() and not segment.isspace()
-        return segment if options.punctuation and visible else ""
-    word = segment.strip("_")  # plain-text books write _italics_
+    word = segment
+    if options.fold_marks and not word.isascii():
+        word = without_marks(word, options.language)
+    if options.lowercase:
+        word = lower(word, options.language)
+    if word.isalpha():
+        return word
+    if not is_word(word):
+        visible = options.punctuation and word.isprintable() and not word.isspace()
+        return word if visible or (options.emoji and _EMOJI.match(word)) else ""
+    if options.addresses == "drop" and ADDRESS.match(word):
+        return ""
     if options.numbers != "keep" and not any(map(str.isalpha, word)):
         return NUMBER if options.numbers == "merge" else ""
-    return word
+    return word.strip("_")  # plain-text books write _italics_
+
+
+def _plain_tokens(text: str, options: TokenOptions) -> list[str]:
+    return [token for segment in segments(text, options) if (token := token_of(segment, options))]
+
+
+def replaced(words: list[str], options: TokenOptions) -> list[str]:
+    """With the user's replacements made, from left to right and the longest first."""
+    result, start = [], 0
+    while start < len(words):
+        runs = (tuple(words[start : start + n]) for n in range(options.longest_rule, 0, -1))
+        old = next((run for run in runs if run in options.rules), None)
+        result += options.rules[old] if old else [words[start]]
+        start += len(old) if old else 1
+    return result
 
 
 def tokenize(text: str, options: TokenOptions | None = None) -> list[str]:
     """The tokens of a short text, before stop words, phrases and markers are applied."""
     options = options or TokenOptions()
-    return [token for s in segments(text, options) if (token := token_of(s, options))]
+    words = _plain_tokens(text, options)
+    words = replaced(words, options) if options.rules else words
+    return [options.forms.get(word, word) for word in words]
 
 
 def stop_set(options: TokenOptions) -> set[str]:
-    return {normalize(word.strip(), lowercase=True) for word in options.stop_words}
+    """The stop words in small letters, both as they were given and as they are counted."""
+    given = [normalize(word) for entry in options.stop_words for word in entry.split()]
+    counted = [options.forms.get(token, token) for token in (token_of(w, options) for w in given)]
+    return {lower(word, options.language) for word in given + counted if word}

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import semantics
 from semantics import Corpus, InputError
 from semantics.corpus import stream
+from semantics.corpus.sentences import _prepared
 from semantics.corpus.tokens import TokenOptions, tokenize
 
 
@@ -26,7 +27,10 @@ def sentences(text, **options):
         ("ﬁne oﬃce hy\u00adphen ＡＢＣ", ["fine", "office", "hyphen", "abc"]),
         ("_very_ well-known 3.14 new_york", ["very", "well", "known", "3.14", "new_york"]),
         ("मैं किताब पढ़ता हूँ।", ["मैं", "किताब", unicodedata.normalize("NFC", "पढ़ता"), "हूँ"]),
-        ("كَتَبَ الولد", ["كَتَبَ", "الولد"]),
+        ("كَتَبَ الولد", ["كتب", "الولد"]),
+        ("שָׁלוֹם за́мок мой ёж ѓавол", ["שלום", "замок", "мой", "ёж", "ѓавол"]),
+        ("See https://x.example/a?b=3, www.Tea.org or Al.Bo@x.org.", ["see", "or"]),
+        ("#DeepLearning 😍😍 👩‍🔬 @al_b © • ➢", ["deeplearning", "😍", "😍", "👩‍🔬", "al_b"]),
         ("我们喜欢学习", ["我们", "喜欢", "学习"]),
         ("ฉันดื่มน้ำ", ["ฉัน", "ดื่ม", "น้ำ"]),
         ("İstanbul Straße", ["istanbul", "straße"]),
@@ -49,6 +53,10 @@ def test_words_in_any_script_and_spelling(text, expected):
             "Dr. Li met J. Doe, e.g. here. So did I. Go!",
             ["dr li met j doe e.g here", "so did i", "go"],
         ),
+        ("I got an A. She got a B.", ["i got an a", "she got a b"]),
+        ("In the U.S. It is J. K. Doe's.", ["in the u.s", "it is j k doe's"]),
+        ("Dogs bark.Cats meow!I use node.js.", ["dogs bark", "cats meow", "i use node.js"]),
+        ("Он спит.Она нет.", ["он спит", "она нет"]),
         ("“Stop!” He did.", ["stop", "he did"]),
         ("我们学\n习。你好！", ["我们 学习", "你好"]),
         ("Title\n" + "word " * 50 + "end.", ["title", "word " * 50 + "end"]),
@@ -64,7 +72,7 @@ def test_options():
     assert sentences(text, numbers="drop") == ["the cats of rome"]
     assert sentences(text, numbers="merge") == ["the <num> cats of rome"]
     assert sentences(text, stop_words=["THE", "of"], lowercase=False) == ["2 cats Rome"]
-    assert sentences("A b. The. C.", markers=True, stop_words=["the"]) == [
+    assert sentences("A b! The. C.", markers=True, stop_words=["the"]) == [
         "<s> a b </s>",
         "<s> c </s>",
     ]
@@ -79,10 +87,12 @@ def test_phrases_are_joined_and_found():
     assert semantics.concordance(corpus, "new york")["word"].tolist() == ["New York"] * 6
 
 
-@given(st.lists(st.text("ab É'.!,_-1\n\t é", max_size=60), min_size=1, max_size=6), st.booleans())
+@given(
+    st.lists(st.text("ab É'.!,_-1@\x1e\n\t é", max_size=60), min_size=1, max_size=6), st.booleans()
+)
 def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
-    options = TokenOptions(punctuation=punctuation)
-    expected = [tokenize(text, options) for text in texts]
+    options = TokenOptions(punctuation=punctuation, language="en")
+    expected = [tokenize(_prepared(text).decode(), options) for text in texts]
     assume(any(expected))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stream, "_BATCH", 3)

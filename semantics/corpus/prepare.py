@@ -1,0 +1,111 @@
+"""Clean texts before they are tokenized: divided words, speaker labels and unwanted lines.
+
+A user's patterns run in RE2, through Arrow, so their time is linear in the text.
+"""
+
+import re
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semantics.corpus.language import detect
+from semantics.corpus.lemmas import dictionary_of
+from semantics.corpus.sentences import Texts
+from semantics.errors import InputError
+from semantics.settings import Settings, setting
+
+_PATTERNS, _PATTERN_LENGTH = 50, 200
+_NAME = r"\p{Lu}[\pL\pM'’.-]*"
+_CAPITALS = r"\p{Lu}[\p{Lu}'’-]+"
+_SPEAKER = (
+    r"(?m)^[ \t]*(?:\[?[\d:.]{4,12}\]?[ \t]+)?(?:"  # perhaps after a time
+    rf"{_NAME}(?: (?:{_NAME}|\d+)){{0,3}}"
+    r"(?: ?[(\[][^()\[\]\n]{1,40}[)\]])?[ \x{a0}]?:(?:[ \t]+|$)"  # perhaps with an (aside)
+    r"|[\p{Lo}\pM]{1,12}(?:：|:[ \t]+)"  # scripts without capitals
+    rf"|(?:{_CAPITALS}\.? ){{0,3}}\p{{Lu}}{_CAPITALS}(?:\.?[ \t]*$|\.[ \t]+))"
+)
+_WORD = r"[^\W\d_]{1,40}"
+_DIVIDED = re.compile(rf"-(?<=[^\W\d_]-)[ \t]*+\n[ \t]*+({_WORD})(\S*+)[ \t]*+(?:\n(?=.))?")
+_HEAD = re.compile(rf"{_WORD}\Z")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrepareOptions(Settings):
+    metadata: str | None = setting(
+        None, "Metadata", "A spreadsheet with a row for each file, such as its genre and year."
+    )
+    drop_speakers: bool = setting(
+        False,
+        "Drop speaker labels",
+        "Leave out names that open a line, as in “Interviewer:” and “HAMLET.”",
+    )
+    drop_lines: tuple[str, ...] = setting(
+        (),
+        "Drop lines like",
+        "Leave out whole lines that match, in any case. * stands for anything and # for a number: "
+        "[*] or Page # of #.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.drop_lines) > _PATTERNS or any(
+            len(p) > _PATTERN_LENGTH for p in self.drop_lines
+        ):
+            raise InputError(
+                f"Give at most {_PATTERNS} patterns, each of at most {_PATTERN_LENGTH} characters."
+            )
+
+
+def without_lines(texts: Texts, options: PrepareOptions) -> tuple[Texts, list[str]]:
+    """The texts without the lines and labels that the options drop, and notes on how many."""
+    steps = [(f"Lines like “{p}”", _line(p), "") for p in options.drop_lines if p.strip()]
+    steps += [("Speaker labels", _SPEAKER, "\n")] * options.drop_speakers  # a turn ends a sentence
+    notes = []
+    for what, pattern, gap in steps:
+        texts = pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts
+        marked = pc.replace_substring_regex(texts, pattern, "\uffff")  # a noncharacter
+        count = pc.sum(pc.count_substring(marked, "\uffff")).as_py()
+        notes.append(f"{what} were left out ({count:,})." if count else f"{what} were not found.")
+        texts = pc.replace_substring(marked, "\uffff", gap)
+    return texts, notes
+
+
+def _line(pattern: str) -> str:
+    wild = {"*": ".*", "#": r"(?:\pN+|#)", " ": r"[\pZ\t]+"}
+    body = "".join(wild.get(c) or f"\\x{{{ord(c):x}}}" for c in " ".join(pattern.split()))
+    return rf"(?im)^[ \t]*{body}[ \t\r]*(?:\n|\z)"
+
+
+def mend_hyphens(text: str, language: str | None = None) -> str:
+    """Rejoin the words that a printer divided at line ends: govern-ment, but not well-known.
+
+    How the text spells the word elsewhere decides, or else the language's dictionary.
+    """
+    breaks = list(_DIVIDED.finditer(text))
+    if not breaks:
+        return text
+    compounds = set(re.findall(rf"{_WORD}(?:-{_WORD})*+", text.lower()))
+    words = {word for compound in compounds for word in compound.split("-")}
+    # Text that was typed has few breaks, and those are at hyphens that belong.
+    typeset = len(breaks) * 100 > text.count("\n")
+    dictionary = dictionary_of(language or detect([text])) if typeset else None
+
+    def known(word: str) -> bool:
+        from simplemma import is_known
+
+        return dictionary is not None and is_known(word, dictionary)
+
+    def mend(found: re.Match[str]) -> str:
+        before = _HEAD.search(text, max(found.start() - 40, 0), found.start())
+        head, tail = before[0] if before else "", found[1]
+        hyphened = f"{head}-{tail}".lower()
+        if (head + tail).lower() in words:
+            solid = True
+        elif not typeset or tail.istitle() or hyphened in compounds or known(hyphened):
+            solid = False
+        else:
+            solid = known(head + tail) or not all(len(w) > 2 and known(w) for w in (head, tail))
+        return f"{'' if solid else '-'}{tail}{found[2]}\n"
+
+    return _DIVIDED.sub(mend, text)

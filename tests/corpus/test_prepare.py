@@ -1,0 +1,132 @@
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from semantics import File, InputError, read_corpus
+from semantics.files.chapters import chapters
+from semantics.files.split import choose_split, split_text
+
+WRAPPED = (
+    "It was a bright day, and the people of the town had all come\n"
+    "down to the river to see the boats. Nobody could remember such\n"
+    "a crowd.\n\n"
+)
+SENTENCE = "The people of the town came down to the river. "
+PLAYS = [File("plays/Henry_V.txt", b"The king wins."), File("plays/b.txt", b"The fool laughs.")]
+
+
+def read(text, **options):
+    return read_corpus(File("a.txt", text.encode()), **options)
+
+
+def book(*headings):
+    return "".join(f"{heading}\n\n{WRAPPED * 3}" for heading in headings)
+
+
+@pytest.mark.parametrize(
+    ("text", "split"),
+    [
+        ("the cat sat\nthe dog ran\n\nthe bird flew", "line"),
+        (WRAPPED * 3, "paragraph"),
+        (WRAPPED * 200, "length"),
+        (f"River\n{SENTENCE * 4}\n{SENTENCE}\n\n" * 200, "paragraph"),
+        (f"{SENTENCE}\n" * 500, "line"),
+        ("word " * 5000, "length"),
+        (book(*range(1, 60)), "length"),
+        (book("Chapter 7", "Chapter 11") + WRAPPED * 200, "length"),
+    ],
+    ids=["typed", "essay", "book", "articles", "list", "one line", "page numbers", "strays"],
+)
+def test_the_default_split(text, split):
+    assert choose_split([text]) == split
+
+
+def test_passages_end_with_sentences_and_have_about_the_length_asked():
+    pieces = split_text([SENTENCE * 300], "length", 100)
+    assert all(piece.endswith("river.") and 50 <= len(piece.split()) <= 150 for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ["CHAPTER I. The Start", "CHAPTER II. The End"],
+        ["Chapter One", "Chapter Twenty-Two", "Chapter the Last"],
+        ["Erstes Kapitel", "Zweites Kapitel"],
+        ["ГЛАВА I", "ГЛАВА II"],
+        ["第一回 开始", "第二回 结束"],
+        ["I.", "II.", "III."],
+        ["ACT I", "ACT II"],
+    ],
+    ids=lambda headings: headings[0],
+)
+def test_chapters_name_the_documents_and_a_table_of_contents_is_none(headings):
+    for front in ("", "Contents\n\n" + "\n".join(headings) + "\n\n"):
+        assert read(front + book(*headings)).metadata["name"].tolist() == headings
+
+
+def test_marked_headings_are_chapters_and_their_absence_is_noted():
+    found = chapters(book("The Storm", "The Calm"), ["The Storm", "The Calm"])
+    assert [title for title, _ in found] == ["The Storm", "The Calm"]
+    assert "No chapters" in read(WRAPPED * 3, split="chapter").notes[0]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["word", "é😀", ".", " ", "\n", "\n\n", "\nChapter 2\n"]), max_size=80
+    ),
+    st.sampled_from(["file", "paragraph", "line", "length"]),
+)
+def test_splitting_loses_nothing(parts, split):
+    text = "".join(parts)
+    assert " ".join(split_text([text], split, 10)).split() == text.split()
+    assert " ".join(t for _, t in chapters(text) or [("", text)]).split() == text.split()
+
+
+def test_words_divided_at_line_ends_are_rejoined():
+    corpus = read("The tele-\nphone rang in Zor-\nbia and a good-\nlooking man from Zorbia ran.")
+    assert len(corpus.metadata) == 1
+    assert corpus.text(0) == "The telephone rang in Zorbia and a good-looking man from Zorbia ran."
+
+
+def test_speaker_labels_and_lines_like_a_pattern_are_dropped():
+    text = (
+        "Page 3 of 12\n[Enter the Queen]\nHAMLET. To be or not\nFirst Guard: I said: go.\n"
+        "LADY ANNE\nI. am [not] here.\n[00:12] Speaker 2: Yes."
+    )
+    corpus = read(
+        text, split="file", drop_speakers=True, drop_lines=["page # of #", "[*]", "(a+)+"]
+    )
+    assert corpus.text(0, "|") == "To be or not|I said: go.|I.|am [not] here.|Yes."
+    assert corpus.notes[-2:] == [
+        "Lines like “(a+)+” were not found.",
+        "Speaker labels were left out (4).",
+    ]
+    assert len(read("a" * 50_000, drop_lines=["*a" * 90 + "b"]).ids) == 1  # and it does not hang
+
+
+@pytest.mark.parametrize("names", [("henry v", "B.TXT"), ("plays\\Henry_V.txt", "./plays/b.txt")])
+def test_a_table_beside_the_texts_describes_them(names):
+    table = "Genre;File;Year\nhistory;{};1599\ncomedy;{};\nfarce;lost.txt;1600".format(*names)
+    sheet = File("about.csv", table.encode())
+    for corpus in (read_corpus([*PLAYS, sheet]), read_corpus(PLAYS, metadata=sheet)):
+        about = corpus.metadata.set_index("name")
+        assert about["Genre"].to_dict() == {"Henry_V": "history", "b": "comedy"}
+        assert about.loc["Henry_V", "year"] == 1599
+        assert "match nothing, or repeat an earlier row: “lost.txt”." in corpus.notes[-1]
+
+
+def test_metadata_names_what_it_misses_and_can_be_edited():
+    table = pd.DataFrame({"play": ["b"], "acts": [5]})
+    edits = {"Henry_V": {"name": "Harry", "acts": "4", "mood": "proud"}}
+    corpus = read_corpus(PLAYS, metadata=table, edits=edits)
+    assert "has no row for “plays/Henry_V.txt”" in corpus.notes[-1]
+    rows = corpus.metadata[["name", "acts", "mood"]].to_numpy().tolist()
+    assert sorted(rows) == [["Harry", 4, "proud"], ["b", 5, ""]]
+    with pytest.raises(InputError, match="No column of “metadata” names the files"):
+        read_corpus(PLAYS, metadata=table.assign(play="z"))
+
+
+def test_a_table_of_texts_beside_other_files_stays_text():
+    reviews = File("r.csv", b"play,text\nb,It was fine\nb,It was long\nb,I slept well\n")
+    assert len(read_corpus([*PLAYS, reviews]).metadata) == 5
