@@ -1,31 +1,50 @@
 """Bring a text, check that it was read right, and build vectors from it."""
 
-from functools import partial
+from html import escape
 
+import numpy as np
 import streamlit as st
 
-from pages.ui import jobs, state, widgets
+from pages.ui import controls, jobs, output, state, widgets
 from pages.ui.text import md
-from pages.views.corpus import add, contents, options
+from pages.views.corpus import add, concordance, documents, prepare, words
+from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import LANGUAGES
 from semantics.corpus.samples import SAMPLES
 
 _NOTES = 8  # shown at once
+_OPENING = 170  # characters
+VIEWS = {
+    "Top words": words.top_words,
+    "Zipf's law": words.zipf_law,
+    "Tokens": words.tokens,
+    "Concordance": concordance.show,
+    "Documents": documents.show,
+    "Prepare": prepare.show,
+}
 
 
 def summary(corpus: Corpus) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
-        for label, number, about in [
-            ("Documents", len(corpus.metadata), None),
-            ("Words", len(corpus.ids), "Tokens: every use of every word."),
-            ("Vocabulary", len(corpus.words), "Types: the distinct words."),
+        for label, value, about in [
+            ("Documents", f"{len(corpus.metadata):,}", None),
+            ("Words", f"{len(corpus.ids):,}", "Tokens: every use of every word."),
+            ("Vocabulary", f"{len(corpus.words):,}", "Types: the distinct words."),
+            ("Language", LANGUAGES[corpus.language], "If this is wrong, change it under Prepare."),
         ]:
-            st.metric(label, f"{number:,}", help=about, width="content")
-        next_step(corpus)
-    failed = corpus.source.get("failed", [])
+            st.metric(label, value, help=about, width="content")
+    next_step(corpus)
+    first = overview.passage(corpus, int(corpus.document_of(np.array(0))))
+    opening = " ".join(text for text, _ in first)
+    st.html(
+        '<div dir="auto" style="border-inline-start:3px solid #8A8F98;padding:0 .7em;overflow-wrap:'
+        f'anywhere">{escape(opening[:_OPENING])}{"…" * (len(opening) > _OPENING)}</div>'
+    )
+    failed = corpus.source.get("failed", [])[:_NOTES]
     if failed:
-        st.warning("  \n".join(map(md, failed[:_NOTES])))
-    notes = [note for note in corpus.notes if note not in failed[:_NOTES]]
+        st.warning("  \n".join(map(md, failed)))
+    notes = [note for note in corpus.notes if note not in failed]
     if sample := SAMPLES.get(corpus.source.get("sample", "")):
         notes.insert(0, sample.about)
     if len(notes) > _NOTES:
@@ -35,45 +54,31 @@ def summary(corpus: Corpus) -> None:
 
 
 def next_step(corpus: Corpus) -> None:
-    active = next((e for e in state.workspace().models() if e.key == state.model_key()), None)
-    built = active is not None and active.about.get("corpus") == corpus.key
-    with st.container(width="content", gap="xxsmall"):
+    built = [e.key for e in state.workspace().models() if e.about.get("corpus") == corpus.key]
+    with st.container(horizontal=True, vertical_alignment="center"):
         if built:
-            if st.button("Explore the vectors", type="primary", icon=":material/arrow_forward:"):
-                st.switch_page("pages/neighbors.py")
-        else:
-            about = "SVD of PPMI, with settings that suit the size of this text."
-            st.button(
-                "Build vectors", type="primary", help=about, on_click=build, args=[corpus.key]
-            )
-        link = {name: value for name, value in st.query_params.items() if name == "corpus"}
+            model = state.model_key() if state.model_key() in built else built[0]
+            more = {"type": "primary", "icon": ":material/arrow_forward:"}
+            controls.onward("Explore the vectors", "map", {"model": model}, **more)
+        elif controls.action(
+            "Build vectors", type="primary", help="SVD of PPMI, with settings that suit this text."
+        ):
+            jobs.build(corpus.key, "svd", then="map")
         label = "Build another" if built else "Choose a method"
+        link = {"corpus": corpus.key.removeprefix("sample-")}
         st.page_link("pages/models.py", label=label, icon=":material/tune:", query_params=link)
 
 
-def build(key: str) -> None:
-    if key.startswith("sample-"):  # the model belongs to the visitor's copy
-        key = state.workspace().add_corpus(jobs.own_copy(state.sample(key.removeprefix("sample-"))))
-        add.show_next(key)
-    jobs.build(key, "svd")
-
-
 left, right = st.columns([1, 2], gap="medium")
-with right:
-    reading = add.follow()
-with left:
-    add.show()
-if reading:
-    st.stop()
-with right:
+corpus = None
+with right, output.problems():  # a corpus that does not open must not keep the visitor from adding
     with widgets.row():
-        corpus = widgets.corpus_picker()
-        if any(e.key == corpus.key and not e.shared for e in state.workspace().corpora()):
+        corpus = widgets.corpus_picker(clears=add.ABOUT_ONE_TEXT)
+        if add.is_own(corpus):
             consequence = "Models built from it stay, but can no longer quote it."
-            after = partial(add.changed, corpus.key)
-            widgets.rename_and_delete(corpus.key, corpus.name, consequence, after)
+            widgets.rename_and_delete(corpus.key, corpus.name, consequence)
     summary(corpus)
 with left:
-    options.show(corpus)
-with right:
-    contents.show(corpus)
+    add.show(corpus)
+if corpus:
+    VIEWS[controls.view(*VIEWS, keep=["add", "append", "pasted"])](corpus)

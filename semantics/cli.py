@@ -83,8 +83,7 @@ def _jobs(asked: argparse.Namespace) -> None:
 
 
 def _build_parser() -> argparse.ArgumentParser:
-    from semantics.corpus.read import ReadOptions
-    from semantics.corpus.tokens import TokenOptions
+    from semantics.corpus.read import OPTIONS
     from semantics.models.methods import METHODS
 
     parser = argparse.ArgumentParser(
@@ -100,8 +99,8 @@ def _build_parser() -> argparse.ArgumentParser:
     add("--with-text", action="store_true", help="Include the corpus, so that pages can quote it.")
     add("--quiet", action="store_true", help="Show no progress bar.")
     _add_flags(parser, "model", ModelSettings)
-    _add_flags(parser, "tokens", TokenOptions)
-    _add_flags(parser, "reading files", ReadOptions)
+    for title, kind in zip(("reading files", "preparing", "tokens"), OPTIONS, strict=True):
+        _add_flags(parser, title, kind)
     return parser
 
 
@@ -144,11 +143,10 @@ def _given(asked: argparse.Namespace, *kinds: type[Settings]) -> dict[str, Any]:
 
 
 def _build(asked: argparse.Namespace) -> None:
-    from semantics.corpus.read import ReadOptions, read_corpus
-    from semantics.corpus.tokens import TokenOptions
+    from semantics.corpus.read import OPTIONS, read_corpus
     from semantics.models.methods import build
 
-    options, settings = _given(asked, ReadOptions, TokenOptions), _given(asked, ModelSettings)
+    options, settings = _given(asked, *OPTIONS), _given(asked, ModelSettings)
     out = _checked_target(Path(asked.out).expanduser())
     with _bar(asked.quiet) as progress:
         corpus = read_corpus(asked.corpus, progress=progress, **options)

@@ -35,7 +35,7 @@ def query_words(corpus: Corpus, text: str) -> list[str]:
     """The words of a query, as the corpus would have read them."""
     if "*" not in text and lookup.find(text, corpus.index, corpus.options) is not None:
         return [text]
-    stops, words = tokens.stop_set(corpus.options), []
+    stops, words = tokens.stop_set(corpus.options), list[str]()
     for number, part in enumerate(re.split(r"((?<!\S)[^\s*]*+\*\S*)", text)):
         words += [part] if number % 2 else tokens.tokenize(part, corpus.options)
     return [word for word in words if word.lower() not in stops] or [text]
@@ -179,10 +179,12 @@ def _locator(corpus: Corpus) -> Callable[[int], tuple[str, list[tuple[int, int]]
         stored = [word for phrase in phrases for word in phrase]
         if stored != written:  # markers, and replacements of several words
             aligned = []
-            for kind, first, last, low, high in Levenshtein.opcodes(stored, written):
-                gap = spans[low - 1][1] if low else 0
-                aligned += [(gap, gap)] * (last - first) if kind == "delete" else []
-                aligned += spans[low:high] if kind in ("equal", "replace") else []
+            for run in Levenshtein.opcodes(stored, written):
+                gap = spans[run.dest_start - 1][1] if run.dest_start else 0
+                if run.tag == "delete":  # stored, but not written
+                    aligned += [(gap, gap)] * (run.src_end - run.src_start)
+                elif run.tag != "insert":
+                    aligned += spans[run.dest_start : run.dest_end]
             spans = aligned
         edges = pairwise(accumulate(map(len, phrases), initial=0))
         return "".join(segments), [(spans[a][0], spans[b - 1][1]) for a, b in edges]

@@ -1,17 +1,16 @@
 """A corpus at a glance, to check that it was read right."""
 
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
-from semantics.corpus.tokens import TokenOptions
-from semantics.progress import Progress, silent
 
 _SHOWN = 600  # characters of a sentence, and a sixth as many tokens
+_COMPARED = 10_000  # sentences
 
 
 def top_counts(corpus: Corpus, n: int, *, content_only: bool = False) -> pd.Series:
@@ -40,13 +39,40 @@ def passage(corpus: Corpus, document: int, n: int = 6) -> list[tuple[str, list[s
     return shown
 
 
-def retokenized(corpus: Corpus, *, progress: Progress = silent, **options: Any) -> Corpus:
-    """The same sentences under other token options, for when the files are no longer at hand."""
-    texts = []
-    for document in range(len(corpus.metadata)):
-        progress(0, "Collecting sentences")
-        texts.append(corpus.text(document, "\n\n"))
-    about = {name: getattr(corpus, name) for name in ("name", "parse", "source", "notes")}
-    return Corpus.from_texts(
-        texts, corpus.metadata, options=TokenOptions(**options), progress=progress, **about
+class Changes(NamedTuple):
+    sizes: pd.DataFrame  # documents, sentences, words and vocabulary: before, after
+    words: pd.DataFrame  # those whose counts change most: word, before, after
+    sentences: list[tuple[str, str]]  # the first that change, as tokens; "" where there is none
+    names: list[str]  # of the first documents, if they change
+
+
+def changes(before: Corpus, after: Corpus, n: int = 4) -> Changes:
+    """How two readings of one text differ."""
+    from rapidfuzz.distance import Levenshtein
+
+    both = {"before": before, "after": after}
+    sizes = pd.DataFrame(
+        {k: [len(c.metadata), len(c.sentences), len(c.ids), len(c.words)] for k, c in both.items()},
+        ["Documents", "Sentences", "Words", "Vocabulary"],
+    )
+    counts = pd.DataFrame({k: c.word_counts for k, c in both.items()}).fillna(0).astype(int)
+    moved = (counts["after"] - counts["before"]).abs().nlargest(50)
+    old, new = (
+        [" ".join(c.tokens(i))[:_SHOWN] for i in range(min(len(c.sentences), _COMPARED))]
+        for c in both.values()
+    )
+    pairs = (
+        (
+            "" if edit.tag == "insert" else old[edit.src_pos],
+            "" if edit.tag == "delete" else new[edit.dest_pos],
+        )
+        for edit in Levenshtein.editops(old, new)
+        if max(edit.src_pos, edit.dest_pos) < _COMPARED * 0.9  # the two stop at different places
+    )
+    names = [c.metadata["name"].head(5).tolist() for c in both.values()]
+    return Changes(
+        sizes,
+        counts.loc[moved.index[moved > 0]].reset_index(),
+        list(islice(pairs, n)),
+        names[1] * (names[0] != names[1]),
     )

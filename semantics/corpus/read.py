@@ -10,10 +10,11 @@ import pandas as pd
 
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.prepare import PrepareOptions, mend_hyphens, without_lines
+from semantics.corpus.sentences import Texts
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.files.conllu import join_parses
-from semantics.files.metadata import Edits, as_text, edited, joined
+from semantics.files.metadata import as_text, edited, joined
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.tables import read_table
 from semantics.files.unpack import File, Source
@@ -29,56 +30,80 @@ OPTIONS = (ReadOptions, PrepareOptions, TokenOptions)
 def read_corpus(
     source: Source | Iterable[Source],
     *,
-    metadata: Source | pd.DataFrame | None = None,
-    edits: Edits | None = None,
     limits: Limits = DEFAULT,
     progress: Progress = silent,
     **options: Any,
 ) -> Corpus:
     """Read a path, a folder, a `File(name, data)`, or a list of them.
 
-    `metadata` is a table with a row for each file or document. `edits` sets cells afterward, as in
-    {"hamlet": {"genre": "tragedy"}}. The options are the fields of the classes in OPTIONS.
+    The options are the fields of ReadOptions, and those of `prepared`.
     """
-    refuse_unknown(options, [name for kind in OPTIONS for name in kind.describe()], "read_corpus")
-    token_options, prepare = TokenOptions.pick(options), PrepareOptions.pick(options)
+    how = ReadOptions.pick(options)
+    check_options(options, "read_corpus", ReadOptions.describe())
     sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
-    tables = {} if metadata is None else _table(metadata)
-    mend = partial(mend_hyphens, language=token_options.language)
-    reading = read_documents(sources, ReadOptions.pick(options), part(progress, 0, 0.3), mend)
-    texts, notes = without_lines(reading.documents.texts, prepare)
-    table = reading.documents.metadata()
-    for name, description in (reading.descriptions | tables).items():
+    mend = partial(mend_hyphens, language=TokenOptions.pick(options).language)
+    reading = read_documents(sources, how, part(progress, 0, 0.3), mend)
+    table, notes = reading.documents.metadata(), reading.notes()
+    for name, description in reading.descriptions.items():
         table, remarks = joined(table, description, name)
         notes += remarks
-
-    about = reading.summary()
-    about["files"] = [_name(file) for file in sources]
-    about["options"] |= prepare.changed() | ({"edits": edits} if edits else {})
-    if isinstance(metadata, str | os.PathLike | File):
-        about["options"]["metadata"] = _name(metadata)
-    return Corpus.from_texts(
-        texts,
-        edited(table, edits or {}),
-        options=token_options,
+    return prepared(
+        reading.documents.texts,
+        table,
+        options,
+        part(progress, 0.3, 1),
         name=_corpus_name(sources),
         parse=join_parses(reading.parses) if reading.parses else None,
-        source=about,
-        notes=reading.notes() + notes,
-        progress=part(progress, 0.3, 1),
+        source={"files": list(map(_name, sources)), **reading.summary()},
+        notes=notes,
     )
 
 
-def _table(source: Source | pd.DataFrame) -> dict[str, pd.DataFrame]:
+def check_options(options: dict[str, Any], owner: str, others: Iterable[str] = ()) -> None:
+    known = [*others, *PrepareOptions.describe(), "edits", *TokenOptions.describe()]
+    refuse_unknown(options, known, owner)
+
+
+def prepared(
+    texts: Texts, table: pd.DataFrame, options: dict[str, Any], progress: Progress, **about: Any
+) -> Corpus:
+    """Documents as a corpus, under the fields of PrepareOptions and TokenOptions.
+
+    The option `metadata` may also be a File or a DataFrame. The option `edits` then sets cells, as
+    in {"hamlet": {"genre": "tragedy"}}. `about` holds the corpus's name, source and so on.
+    """
+    sheet, edits = options.get("metadata"), options.get("edits") or {}
+    named = None if sheet is None or isinstance(sheet, pd.DataFrame) else _name(sheet)
+    prepare = PrepareOptions.pick(options | {"metadata": named})
+    texts, notes = without_lines(texts, prepare)
+    if sheet is not None:
+        table, remarks = joined(table, _table(sheet), Path(named or "metadata").name)
+        notes += remarks
+    source, tokens = about["source"], TokenOptions.pick(options)
+    given = source.get("options", {}) | prepare.changed() | ({"edits": edits} if edits else {})
+    about["source"] = source | {"options": given, "language": tokens.language}
+    about["notes"] = about.get("notes", []) + notes
+    table = edited(table, edits)
+    return Corpus.from_texts(texts, table, options=tokens, progress=progress, **about)
+
+
+def reread(corpus: Corpus, *, progress: Progress = silent, **options: Any) -> Corpus:
+    """The same sentences under other options, for when there are no files to go back to."""
+    texts = [corpus.text(document, "\n\n") for document in range(len(corpus.metadata))]
+    about = {name: getattr(corpus, name) for name in ("name", "parse", "source", "notes")}
+    return prepared(texts, corpus.metadata, options, progress, **about)
+
+
+def _table(source: Source | pd.DataFrame) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         table = source if isinstance(source.index, pd.RangeIndex) else source.reset_index()
-        return {"metadata": table.rename(columns=str).apply(as_text)}
+        return table.rename(columns=str).apply(as_text)
     if not isinstance(source, File):
         path = Path(source).expanduser()
         if not path.is_file():
             raise InputError(f"There is no file “{path}”. Check the path of the metadata.")
         source = File(path.name, path.read_bytes())
-    return {source.name: read_table(source.name, source.data)}
+    return read_table(source.name, source.data)
 
 
 def _name(source: Source) -> str:

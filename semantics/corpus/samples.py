@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import TokenOptions
+from semantics.corpus.read import check_options, prepared
 from semantics.errors import InputError
 from semantics.paths import DATA, gensim_data
 from semantics.progress import Progress, silent
-from semantics.settings import refuse_unknown
 
-Texts = tuple[list[str], pd.DataFrame | None]
+Texts = tuple[list[str], pd.DataFrame]
 
 
 class Sample(NamedTuple):
@@ -39,7 +38,8 @@ def _news() -> Texts:
 
 
 def _lesson(name: str) -> Texts:
-    return (DATA / "lessons" / f"{name}.txt").read_text("utf-8").splitlines(), None
+    lines = (DATA / "lessons" / f"{name}.txt").read_text("utf-8").splitlines()
+    return lines, pd.DataFrame({"name": [f"document {i + 1}" for i in range(len(lines))]})
 
 
 SAMPLES = {
@@ -52,16 +52,12 @@ SAMPLES = {
 
 
 def sample_corpus(name: str, *, progress: Progress = silent, **options: Any) -> Corpus:
-    """One of SAMPLES. `options` are fields of TokenOptions."""
+    """One of SAMPLES. It takes the options of `read_corpus`, but for those about files."""
     if name not in SAMPLES:
         raise InputError(f"There is no sample “{name}”. Use one of: {', '.join(SAMPLES)}.")
-    refuse_unknown(options, TokenOptions.describe(), "A sample")
-    texts, metadata = SAMPLES[name].load()
-    return Corpus.from_texts(
-        texts,
-        metadata,
-        options=TokenOptions(**options),
-        name=SAMPLES[name].label,
-        source={"sample": name},
-        progress=progress,
+    check_options(options, "A sample")
+    about = {"name": SAMPLES[name].label, "source": {"sample": name}}
+    texts, table = SAMPLES[name].load()
+    return prepared(
+        texts, table, options | {"language": options.get("language") or "en"}, progress, **about
     )

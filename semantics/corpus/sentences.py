@@ -12,7 +12,7 @@ has hardly any sentence punctuation.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -39,7 +39,7 @@ _UNSPACED_WRAP = re.compile("(?<=[\u3001-\u9fff，])\n(?=[\u3001-\u9fff，])")
 _UNWRAPPED = 200  # characters in a line
 _OTHER_SPACES = "\x85\xa0\u2009\u2028\u2029\u202f\u3000"
 
-Texts = Sequence[str] | pa.Array | pa.ChunkedArray
+Texts: TypeAlias = Sequence[str] | pa.Array | pa.ChunkedArray
 
 
 class Pieces(NamedTuple):

@@ -67,7 +67,7 @@ def joined(
 
 def edited(metadata: pd.DataFrame, edits: Edits) -> pd.DataFrame:
     """The metadata with cells changed or columns added. A column's type follows its cells."""
-    result = metadata.copy()
+    result = metadata.copy(deep=False)
     for column in dict.fromkeys(column for cells in edits.values() for column in cells):
         new = {name: cells[column] for name, cells in edits.items() if column in cells}
         old = as_text(metadata[column]) if column in metadata else ""

@@ -38,3 +38,21 @@ def zipf(ranks: pd.DataFrame) -> go.Figure:
     return theme.figure(
         [law, words], xaxis=axis | {"title": "Rank"}, yaxis=axis | {"title": "Count"}
     )
+
+
+def dispersion(slices: pd.DataFrame) -> go.Figure:
+    """A word's uses in equal slices of the text, from its start to its end."""
+    bars = go.Bar(
+        x=(slices["start"] + slices["end"]) / 2,
+        y=slices["uses"],
+        width=0.9 * (slices["end"] - slices["start"]),
+        marker={"color": theme.BLUE},
+        hovertext=labels(slices["document"].astype(str).str.slice(0, 60)),
+        hovertemplate="%{y:,} near %{hovertext}<extra></extra>",
+    )
+    return theme.figure(
+        [bars],
+        height=190,
+        xaxis={"title": "Place in the text", "range": [0, 100], "ticksuffix": "%"},
+        yaxis={"title": "Uses", "tickformat": ",d", **({"dtick": 1} if bars.y.max() < 4 else {})},
+    )

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle
@@ -41,6 +43,5 @@ def test_a_folder_becomes_vectors(page, tmp_path):
     page.locator("input[type=file]").set_input_files(folder)
     expect(number(page, "Words")).to_have_text("16")
     page.get_by_role("button", name="Build vectors").click()
-    page.get_by_role("button", name="Explore the vectors").click()
-    expect(page.get_by_role("heading", name="Neighbors")).to_be_visible()
-    expect(page.get_by_role("button", name="birds").first).to_be_visible()
+    expect(page.get_by_role("heading", name="Map", level=1)).to_be_visible()
+    expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile("essays"))

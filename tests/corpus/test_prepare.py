@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semantics import File, InputError, read_corpus
+from semantics import File, InputError, load, read_corpus
+from semantics.cli import main
 from semantics.files.chapters import chapters
 from semantics.files.split import choose_split, split_text
 
@@ -130,3 +131,15 @@ def test_metadata_names_what_it_misses_and_can_be_edited():
 def test_a_table_of_texts_beside_other_files_stays_text():
     reviews = File("r.csv", b"play,text\nb,It was fine\nb,It was long\nb,I slept well\n")
     assert len(read_corpus([*PLAYS, reviews]).metadata) == 5
+
+
+def test_the_command_line_prepares_too(tmp_path):
+    (tmp_path / "a.txt").write_text("ACT 1\nKING: New York honours kings. Honour the king.")
+    (tmp_path / "g.csv").write_text("file,genre\na,farce")
+    flags = ["--lemmas", "--drop-speakers", "--drop-lines", "act #", "--split", "file"]
+    flags += ["--replacements", "new york=nyc", "--metadata", str(tmp_path / "g.csv")]
+    out = ["--method", "counts", "--with-text", "--quiet", "--out", str(tmp_path / "m")]
+    assert main(["build", str(tmp_path / "a.txt"), *flags, *out]) == 0
+    corpus = load(tmp_path / "m").corpus
+    assert corpus.word_counts.to_dict() == {"honour": 2, "king": 2, "nyc": 1, "the": 1}
+    assert corpus.metadata["genre"].tolist() == ["farce"]

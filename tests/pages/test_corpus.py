@@ -2,18 +2,18 @@ from pathlib import Path
 
 import pytest
 
-from pages.ui import state
-from semantics.web.cache import Cache
+import semantics
+from semantics import File, read_corpus
 
-VIEWS = ["Top words", "Zipf's law", "Tokens", "Concordance", "Documents"]
+VIEWS = ["Top words", "Zipf's law", "Tokens", "Concordance", "Documents", "Prepare"]
 ESSAY = ("essay.txt", "The Café sold tea.\nThe café sold cake in 1984.".encode())
 TABLE = ("r.csv", b"title,stars,review\nFine tea,5,The tea was very good\nBad cake,1,It was dry\n")
 
 
-def upload(visitor, *files):
+def upload(visitor, *files, box=0):
     for name, data in files:
         Path(name).write_bytes(data)  # for "Show the code"
-    visitor.at.file_uploader[0].set_value([(name, data, "text/plain") for name, data in files])
+    visitor.at.file_uploader[box].set_value([(name, data, "text/plain") for name, data in files])
     return visitor.run()
 
 
@@ -35,99 +35,136 @@ def student(visitor):
     return visitor
 
 
-def test_upload_check_and_build(student):
-    upload(student, ESSAY)
-    assert numbers(student) == ["2", "10", "7"]
-    assert widget(student.at.selectbox, "Encoding").options[0] == "utf-8 (detected)"
-    student.click("Build vectors")
-    assert "café" in student.workspace.model(student.workspace.active_model)
-    assert "Explore the vectors" in student.text
+def shown(visitor):
+    return visitor.workspace.corpus(visitor.address["corpus"])
 
 
-@pytest.mark.parametrize("view", VIEWS)
+def prepare(visitor, **changes):
+    visitor.open("corpus", view="Prepare", corpus=visitor.address["corpus"], **changes)
+    preview = visitor.text
+    visitor.click("Apply")
+    return preview
+
+
+def build(visitor):
+    corpus = visitor.address["corpus"]
+    space = visitor.use(semantics.build(visitor.workspace.corpus(corpus), "counts"))
+    visitor.open("corpus", corpus=corpus)
+    return space.key
+
+
 @pytest.mark.parametrize("file", [TABLE, ("x.txt", b"word"), ("zh.txt", "我喜欢喝茶。".encode())])
-def test_every_view_has_code_that_gives_its_table(student, view, file):
+def test_every_view_has_code_that_gives_its_table(student, file):
     upload(student, file)
-    student.open("corpus", view=view)
-    assert not student.at.warning
-    assert student.check_code() == 1
+    for view in VIEWS:
+        student.open("corpus", view=view)
+        assert not student.at.warning
+        assert student.check_code() == 1
 
 
-def test_the_text_column_can_be_changed(student):
+def test_every_choice_is_previewed_and_can_be_changed_later(student):
     upload(student, TABLE)
-    assert numbers(student)[1] == "8"
-    widget(student.at.selectbox, "Text column").set_value("title")
-    student.run()
+    assert numbers(student) == ["2", "8", "7", "English"]
+    assert "Words **8 → 4**" in prepare(student, text_column="title")
     assert numbers(student)[1] == "4"
-    assert names(student) == ["r"]
+    preview = prepare(student, text_column="review", lemmas="true", replacements="tea, chai\ndry =")
+    assert "After: the chai be very good" in preview
+    assert shown(student).tokens(1) == ["it", "be"]
     assert student.check_code() == 1
+    prepare(student, lemmas="false", language="de")
+    assert numbers(student)[3] == "German"
+    assert shown(student).tokens(1) == ["it", "was"]
+    assert names(student) == ["r"]
+    assert len(student.workspace.files.list()) == 1
 
 
 def test_the_encoding_and_split_can_be_changed(student):
     upload(student, ESSAY)
-    widget(student.at.selectbox, "One document for each").set_value("file")
-    student.run()
-    widget(student.at.selectbox, "Encoding").set_value("windows-1252")
-    student.run()
-    corpus = student.workspace.corpus(student.workspace.active_corpus)
-    assert len(corpus.metadata) == 1
-    assert "cafã" in corpus.words
+    prepare(student, split="file", encoding="windows-1252")
+    assert len(shown(student).metadata) == 1
+    assert "cafã" in shown(student).words
 
 
-def test_a_failed_upload_changes_nothing(student):
+def test_a_failed_upload_changes_nothing_and_waits_to_be_discarded(student):
     upload(student, ESSAY)
-    student.click("Build vectors")
-    before = student.workspace.active_model, student.workspace.active_corpus, numbers(student)
+    before = student.workspace.active_corpus, numbers(student)
     upload(student, ("scan.png", b"\x89PNG"))
     assert "“scan.png” could not be read. It is a picture" in student.text
-    assert before == (
-        student.workspace.active_model,
-        student.workspace.active_corpus,
-        numbers(student),
-    )
+    student.open("corpus")
+    assert before == (student.workspace.active_corpus, numbers(student))
+    student.click("Discard")
+    assert not student.workspace.files.list("upload")
 
 
-def test_one_bad_file_is_named_and_more_can_be_added(student):
-    upload(student, ESSAY, ("broken.zip", b"PK"))
+def test_adding_a_file_keeps_the_passages(student):
+    upload(student, ("book.txt", b"The river runs to the sea. " * 1000), ("broken.zip", b"PK"))
     assert "broken" in student.at.warning[0].value
-    widget(student.at.checkbox, "Add to the corpus shown").check()
-    upload(student, ("essay.txt", b"More tea."))
-    assert numbers(student)[:2] == ["2", "12"]
+    passages = len(shown(student).metadata)
+    student.open("corpus", append="true")
+    upload(student, ("book.txt", b"More tea."))
+    assert passages > 20
+    assert numbers(student)[:2] == [str(passages + 1), "6,002"]
     assert len(names(student)) == 1
 
 
-def test_token_options_never_change_a_models_text(student):
+def test_a_model_keeps_its_text_and_both_corpora_keep_their_files(student):
     upload(student, ESSAY)
-    student.click("Build vectors")
-    student.click("Add English stop words")
+    model = build(student)
+    student.open("corpus", view="Prepare")
+    student.click("Add this text's function words (English)")
     student.click("Apply")
     assert numbers(student)[1] == "7"
-    assert len(student.workspace.model(student.workspace.active_model).corpus.ids) == 10
+    assert len(student.workspace.model(model).corpus.ids) == 10
+    assert len(student.workspace.files.list()) == 2
 
 
-def test_token_options_work_once_the_files_are_gone(student, monkeypatch):
-    upload(student, ESSAY)
-    monkeypatch.setattr(state, "RESULTS", Cache(10**8, 60))
-    widget(student.run().toggle, "Lowercase").set_value(False)
+def test_a_corpus_without_its_files_can_still_be_prepared(student):
+    student.workspace.active_corpus = student.workspace.add_corpus(read_corpus(File(*ESSAY)))
+    student.open("corpus")
+    prepare(student, lowercase="false")
+    assert "Café" in shown(student).words
+    assert len(names(student)) == 2
+
+
+def test_a_joined_table_reaches_the_model_and_filters_the_concordance(student):
+    upload(student, ("a.txt", b"Honour first. " * 30), ("b.txt", b"My honours last."))
+    model = build(student)
+    student.open("corpus", view="Documents")
+    upload(student, ("genres.csv", b"file,genre\na,sad\nb,glad\nc,odd\n"), box=-1)
+    assert "match nothing, or repeat an earlier row: “c”" in student.text
+    assert student.check_code() == 1
+    assert student.workspace.model(model).corpus.metadata["genre"].tolist() == ["sad", "glad"]
+
+    student.open("corpus", view="Concordance", word="honour*")
+    student.at.number_input(key="page").set_value(2)
     student.run()
-    student.click("Apply")
-    assert "Café" in student.workspace.corpus(student.workspace.active_corpus).words
-    assert "upload the files again" in student.text
+    assert "31 times: honour 30, honours 1. These are uses 21 to 31" in student.text
+    assert len(student.shared[0][0]) == 31
+    student.open("corpus", view="Concordance", word="honour*", by="genre", group="glad")
+    assert student.shared[0][0]["word"].tolist() == ["honours"]
+    assert student.check_code() == 1
+
+    student.open("corpus", view="Documents")
+    student.click("Remove genres")
+    assert "genre" not in shown(student).metadata
+    assert len(student.workspace.files.list()) == 1
 
 
-def test_paste_rename_and_delete(visitor):
+def test_paste_once_then_rename_and_delete(visitor):
     visitor.open("corpus", add="Paste", corpus="Pets (sample)")
     visitor.at.text_area(key="pasted").set_value("the cat sat\nthe dog ran\nthe end")
     visitor.click("Read this text")
-    assert numbers(visitor) == ["3", "8", "6"]
+    visitor.click("Read this text")
+    assert numbers(visitor)[:3] == ["3", "8", "6"]
     widget(visitor.at.text_input, "New name").set_value("Mine")
     visitor.click("Save")
     assert names(visitor) == ["Mine"]
     visitor.click("Yes, delete it")
     assert names(visitor) == []
+    assert not visitor.workspace.files.list()
 
 
-def test_a_sample_builds_in_one_click(student):
+def test_a_sample_builds_in_one_click_and_opens_on_the_map(student):
     student.click("Build vectors")
     assert names(student) == ["Pets"]
-    assert "Explore the vectors" in student.text
+    assert student.at.title[0].value == "Map"

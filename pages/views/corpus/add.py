@@ -1,177 +1,106 @@
-"""Corpus: upload or paste text, and read it in the background."""
+"""Corpus: upload or paste text, and read it in a worker."""
 
-import uuid
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.ui import jobs, state, widgets
-from pages.ui.text import counted, md
-from semantics import limits
+from pages.ui import address, controls, jobs, state, uploads
+from pages.ui.text import md
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.read import File, read_corpus
-from semantics.errors import InputError
-from semantics.files.decode import COMMON_ENCODINGS
+from semantics.corpus.read import OPTIONS, File
 from semantics.files.split import label
-from semantics.progress import Progress, part
-from semantics.web.cache import MISSING
-from semantics.web.jobs import Job
-from semantics.web.server import queue
+from semantics.web import originals
+from semantics.web.hosting import hosting
+from semantics.web.store import StoredFile
 
-_READS = "corpus"  # the first item of such a job's key
-_FAILED = "failed"  # in place of a corpus's key, for an upload whose encoding was not found
+CHOICES = ["header_row", *(name for kind in OPTIONS for name in kind.describe())]  # under Prepare
+ABOUT_ONE_TEXT = [*CHOICES, "by", "group", "page", "document"]  # names in the address
+_WAYS = {"files": "Files", "folder": "Folder", "paste": "Paste"}
 
 
-def show() -> None:
-    ways = {"files": "Files", "folder": "Folder", "paste": "Paste"}
-    way = widgets.choice("Add your own text", ways, "add")
-    key = f"upload-{way}-{st.session_state.setdefault('_uploads', 0)}"
-    if way == "paste":
-        with st.form("paste", border=False):
+def show(corpus: Corpus | None) -> None:
+    way, box = controls.choice("Add your own text", _WAYS, "add"), st.container()
+    extendable = corpus and has_uploads(corpus)
+    old = corpus if extendable and controls.toggle("Add to the corpus shown", "append") else None
+    with box:
+        if way == "paste":
             hint = "Type or paste anything. A few short lines become one document each."
-            st.text_area("Text", key="pasted", height=170, placeholder=hint)
-            st.form_submit_button("Read this text", on_click=_pasted)
-        return
-    st.file_uploader(
-        "Text files" if way == "files" else "A folder of text files",
-        accept_multiple_files=True if way == "files" else "directory",
-        key=key,
-        on_change=_uploaded,
-        args=[key],
-        max_upload_size=limits.TEXT_BYTES // 1_000_000,
-        label_visibility="collapsed",
-    )
-    st.caption(
-        "Text, PDF, Word, EPUB, HTML, Markdown, subtitles, CSV, Excel, JSON or CoNLL-U, in any "
-        "language. Zip many files to upload them faster."
-    )
-    if files_of(st.session_state.get("corpus")):
-        st.checkbox("Add to the corpus shown", key=f"append-{key}")
+            text = controls.text("Text", "", "pasted", lines=5, placeholder=hint)
+            if controls.action("Read this text") and text.strip():
+                file = File("pasted.txt", text.encode("utf-8-sig", "replace"))
+                _take(old, [file], label(text.strip().partition("\n")[0]))
+        else:
+            uploads.uploader(
+                "Text files" if way == "files" else "A folder of text files",
+                f"upload-{way}",
+                partial(_take, old),
+                accept_multiple_files=True if way == "files" else "directory",
+                max_upload_size=hosting().upload_mb,
+                label_visibility="collapsed",
+            )
+            st.caption(
+                "Text, PDF, Word, EPUB, HTML, subtitles, chats, CSV, Excel, JSON and more, in any "
+                "language. Zip many files to upload them faster."
+            )
+    for upload in state.workspace().files.list(originals.WAITING):
+        _waiting(upload, old)
 
 
-def follow() -> bool:
-    """Show reading under way (then True), or why it failed. At its end, switch to the corpus."""
-    watched: list[Job] = st.session_state.setdefault("_reading", [])
-    active = queue().active(state.workspace().owner)
-    watched += [job for job in active if job.key[0] == _READS and job not in watched]
-    for job in [job for job in watched if job.state in ("done", "cancelled")]:
-        watched.remove(job)
-        if job.state == "done":
-            show_next(job.result)
-    if (key := st.session_state.pop("_next_corpus", None)) is not None:
-        st.session_state["corpus"] = key
-    with st.container():
-        for job in watched:
-            if job.state == "failed":
-                st.error(f"{md(job.error)} Your corpora and models are as they were.")
-                _offer_encoding(job)
-        if running := [job for job in watched if job.state != "failed"]:
-            jobs.watch(running)
-    return bool(running)
+def is_own(corpus: Corpus) -> bool:
+    return any(e.key == corpus.key and not e.shared for e in state.workspace().corpora())
 
 
-def show_next(key: str) -> None:
-    st.session_state["_next_corpus"] = key
+def has_uploads(corpus: Corpus) -> bool:
+    files = originals.files_of(state.workspace(), corpus)
+    return "sample" not in corpus.source and originals.from_the_start(corpus, files)
 
 
-def files_of(key: str | None) -> list[File]:
-    """Uploads stay in memory for a while, so that they can be read again in another way."""
-    files = state.RESULTS.get((_READS, state.workspace().owner, key))
-    return [] if files is MISSING else files
+def files_for(old: Corpus, options: dict[str, Any]) -> list[StoredFile]:
+    """The stored files of a corpus, without a table of metadata that the options no longer name."""
+    table = old.source.get("options", {}).get("metadata")
+    files = originals.files_of(state.workspace(), old)
+    return [file for file in files if file.name != table or table == options.get("metadata")]
 
 
 def read(
-    files: list[File], options: dict[str, Any], old: Corpus | None = None, name: str = ""
+    options: dict[str, Any], old: Corpus | None, new: StoredFile | None = None, name: str = ""
 ) -> None:
-    def work(progress: Progress) -> Corpus:
-        corpus = read_corpus(files, progress=progress, **options)
-        corpus.name = name or corpus.name
-        return corpus
-
-    start(f"Reading {name or counted(len(files), 'file')}", work, files, old)
-
-
-def start(
-    title: str, work: Callable[[Progress], Corpus], files: list[File], old: Corpus | None = None
-) -> None:
-    """Keep the corpus that `work` makes. It replaces `old`, unless a model was built from that."""
-    workspace = state.workspace()
-    place = (_READS, workspace.owner)
-
-    def run(progress: Progress) -> str:
-        try:
-            corpus = work(part(progress, 0, 0.9))
-        except InputError as error:
-            state.RESULTS.put((*place, _FAILED), files if _is_undecoded(str(error)) else [])
-            raise
-        progress(0.9, "Saving")
-        workspace.active_corpus = key = workspace.add_corpus(corpus)
-        spare = {e.key for e in workspace.corpora() if not e.shared}
-        if old and old.key in spare - {e.about.get("corpus") for e in workspace.models()}:
-            workspace.delete(old.key)
-            workspace.rename(key, corpus.name)
-            state.RESULTS.put((*place, old.key), [])
-        state.RESULTS.put((*place, key), files)
-        return key
-
-    job = queue().submit(workspace.owner, (_READS, uuid.uuid4().hex), title, run)
-    earlier = [other for other in st.session_state.get("_reading", []) if other.active]
-    st.session_state["_reading"] = [*earlier, job]
-    st.session_state["_uploads"] = st.session_state.get("_uploads", 0) + 1  # empties the widgets
-    job.wait(0.6)
+    """Start reading `old` again, or a `new` upload, or both together."""
+    kept = files_for(old, options) if old else []
+    files = [file for file in kept if not new or file.name != new.name] + ([new] if new else [])
+    keep = partial(originals.keep, old.key if old and is_own(old) else None, files)
+    name = old.name if old else name
+    source = None if old and has_uploads(old) else old  # whose text is read, with no files
+    title = f"Reading {_label(new) if new else name}"
+    jobs.start(title, originals.read, files, options, source, name, keep=keep)
 
 
-def changed(key: str) -> None:
-    """After a rename, stay on the corpus. After a delete, let go of its files and show another."""
-    workspace = state.workspace()
-    keys = [entry.key for entry in workspace.corpora()]
-    if key not in keys:
-        state.RESULTS.put((_READS, workspace.owner, key), [])
-    workspace.active_corpus = key if key in keys else next(iter(keys), None)
-    show_next(workspace.active_corpus or "sotu")
+def _take(old: Corpus | None, files: list[File], name: str = "") -> None:
+    stored = originals.store(state.workspace(), files)
+    address.change(pasted=None)
+    if not old:
+        address.change(word=None, **dict.fromkeys(ABOUT_ONE_TEXT))
+    read(_options(old), old, stored, name)
 
 
-def options_of(corpus: Corpus) -> dict[str, Any]:
-    return corpus.source.get("options", {}) | corpus.options.changed()
+def _options(old: Corpus | None) -> dict[str, Any]:
+    """A corpus that gains a file keeps its documents."""
+    if not old:
+        return {}
+    divided = {"split": "auto"} if old.source.get("split") not in (None, "file") else {}
+    return divided | originals.options_of(old)
 
 
-def _uploaded(key: str) -> None:
-    files = widgets.take_uploads(key)
-    earlier = (
-        files_of(st.session_state.get("corpus")) if st.session_state.get(f"append-{key}") else []
-    )
-    if files and earlier:
-        old = state.workspace().corpus(st.session_state["corpus"])
-        read([*earlier, *files], options_of(old), old, old.name)
-    elif files:
-        read(files, {})
+def _waiting(file: StoredFile, old: Corpus | None) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.caption(f"Not read yet: {md(_label(file))}")
+        if "/" in file.name and controls.action("Read", f"read-{file.name}"):
+            read(_options(old), old, file)
+        if controls.action("Discard", f"discard-{file.name}"):
+            state.workspace().files.delete(file.kind, file.name)
+            st.rerun()
 
 
-def _pasted() -> None:
-    text = st.session_state["pasted"]
-    file = File("pasted.txt", text.encode("utf-8-sig", "replace"))
-    read([file], {}, name=label(text.strip().partition("\n")[0]))
-
-
-def _is_undecoded(error: str) -> bool:
-    return "utf-8" in error.lower()
-
-
-def _offer_encoding(job: Job) -> None:
-    with widgets.row():
-        if _is_undecoded(job.error) and (files := files_of(_FAILED)):
-            st.selectbox(
-                "Or try this encoding",
-                COMMON_ENCODINGS,
-                index=None,
-                key=f"retry-{id(job)}",
-                on_change=lambda: read(files, {"encoding": st.session_state[f"retry-{id(job)}"]}),
-                width=220,
-            )
-        st.button(
-            "Dismiss",
-            f"dismiss-{id(job)}",
-            on_click=st.session_state["_reading"].remove,
-            args=[job],
-        )
+def _label(file: StoredFile) -> str:
+    return file.name.split("/", 1)[-1]

@@ -1,0 +1,105 @@
+"""Corpus: every use of a word, a page at a time, and its spread through the text."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.ui import controls, output, widgets
+from pages.ui.text import counted, listed, md
+from pages.views.corpus.words import code
+from semantics.corpus import concordance
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import example_word
+from semantics.files.metadata import as_text
+from semantics.plots.corpus import dispersion
+from semantics.web import snippets
+
+_LINES, _GROUPS = 20, 1_000
+_ORDERS = {"text": "Text order", "left": "Word before", "right": "Word after"}
+_FAVORITES = ("love", "war", "tezvo")
+_STYLE = """<style>
+.uses div {display:grid; grid-template-columns:1fr auto 1fr 9em; gap:.4em; padding:.15em 0;
+  border-bottom:1px solid #8A8F9833; font-size:.92em}
+.uses span, .uses small {overflow:hidden; white-space:nowrap}
+.uses span:first-child {display:flex; justify-content:flex-end}
+.uses small {opacity:.7; text-overflow:ellipsis}
+@media (max-width:700px) {.uses div, .uses span:first-child {display:block}
+  .uses span:first-child {display:inline} .uses span, .uses small {white-space:normal}}
+</style>"""
+
+
+def show(corpus: Corpus) -> None:
+    with widgets.row():
+        about = "A \\* stands for any letters, as in honour\\*."
+        example = example_word(corpus, _FAVORITES, among=500)
+        word = controls.text(
+            "Word or phrase", example, "word", width=230, help=about, clears=["page"]
+        )
+        order = controls.choice("Sort by", _ORDERS, "sort", clears=["page"])
+        documents, which = _group(corpus)
+    places = concordance.positions(corpus, word)
+    places = places if documents is None else concordance.within(corpus, places, documents)
+    if not len(places):
+        st.info(f"“{md(word)}” does not occur in {'this group' if which else 'this order'}.")
+        return
+    figure = dispersion(concordance.dispersion(corpus, places))
+    output.chart(figure, "How often it occurs in each part of the text")
+    length = len(concordance.query_words(corpus, word))
+    pages = -(-len(places) // _LINES)
+    with widgets.row():
+        page = (
+            controls.number(f"Page, of {pages:,}", "page", 1, pages, 1, width=150)
+            if pages > 1
+            else 1
+        )
+        first = (page - 1) * _LINES
+        shown = concordance.ordered(corpus, places, order, length)[first : first + _LINES]
+        st.caption(
+            f"It occurs {counted(len(places), 'time')}{_forms(corpus, places, word)}. These are "
+            f"uses {first + 1:,} to {first + len(shown):,}. A vector is built from such lines."
+        )
+    st.html(_STYLE + _aligned(concordance.lines(corpus, shown, length)))
+
+    def everything() -> pd.DataFrame:
+        return concordance.concordance(corpus, word, None, order=order, documents=documents)
+
+    last = snippets.call("semantics.concordance", corpus, word, None, order=order, **which)
+    output.share("concordance", everything, figure, code(corpus, last), title=f"Uses of {word}")
+
+
+def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any]]:
+    """A mask of the chosen documents, and the keyword that gives it in code."""
+    sizes = corpus.metadata.head(20 * _GROUPS).nunique()
+    if not (columns := [name for name, size in sizes.items() if 1 < size <= _GROUPS]):
+        return None, {}
+    more: dict[str, Any] = {"width": 170, "placeholder": "All documents"}
+    by = controls.select("Only in", columns, "by", clears=["group", "page"], **more)
+    if by is None:
+        return None, {}
+    cells = as_text(corpus.metadata[by])
+    values = cells.unique() if by == "name" else sorted(cells.unique())
+    labels = {value or "(blank)": value for value in values}
+    group = labels[controls.select(md(by), labels.keys(), "group", clears=["page"], width=220)]
+    mask = (cells == group).to_numpy()
+    (value,) = corpus.metadata[by][mask].head(1).tolist()
+    test = ".isna()" if pd.isna(value) else f" == {value!r}"
+    return mask, {"documents": snippets.Name(f"corpus.metadata[{by!r}]{test}")}
+
+
+def _forms(corpus: Corpus, places: np.ndarray, word: str) -> str:
+    if "*" not in word.partition(" ")[0]:
+        return ""
+    counts = pd.Series(corpus.ids[places]).value_counts()
+    return ": " + listed([f"{corpus.words[i]} {count:,}" for i, count in counts.items()])
+
+
+def _aligned(lines: pd.DataFrame) -> str:
+    rows = (
+        f'<div dir="auto"><span>{left}</span> <b>{word}</b> <span>{right}</span> '
+        f'<small title="{name}">{name}</small></div>'
+        for left, word, right, name in lines.astype(str).map(escape).itertuples(index=False)
+    )
+    return f'<section class="uses">{"".join(rows)}</section>'

@@ -1,0 +1,144 @@
+"""Corpus: how the text is read and cut into words, with a preview of any change."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pages.ui import address, controls, jobs, output, widgets
+from pages.ui.text import listed, md
+from pages.views.corpus import add, words
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import LANGUAGES, stop_words
+from semantics.corpus.read import OPTIONS, ReadOptions
+from semantics.corpus.tokens import TokenOptions
+from semantics.files.decode import COMMON_ENCODINGS
+from semantics.web import originals
+
+_ABOUT = {name: about for kind in OPTIONS for name, about in kind.describe().items()}
+_SPLITS = {
+    "file": "File",
+    "chapter": "Chapter or heading",
+    "paragraph": "Paragraph",
+    "line": "Line",
+    "length": "Passage",
+    "auto": "Whichever suits each file",
+}
+_WORD_RULES = ["lowercase", "punctuation", "phrases", "markers", "emoji", "fold_marks"]
+_WORD_RULES += ["numbers", "addresses"]
+_OWN_CONTROLS = ("split", "passage_words", "text_column", "encoding", "header")
+_READ_AT_ONCE = 3_000_000  # words; a preview of more waits for a click
+_OFFERED = 150  # stop words
+
+
+def show(corpus: Corpus) -> None:
+    now = originals.options_of(corpus)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        chosen = _text_controls(corpus, now)
+        if add.has_uploads(corpus):
+            chosen |= _file_controls(corpus, now)
+        elif corpus.source.get("read"):
+            st.caption("Only this corpus's text was kept. To divide it anew, upload it again.")
+    options = {name: value for name, value in (now | chosen).items() if value is not None}
+    with right:
+        if all(kind.pick(options) == kind.pick(now) for kind in OPTIONS):
+            st.caption("Change a setting to see here what it would do, before you apply it.")
+            words.tokens_of(corpus, int(corpus.document_of(np.array(0))))
+            return
+        with widgets.row():
+            apply = controls.action("Apply", type="primary")
+            st.button("Undo", on_click=address.change, kwargs=dict.fromkeys(add.CHOICES))
+            st.caption("Models that are already built keep the text as it was.")
+        if apply:
+            address.change(**dict.fromkeys(add.CHOICES))
+            add.read(options, corpus)
+        _preview(corpus, options)
+
+
+def _text_controls(corpus: Corpus, now: dict[str, Any]) -> dict[str, Any]:
+    detected = "Detect" if "language" in now else f"{LANGUAGES[corpus.language]} (detected)"
+    chosen = {"language": _select("language", {"detect": detected} | LANGUAGES, now, "detect")}
+    for name in ("lemmas", "drop_speakers"):
+        about = _ABOUT[name]
+        chosen[name] = controls.toggle(about.label, name, now.get(name, False), help=md(about.help))
+    with st.expander("Replace or leave out"):
+        for name, hint in ("replacements", "colour = color\nnew york = nyc"), ("drop_lines", "[*]"):
+            typed = _text(name, "\n".join(now.get(name, ())), placeholder=hint).splitlines()
+            chosen[name] = [
+                _rule(line) if name == "replacements" else line for line in typed if line.strip()
+            ]
+        typed = _text("stop_words", " ".join(now.get("stop_words", ()))).replace(",", " ").split()
+        chosen["stop_words"] = typed
+        if controls.action(f"Add this text's function words ({LANGUAGES[corpus.language]})"):
+            address.go(stop_words=" ".join(dict.fromkeys(typed + stop_words(corpus)[:_OFFERED])))
+    with st.expander("What counts as a word"):
+        rules = widgets.settings_form(TokenOptions, _WORD_RULES, values=now)
+    return chosen | dict.fromkeys(_WORD_RULES) | rules
+
+
+def _file_controls(corpus: Corpus, now: dict[str, Any]) -> dict[str, Any]:
+    """Each starts at what was found in the files."""
+    source, chosen = corpus.source, {}
+    if source.get("text_column"):
+        columns = {column: column for column in source["text_columns"]}
+        chosen["text_column"] = _select("text_column", columns, now, source["text_column"])
+    if source.get("split"):
+        chosen["split"] = _select("split", _SPLITS, now, source["split"])
+    shown = ["passage_words"] * ((chosen.get("split") or source.get("split")) in ("length", "auto"))
+    shown += [n for n in ReadOptions.describe() if n not in _OWN_CONTROLS]
+    with st.expander("How the files are read"):
+        if found := list(source.get("encodings", {})):
+            detected = "Detect" if "encoding" in now else f"{', '.join(found[:3])} (detected)"
+            encodings = {"detect": detected} | {name: name for name in COMMON_ENCODINGS}
+            chosen["encoding"] = _select("encoding", encodings, now, "detect")
+        if (header := source.get("header")) is not None:
+            asked = controls.toggle(_ABOUT["header"].label, "header_row", header)
+            chosen["header"] = asked if asked != header else now.get("header")
+        return chosen | dict.fromkeys(shown) | widgets.settings_form(ReadOptions, shown, values=now)
+
+
+def _select(name: str, labels: dict[str, str], now: dict[str, Any], automatic: str) -> Any:
+    """None while it stands at what was found with no choice made."""
+    start, about = now.get(name, automatic), _ABOUT[name]
+    labels = {start: start} | labels if start not in labels else labels
+    value = controls.select(about.label, labels, name, start, help=md(about.help))
+    return None if value == "detect" or (value == automatic and name not in now) else value
+
+
+def _text(name: str, value: str, **more: Any) -> str:
+    return controls.text(
+        _ABOUT[name].label, value, name, lines=3, help=md(_ABOUT[name].help), **more
+    )
+
+
+def _rule(line: str) -> str:
+    """Two columns pasted from a spreadsheet or a CSV file are a replacement too."""
+    sign = next((sign for sign in ("=", "\t", "->", "→", ";", ",") if sign in line), "=")
+    return line.replace(sign, "=", 1)
+
+
+def _preview(corpus: Corpus, options: dict[str, Any]) -> None:
+    files = add.files_for(corpus, options)
+    button = "Preview the change" if len(corpus.ids) > _READ_AT_ONCE else None
+    changes, notes = jobs.compute(
+        "Trying it", originals.preview, files, options, corpus, button=button
+    )
+    sizes = (
+        f"{name} **{before:,} → {after:,}**" if before != after else f"{name} {after:,}"
+        for name, before, after in changes.sizes.itertuples()
+    )
+    st.markdown(" · ".join(sizes))
+    if notes:
+        st.caption(" ".join(map(md, notes[:10])))
+    if changes.names:
+        st.caption(f"The first documents would be: {listed(changes.names)}.")
+    for before, after in changes.sentences:
+        st.markdown(
+            f":gray[Before: {md(before) or '(nothing)'}]  \nAfter: {md(after) or '(nothing)'}"
+        )
+    if len(changes.words):
+        st.caption("The words whose counts change most:")
+        output.table(changes.words, height=250)
+    else:
+        st.caption("No word's count changes.")

@@ -1,0 +1,141 @@
+"""The files behind a corpus, kept in the workspace so that it can be read again.
+
+An upload is stored as one archive, under WAITING until it has been read, and then with its corpus.
+A table of metadata is stored beside them, as it came.
+"""
+
+import hashlib
+import io
+import zipfile
+from typing import Any
+
+import numpy as np
+
+from semantics.corpus import overview
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.read import File, read_corpus, reread
+from semantics.corpus.samples import sample_corpus
+from semantics.errors import InputError
+from semantics.limits import Limits
+from semantics.progress import Progress
+from semantics.web.store import StoredFile
+from semantics.web.workspace import Workspace
+
+WAITING = "upload"  # a kind of stored file
+
+
+def store(workspace: Workspace, files: list[File]) -> StoredFile:
+    """Its name is a digest, a slash and a label. The same upload twice is stored once."""
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for number, (name, data) in enumerate(files):
+            archive.writestr(zipfile.ZipInfo(f"{number}/{name}"), data)
+    label = files[0].name[-80:] + f" and {len(files) - 1:,} more" * (len(files) > 1)
+    digest = hashlib.sha256(packed.getbuffer()).hexdigest()[:16]
+    return workspace.files.put(WAITING, f"{digest}/{label}", packed.getvalue())
+
+
+def files_of(workspace: Workspace, corpus: Corpus) -> list[StoredFile]:
+    return [file for file in workspace.files.list() if file.kind == _kind(corpus.key)]
+
+
+def as_uploaded(workspace: Workspace, corpus: Corpus) -> list[File]:
+    """The files that the corpus's code snippet reads, its table of metadata included."""
+    stored = [File(file.name, file.read()) for file in files_of(workspace, corpus)]
+    return [f for file in stored for f in (_unpacked(file.data) if "/" in file.name else [file])]
+
+
+def from_the_start(corpus: Corpus, files: list[StoredFile]) -> bool:
+    """Whether it is read again from its source, and not merely from its own sentences."""
+    return "sample" in corpus.source or any("/" in file.name for file in files)
+
+
+def options_of(corpus: Corpus) -> dict[str, Any]:
+    """What was chosen for it. A language that was detected is no choice."""
+    chosen = corpus.source.get("options", {}) | corpus.options.changed()
+    chosen["language"] = corpus.source.get("language", corpus.options.language)
+    return {name: value for name, value in chosen.items() if value is not None}
+
+
+def read(
+    files: list[File],
+    options: dict[str, Any],
+    old: Corpus | None,
+    name: str,
+    progress: Progress,
+    limits: Limits,
+    **answers: Any,
+) -> Corpus:
+    """The corpus of these stored files or, if they hold no text, of `old`'s text.
+
+    `answers` are further options, which the visitor gave when asked about an unclear file.
+    """
+    options = options | answers
+    stored = dict(files)
+    table = options.get("metadata", "")
+    options = options | {"metadata": File(table, stored.pop(table)) if table in stored else None}
+    if stored:
+        uploads = [file for data in stored.values() for file in _unpacked(data)]
+        corpus = read_corpus(uploads, progress=progress, limits=limits, **options)
+    elif old is None:
+        raise InputError("The files were deleted. Add them again.")
+    elif sample := old.source.get("sample"):
+        corpus = sample_corpus(sample, progress=progress, **options)
+    else:
+        corpus = reread(old, progress=progress, **options)
+    corpus.name = name or corpus.name
+    return corpus
+
+
+def preview(
+    files: list[File],
+    options: dict[str, Any],
+    old: Corpus,
+    progress: Progress,
+    limits: Limits,
+) -> tuple[overview.Changes, list[str]]:
+    """What reading it again would change, and the new notes."""
+    new = read(files, options, old, "", progress, limits)
+    return overview.changes(old, new), [note for note in new.notes if note not in old.notes]
+
+
+def keep(
+    old_key: str | None, files: list[StoredFile], workspace: Workspace, new: Corpus
+) -> list[str]:
+    """Store a corpus with its files. It replaces the visitor's own `old_key`, unless a model needs
+    that one's words, or it has no files and so is the only copy of its text.
+    """
+    old = workspace.corpus(old_key) if old_key else None  # raises if it was deleted meanwhile
+    same = old is not None and _same_tokens(old, new)
+    modeled = any(entry.about.get("corpus") == old_key for entry in workspace.models())
+    stays = old is not None and not same and (modeled or not from_the_start(new, files))
+    if old and same and new.parse is None:
+        new.parse = old.parse
+    key = workspace.add_corpus(new)
+    for file in files:
+        if stays and file.kind != WAITING:
+            workspace.files.put(_kind(key), file.name, file.read())
+        else:
+            workspace.files.move(file, _kind(key))
+    if old and not stays:
+        workspace.files.delete(_kind(old.key))
+        workspace.replace_corpus(old.key, new)
+    return [key]
+
+
+def _same_tokens(old: Corpus, new: Corpus) -> bool:
+    arrays = ("ids", "sentence_starts", "document_starts")
+    return old.words == new.words and all(
+        np.array_equal(getattr(old, name), getattr(new, name)) for name in arrays
+    )
+
+
+def _kind(key: str) -> str:
+    return f"original-{key}"
+
+
+def _unpacked(data: bytes) -> list[File]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return [File(i.filename.partition("/")[2], archive.read(i)) for i in archive.infolist()]
+    except zipfile.BadZipFile:
+        raise InputError("The stored copy of the files is damaged. Upload them again.") from None
