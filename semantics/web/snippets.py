@@ -59,9 +59,14 @@ def open_corpus(corpus: Corpus, variable: str = "corpus") -> str:
     options = corpus.source.get("options", {}) | corpus.options.changed()
     if "sample" in corpus.source:
         return f"{variable} = {call('semantics.sample_corpus', corpus.source['sample'], **options)}"
-    files = corpus.source.get("files") or ["your_text.txt"]
-    source = files[0] if len(files) == 1 else files if len(files) <= 10 else FOLDER
+    files = text_files(corpus)
+    source = files[0] if len(files) == 1 else files
     return f"{variable} = {call('semantics.read_corpus', source, **options)}"
+
+
+def text_files(corpus: Corpus) -> list[str]:
+    files = corpus.source.get("files") or ["your_text.txt"]
+    return files if len(files) <= 10 else [FOLDER]
 
 
 def file_name(space: Space) -> str:

@@ -33,16 +33,10 @@ def kept(visitor):
     return Report.open(visitor.workspace.files)
 
 
-def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space):
-    space = visitor.use(dense_space)
-    for word in ("cat", "tea"):
-        visitor.open("neighbors", word=word)
-        visitor.click("Add to report")
+def run_notebook(visitor):
+    """Its cells, beside the files that come with it, must give the tables that were kept."""
     report = kept(visitor)
     views = [report.view(item) for item in report.items]
-    pd.testing.assert_frame_equal(views[1].rows, space.neighbors("tea"), check_dtype=False)
-    assert "word=tea" in views[1].link and views[1].recipes[space.name]["method"] == "svd"
-
     needs = [need for view in views for need in view.needs]
     packed = sources.with_files(export.to_notebook(report), needs, visitor.workspace)
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
@@ -54,6 +48,19 @@ def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space)
         exec(compile(ast.Module(steps, []), "cell", "exec"), names := {})
         pd.testing.assert_frame_equal(eval(ast.unparse(last), names), view.rows, check_dtype=False)
 
+
+def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space):
+    space = visitor.use(dense_space)
+    for word in ("cat", "tea"):
+        visitor.open("neighbors", word=word)
+        visitor.click("Add to report")
+    report = kept(visitor)
+    views = [report.view(item) for item in report.items]
+    pd.testing.assert_frame_equal(views[1].rows, space.neighbors("tea"), check_dtype=False)
+    assert "word=tea" in views[1].link and views[1].recipes[space.name]["method"] == "svd"
+
+    run_notebook(visitor)
+
     before = export.to_html(report)
     visitor.workspace.delete(space.key)
     assert export.to_html(kept(visitor)) == before
@@ -61,6 +68,18 @@ def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space)
     assert "no longer have" in visitor.text
     assert f"“Planted” ({len(space.corpus.ids):,} words) by the method SVD" in visitor.text
     assert "dimensions 6" in visitor.text and "lowercase on" in visitor.text
+
+
+@pytest.mark.parametrize("files", [2, 12])
+def test_the_notebook_comes_with_the_uploaded_text(visitor, files):
+    texts = [
+        (f"{i}.txt", b"Cats chase mice. Dogs chase cats. " * (i + 1), "") for i in range(files)
+    ]
+    visitor.open("corpus").file_uploader[0].set_value(texts)
+    visitor.run()
+    visitor.open("corpus", view="Concordance", word="mice")
+    visitor.click("Add to report")
+    run_notebook(visitor)
 
 
 def test_notes_order_and_removal(visitor):

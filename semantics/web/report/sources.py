@@ -13,11 +13,12 @@ from semantics.corpus.tokens import TokenOptions
 from semantics.models.methods import METHODS
 from semantics.space import Space
 from semantics.storage import model_file
-from semantics.web import snippets
+from semantics.web import originals, snippets
 from semantics.web.store import KIND, StoredFile
 from semantics.web.workspace import Workspace
 
 Source = Space | Corpus | StoredFile
+Need = tuple[str, str]  # a key or a kind of stored file, and the name by which code opens it
 
 
 def label(source: Source) -> str:
@@ -40,8 +41,8 @@ def paragraphs(sources: Sequence[Source]) -> list[str]:
     return [*told, f"The results were computed with Semantics Lab {version('semantics-lab')}."]
 
 
-def needs(sources: Sequence[Source], code: str) -> list[tuple[str, str]]:
-    """What `code` opens: a model's key or a kind of stored file, and the name that it opens."""
+def needs(sources: Sequence[Source], code: str) -> list[Need]:
+    """Those of the sources that `code` opens from a file."""
     found = []
     for source in sources:
         if isinstance(source, StoredFile):
@@ -49,41 +50,49 @@ def needs(sources: Sequence[Source], code: str) -> list[tuple[str, str]]:
         elif isinstance(source, Space):
             found.append((source.key, snippets.file_name(source)))
         if corpus := source if isinstance(source, Corpus) else getattr(source, "corpus", None):
-            names = [*corpus.source.get("files", ()), snippets.FOLDER]
-            found += [(f"original-{corpus.key}", name) for name in names]
+            found.append((corpus.key, snippets.text_files(corpus)[0]))
     return [need for need in found if repr(need[1]) in code]
 
 
-def missing(wanted: list[tuple[str, str]], workspace: Workspace) -> list[str]:
-    return list(dict.fromkeys(need[1] for need in wanted if not _readers(need, workspace)))
+def missing(wanted: list[Need], workspace: Workspace) -> list[str]:
+    return list(dict.fromkeys(need[1] for need in wanted if not _opener(need, workspace)))
 
 
-def with_files(notebook: str, wanted: list[tuple[str, str]], workspace: Workspace) -> bytes:
+def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes:
     """A ZIP of the notebook and of those of its files that still exist."""
-    packed = io.BytesIO()
-    files = {name: read for need in wanted for name, read in _readers(need, workspace).items()}
-    with zipfile.ZipFile(packed, "w") as archive:
+    openers = {need[1]: _opener(need, workspace) for need in wanted}
+    files = dict(file for opener in openers.values() if opener for file in opener())
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("report.ipynb", notebook, zipfile.ZIP_DEFLATED)
-        for name, read in files.items():
-            inside = [part for part in re.split(r"[/\\:]", name) if part.strip(".")]
-            archive.writestr("/".join(inside), read())
+        for name, data in files.items():
+            inside = [part for part in re.split(r"[/\\]", name) if part.strip(".")]
+            archive.writestr("/".join(inside), data)
     return packed.getvalue()
 
 
-def _readers(need: tuple[str, str], workspace: Workspace) -> dict[str, Callable[[], bytes]]:
+def _opener(need: Need, workspace: Workspace) -> Callable[[], list[tuple[str, bytes]]] | None:
     key, name = need
 
-    def model() -> bytes:
-        space, file = workspace.model(key), io.BytesIO()
-        model_file.save(space, file, corpus=space.corpus is not None)
-        return file.getvalue()
+    def model() -> list[tuple[str, bytes]]:
+        space = workspace.model(key)
+        model_file.save(space, file := io.BytesIO(), corpus=space.corpus is not None)
+        return [(name, file.getvalue())]
+
+    def text() -> list[tuple[str, bytes]]:
+        corpus = workspace.corpus(key)
+        folder, table = (
+            name * (name == snippets.FOLDER),
+            corpus.source.get("options", {}).get("metadata"),
+        )
+        files = originals.as_uploaded(workspace, corpus)
+        return [(folder * (file.name != table) + file.name, file.data) for file in files]
 
     if any(entry.key == key for entry in workspace.models()):
-        return {name: model}
-    stored = workspace.files.list(key) if KIND.fullmatch(key) else []
-    if name == snippets.FOLDER:
-        return {name + file.name: file.read for file in stored}
-    return {file.name: file.read for file in stored if file.name == name}
+        return model
+    if any(entry.key == key for entry in workspace.corpora()):
+        return text if originals.files_of(workspace, workspace.corpus(key)) else None
+    stored = workspace.files.get(key, name) if KIND.fullmatch(key) else None
+    return (lambda: [(name, stored.read())]) if stored else None
 
 
 def _model(space: Space) -> Iterator[str]:
