@@ -6,6 +6,8 @@ A user's patterns run in RE2, through Arrow, so their time is linear in the text
 import re
 from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -57,8 +59,10 @@ class PrepareOptions(Settings):
             )
 
 
-def without_lines(texts: Texts, options: PrepareOptions) -> tuple[Texts, list[str]]:
-    """The texts without the lines and labels that the options drop, and notes on how many."""
+def without_lines(
+    texts: Texts, metadata: pd.DataFrame, options: PrepareOptions
+) -> tuple[Texts, pd.DataFrame, list[str]]:
+    """What is left of the documents when lines and labels are dropped, and notes on how many."""
     steps = [(f"Lines like “{p}”", _line(p), "") for p in options.drop_lines if p.strip()]
     steps += [("Speaker labels", _SPEAKER, "\n")] * options.drop_speakers  # a turn ends a sentence
     notes = []
@@ -68,7 +72,11 @@ def without_lines(texts: Texts, options: PrepareOptions) -> tuple[Texts, list[st
         count = pc.sum(pc.count_substring(marked, "\uffff")).as_py()
         notes.append(f"{what} were left out ({count:,})." if count else f"{what} were not found.")
         texts = pc.replace_substring(marked, "\uffff", gap)
-    return texts, notes
+        left = np.asarray(pc.match_substring_regex(texts, r"\S"))
+        if not left.any():
+            raise InputError(f"{what} are all that the text has. Keep them, or narrow the pattern.")
+        texts, metadata = pc.filter(texts, left), metadata[left].reset_index(drop=True)
+    return texts, metadata, notes
 
 
 def _line(pattern: str) -> str:
@@ -100,6 +108,8 @@ def mend_hyphens(text: str, language: str | None = None) -> str:
         before = _HEAD.search(text, max(found.start() - 40, 0), found.start())
         head, tail = before[0] if before else "", found[1]
         hyphened = f"{head}-{tail}".lower()
+        if tail.lower() == tail.upper():  # scripts without capitals hardly ever divide words
+            return found[0]
         if (head + tail).lower() in words:
             solid = True
         elif not typeset or tail.istitle() or hyphened in compounds or known(hyphened):

@@ -75,7 +75,7 @@ def prepared(
     sheet, edits = options.get("metadata"), options.get("edits") or {}
     named = None if sheet is None or isinstance(sheet, pd.DataFrame) else _name(sheet)
     prepare = PrepareOptions.pick(options | {"metadata": named})
-    texts, notes = without_lines(texts, prepare)
+    texts, table, notes = without_lines(texts, table, prepare)
     if sheet is not None:
         table, remarks = joined(table, _table(sheet), Path(named or "metadata").name)
         notes += remarks

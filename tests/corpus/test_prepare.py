@@ -103,6 +103,7 @@ def test_speaker_labels_and_lines_like_a_pattern_are_dropped():
         "Lines like “(a+)+” were not found.",
         "Speaker labels were left out (4).",
     ]
+    assert read("Page 1\nTea.", drop_lines=["page #"]).metadata["name"].tolist() == ["Tea."]
     assert len(read("a" * 50_000, drop_lines=["*a" * 90 + "b"]).ids) == 1  # and it does not hang
 
 

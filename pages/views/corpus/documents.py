@@ -25,7 +25,6 @@ def show(corpus: Corpus) -> None:
         "Other pages can group, label and date documents by these columns. Double-click a cell to "
         "change it, or paste a column from a spreadsheet, and then save."
     )
-    place = st.container()
     with widgets.row():
         page = (
             controls.number(f"Page, of {pages:,}", "page", 1, pages, 1, width=150)
@@ -37,10 +36,9 @@ def show(corpus: Corpus) -> None:
     first = (page - 1) * _ROWS
     shown = corpus.metadata.iloc[first : first + _ROWS].rename(index=lambda row: row + 1)
     shown = shown.assign(**{new: ""}) if new and new not in shown else shown
-    with place:
-        edits = _editor(corpus, shown, first)
+    edits = _editor(corpus, shown, first)
     if save and not edits:
-        st.info("No cell has changed. Press Enter in a cell to finish typing in it.")
+        st.toast("No cell has changed. Press Enter in a cell to finish typing in it.")
     elif save:
         _save(corpus, edits)
     with st.expander("Join a spreadsheet", "metadata" in options):
@@ -57,12 +55,12 @@ def _editor(corpus: Corpus, shown: pd.DataFrame, first: int) -> Edits:
     length = "words (counted)" if "words" in shown else "words"
     table = shown.copy()
     table.insert(1, length, np.diff(corpus.document_token_starts[first : first + len(shown) + 1]))
-    plain = st.column_config.NumberColumn(format="plain")
+    whole = [name for name, cells in table.select_dtypes("number").items() if not (cells % 1).any()]
     table = st.data_editor(
         table,
         key=f"documents-{corpus.key}-{first}",
         disabled=["_index", length, "file"],
-        column_config=dict.fromkeys(table.select_dtypes("number"), plain),
+        column_config=dict.fromkeys(whole, st.column_config.NumberColumn(format="%d")),
     )
     edits: Edits = {}
     for column in shown:

@@ -35,9 +35,10 @@ def show(corpus: Corpus) -> None:
     now = originals.options_of(corpus)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        chosen = _text_controls(corpus, now)
+        top = st.container()
+        chosen = _text_controls(corpus, now, top)
         if add.has_uploads(corpus):
-            chosen |= _file_controls(corpus, now)
+            chosen |= _file_controls(corpus, now, top)
         elif corpus.source.get("read"):
             st.caption("Only this corpus's text was kept. To divide it anew, upload it again.")
     options = {name: value for name, value in (now | chosen).items() if value is not None}
@@ -56,9 +57,10 @@ def show(corpus: Corpus) -> None:
         _preview(corpus, options)
 
 
-def _text_controls(corpus: Corpus, now: dict[str, Any]) -> dict[str, Any]:
+def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, Any]:
     detected = "Detect" if "language" in now else f"{LANGUAGES[corpus.language]} (detected)"
-    chosen = {"language": _select("language", {"detect": detected} | LANGUAGES, now, "detect")}
+    with top:
+        chosen = {"language": _select("language", {"detect": detected} | LANGUAGES, now, "detect")}
     for name in ("lemmas", "drop_speakers"):
         about = _ABOUT[name]
         chosen[name] = controls.toggle(about.label, name, now.get(name, False), help=md(about.help))
@@ -77,14 +79,15 @@ def _text_controls(corpus: Corpus, now: dict[str, Any]) -> dict[str, Any]:
     return chosen | dict.fromkeys(_WORD_RULES) | rules
 
 
-def _file_controls(corpus: Corpus, now: dict[str, Any]) -> dict[str, Any]:
+def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, Any]:
     """Each starts at what was found in the files."""
     source, chosen = corpus.source, {}
-    if source.get("text_column"):
-        columns = {column: column for column in source["text_columns"]}
-        chosen["text_column"] = _select("text_column", columns, now, source["text_column"])
-    if source.get("split"):
-        chosen["split"] = _select("split", _SPLITS, now, source["split"])
+    with top:
+        if source.get("text_column"):
+            columns = {column: column for column in source["text_columns"]}
+            chosen["text_column"] = _select("text_column", columns, now, source["text_column"])
+        if source.get("split"):
+            chosen["split"] = _select("split", _SPLITS, now, source["split"])
     shown = ["passage_words"] * ((chosen.get("split") or source.get("split")) in ("length", "auto"))
     shown += [n for n in ReadOptions.describe() if n not in _OWN_CONTROLS]
     with st.expander("How the files are read"):
