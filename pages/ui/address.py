@@ -21,8 +21,9 @@ from semantics.web.store import Store
 
 Query = dict[str, list[str]]
 SHARED = ("model", "corpus", "present")  # these mean the same in every view
-_LONGEST = 3_000  # characters of one value; proxies refuse an address of 8,000
 _SAVED_TEXTS = 200
+_LONGEST = 3_000  # characters of one value; proxies refuse an address of 8,000
+TYPED = "typed"  # the kind of stored file that holds a longer one
 
 
 @dataclass
@@ -140,18 +141,18 @@ def _short(text: str) -> str:
         return text
     files, name = _tab().files, "saved-" + hashlib.sha256(text.encode()).hexdigest()[:32]
     try:
-        files.put("typed", name, text.encode())
+        files.put(TYPED, name, text.encode())
     except InputError:  # with no room for it, a long address is better than a lost text
         return text
-    for old in files.list("typed")[:-_SAVED_TEXTS]:
-        files.delete("typed", old.name)
+    for old in files.list(TYPED)[:-_SAVED_TEXTS]:
+        files.delete(TYPED, old.name)
     return name
 
 
 def _unpacked(text: str) -> str:
     if not re.fullmatch("saved-[0-9a-f]{32}", text):
         return text
-    if file := _tab().files.get("typed", text):
+    if file := _tab().files.get(TYPED, text):
         return file.read().decode()
     note(**{name: None for name, texts in _tab().query.items() if text in texts})
     raise InputError(

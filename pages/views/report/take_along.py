@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.ui import jobs, output, state, uploads
+from pages.ui import address, controls, jobs, output, state, uploads
 from pages.ui.text import counted
 from semantics.files.unpack import File
 from semantics.web import archive
@@ -36,6 +36,11 @@ def show() -> None:
         st.warning(f"This server takes files of up to {host.upload_mb:,} MB back.")
     label = "Open such a file here. It adds to your work, and replaces nothing."
     uploads.uploader(label, "work", _open, max_upload_size=host.upload_mb)
+    if typed := workspace.files.list(address.TYPED):
+        st.caption(f"You have typed {counted(len(typed), 'text')} too long for a link.")
+        if controls.action("Delete what I typed", icon=":material/delete:"):
+            workspace.files.delete(address.TYPED)
+            st.rerun()
 
 
 def _open(files: list[File]) -> None:
