@@ -48,6 +48,7 @@ class Corpus:
     ) -> Self:
         """One document for each text. `about` may give `name`, `parse`, `source` and `notes`."""
         options = options or TokenOptions()
+        texts = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
         language = options.language or detect(texts)
         pieces = cut(texts, stop_list(language), part(progress, 0, 0.4))
         if not len(pieces.ids):

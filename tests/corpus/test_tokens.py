@@ -3,6 +3,7 @@ from collections import Counter
 from itertools import pairwise
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -102,6 +103,14 @@ def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
     assert found == expected
     assert corpus.word_counts.to_dict() == Counter(word for words in expected for word in words)
     assert corpus.word_counts.is_monotonic_decreasing
+
+
+def test_texts_may_be_a_column_of_pandas_or_arrow():
+    for texts in (
+        pd.Series(["A b.", "", "C."], [7, 8, 9]),
+        pa.chunked_array([["A b."], ["", "C."]]),
+    ):
+        assert Corpus.from_texts(texts).document_token_starts.tolist() == [0, 2, 2, 3]
 
 
 def test_no_token_is_lost_from_a_long_line():
