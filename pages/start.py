@@ -1,9 +1,11 @@
-"""The first screen: a result at once, and the ways onward."""
+"""The first screen: the atlas of the active model, and the ways onward."""
 
 import streamlit as st
 
-from pages.ui import state, widgets
+from pages.ui import address, atlas, controls, state, widgets
+from pages.views.map import whole
 from semantics.analysis.words.examples import example_words
+from semantics.plots.atlas.words import atlas_of
 
 PATH = (
     ("ppmi", "Count contexts", "Words that keep the same company mean similar things."),
@@ -15,31 +17,30 @@ PATH = (
 OPENING = {"ppmi": {"view": "Sliding window"}}
 
 space = state.space()
-st.markdown("Turn any text into word vectors, and see what they know. Start with a word:")
-left, right = st.columns([3, 2], gap="large")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(
+        "Turn any text into word vectors, and see what they know. "
+        "Words that are used alike lie close together: **zoom in, or find a word.**"
+    )
+    controls.onward("Use your own text", "corpus", icon=":material/upload:", type="primary")
+problems, picture = st.container(), st.container()
 
-with right:
-    if st.button("Use your own text", icon=":material/upload:", type="primary", width="stretch"):
-        st.switch_page("pages/corpus.py")
-    st.subheader("New to word vectors?", anchor=False)
+st.subheader("New to word vectors?", anchor=False)
+with st.grid(min_column_width=170):
     for number, (page, title, about) in enumerate(PATH, 1):
         with st.container(gap=None):
-            st.page_link(
-                f"pages/{page}.py", label=f"**{number}. {title}**", query_params=OPENING.get(page)
-            )
+            label = f"**{number}. {title}**"
+            st.page_link(f"pages/{page}.py", label=label, query_params=OPENING.get(page))
             st.caption(about)
 
-with left:
-    example = example_words(space)[0]
-    word = widgets.text(
-        "Word", example, "word", label_visibility="collapsed", icon=":material/search:"
-    )
-    widgets.require(space, word=word)
-    widgets.ranking(space.neighbors(word), "neighbor", sets="word")
-    st.caption("Its nearest neighbors by cosine, and how often each occurs. Click one to go on.")
+with picture:
+    layout = whole.layout_of(space)
+    shown, untouched = atlas_of(space, layout), address.get("word") is None
+    with problems:
+        whole.pick(space, layout, shown, example_words(space)[0] if untouched else "")
+    atlas.show(shown, "word", example=shown.card.title if untouched and shown.card else "")
     with widgets.row():
-        st.page_link(
-            "pages/neighbors.py", label="More about this word", query_params={"word": word}
-        )
-        st.page_link("pages/map.py")
-        st.page_link("pages/analogies.py")
+        st.caption(whole.caption(space, layout))
+        word = {"word": shown.card.title} if shown.card else None
+        st.page_link("pages/neighbors.py", label="More about this word", query_params=word)
+        st.page_link("pages/map.py", label="Color the map, or draw an analogy", query_params=word)

@@ -33,6 +33,7 @@ from .analysis.evaluation.prediction import predict_documents as predict_documen
 from .analysis.evaluation.scoring import evaluate as evaluate
 from .analysis.evaluation.scoring import evaluate_models as evaluate_models
 from .analysis.evaluation.sets import read_benchmark as read_benchmark
+from .analysis.maps.layout import word_atlas as word_atlas
 from .analysis.maps.projection import word_axes as word_axes
 from .analysis.maps.projection import word_map as word_map
 from .analysis.words.arithmetic import arithmetic as arithmetic

@@ -14,7 +14,8 @@ DIMENSIONS = 1_000  # dimensions of a model that is built here
 DENSE_CELLS = 200_000_000  # words x dimensions of one dense model
 SPARSE_CELLS = 150_000_000  # non-zero cells of one sparse matrix
 
-MAP_WORDS = 5_000  # words on a map
+MAP_WORDS = 5_000  # words in typed groups on a map, or in clusters
+MAP_POINTS = 100_000  # words or documents on a map
 MDS_WORDS = 1_000  # words on an MDS map
 LIST_WORDS = 200  # words in a typed list or sum
 LESSON_WORDS = 40  # rows or columns of a table on the Learn pages

@@ -59,7 +59,8 @@ def place_labels(
         best = int(costs.argmin())
         if every or costs[best] == 0:
             leader = None if best < len(_BESIDE) else tuple(_LEADERS[best - len(_BESIDE)].round(1))
-            labels[i] = Label(*offsets[best].round(1).tolist(), leader)
+            dx, dy = offsets[best].round(1).tolist()
+            labels[i] = Label(dx, dy, leader)
             taken = np.vstack([taken, [*(points[i] + offsets[best]), *half]])
     return labels
 

@@ -13,7 +13,7 @@ from semantics.plots.labels import Label, place_labels
 from semantics.plots.theme import labels, plain
 
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
-_ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
+ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
 _EYE = np.array([1.25, 1.25, 1.25])  # where a 3-D map is first seen from
 _LEADER = {"arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
 _LEADER |= {"font": {"size": 14}}
@@ -42,7 +42,7 @@ def scatter_map(
     height, solid = min(height, width + 60), points.shape[1] == 3
     frame = (width - 20, height - 50) if not axes else (width - 90, height - 90)
     pixels, ranges = _pixels(points, frame, one_scale and not axes)
-    every = sum(map(bool, names)) <= _ALL_LABELED
+    every = sum(map(bool, names)) <= ALL_LABELED
     places = place_labels(pixels, names, frame, every=every, first=highlight)
     beside = [place is not None and place.leader is None for place in places]
     texts = np.where(beside, np.array(labels(names), object), "")

@@ -46,8 +46,7 @@ def test_upload_build_and_explore(page, planted, topics):
         expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value(first)
 
         go(page, "Map")
-        expect(page.locator(".scatterlayer .point")).to_have_count(len(planted.words))
-        expect(page.get_by_text("of the variance")).to_be_visible()
+        expect(page.get_by_text(f"All {len(planted.words)} words")).to_be_visible()
 
         go(page, "Analogies")
         for label, word in [("A", "cat"), ("is to B", "tea"), ("as C is to …", "dog")]:
@@ -56,34 +55,8 @@ def test_upload_build_and_explore(page, planted, topics):
         expect(page.locator(".annotation-arrow-g")).to_have_count(2)
 
 
-def test_click_and_lasso_on_the_map(page):
-    page.goto("/map")
-    settle(page)
-    dot = page.locator(".scatterlayer .point").first.bounding_box()
-    page.mouse.move(dot["x"] + 3, dot["y"] + 3)
-    expect(page.locator(".hovertext")).to_have_text("dog")
-    page.mouse.click(dot["x"] + 3, dot["y"] + 3)
-    expect(page.get_by_text("True neighbors of dog")).to_be_visible()
-
-    settle(page)
-    page.get_by_role("button", name="Lasso Select").click()
-    area = page.locator(".nsewdrag").bounding_box()
-    corners = [(0.01, 0.01), (0.5, 0.01), (0.5, 0.99), (0.01, 0.99)]
-    for number, (x, y) in enumerate(corners):
-        page.mouse.move(area["x"] + x * area["width"], area["y"] + y * area["height"], steps=4)
-        if number == 0:
-            page.mouse.down()
-    page.mouse.up()
-    button = page.get_by_role("button", name="Map only these")
-    count = int(button.inner_text().split()[3])
-    button.click()
-    expect(page.locator(".scatterlayer .point")).to_have_count(count)
-    page.get_by_role("button", name="Back to the whole map").click()
-    expect(page.get_by_text("listed words")).to_be_visible()
-
-
 def test_one_pages_choices_do_not_reach_another(page):
-    page.goto("/map?dimensions=3-D&view=Around+a+word&word=tea")
+    page.goto("/map?dimensions=3-D&view=Groups&word=tea")
     settle(page)
     go(page, "Neighbors")
     expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value("king")

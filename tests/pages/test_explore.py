@@ -26,15 +26,6 @@ def test_an_analogy_ranks_the_expected_word(visitor):
     assert visitor.check_code() == 1
 
 
-def test_maps_in_three_dimensions_and_on_one_axis(visitor, sparse_space):
-    visitor.use(sparse_space)
-    visitor.open("map", projection="t-SNE", dimensions="3-D", color="Frequency", find="cat")
-    assert list(visitor.shared[0][0]) == ["word", "x", "y", "z"]
-    assert "True neighbors of **cat**" in visitor.text
-    visitor.open("map", view="Custom axes", left="cat", right="car", low=" ", words="bus, dog")
-    assert visitor.shared[0][0]["word"].tolist() == ["dog", "bus"]
-
-
 def test_build_rename_and_delete(visitor, planted):
     visitor.workspace.active_corpus = visitor.workspace.add_corpus(planted)
     at = visitor.open("models", method="PPMI")

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from pages.ui import output, widgets
+from pages.ui import controls, output, widgets
 from pages.ui.text import md
-from semantics import limits
 from semantics.analysis.maps.projection import word_axes
 from semantics.analysis.words import examples
 from semantics.errors import InputError
@@ -22,18 +21,15 @@ def show(space: Space) -> None:
     listed = listed if len(listed) > 5 else examples.top_words(space, 16)
 
     with widgets.row():
-        left = widgets.text("Across, from", ends[0], "left", width=150)
-        right = widgets.text("to", ends[1], "right", width=150)
+        left = controls.text("Across, from", ends[0], "left", width=150)
+        right = controls.text("to", ends[1], "right", width=150)
         about = "Clear this to rank the words along one axis."
-        low = widgets.text("Upward, from", ends[2], "low", width=150, help=about)
-        high = widgets.text("up to", ends[3], "high", width=150)
-    words = widgets.words_in(space, widgets.text("Words to place", ", ".join(listed), "words"))
-    if not 1 <= len(words) <= limits.MAP_WORDS:
-        raise InputError(f"List 1 to {limits.MAP_WORDS:,} words that the model knows.")
-    widgets.require(space, left=left, right=right)
+        low = controls.text("Upward, from", ends[2], "low", width=150, help=about)
+        high = controls.text("up to", ends[3], "high", width=150)
+    words = widgets.words_in(space, controls.text("Words to place", ", ".join(listed), "words"))
+    if not words:
+        raise InputError("List at least one word that the model knows.")
     upward = [low, high] if low.strip() and high.strip() else None
-    if upward:
-        widgets.require(space, low=low, high=high)
     table = word_axes(space, words, [left, right], upward)
 
     across, names = f"← {left}   ·   {right} →", table["word"].tolist()
@@ -49,4 +45,5 @@ def show(space: Space) -> None:
         "neither way. It reflects how the text uses words, stereotypes included."
     )
     code = snippets.on_space(space, word_axes, space, words, [left, right], upward)
-    output.share("axes", table, figure, code)
+    title = f"Words from {left} to {right}" + (f", and from {low} to {high}" if upward else "")
+    output.share("axes", table, figure, code, title=title)

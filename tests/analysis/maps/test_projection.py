@@ -5,17 +5,21 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
+from sklearn.neighbors import NearestNeighbors
 
 import semantics
 from semantics import Cancelled, InputError, Space
+from semantics.analysis.maps import neighbors
+from semantics.analysis.maps.neighbors import true_neighbors
 from semantics.analysis.maps.projection import project
+from semantics.analysis.maps.repulsion import Tree
 from semantics.analysis.maps.tsne import affinities
 
 RNG = np.random.default_rng(0)
 BLOBS = np.repeat(RNG.normal(size=(6, 20)), 25, axis=0) + RNG.normal(size=(150, 20)) * 0.4
 
 
-@pytest.mark.parametrize("shape", [(40, 6), (8, 30)])
+@pytest.mark.parametrize("shape", [(40, 6), (8, 30), (90, 4)])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_pca_equals_scikit_learns(shape, form):
     vectors = np.random.default_rng(1).random(shape)
@@ -42,7 +46,8 @@ def test_tsne_is_as_trustworthy_as_scikit_learns(dimensions):
 
 def test_affinities_have_the_perplexity_asked_for():
     angles = np.arange(100) * 2 * np.pi / 100  # on a circle, P is symmetric to begin with
-    row = affinities(np.column_stack([np.cos(angles), np.sin(angles)]), 10).toarray()[0] * 100
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    row = affinities(*true_neighbors(circle, 30), 10).toarray()[0] * 100
     assert np.exp(-(row[row > 0] * np.log(row[row > 0])).sum()) == pytest.approx(10, rel=0.01)
 
 
@@ -71,3 +76,51 @@ def test_custom_axes():
     table = semantics.word_axes(space, ["aunt", "rock", "man"], ["man", "woman"])
     assert table["word"].tolist() == ["man", "rock", "aunt"]
     assert_allclose(table["x"], [-(0.5**0.5), 0, 0.5**0.5])
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_true_neighbors_equal_scikit_learns(form):
+    distances, expected = NearestNeighbors(n_neighbors=5).fit(BLOBS).kneighbors()
+    near, squares = true_neighbors(form(BLOBS), 5)
+    assert (near == expected).all()
+    assert_allclose(squares, distances**2)
+
+
+def test_a_search_by_cells_finds_nearly_all(monkeypatch):
+    monkeypatch.setattr(neighbors, "_REACH", 700)
+    rng = np.random.default_rng(3)
+    vectors = rng.normal(size=(30, 12)).repeat(100, 0) + rng.normal(size=(3_000, 12)) * 0.5
+    exact, found = (true_neighbors(vectors, 10, sketch=s)[0] for s in (None, vectors))
+    assert (exact[:, :, None] == found[:, None]).sum() / exact.size > 0.95
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_the_tree_repels_as_all_pairs_do(dimensions):
+    y = np.zeros((1_003, 3), np.float32)
+    y[:, :dimensions] = np.random.default_rng(4).normal(size=(1_003, dimensions)) * 15
+    tree = Tree(len(y))
+    tree.sort(y)
+    tree.measure(y)
+    for share in range(3):
+        tree.repel(share, 3)
+    offsets = y[:, None] - y
+    w = 1 / (1 + (offsets**2).sum(axis=2))
+    push = np.einsum("ij,ijk->ik", w**2, offsets)
+    assert np.linalg.norm(tree.push - push) < 0.03 * np.linalg.norm(push)
+    assert tree.sums.sum() == pytest.approx(w.sum() - len(y), rel=0.03)
+
+
+@pytest.mark.parametrize("method", ["pca", "tsne"])
+def test_faithfulness_is_the_share_of_neighbors_kept(method):
+    flat = project(BLOBS, method)
+    true, shown = (
+        NearestNeighbors(n_neighbors=10).fit(x).kneighbors()[1] for x in (BLOBS, flat.points)
+    )
+    shared = [len(set(a) & set(b)) for a, b in zip(true, shown, strict=True)]
+    assert flat.faithfulness == pytest.approx(np.mean(shared) / 10)
+
+
+def test_a_phrase_is_one_point_and_the_vocabulary_skips_empty_rows():
+    space = Space(["new", "york", "rock", "void"], np.eye(4, 3))
+    assert semantics.word_map(space, ["New York", "Rock"])["word"].tolist() == ["New York", "rock"]
+    assert semantics.word_map(space, space.words, "tsne")["word"].tolist() == space.words[:3]

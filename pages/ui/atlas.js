@@ -1,0 +1,55 @@
+// The atlas in a page. It is mounted twice: once with the map, which is large and seldom changes,
+// so that Streamlit sends it only once, and once, unseen, with the scene.
+
+const mounted = (window.atlases ??= {}); // by key: both halves, and the Atlas made of them
+
+function join(both) {
+  const { root, map, scene, send } = both;
+  if (!root?.isConnected || map?.stamp !== scene?.stamp) return;
+  const path = location.pathname, linked = () => new URLSearchParams(location.search).get("at");
+  const write = () => {
+    const url = new URL(location);
+    url.searchParams.set("at", both.atlas.view.at);
+    if (url.pathname === path && root.isConnected) history.replaceState(history.state, "", url);
+  };
+  const ask = (more) => send({ ...both.atlas.view, ...more, turn: (both.turn = Date.now()) });
+  const fresh = both.atlas?.root !== root || both.digest !== map.digest;
+  if (fresh) {
+    both.atlas?.close();
+    both.atlas = new Atlas(root, map, { changed: ask, moved: write, alone: () => ask({ alone: true }) });
+    Object.assign(both, { digest: map.digest, turn: 0, went: false });
+  }
+  root.classList.toggle("large", scene.large);
+  if (scene.turn < both.turn) return; // the answer to an earlier click
+  both.atlas.show(scene, fresh || both.went ? linked() : undefined);
+  both.went = false;
+}
+
+// The map fills what is left of the window.
+function fit(root) {
+  const top = root.getBoundingClientRect().top + (document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0);
+  const height = root.clientWidth <= 600 ? innerHeight * 0.86 : Math.max(innerHeight - top - 14, innerHeight * 0.66, 380);
+  if (!document.fullscreenElement) root.style.setProperty("--height", `${Math.round(height)}px`);
+}
+
+export default function ({ data, parentElement, setStateValue }) {
+  const both = (mounted[data.key] ??= {}), root = parentElement.querySelector(".atlas");
+  Object.assign(both, root ? { root, map: data } : { scene: data, send: (asked) => setStateValue("asked", asked) });
+  if (both.root?.isConnected) fit(both.root);
+  join(both);
+  if (!root) return;
+  both.events?.abort();
+  const { signal } = (both.events = new AbortController());
+  addEventListener("resize", () => fit(root), { signal });
+  addEventListener("popstate", () => {
+    both.went = true;
+    const at = both.atlas?.numbers(new URLSearchParams(location.search).get("at"));
+    if (at) both.atlas.camera.flyTo(...(at.length === 3 ? at : [0, 0, 1])), both.atlas.draw();
+  }, { signal });
+  return () => {
+    if (both.root !== root) return;
+    both.events.abort();
+    both.atlas?.close();
+    both.root = both.atlas = both.map = null;
+  };
+}

@@ -1,0 +1,67 @@
+"""The atlas on a page. What is picked, the `lasso` and the zoom (`at`) are in the address."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.ui import address, frame, output
+from semantics.plots.atlas import Atlas, script, source
+from semantics.plots.atlas.still import still
+
+_SCRIPT = script() + Path(__file__).with_suffix(".js").read_text("utf-8")
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: none !important; }
+[class*="st-key-atlas-scene"] { display: none; }
+</style>"""
+
+
+class Choice(NamedTuple):
+    picked: int | None  # a point that was clicked or found
+    selected: np.ndarray  # the points in the lasso, or in the group that was clicked in the legend
+
+
+def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str = "") -> Choice:
+    """Draw it, at most once in a view. `key` names the picked point in the address.
+
+    With `alone`, a selection can be added to `only` in the address. `example` is a label that is
+    picked at first, but not flown to.
+    """
+    atlas.view = {"find": address.get(key) or example}
+    atlas.view |= {name: address.get(name) or "" for name in ("lasso", "at")}
+    name = f"atlas-scene-{key}"
+
+    def asked() -> dict[str, Any]:
+        return (st.session_state.get(name) or {}).get("asked") or {}
+
+    def changed() -> None:
+        find, lasso, at = (str(asked().get(part) or "") or None for part in ("find", "lasso", "at"))
+        if asked().get("alone"):
+            only = [*(address.get_all("only") or ()), lasso]
+            address.change(**{key: None}, only=only, lasso=None, at=None)
+        else:
+            address.change(**{key: find or ("" if example else None)}, lasso=lasso, at=at)
+
+    data = atlas.map_data()
+    data |= {"key": key, "digest": zlib.crc32(json.dumps(data).encode())}
+    scene = {"key": key, "alone": alone, "stay": bool(example), "turn": asked().get("turn", 0)}
+    scene["large"] = frame.current().presenting
+    component = st.components.v2.component
+    st.html(_STYLE)
+    with st.container(gap=None):
+        whole = component("atlas", html=source("atlas.html"), css=source("atlas.css"), js=_SCRIPT)
+        whole(key=f"atlas-map-{key}", data=data)
+        component("atlas_scene", js=_SCRIPT)(
+            key=name, data=atlas.scene_data() | scene, on_asked_change=changed
+        )
+    return Choice(atlas.find(atlas.view["find"]), atlas.inside(atlas.view["lasso"]))
+
+
+def share(name: str, rows: pd.DataFrame | None, atlas: Atlas, code: str | None) -> None:
+    """The foot of a view whose figure is this atlas."""
+    title = f"{atlas.title}: {atlas.card.title}" if atlas.card else atlas.title
+    output.share(name, rows, lambda: still(atlas), code, title=title, page=atlas.to_html)

@@ -1,0 +1,208 @@
+// The atlas itself: its state, and what each action does to it.
+//
+// `map` and `scene` come from Atlas.map_data and Atlas.scene_data in Python. The view is three
+// texts, fit for a link: `find` (a label, or #row), `lasso` (corners, or a group) and `at` (x, y
+// and zoom). The host hears of a new `find` or `lasso` by `changed`, and of a new `at` by `moved`.
+
+function unpack(packed) {
+  if (!packed) return null;
+  const text = atob(packed.data), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new globalThis[packed.type](bytes.buffer);
+}
+
+class Atlas {
+  view = { find: "", lasso: "", at: "" };
+  chosen = null; // the card of what was picked
+  card = null; // the one on show, which may be that of the point under the pointer
+
+  constructor(root, data, host) {
+    const map = { ...data, n: data.labels.length };
+    for (const name of ["points", "groups", "counts", "nearest", "cosines"]) map[name] = unpack(data[name]);
+    Object.assign(this, { root, map, host, canvas: root.querySelector("canvas"), camera: new Camera(map) });
+    this.street = Math.max(1, Math.sqrt(map.n) / 16); // the zoom at which a point's surroundings can be read
+    const members = map.groupNames.map(() => []), median = (values) => Float32Array.from(values).sort()[values.length >> 1];
+    map.groups?.forEach((group, i) => members[group]?.push(i));
+    this.regions = members
+      .map((members, group) => ({ group, members, center: [0, 1].map((axis) => median(members.map((i) => map.points[2 * i + axis]))) }))
+      .filter(({ members }) => members.length).sort((a, b) => b.members.length - a.members.length);
+    listen(this);
+    connectSearch(this);
+    this.observer = new ResizeObserver(() => this.scene && this.resize());
+    this.observer.observe(this.canvas);
+    document.fonts.ready.then(() => this.scene && this.restyle(true));
+  }
+
+  close() {
+    this.observer.disconnect();
+    clearTimeout(this.resting);
+    cancelAnimationFrame(this.frame);
+    this.scene = null;
+  }
+
+  place(i) { return [this.map.points[2 * i], this.map.points[2 * i + 1]]; }
+  name(i) { return this.map.labels[i] || this.map.notes?.[i] || `${this.map.noun} ${i + 1}`; }
+  stamped(numbers) { return [this.map.stamp, ...numbers].join("_"); }
+
+  // The numbers of `at` or `lasso`; none if they were meant for another layout.
+  numbers(text) {
+    const [stamp, ...rest] = (text ?? "").split("_"), numbers = rest.map(Number);
+    return stamp === this.map.stamp && numbers.every(Number.isFinite) ? numbers : [];
+  }
+
+  // Take a scene from the host. With `at`, go there; otherwise go to whatever is new in it.
+  show(scene, at) {
+    const first = !this.scene, subject = (card) => JSON.stringify([card?.points ?? [], card?.arrows ?? []]), before = subject(this.chosen);
+    this.scene = scene;
+    if (first) this.resize();
+    this.restyle();
+    this.apply({ find: scene.view.find ?? "", lasso: scene.view.lasso ?? "" }, scene.card);
+    this.canvas.ariaLabel = `${scene.title}. ${KEYS}`;
+    const target = this.numbers(at).length === 3 ? this.numbers(at) : subject(this.chosen) !== before && !scene.stay && this.viewOf(this.chosen);
+    if (target) first ? this.camera.set(...target) : this.camera.flyTo(...target);
+    else if (at === "") this.camera.flyTo(0, 0, 1);
+    if (first) this.view.at = this.here();
+  }
+
+  restyle(anew = false) {
+    const theme = readTheme(this.root, this.canvas), { shading } = this.scene, same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+    if (anew || !same(theme, this.theme)) this.labels = new Labels(this.map, theme);
+    if (!same([theme, shading], [this.theme, this.shading])) {
+      Object.assign(this, { theme, shading, colors: coloring(this.map, shading, theme) });
+      this.land = this.map.n > 500 && makeLand(this.map, this.colors);
+      showLegend(this);
+      showCard(this);
+    }
+    this.draw();
+  }
+
+  resize() {
+    const { canvas, camera } = this, { left, top, width, height } = canvas.getBoundingClientRect();
+    if (!width || !height) return;
+    this.ratio = Math.min(devicePixelRatio, 2);
+    Object.assign(camera, { width, height });
+    Object.assign(canvas, { width: Math.round(width * this.ratio), height: Math.round(height * this.ratio) });
+    this.image = new ImageData(canvas.width, canvas.height);
+    this.covered = [...this.root.querySelectorAll(".search input, .tools, .saves")].map((control) => control.getBoundingClientRect())
+      .map((box) => [box.x - left + box.width / 2, box.y - top + box.height / 2, box.width + 4, box.height + 4]);
+    if (this.theme) this.restyle(), this.paint();
+  }
+
+  draw() {
+    this.frame ||= requestAnimationFrame((now) => {
+      this.frame = 0;
+      if (this.camera.motion?.(now)) this.draw();
+      else this.camera.motion = null;
+      this.paint();
+      clearTimeout(this.resting);
+      this.resting = setTimeout(() => this.view.at !== (this.view.at = this.here()) && this.host.moved(), 150);
+    });
+  }
+
+  paint() {
+    if (!this.image || !this.scene) return;
+    const { width, height } = this.camera, sight = { path: circle([width / 2, height / 2], 10), stroke: this.theme.ink, width: 1.5 };
+    this.marks = marksOf(this, this.covered);
+    paint(this.canvas.getContext("2d"), this.image, this, this.canvas.matches(":focus-visible") ? [...this.marks, sight] : this.marks, this.ratio);
+  }
+
+  here() {
+    const { x, y, zoom } = this.camera;
+    return this.stamped([+x.toFixed(5), +y.toFixed(5), +zoom.toFixed(2)]);
+  }
+
+  // The label or else the nearest point at a place on the screen, as {point} or {group}.
+  hit(px, py, reach) {
+    let found = this.marks?.findLast((mark) => mark.w && Math.abs(mark.x - px) < mark.w / 2 && Math.abs(mark.y - py) < mark.size / 2);
+    let least = (reach + dotRadius(this)) ** 2;
+    if (!found) eachDot(this, (point, x, y) => { if ((x - px) ** 2 + (y - py) ** 2 <= least) [least, found] = [(x - px) ** 2 + (y - py) ** 2, { point }]; });
+    return found;
+  }
+
+  cardOf(i) {
+    const { nearest, cosines, n } = this.map, k = (nearest?.length ?? 0) / n;
+    const near = Array.from({ length: k }, (_, j) => [this.name(nearest[i * k + j]), nearest[i * k + j], cosines[i * k + j] / 100]);
+    return { title: this.name(i), heading: "True neighbors, by cosine", near, points: [i], arrows: [], quotes: [] };
+  }
+
+  // A point is shown with most of its neighbors, and several points all together.
+  viewOf(card) {
+    const own = card ? [...card.points, ...card.arrows.flat()].map((i) => this.place(i)) : [];
+    if (own.length !== 1) return own.length && this.camera.around(own, 4 * this.street);
+    const [x, y] = own[0], offsets = card.near.filter(([, i]) => i >= 0).map(([, i]) => this.place(i)).map(([px, py]) => [px - x, py - y]);
+    const most = offsets.sort((a, b) => Math.hypot(...a) - Math.hypot(...b)).slice(0, 7).flatMap(([dx, dy]) => [[dx, dy], [-dx, -dy]]);
+    return [x, y, Math.max(this.street, most.length && this.camera.around(most, 3 * this.street)[2])];
+  }
+
+  apply(changes, card) {
+    const { map } = this, { find, lasso } = Object.assign(this.view, changes), numbers = this.numbers(lasso);
+    if ("find" in changes) {
+      const row = /^#\d+$/.test(find) && !map.labels.includes(find) ? +find.slice(1) : find ? map.labels.indexOf(find) : -1;
+      const i = row < 0 && find ? map.labels.indexOf(find.toLowerCase()) : row;
+      this.chosen = card ?? (i >= 0 && i < map.n ? this.cardOf(i) : null);
+    }
+    this.lasso = numbers.length >= 6 ? numbers.flatMap((x, k) => (k % 2 ? [] : [[x, numbers[k + 1]]])) : null;
+    const has = new Uint8Array(map.n).map((_, i) => (this.lasso ? encloses(this.lasso, ...this.place(i)) : map.groups?.[i] === numbers[0]));
+    const points = numbers.length ? [...has.keys()].filter((i) => has[i]) : [];
+    this.selected = points.length ? { has, points } : null;
+    this.card = this.chosen;
+    showCard(this);
+    this.draw();
+  }
+
+  change(changes, fly = false) {
+    this.apply(changes);
+    const target = fly && this.viewOf(this.chosen);
+    if (target) this.camera.flyTo(...target);
+    this.root.querySelector(".panel").scrollTop = 0;
+    this.host.changed();
+  }
+
+  pick(i, fly) {
+    const label = this.map.labels[i], plain = label && label.length <= 60 && this.map.labels.indexOf(label) === i;
+    this.change({ find: plain ? label : `#${i}` }, fly);
+  }
+
+  hover(i) {
+    const card = i === undefined || String(this.chosen?.points) === String(i) ? this.chosen : this.cardOf(i);
+    if (card === this.card || this.camera.motion) return;
+    this.card = card;
+    showCard(this);
+    this.draw();
+  }
+
+  tap(px, py, reach) {
+    const { point, group } = this.hit(px, py, reach) ?? {};
+    if (group !== undefined) this.camera.flyTo(...this.viewOfGroup(group));
+    else if (point !== undefined) this.pick(point, this.map.nearest || this.camera.zoom < this.street);
+    else if (this.view.find) this.change({ find: "" });
+    this.draw();
+  }
+
+  // A lasso keeps few corners, so that its link is short.
+  select(corners) {
+    const every = Math.ceil(corners.length / 32), kept = corners.filter((_, k) => k % every === 0).flat().map((v) => +v.toFixed(4));
+    this.change({ find: "", lasso: kept.length >= 6 ? this.stamped(kept) : "" });
+  }
+
+  viewOfGroup(group) {
+    const { members, center: [x, y] } = this.regions.find((region) => region.group === group);
+    const places = members.map((i) => this.place(i)).sort((a, b) => Math.hypot(a[0] - x, a[1] - y) - Math.hypot(b[0] - x, b[1] - y));
+    return this.camera.around(places.slice(0, Math.ceil(places.length * 0.9)), 3 * this.street);
+  }
+
+  visit(group) {
+    this.camera.flyTo(...this.viewOfGroup(group));
+    this.change({ find: "", lasso: this.stamped([group]) });
+  }
+}
+
+// Whether a ray from the point crosses the outline an odd number of times, as Atlas.inside asks.
+function encloses(corners, x, y) {
+  let odd = false;
+  for (let k = 0; k < corners.length; k++) {
+    const [x1, y1] = corners[k], [x2, y2] = corners.at(k - 1);
+    if (y1 > y !== y2 > y && x < ((x2 - x1) * (y - y1)) / (y2 - y1) + x1) odd = !odd;
+  }
+  return odd;
+}

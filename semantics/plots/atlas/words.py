@@ -1,0 +1,62 @@
+"""A model's words as an atlas, and the cards that can be shown on it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from semantics.analysis.maps.layout import Layout
+from semantics.corpus.concordance import concordance
+from semantics.errors import UnknownWordError
+from semantics.plots.atlas import Atlas, Card
+from semantics.space import Space
+
+
+def atlas_of(space: Space, layout: Layout) -> Atlas:
+    flat = layout.projection
+    return Atlas(
+        flat.points,
+        layout.words,
+        f"Map of {space.name}",
+        flat.summary(),
+        groups=layout.regions,
+        regions=True,
+        counts=None if space.counts is None else space.counts[layout.rows],
+        nearest=flat.nearest,
+        cosines=flat.cosines,
+    )
+
+
+def word_card(space: Space, layout: Layout, text: str) -> Card:
+    """A word or phrase with its neighbors in the whole model, and its uses if the text is there."""
+    rows = space.rows(text)
+    points = [point for point in _points(layout, rows) if point >= 0]
+    title = space.words[rows[0]] if text in space else text
+    heading = "True neighbors, by cosine" if points else "It is not on this map. True neighbors:"
+    card = Card(title, heading, _listed(space, layout, space.neighbors(text)), points)
+    if space.corpus is not None:
+        with suppress(UnknownWordError):  # a model may know more words than its text has
+            card.quotes = concordance(space.corpus, text, 3).astype(str).to_numpy().tolist()
+    return card
+
+
+def analogy_card(space: Space, layout: Layout, a: str, b: str, c: str) -> Card:
+    """Arrows from a to b, and from c to the best answer, which is found in the full space."""
+    answers = _listed(space, layout, space.analogy(a, b, c, 5))
+    start, end, other = (_points(layout, space.rows(text))[0] for text in (a, b, c))
+    arrows = [(start, end), (other, answers[0][1] if answers else -1)]
+    drawn = [arrow for arrow in arrows if min(arrow) >= 0]
+    heading = "Best answers in the full space. "
+    heading += "A map bends the arrows." if drawn == arrows else "Some words are not on this map."
+    return Card(f"{a} : {b} :: {c} : ?", heading, answers, arrows=drawn)
+
+
+def _listed(space: Space, layout: Layout, ranked: pd.DataFrame) -> list[tuple[str, int, float]]:
+    points = _points(layout, (space.index[word] for word in ranked["word"]))
+    return list(zip(ranked["word"], points, ranked["similarity"], strict=True))
+
+
+def _points(layout: Layout, rows: Iterable[int]) -> list[int]:
+    """Where rows of the model are among the map's points, or -1."""
+    return [int(next(iter(np.flatnonzero(layout.rows == row)), -1)) for row in rows]

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from semantics.analysis.maps.layout import STORED
+
+
+def scene(visitor):
+    return json.loads(visitor.at.get("bidi_component")[-1].proto.json)
+
+
+def test_the_atlas_is_computed_once_and_shows_true_neighbors(visitor, dense_space):
+    space = visitor.use(dense_space)
+    visitor.open("map", word="Coffee", color="axis", left="cat", right="car")
+    card = scene(visitor)["card"]
+    assert [word for word, _, _ in card["near"]] == space.neighbors("coffee")["word"].tolist()
+    assert [word.lower() for _, word, _, _ in card["quotes"]] == ["coffee"] * 3
+    assert visitor.shared[0][0]["word"].tolist() == space.words
+    assert visitor.check_code() == 1
+    assert set(STORED) <= set(visitor.workspace.model(space.key).extras)
+
+
+@pytest.mark.parametrize("page", ["map", ""])
+def test_an_unknown_word_leaves_the_map_and_offers_spellings(visitor, dense_space, page):
+    visitor.use(dense_space)
+    visitor.open(page, word="cofee")
+    assert scene(visitor)["card"] is None
+    visitor.click("coffee")
+    assert scene(visitor)["card"]["title"] == "coffee"
+
+
+def test_an_analogy_is_drawn(visitor):
+    visitor.open("map", analogy="true")
+    words = visitor.shared[0][0]["word"]
+    drawn = [words[arrow].tolist() for arrow in scene(visitor)["card"]["arrows"]]
+    assert drawn == [["man", "woman"], ["king", "queen"]]
+
+
+def test_a_selection_is_mapped_alone_unless_it_is_of_another_map(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("map")
+    whole, stamp = visitor.shared[0][0], scene(visitor)["stamp"]
+    visitor.open("map", only=f"{stamp}_0")
+    expected = whole["word"][whole["region"].cat.codes == 0]
+    assert visitor.shared[0][0]["word"].tolist() == expected.tolist()
+    assert visitor.check_code() == 1
+    visitor.open("map", only="zzzz_0")
+    assert "made on another map" in visitor.text and len(visitor.shared[0][0]) == len(whole)
+
+
+def test_typed_groups_keep_phrases_and_their_names(visitor, sparse_space):
+    visitor.use(sparse_space)
+    groups = "pets: cat, dog, zzzz; mixed: coffee tea, bus, cat"
+    visitor.open("map", view="Groups", groups=groups, dimensions="3-D")
+    table = visitor.shared[0][0]
+    assert table["word"].tolist() == ["cat", "dog", "coffee tea", "bus"] and "z" in table
+    assert table["group"].tolist() == ["pets and mixed", "pets", "mixed", "mixed"]
+    assert "zzzz" in visitor.text and visitor.check_code() == 1
+
+
+def test_words_along_one_axis(visitor, sparse_space):
+    visitor.use(sparse_space)
+    visitor.open("map", view="Custom axes", left="cat", right="car", low=" ", words="bus, dog")
+    assert visitor.shared[0][0]["word"].tolist() == ["dog", "bus"]
