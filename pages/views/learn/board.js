@@ -18,11 +18,17 @@ function prune(old, next) {
   old.childNodes.forEach((node, i) => prune(node, next.childNodes[i]));
 }
 
-// Name the rows of tables that had to wrap, shrink those too wide, and say if they still are.
+// Shrink a row a little if that keeps it on one line. If it must wrap, its tables name their rows.
+// Then shrink any table that is too wide, and say so if it still is.
 function fit(stage) {
   for (const row of stage.querySelectorAll(".row")) {
     row.classList.remove("wrapped");
-    row.classList.toggle("wrapped", row.lastChild.offsetTop >= row.firstChild.offsetTop + row.firstChild.offsetHeight);
+    const zoom = (stage.clientWidth > 600 ? [1, 0.9, 0.8] : [1]).find((zoom) => {
+      row.style.zoom = zoom;
+      return row.lastChild.getBoundingClientRect().top < row.firstChild.getBoundingClientRect().bottom;
+    });
+    row.style.zoom = zoom ?? 1;
+    row.classList.toggle("wrapped", !zoom);
   }
   for (const panel of stage.querySelectorAll(".panel, .scroll")) {
     panel.classList.remove("more");
