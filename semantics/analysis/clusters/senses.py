@@ -112,13 +112,17 @@ def group_uses(
     return table.sort_values(["group", "typicality"], ascending=[True, False], ignore_index=True)
 
 
-def cue_words(table: pd.DataFrame, n: int = 4) -> dict[int, list[str]]:
-    """For each group, the words that its lines have most often beyond their share."""
+def cue_words(
+    table: pd.DataFrame, corpus: Corpus | None = None, n: int = 4
+) -> dict[int, list[str]]:
+    """For each group, the content words that its lines have most often beyond their share."""
+    options = corpus.options if corpus else tokens.TokenOptions()
     words = (table["left"] + " " + table["right"]).map(
-        lambda text: sorted({*tokens.tokenize(text)})
+        lambda text: sorted({*tokens.tokenize(text, options)})
     )
     pairs = pd.DataFrame({"group": table["group"], "word": words}).explode("word").dropna()
-    pairs = pairs[~pairs["word"].isin(tokens.ENGLISH_STOP_WORDS)]
+    if corpus:
+        pairs = pairs[pairs["word"].isin({*language.content_words(corpus)})]
     seen = pairs.value_counts().rename("seen").reset_index()
     share = seen["group"].map(table["group"].value_counts(normalize=True))
     expected = seen.groupby("word")["seen"].transform("sum") * share

@@ -24,7 +24,14 @@ def test_a_made_up_word_falls_into_its_senses(merged, method, settings):
     assert table["group"].value_counts(sort=False).is_monotonic_decreasing
     assert table.groupby("group")["typicality"].is_monotonic_decreasing.all()
     drinks = table["group"][table["document"].str.startswith("drink")].iloc[0]
-    assert set(cue_words(table)[drinks]) < {"cup", "pours", "glass", "sips", "warm", "bottle"}
+    assert set(cue_words(table, merged)[drinks]) < {
+        "cup",
+        "pours",
+        "glass",
+        "sips",
+        "warm",
+        "bottle",
+    }
 
 
 def test_a_model_can_sort_the_uses_in_another_text(merged, dense_space):
@@ -40,3 +47,10 @@ def test_too_few_or_identical_uses(merged):
         group_uses(np.eye(4), lines, 5)
     with pytest.raises(semantics.InputError, match="same context"):
         group_uses(np.ones((4, 3)), lines)
+
+
+def test_cue_words_skip_the_function_words_of_the_texts_language():
+    texts = ["Der Hund schläft auf der Bank und träumt.", "Das Geld liegt bei einer Bank in Bern."]
+    corpus = semantics.Corpus.from_texts(texts * 3)
+    table = semantics.concordance(corpus, "bank").assign(group=[1, 2] * 3)
+    assert cue_words(table, corpus)[1] == ["hund", "schläft", "träumt"]

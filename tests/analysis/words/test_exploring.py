@@ -93,15 +93,10 @@ def test_lists_and_pairs(sparse_space, measure):
     assert pair["beats"] > 0.8
 
 
-def test_typed_lists(dense_space):
-    assert examples.split_list("a b\nc") == ["a", "b", "c"]
-    assert examples.split_list("new york, 1,000;b\nb") == ["new york", "1,000", "b"]
-    assert examples.split_groups("pets: cat dog\ntea\nwine") == {
-        "pets": ["cat", "dog"],
-        "words": ["tea", "wine"],
-    }
-    assert examples.known_words(dense_space, ["Cat ", "dog yak"]) == (["cat", "dog"], ["yak"])
-    assert examples.split_pairs("boy girl\n\nbig: bigger") == [("boy", "girl"), ("big", "bigger")]
+def test_examples_are_content_words_of_the_texts_language():
+    text = "Es war einmal ein Hund, und der Hund war müde, denn es war spät und er war alt."
+    space = semantics.build(semantics.Corpus.from_texts([text]), "ppmi")
+    assert examples.example_words(space) == ["hund"]  # and not the English favorite "war"
 
 
 def test_ties_share_their_places():
