@@ -2,23 +2,22 @@
 
 import pandas as pd
 import streamlit as st
-from plotly.graph_objects import Figure
 
-from pages.ui import address, controls, jobs, output, state, widgets
+from pages.ui import address, atlas, controls, jobs, output, state, widgets
 from pages.ui.text import counted, md
 from pages.views.clusters import shared
 from semantics import limits
 from semantics.analysis.clusters import grouping
-from semantics.analysis.maps.projection import PROJECTIONS, word_map
+from semantics.analysis.maps.projection import Projection, project, unit_vectors
 from semantics.analysis.words.typed import known_items
+from semantics.plots.atlas import Atlas
 from semantics.plots.basic import lines
-from semantics.plots.map import scatter_map
+from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
 from semantics.web import snippets
 
 _KINDS = {"nouns": "Top nouns", "words": "Top words", "list": "My list"}
-_MAPPED = 12  # clusters at first; more make a map that is hard to read
 
 
 def show() -> None:
@@ -39,7 +38,7 @@ def show() -> None:
         k = shared.k_input("k")
     with second:
         form = controls.choice("Show", ("Cards", "Map", "Choose k"), "show")
-        sought = controls.text("Find a word's cluster", "", "find", width=200).strip()
+        sought = controls.text("Find a word's cluster", "", "find", width=200, clears=["point"])
     if kind != "list":
         chosen = shared.top(space, kind, n)
     else:
@@ -54,19 +53,19 @@ def show() -> None:
     how = "the verbs that take them" if lecture else "their vectors"
     st.markdown(
         f"**{counted(table['cluster'].max(), 'cluster')}** of {chosen.about}, by {how}. "
-        "The tightest clusters come first, and each is named after its most central words."
+        "The tightest clusters come first, and each is named after two central, common words."
     )
+    output.small_corpus_note(space, "good clusters")
     if k and table["cluster"].max() < k:
         st.caption("There are fewer clusters than you asked for, since some vectors are identical.")
-    cluster, word = _find(space, table, sought) if sought else (0, "")
-    figure = None
+    word = _find(space, table, sought) if sought.strip() else ""
+    title = f"{counted(table['cluster'].max(), 'cluster')} of {chosen.about}"
+    code = snippets.script(opening, call)
     if form == "Cards":
         _cards(table)
+        output.share("clusters", table, None, code, title=title)
     else:
-        figure = _map(space, table, cluster, word)
-    output.small_corpus_note(space, "good clusters")
-    title = f"{counted(table['cluster'].max(), 'cluster')} of {chosen.about}"
-    output.share("clusters", table, figure, snippets.script(opening, call), title=title)
+        atlas.share("clusters", table, _map(space, table, word, title), code)
 
 
 def _cards(table: pd.DataFrame, found: str | None = None) -> None:
@@ -74,45 +73,37 @@ def _cards(table: pd.DataFrame, found: str | None = None) -> None:
     shared.cards(((name, f"#{c}", words) for (c, name), words in members.items()), found)
 
 
-def _find(space: Space, table: pd.DataFrame, sought: str) -> tuple[int, str]:
+def _find(space: Space, table: pd.DataFrame, sought: str) -> str:
     with output.problems():
         cluster, member = grouping.cluster_of(space, table, sought)
         if not member:
             st.markdown(f"**{md(sought)}** was not clustered. This is the cluster nearest to it.")
         word = known_items(space, [sought])[0][0]
         _cards(table[table["cluster"] == cluster], word)
-        return cluster, word
-    return 0, ""
+        return word
+    return ""
 
 
-def _map(space: Space, table: pd.DataFrame, found: int, sought: str) -> Figure:
-    above = st.container()
-    if (total := table["cluster"].max()) > _MAPPED:
-        sizes = [*(size for size in (_MAPPED, 25, 50, 100) if size < total), total]
-        most = controls.steps("Map the tightest clusters", sizes, "mapped", _MAPPED, width=300)
-        table = table[(table["cluster"] <= most) | (table["cluster"] == found)]
-    words = table["word"].tolist()
-    method = "tsne"
-    points = jobs.compute(f"Mapping {counted(len(words), 'word')}", word_map, space, words, method)
-    rank = table.groupby("cluster").cumcount()
-    rows = table.loc[rank.sort_values(kind="stable").index].merge(
-        points
-    )  # central words get labels
-    figure = scatter_map(
-        rows[["x", "y"]].to_numpy(),
-        rows["word"].tolist(),
+def _map(space: Space, table: pd.DataFrame, sought: str, title: str) -> Atlas:
+    rows = table.iloc[table.groupby("cluster").cumcount().argsort(kind="stable")]  # central first
+    words = rows["word"].tolist()
+    flat = jobs.compute(f"Mapping {counted(len(words), 'word')}", _flatten, space, words)
+    shown = Atlas(
+        flat.points,
+        words,
+        title,
+        f"{flat.summary()} The clusters were found in the full space, so one may look scattered.",
         groups=rows["name"].tolist(),
-        hover=(rows["word"] + " (" + rows["name"] + ")").tolist(),
-        highlight=rows.index[rows["word"] == sought].tolist(),
-        width=output.chart_width(),
+        regions=True,
+        nearest=flat.nearest,
+        cosines=flat.cosines,
     )
-    with above:
-        output.chart(figure, "A map of the words, colored by cluster")
-    st.caption(
-        f"Placed by {PROJECTIONS[method]}. The clusters were found in the full space, so one may "
-        "look scattered here. Hover over a word for its cluster."
-    )
-    return figure
+    atlas.show(shown, example=sought if sought in words else "")
+    return shown
+
+
+def _flatten(space: Space, words: list[str], progress: Progress) -> Projection:
+    return project(unit_vectors(space, words)[0], "tsne", progress=progress)
 
 
 def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> None:

@@ -16,9 +16,11 @@ from semantics.analysis.clusters.kmeans import (
     kmeans,
     spread,
 )
+from semantics.analysis.maps.projection import unit_vectors
+from semantics.analysis.maps.regions import telling_words
 from semantics.analysis.words.typed import as_space, known_items
 from semantics.errors import InputError
-from semantics.measures import Matrix, ratio, unit_rows
+from semantics.measures import Matrix, ratio
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -40,8 +42,8 @@ def cluster_words(
 ) -> pd.DataFrame:
     """word, cluster, name and centrality, which is the cosine with the cluster's mean.
 
-    Clusters are numbered from 1, the tightest first, and are named after their central words.
-    Unknown words are left out.
+    Clusters are numbered from 1, the tightest first, and are named after two of their words that
+    are both central and common. Unknown words are left out.
     """
     words, cosines = _cosines(space, words, k, part(progress, 0, 0.5))
     labels = kmeans(cosines, k, seed, part(progress, 0.5, 1))
@@ -52,10 +54,17 @@ def cluster_words(
     numbers = np.argsort(np.argsort(-tightness, kind="stable")) + 1
     centrality = ratio(own, np.sqrt(squares)[labels]).round(6)
     table = pd.DataFrame({"word": words, "cluster": numbers[labels], "centrality": centrality})
-    table = table.sort_values(["cluster", "centrality"], ascending=[True, False], ignore_index=True)
-    names = table.groupby("cluster")["word"].agg(lambda members: " · ".join(members.iloc[:2]))
-    table.insert(2, "name", table["cluster"].map(names))
-    return table
+    table.insert(2, "name", _names(space, words, labels)[labels])
+    return table.sort_values(["cluster", "centrality"], ascending=[True, False], ignore_index=True)
+
+
+def _names(space: Space, words: list[str], labels: np.ndarray) -> np.ndarray:
+    rows = np.array([(space.known_rows(word) or [len(space.words) - 1])[0] for word in words])
+    places = telling_words(space, rows, unit_vectors(space, words)[0], labels)
+    names: list[list[str]] = [[] for _ in range(labels.max() + 1)]
+    for i in (*np.flatnonzero(places == 1), *np.flatnonzero(places == 2)):
+        names[labels[i]].append(words[i])
+    return np.array([" · ".join(pair) for pair in names], object)
 
 
 def cluster_of(space: Space, clusters: pd.DataFrame, word: str) -> tuple[int, bool]:
@@ -183,5 +192,5 @@ def _cosines(
 ) -> tuple[list[str], np.ndarray]:
     known, _ = usable_words(space, words)
     check_size(len(known), k)
-    unit = unit_rows(as_space(space, known).vectors).astype(np.float32)
+    unit = unit_vectors(space, known)[0].astype(np.float32)
     return known, dot_products(unit, progress)

@@ -1,11 +1,9 @@
-"""Words for a page to open on, taken from the vocabulary at hand, and lists that users type."""
+"""Words for a page to open on, taken from the vocabulary at hand."""
 
-import re
 from collections.abc import Iterable
 from itertools import chain
 
 from semantics.corpus.language import UNKNOWN, content_words, language_of
-from semantics.errors import InputError
 from semantics.space import Space
 
 _FAVORITES = ("king", "coffee", "war", "cat", "tezvo", "music", "water", "police", "love")
@@ -71,47 +69,3 @@ def example_groups(space: Space) -> dict[str, list[str]]:
     found = {name: [w for w in words.split() if w in space] for name, words in GROUPS.items()}
     found = {name: words for name, words in found.items() if len(words) >= 5}
     return found if len(found) >= 3 else {}
-
-
-def split_list(text: str) -> list[str]:
-    """Words between commas, semicolons, tabs or line ends; or between spaces, if there are none."""
-    text = text.strip()
-    listed = re.search(r"[,;\t，、；]", text)
-    items = re.split(r"(?<!\d),|,(?!\d{3})|[;\t\r\n，、；]", text) if listed else text.split()
-    return list(dict.fromkeys(filter(None, map(str.strip, items))))
-
-
-def split_groups(text: str) -> dict[str, list[str]]:
-    """A group on each line, as in "pets: cat, dog". A line may leave out its name."""
-    groups: dict[str, list[str]] = {}
-    lines = [line.replace("：", ":").rpartition(":") for line in text.splitlines() if line.strip()]
-    for number, (name, _, listed) in enumerate(lines, 1):
-        words = split_list(listed)
-        name = name.strip() or (f"group {number}" if len(words) > 1 else "words")
-        groups.setdefault(name, []).extend(words)
-    return groups
-
-
-def known_words(space: Space, typed: Iterable[str]) -> tuple[list[str], list[str]]:
-    """The typed words that have vectors, spelled as in the vocabulary, and those that have none."""
-    known, unknown = [], []
-    for text in typed:
-        for word in [text] if text in space else text.split():
-            if (row := space.find(word)) is None:
-                unknown.append(word)
-            else:
-                known.append(space.words[row])
-    return list(dict.fromkeys(known)), unknown
-
-
-def split_pairs(text: str) -> list[tuple[str, str]]:
-    """Two words on each line, as in "boy girl", "new york, albany" or "big: bigger"."""
-    pairs = []
-    for line in filter(str.strip, text.splitlines()):
-        words = split_list(re.sub(r":|->|→", ",", line))
-        if len(words) != 2:
-            raise InputError(
-                f"“{line.strip()[:60]}” is not a pair. Write two words, as in: boy, girl"
-            )
-        pairs.append((words[0], words[1]))
-    return pairs

@@ -41,7 +41,7 @@ def test_planted_topics_are_found(space, topics, nouns):
         assert rows["centrality"].tolist() == pytest.approx(
             unit @ mean / np.linalg.norm(mean), abs=1e-4
         )
-        assert name.split(" · ") == rows.nlargest(2, "centrality")["word"].tolist()
+        assert len({*name.split(" · ")} & {*rows["word"]}) == 2
     for linkage in grouping.LINKAGES:
         assert groups(semantics.cut_tree(semantics.word_tree(space, nouns, linkage), 3)) == wanted
     assert grouping.best_k(space, nouns, semantics.compare_k(space, nouns)) == 3
@@ -131,3 +131,10 @@ def test_a_tree_of_ties_is_cut_into_as_many_clusters_as_asked(k):
     assert hierarchy.is_valid_linkage(tree.to_numpy(float))
     assert list(grouping.tree_words(tree)) == space.words
     assert semantics.cut_tree(tree, k)["cluster"].nunique() == k
+
+
+def test_a_cluster_is_named_by_content_words_of_the_models_language():
+    words = ["der", "und", "das", "nicht", "ist", "hund", "katze"]
+    vectors = np.hstack([np.ones((7, 1)), np.diag([0.1] * 5 + [0.11] * 2)])
+    space = semantics.Space(words, vectors)
+    assert set(semantics.cluster_words(space, words, 1)["name"][0].split(" · ")) == {*words[5:]}
