@@ -10,7 +10,6 @@ from typing import Any
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.samples import SAMPLES
 from semantics.corpus.tokens import TokenOptions
-from semantics.models.methods import METHODS
 from semantics.space import Space
 from semantics.storage import model_file
 from semantics.web import originals, snippets
@@ -96,6 +95,8 @@ def _opener(need: Need, workspace: Workspace) -> Callable[[], list[tuple[str, by
 
 
 def _model(space: Space) -> Iterator[str]:
+    from semantics.models.methods import METHODS
+
     recipe, (words, dimensions) = space.recipe, space.vectors.shape
     yield f"The model “{space.name}” has vectors of {dimensions:,} dimensions for {words:,} words."
     if method := METHODS.get(recipe.get("method", "")):
