@@ -1,4 +1,4 @@
-"""From files to documents, before tokenizing: one large text, a large table and many files."""
+"""Reading files: one large text, a table of a million rows and many small files."""
 
 import csv
 import io
@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.measure import Row, timed
-from semantics.corpus.read import File, ReadOptions, read_documents
+from semantics import Corpus, File, read_corpus
+from semantics.files.reading import ReadOptions, read_documents
 
 
 def run(corpus: Path) -> list[Row]:
@@ -24,9 +25,14 @@ def run(corpus: Path) -> list[Row]:
     cells = ((i, 1990 + i % 30, lines[i % len(lines)][:80]) for i in range(1_000_000))
     csv.writer(table).writerows([("id", "year", "text"), *cells])
     data = table.getvalue().encode()
-    seconds, _ = timed(lambda: read(File("table.csv", data)))
-    peer, _ = timed(lambda: pd.read_csv(io.BytesIO(data), sep=None, engine="python"))
-    rows.append(Row("Read a CSV of a million rows", seconds, peer, note="pandas with sep=None"))
+
+    def plain() -> Corpus:
+        return Corpus.from_texts(pd.read_csv(io.BytesIO(data))["text"].fillna("").tolist())
+
+    Corpus.from_texts(lines[:50_000])  # loads the tokenizer
+    seconds, peer = timed(lambda: read_corpus(File("table.csv", data)))[0], timed(plain)[0]
+    note = f"{len(data) / 1e6:.0f} MB; the peer is pandas.read_csv plus Corpus.from_texts"
+    rows.append(Row("A CSV of a million rows to a corpus", seconds, peer, "0.67x or more", note))
 
     files = [File(f"{i}.txt", lines[i % len(lines)].encode()) for i in range(50_000)]
     rows.append(Row("Read 50,000 small files", timed(lambda: read(*files))[0]))

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +12,14 @@ from semantics.corpus.tokens import TokenOptions, is_word, tokenize
 from semantics.errors import InputError
 from semantics.files.conllu import read_conllu
 from semantics.files.decode import decode
+from semantics.files.numbers import to_numbers
 from semantics.files.tables import read_table
-from semantics.files.unpack import File, Source, Unpacker
+from semantics.files.unclear import naming
+from semantics.files.unpack import Source, one_file
 from semantics.paths import DATA
 from semantics.progress import Progress, silent
 
-TOKENS = TokenOptions(punctuation=True)  # how encoders read text
+TOKENS = TokenOptions.restored({"punctuation": True})  # how encoders read text
 BUILT_IN_TAGS, BUILT_IN_SENSES = DATA / "context" / "tags.conllu", DATA / "context" / "senses.tsv"
 _COLUMNS = {
     "word": ("word", "lemma", "target", "target word", "lexelt", "item"),
@@ -34,13 +35,13 @@ class Tagged(NamedTuple):
     items: pd.DataFrame  # a row for each labeled token, in order: sentence, position, word, label
 
 
-def read_tags(source: Source, progress: Progress = silent) -> Tagged:
+def read_tags(
+    source: Source, progress: Progress = silent, *, encoding: str | None = None
+) -> Tagged:
     """The UPOS tags of a CoNLL-U file. A sentence past the limit on length is cut into parts."""
-    file = _one_file(source)
-    try:
-        parse = read_conllu(decode(file.data), progress=progress)[1]
-    except InputError as error:
-        raise InputError(f"“{file.name}” could not be read. {error}") from None
+    file = one_file(source, limits.PROBE_BYTES)
+    with naming(file.name):
+        parse = read_conllu(decode(file.data, encoding), progress=progress)[1]
     place = parse.groupby("sentence").cumcount() % limits.SENTENCE_TOKENS
     forms = parse["form"].astype(str).fillna("_")
     items = pd.DataFrame(
@@ -58,10 +59,10 @@ def read_tags(source: Source, progress: Progress = silent) -> Tagged:
     return Tagged([piece.tolist() for piece in pieces], items)
 
 
-def read_senses(source: Source, progress: Progress = silent) -> Tagged:
+def read_senses(source: Source, progress: Progress = silent, **options: Any) -> Tagged:
     """A table of word, sense, sentence, and perhaps the word's index among the sentence's words."""
-    file = _one_file(source)
-    table = _named(file.name, read_table(*file))
+    file = one_file(source, limits.PROBE_BYTES)
+    table = _named(file.name, read_table(*file, **options))
     table = table[table["sense"] != ""]
     if table.empty:
         raise InputError(f"“{file.name}” has no senses: its sense column is empty.")
@@ -97,20 +98,6 @@ def window(tokens: Any, at: int) -> tuple[Any, int]:
     return tokens[start : start + most], at - start
 
 
-def _one_file(source: Source) -> File:
-    unpacker = Unpacker()
-    unpacker.add([source])
-    name = source.name if isinstance(source, File) else Path(source).name
-    if len(unpacker.files) != 1:
-        cause = unpacker.failed[0][1] if unpacker.failed else "Give one tagged file."
-        raise InputError(f"“{name}” holds {len(unpacker.files)} readable files. {cause}")
-    if len(unpacker.files[0].data) > limits.PROBE_BYTES:
-        raise InputError(
-            f"“{name}” is past the limit of {limits.PROBE_BYTES / 1e6:.0f} MB. Use a part of it."
-        )
-    return unpacker.files[0]
-
-
 def _named(name: str, table: pd.DataFrame) -> pd.DataFrame:
     given = {re.sub(r"[\W_]+", " ", column).strip().lower(): column for column in table}
     found = {
@@ -130,7 +117,7 @@ def _indices(
     name: str, table: pd.DataFrame, words: list[str], split: list[list[str]]
 ) -> list[int | None]:
     """Counted from 0 or from 1, whichever more often lands on the word. An empty cell is None."""
-    numbers = pd.to_numeric(table["index"], errors="coerce").replace([np.inf, -np.inf], -1)
+    numbers = to_numbers(table["index"])
     given = [None if pd.isna(n) else int(n) for n in numbers]
 
     def hits(first: int) -> int:

@@ -42,7 +42,7 @@ def read_corpus(
     check_options(options, "read_corpus", ReadOptions.describe())
     sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
     mend = partial(mend_hyphens, language=TokenOptions.pick(options).language)
-    reading = read_documents(sources, how, part(progress, 0, 0.3), mend)
+    reading = read_documents(sources, how, part(progress, 0, 0.3), mend, limits)
     table, notes = reading.documents.metadata(), reading.notes()
     for name, description in reading.descriptions.items():
         table, remarks = joined(table, description, name)

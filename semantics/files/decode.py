@@ -1,53 +1,88 @@
-"""Bytes to text. chardet names the encoding, unless the user does."""
+"""Bytes to text. chardet names the encoding, and where it is unsure the user does."""
 
 import io
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from semantics.errors import InputError
+from semantics.files.unclear import Unclear
 from semantics.progress import Progress, silent
 
 BLOCK = 1 << 19  # characters
-COMMON_ENCODINGS = """utf-8 utf-16-le utf-16-be windows-1252 iso-8859-1 iso-8859-15 mac-roman cp850
+COMMON_ENCODINGS = """utf-8 windows-1252 mac-roman utf-16-le utf-16-be iso-8859-15 cp850
 windows-1250 iso-8859-2 windows-1251 koi8-r cp866 windows-1253 windows-1254 windows-1255
 windows-1256 windows-1257 windows-1258 cp874 gb18030 big5 cp932 euc-jp cp949""".split()  # noqa: SIM905
 
 
-def find_encoding(data: bytes) -> str:
+class Text(NamedTuple):
+    blocks: list[str]
+    encoding: str
+    notes: list[str]
+
+
+def find_encoding(data: bytes, *, whole: bool = True) -> str:
+    """If `data` is only the start of a file, and is ASCII, the rest is taken to be UTF-8."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=False)["encoding"]
-    if encoding is None:
+    found = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=whole)
+    if found["encoding"] is None:
         raise InputError("It does not hold text. If it should, save it again as UTF-8 text.")
-    return encoding.lower()
+    encoding = found["encoding"].lower()
+    if data and found["confidence"] <= chardet.MINIMUM_THRESHOLD:
+        sample = re.search(rb"[^\n\r\x80-\xff]{0,20}[\x80-\xff][^\n\r]{0,30}|$", data[: 1 << 20])
+        line = sample[0] if sample else b""
+        offered = [*COMMON_ENCODINGS[:2], encoding, *COMMON_ENCODINGS]
+        raise Unclear(
+            "Its encoding is unclear. It is most often utf-8 or windows-1252.",
+            {"encoding": {name: f"{name}: {line.decode(name, 'replace')}" for name in offered}},
+        )
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text with "\\n" line ends and no byte order mark. Bytes that do not fit become U+FFFD."""
-    return "".join(decode_blocks(data, encoding))
+    return "".join(decode_text(data, encoding).blocks)
 
 
-def decode_blocks(
-    data: bytes, encoding: str | None = None, progress: Progress = silent
-) -> Iterator[str]:
-    """The same text in blocks that end at blank lines.
+def decode_text(data: bytes, encoding: str | None = None, progress: Progress = silent) -> Text:
+    """The same text in blocks that end at blank lines, with notes on how it was read.
 
     Python stores a whole string at the width of its widest character, so as one string a large
     file with a single emoji would take four times its size.
     """
-    raw, held = io.BytesIO(data), []
+    used, notes = encoding or find_encoding(data), []
+    blocks = list(_blocks(data, checked(used, data), progress))
+    if any("\ufffd" in block for block in blocks):
+        notes.append(f"Some characters are damaged, or are not {used}.")
+    elif not encoding and not used.startswith("utf"):
+        if all(block.isascii() for block in blocks):
+            return Text(blocks, "ascii", [])
+        notes.append(f"It was read as {used}. If letters look wrong, choose another encoding.")
+    return Text(blocks, used, notes)
+
+
+def checked(encoding: str, data: bytes) -> str:
+    """The same name, if Python knows it and the data has any byte order mark that it needs."""
     try:
-        stream = io.TextIOWrapper(raw, encoding or find_encoding(data), "replace")
-        held.append(stream.read(1).removeprefix("\ufeff"))
-        while chunk := stream.read(BLOCK):
-            progress(raw.tell() / len(data), "Reading text")
-            head, gap, tail = chunk.rpartition("\n\n")
-            if gap and len(chunk) == BLOCK:
-                yield "".join([*held, head, gap])
-                held, chunk = [], tail
-            held.append(chunk)
-    except (LookupError, UnicodeError):
+        io.TextIOWrapper(io.BytesIO(data[:8]), encoding, "replace").read()
+    except (LookupError, ValueError):
         raise InputError(
             f"It cannot be read as “{encoding}”. Try another encoding, such as utf-8, "
             "windows-1252 or utf-16-le."
         ) from None
+    return encoding
+
+
+def _blocks(data: bytes, encoding: str, progress: Progress) -> Iterator[str]:
+    raw = io.BytesIO(data)
+    stream = io.TextIOWrapper(raw, encoding, "replace")
+    held = [stream.read(1).removeprefix("\ufeff")]
+    while chunk := stream.read(BLOCK):
+        progress(raw.tell() / len(data), "Reading text")
+        head, gap, tail = chunk.rpartition("\n\n")
+        if gap and len(chunk) == BLOCK:
+            yield "".join([*held, head, gap])
+            held, chunk = [], tail
+        held.append(chunk)
     yield "".join(held)

@@ -3,21 +3,28 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from semantics.files import columns
+from semantics.files.numbers import typed
 from semantics.files.rows import check_rows
 from semantics.files.split import label
 
 LABELS = ("title", "headline", "name", "id", "key")  # columns that can name a document
+LABELED = 50_000  # rows. Those of a longer table go by their numbers, not their first words.
+
+Texts: TypeAlias = list[str] | pd.Series  # a table's column stays in Arrow
 
 
 @dataclass
 class Documents:
-    texts: list[str] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
+    count: int = 0
+    pieces: list[Texts] = field(default_factory=list)  # the texts of each file
+    names: list[Texts] = field(default_factory=list)
     files: dict[str, int] = field(default_factory=dict)  # how many documents each gave
     tables: list[pd.DataFrame] = field(default_factory=list)  # indexed by document number
 
@@ -31,25 +38,31 @@ class Documents:
         else:
             self.add(file, pieces, list(map(label, pieces)))
 
-    def add_rows(self, file: str, texts: list[str], others: pd.DataFrame) -> None:
-        others = others.set_axis(pd.RangeIndex(len(self.texts), len(self.texts) + len(texts)))
-        self.tables.append(others)
+    def add_rows(self, file: str, texts: pd.Series, others: pd.DataFrame) -> None:
+        self.tables.append(others.set_axis(pd.RangeIndex(self.count, self.count + len(texts))))
         by_name = {name.lower(): name for name in others.columns}
-        for name in (by_name[name] for name in LABELS if name in by_name):
-            cells = others[name]
-            if (cells != "").all() and cells.is_unique and not cells.str.isdigit().all():
-                self.add(file, texts, cells.str.slice(0, 80).tolist())
-                return
-        if len(texts) == 1:
-            self.add_pieces(file, texts)
-        else:
-            self.add(file, texts, list(map(label, texts)))
+        for cells in (others[by_name[name]] for name in LABELS if name in by_name):
+            if not cells.head(1_000).str.isdigit().all() and (cells != "").all():
+                names = cells.str.slice(0, 80)
+                if names.head(1_000).is_unique and names.is_unique:
+                    return self.add(file, texts, names)
+        if len(texts) <= LABELED:
+            return self.add_pieces(file, texts.tolist())
+        numbers = pa.array(np.arange(1, len(texts) + 1)).cast(pa.large_string()).to_pandas()
+        self.add(file, texts, f"{PurePosixPath(file).stem}, row " + numbers)
 
-    def add(self, file: str, texts: list[str], names: list[str]) -> None:
-        check_rows(len(self.texts) + len(texts))
-        self.texts += texts
-        self.names += names
+    def add(self, file: str, texts: Texts, names: Texts) -> None:
+        """A Series of names is taken to have no repeats."""
+        self.count += len(texts)
+        check_rows(self.count)
+        self.pieces.append(texts)
+        self.names.append(names)
         self.files[file] = len(texts)
+
+    @property
+    def texts(self) -> Any:
+        """A list of strings, or an Arrow array of them."""
+        return _joined(self.pieces)
 
     def metadata(self) -> pd.DataFrame:
         """`name`, `file`, then `folder` and `year` where there are any, then tables' columns."""
@@ -62,17 +75,24 @@ class Documents:
         if years.notna().mean() >= 0.5 and not _are_serial_numbers(list(self.files)):
             about["year"] = years if years.hasnans else years.astype(int)
         about = about.take(np.repeat(about.index, counts)).reset_index(drop=True)
-        about.insert(0, "name", pd.array(distinct(self.names), dtype="str"))
+        names = _joined(self.names)
+        about.insert(0, "name", pd.array(distinct(names) if type(names) is list else names, "str"))
         if not self.tables:
             return about
         cells = pd.concat(self.tables).reindex(about.index)
-        others = pd.DataFrame({name: columns.typed(cells[name]) for name in cells}, about.index)
+        others = pd.DataFrame({name: typed(cells[name]) for name in cells}, about.index)
         year = next((name for name in others if name.lower() == "year"), None)
         if year and others[year].dtype.kind in "if":
             about["year"] = others.pop(year)
         elif (dated := columns.years_of_dates(others)) is not None:
             about["year"] = dated
         return about.join(others.rename(columns={name: f"{name} (column)" for name in about}))
+
+
+def _joined(parts: list[Texts]) -> Any:
+    if len(parts) == 1 and isinstance(parts[0], pd.Series):
+        return pa.array(parts[0])
+    return [text for part in parts for text in (part if isinstance(part, list) else part.tolist())]
 
 
 def distinct(names: list[str]) -> list[str]:

@@ -2,36 +2,41 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from semantics.errors import InputError
-from semantics.files import markup
+from semantics.files import markup, office, speech
 from semantics.files.conllu import read_conllu
-from semantics.files.decode import decode_blocks, find_encoding
+from semantics.files.decode import decode_text
+from semantics.files.elements import take_headings
 from semantics.files.gutenberg import is_gutenberg, without_gutenberg
 from semantics.files.header import TEXT_NAME
 from semantics.files.pdf import pdf_text
 from semantics.files.records import read_records
-from semantics.files.rows import split_rows
-from semantics.files.sheets import is_workbook, read_sheets
-from semantics.files.tables import make_table
+from semantics.files.rows import Delimited
+from semantics.files.tables import Table, open_table
 from semantics.files.unpack import File, suffix_of
-from semantics.progress import Progress
+from semantics.limits import DEFAULT, Limits
+from semantics.progress import Progress, silent
 
-TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls"}
+TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
 RECORDS = {".json", ".jsonl", ".ndjson"}
 MARKED_UP = {
     suffix: (reader, f"{what} were left out.")
     for suffixes, reader, what in [
         (".html .htm .xhtml", markup.html_text, "HTML tags, scripts and menus"),
-        (".xml", markup.xml_text, "XML tags"),
+        (".xml .tei", markup.xml_text, "XML tags, and any TEI header, notes and speakers"),
         (".md .markdown", markup.markdown_text, "Markdown marks, link addresses and code blocks"),
-        (".srt .vtt", markup.subtitle_text, "Subtitle numbers, timestamps and styling"),
+        (".srt .vtt", speech.subtitle_text, "Subtitle numbers, timestamps and rolling repeats"),
     ]
     for suffix in suffixes.split()
 }
 VECTORS = re.compile(r"(\d+ \d+\s*\n)?(\S+( -?\d+\.\d+(e-?\d+)?){8,} ?\n){2}")
+CONLLU = re.compile(r"(#.*\n|\n)*1(-\d+)?(\t[^\t\n]+){5}\t(\d+|_)(\t[^\t\n]+){3}$", re.M)
 
 
 @dataclass
@@ -39,97 +44,112 @@ class Content:
     """What a file holds: running text in `blocks`, or a `table` with a document in each row."""
 
     blocks: list[str] = field(default_factory=list)
-    table: pd.DataFrame | None = None
+    headings: list[str] = field(default_factory=list)  # those that divide the text
+    table: Table | None = None
     parse: pd.DataFrame | None = None
     encoding: str | None = None
-    header: bool | None = None
     notes: list[str] = field(default_factory=list)
 
-
-def read_file(file: File, encoding: str | None, header: bool | None, progress: Progress) -> Content:
-    content = _read(file, encoding, header, progress)
-    if content.blocks and is_gutenberg(content.blocks[0], content.blocks[-1]):
-        text = "".join(content.blocks)
-        if len(book := without_gutenberg(text)) < len(text):
-            content.blocks = [book]
-            content.notes.append("Project Gutenberg's header and license were left out.")
-    return content
+    @property
+    def size(self) -> int:
+        """Of the text, which may be far more than that of a compressed document."""
+        if self.table:
+            columns = (pa.array(cells) for _, cells in self.table.cells.items())
+            return sum(pc.sum(pc.binary_length(cells)).as_py() or 0 for cells in columns)
+        return sum(map(len, self.blocks))
 
 
-def _read(file: File, encoding: str | None, header: bool | None, progress: Progress) -> Content:
-    suffix, data = suffix_of(file.name), file.data
-    if not data:
-        raise InputError("It is empty.")
-    if suffix == ".pdf" or data.startswith(b"%PDF-"):
-        text, notes = pdf_text(data, progress=progress)
-        return Content([text], notes=notes)
-    if suffix == ".docx":
-        return Content([markup.docx_text(data)])
-    if suffix == ".epub":
-        return Content([markup.epub_text(data, progress=progress)])
-    if suffix in TABLES and is_workbook(data):
-        return _workbook(data, header, progress)
-    if data.startswith(b"{\\rtf"):
-        raise InputError("It is rich text (RTF). Save it as DOCX or plain text.")
+@dataclass
+class Reader:
+    encoding: str | None = None
+    header: bool | None = None
+    first_line: int | None = None
+    running_heads: bool = False
+    limits: Limits = DEFAULT
 
-    encoding = encoding or find_encoding(data)
-    blocks = list(decode_blocks(data, encoding, progress))
-    content = _interpret(blocks, suffix, header, progress)
-    content.encoding = encoding
-    if any("\ufffd" in block for block in blocks):
-        content.notes.append(f"Some characters are damaged, or are not {encoding}.")
-    return content
+    def read(self, file: File, progress: Progress = silent) -> Content:
+        content = self._read(file.data, suffix_of(file.name), progress)
+        if content.blocks and is_gutenberg(content.blocks[0], content.blocks[-1]):
+            text = "".join(content.blocks)
+            if len(book := without_gutenberg(text)) < len(text):
+                content.blocks = [book]
+                content.notes.append("Project Gutenberg's header and license were left out.")
+        return content
+
+    def _read(self, data: bytes, suffix: str, progress: Progress) -> Content:
+        if not data:
+            raise InputError("It is empty.")
+        if suffix == ".pdf" or data.startswith(b"%PDF-"):
+            text, notes = pdf_text(data, self.running_heads, self.limits.text_bytes, progress)
+            return Content([text], notes=notes)
+        if data.startswith(b"{\\rtf"):
+            return Content([office.rtf_text(data)])
+        if suffix in office.KINDS:
+            return _marked(office.document_text(data, suffix, self.limits.text_bytes, progress), [])
+        if suffix in TABLES and not markup.is_html(data[:1_000].decode("ascii", "ignore")):
+            return self._table(data, self.encoding, progress)
+
+        blocks, encoding, notes = decode_text(data, self.encoding, progress)
+        content = _interpret(blocks, suffix, progress) or self._table(data, encoding, progress)
+        content.encoding, content.notes = encoding, list(dict.fromkeys(content.notes + notes))
+        return content
+
+    def _table(self, data: bytes, encoding: str | None, progress: Progress) -> Content:
+        table = open_table(
+            data,
+            encoding=encoding,
+            header=self.header,
+            first_line=self.first_line,
+            limits=self.limits,
+            progress=progress,
+        )
+        return Content(table=table, encoding=table.encoding, notes=table.notes)
 
 
-def _interpret(blocks: list[str], suffix: str, header: bool | None, progress: Progress) -> Content:
+def _interpret(blocks: list[str], suffix: str, progress: Progress) -> Content | None:
+    """None for a table that was saved as .txt."""
     start = blocks[0][:100_000]
-    if suffix not in MARKED_UP and re.match(r"\s*<(!doctype html|html\b)", start, re.I):
+    if suffix not in (".md", ".markdown") and markup.is_html(start):
         suffix = ".html"
     if suffix in MARKED_UP:
         reader, note = MARKED_UP[suffix]
-        return Content([reader("".join(blocks))], notes=[note])
+        return _marked(reader(blocks), [note])
     if suffix in RECORDS:
-        table, notes = read_records("".join(blocks), progress=progress)
-        return Content(table=table, notes=notes)
-    if suffix in TABLES or _has_table_header(start):
-        rows = split_rows("".join(blocks), progress=progress)
-        table, header, notes = make_table(rows, header=header, progress=progress)
-        return Content(table=table, header=header, notes=notes)
-    if suffix in (".conllu", ".conll"):
+        cells, notes = read_records("".join(blocks), progress=progress)
+        return Content(table=Table(cells), notes=notes)
+    if suffix in (".conllu", ".conll") or CONLLU.match(start):
         documents, parse = read_conllu("".join(blocks), progress=progress)
         if len(documents) > 1:
-            return Content(table=documents.rename(columns={"name": "id"}), parse=parse)
+            return Content(table=Table(documents.rename(columns={"name": "id"})), parse=parse)
         return Content(documents["text"].tolist(), parse=parse)
     if VECTORS.match(start):
         raise InputError("It holds word vectors, not text. Import it as a model instead.")
-    plain, changed = markup.without_leftovers(blocks)
-    return Content(plain, notes=[markup.LEFTOVERS] * changed)
+    if speech.is_chat(start):
+        note = "It is a chat. Timestamps, notices and attachments were left out."
+        return Content(table=Table(speech.read_chat("".join(blocks))), notes=[note])
+    if _is_table(start):
+        return None
+    plain = list(map(markup.without_leftovers, blocks))
+    return Content(plain, notes=[markup.LEFTOVERS] * (plain != blocks))
 
 
-def _has_table_header(text: str) -> bool:
-    """Excel's "Text" and "Unicode Text" are tables in files named .txt."""
-    names = text[:1_000].partition("\n")[0].split("\t")
-    short = all(name.count(" ") < 3 for name in names)
-    return len(names) > 1 and short and any(map(TEXT_NAME.search, names))
+def _marked(text: str, notes: list[str]) -> Content:
+    text, headings = take_headings(text)
+    return Content([text], headings, notes=notes)
 
 
-def _workbook(data: bytes, header: bool | None, progress: Progress) -> Content:
-    """The sheet with the most text, and any others that have the same columns."""
-    sheets = read_sheets(data, progress=progress)
-    if not sheets:
-        raise InputError("It is empty.")
-    main = max(sheets, key=lambda name: sum(len("".join(row.cells)) for row in sheets[name]))
-    first, header, notes = make_table(sheets[main], header=header, progress=progress)
-    tables = {}
-    for name, rows in sheets.items():
-        try:
-            table = first if name == main else make_table(rows, header=header).cells
-        except InputError:
-            table = pd.DataFrame()
-        if set(table.columns) == set(first.columns):
-            tables[name] = table
-        else:
-            notes.append(f"The sheet “{name}” was left out: its columns differ from “{main}”.")
-    if len(tables) > 1:
-        first = pd.concat([table.assign(sheet=name) for name, table in tables.items()])
-    return Content(table=first, header=header, notes=notes)
+def _is_table(start: str) -> bool:
+    """Whether rows are even, below a header such as "id, text" or with tabs between columns."""
+    names = re.split("[\t;|,]", start[:2_000].partition("\n")[0].replace('"', ""))
+    named = len(names) > 1 and any(map(TEXT_NAME.search, names))
+    named = named and all(name.count(" ") < 3 and name[:1] != " " for name in names)
+    if not named and "\t" not in start[:2_000]:
+        return False
+    text = Delimited(start.encode())
+    rows = [row.cells for row in islice(text.rows(), 50)]
+    if text.separator != "\t" or named:
+        return named and (text.separator == "\t" or {len(row) for row in rows[:-1]} == {len(names)})
+    body = rows[min(3, len(rows) // 4) :]  # below any title
+    even = len(body) > 2 and max(map(len, body)) - min(map(len, body)) <= 1
+    # Verse and indented paragraphs have tabs too, but no labels before them.
+    return even and all(sum(map(bool, row)) > 1 and (row[2:] or " " not in row[0]) for row in body)

@@ -1,20 +1,33 @@
 """Where a table starts among a file's rows, and whether its first row names the columns."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from statistics import median
+from typing import NamedTuple
 
+from semantics.files.numbers import MISSING, NUMBER, is_numeric
 from semantics.files.rows import SAMPLE, Row
 
 TEXT_NAME = re.compile(
     r"(^|[\W_])(text[eo]?|body|content|review|comment|sentence|tweet|message|abstract|lyric"
-    r"|speech|transcript|essay|question|document|utterance|description)s?$",
+    r"|speech|transcript|essay|question|document|utterance|description|feedback)s?$",
     re.I,
 )
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"]  # only among numbers
-NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,:/ TZ+-]*([eE][-+]?\d+)?%?")  # also dates and times
 
 
-def find_start(rows: list[Row]) -> int:
+class Style(NamedTuple):
+    """What a kind of table is expected to hold."""
+
+    names: Callable[[list[str]], bool] = lambda _: False  # whether a row has its usual names
+    words: bool = False  # cells are words, so spaces may separate them, and ": family" is a section
+    matrix: bool = False  # every row is complete, and several rows may name the columns
+
+
+PROSE = Style()
+
+
+def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> int:
     """The index of the table's first row, below any title and # comments."""
     sample = rows[:SAMPLE]
     filled = [sum(map(bool, row.cells)) for row in sample]
@@ -31,6 +44,12 @@ def find_start(rows: list[Row]) -> int:
             skip = filled[index] != width or (
                 first.startswith("# ") and not is_header(sample[index:])
             )
+        elif (
+            style.matrix and _surely_header(rest) and not any(map(NUMBER.fullmatch, rest[0].cells))
+        ):
+            skip = True  # of several header rows, the last names the columns
+        elif len(row.cells) > max(len(below.cells) for below in rest) and (apart or spaced):
+            skip = True  # a title that holds separators
         elif short and len(row.cells) >= width and not is_header(rest):
             skip = apart  # else a row with empty cells
         elif short:
@@ -66,28 +85,50 @@ def _start_of_one_column(sample: list[Row]) -> int:
     return start
 
 
-def is_header(rows: list[Row]) -> bool:
-    """Whether the first row names the columns. It does unless it looks like the rows below."""
-    if _surely_header(rows):
+def is_header(rows: list[Row], style: Style = PROSE) -> bool | None:
+    """Whether the first row names the columns, or None if the rows below do not tell."""
+    top, columns = rows[0].cells, _columns(rows)
+    if _surely_header(rows) or style.names(top):
         return True
-    for head, below in _columns(rows):
-        if head in below and len(rows[0].cells) > 1:
-            return False
-        if _is_numeric(below):
-            if rows[0].cells[0]:  # a matrix, with its empty corner, may have years on top
-                return False
-        elif head.endswith("?") and sum(cell.endswith("?") for cell in below) * 5 < len(below):
+    if not top[0] and any(row.cells[0] for row in rows) and all(top[1:]):
+        return True  # a matrix, with its empty corner
+    if len(top) > 3 and top[1:] in ([str(n + i) for i in range(len(top) - 1)] for n in (0, 1)):
+        return None  # numbered columns, or a row of numbers
+    if any(is_numeric(below) or (head in below and len(top) > 1) for head, below in columns):
+        return False
+    if len(top) > 1 and any(_is_above_labels(head, below) for head, below in columns):
+        return True
+    if style.words:
+        return False
+    for head, below in columns:
+        if head.endswith("?") and sum(cell.endswith("?") for cell in below) * 5 < len(below):
             return True  # a survey's question
-        elif head.count(" ") >= 2 or head.endswith((".", "!", "。")):
-            return bool(below) and len(head) * 3 <= median(map(len, below))
-    return True
+    prose = [(h, below) for h, below in columns if h.count(" ") > 1 or h.endswith((".", "!", "。"))]
+    if all(below and len(head) * 3 <= median(map(len, below)) for head, below in prose):
+        return True
+    fit = len(top) > 1 and len(rows) > 1 and all(0 < len(cell) < 200 for cell in top)
+    return None if fit else False
+
+
+def survey_rows(rows: list[Row]) -> int:
+    """How many rows Qualtrics or SurveyMonkey has put between the header and the answers."""
+    marks = ('{"ImportId"', "Open-Ended Response")
+    found = (i for i, row in enumerate(rows[1:3], 1) if any(c.startswith(marks) for c in row.cells))
+    return next(found, 0)
+
+
+def _is_above_labels(head: str, below: list[str]) -> bool:
+    """Whether nearly every cell repeats another, as categories do, but none repeats the head."""
+    times = Counter(map(str.casefold, below))
+    once = sum(count == 1 for count in times.values())
+    return len(below) > 5 and once <= len(below) / 20 and head.casefold() not in times
 
 
 def _surely_header(rows: list[Row]) -> bool:
     """A name such as "text", or a word above a column of numbers, that no later row repeats."""
     return any(
         (head not in below or any(row.cells == rows[0].cells for row in rows[1:SAMPLE]))
-        and (_names_text(head) or (_is_numeric(below) and not _is_number_or_missing(head)))
+        and (_names_text(head) or (is_numeric(below) and not _is_number_or_missing(head)))
         for head, below in _columns(rows)
     )
 
@@ -99,10 +140,6 @@ def _columns(rows: list[Row]) -> list[tuple[str, list[str]]]:
         for index, head in enumerate(rows[0].cells[:SAMPLE])
         if head
     ]
-
-
-def _is_numeric(cells: list[str]) -> bool:
-    return sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
 
 
 def _is_number_or_missing(cell: str) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from semantics.errors import InputError
 from semantics.files import columns
+from semantics.files.numbers import typed
 
 NAMED = 20  # names that a note lists; the rest are counted
 _ROWS = 1_000  # looked at, to tell whether a table lists files
@@ -50,7 +51,7 @@ def joined(
             f"{listed(list(metadata.get('file', metadata['name']).unique()[:2]))}."
         )
     others = table.drop(columns=column).reindex(rows).reset_index(drop=True)
-    added = pd.DataFrame({label: columns.typed(cells) for label, cells in others.items()})
+    added = pd.DataFrame({label: typed(cells) for label, cells in others.items()})
     added = added.rename(columns=_label)
     if "year" not in added and (years := columns.years_of_dates(added)) is not None:
         added["year"] = years
@@ -72,7 +73,7 @@ def edited(metadata: pd.DataFrame, edits: Edits) -> pd.DataFrame:
         new = {name: cells[column] for name, cells in edits.items() if column in cells}
         old = as_text(metadata[column]) if column in metadata else ""
         cells = metadata["name"].map(new).astype("str").fillna(old)
-        result[column] = cells if column == "name" else columns.typed(cells)
+        result[column] = cells if column == "name" else typed(cells)
     return result
 
 

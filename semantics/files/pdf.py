@@ -1,4 +1,4 @@
-"""The text of a PDF, through PDFium, without running heads or line-end hyphenation.
+"""The text of a PDF, through PDFium, without running heads.
 
 Pictures of text are not read: there is no character recognition.
 """
@@ -6,22 +6,34 @@ Pictures of text are not read: there is no character recognition.
 import re
 import threading
 from collections import Counter
+from itertools import pairwise
+from statistics import median_low
+from typing import Any, NamedTuple
 
 from semantics.errors import InputError
 from semantics.files.unpack import check_size
+from semantics.limits import TEXT_BYTES
 from semantics.progress import Progress, silent
 
 LOCK = threading.Lock()  # PDFium may be used by only one thread at a time
 BREAK = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
-WORD = r"[^\W\d_]{1,40}"
+PAGE_NUMBER = re.compile(
+    r"\W*((page|p\.|seite|página|стр\.?) ?)?0( ?(of|/|von|de|sur) ?0)?\W*", re.I
+)
+MARGIN = 0.17  # of a page's height, at the top and at the foot
+FULL_PAGE = 20  # lines
 
 
-def pdf_text(data: bytes, *, progress: Progress = silent) -> tuple[str, list[str]]:
+class Line(NamedTuple):
+    text: str
+    height: float  # above the foot of the page, from 0 to 1
+
+
+def pdf_text(
+    data: bytes, running_heads: bool = False, most: int = TEXT_BYTES, progress: Progress = silent
+) -> tuple[str, list[str]]:
     """The text, and notes on what was left out."""
-    pages = [
-        [line.strip() for line in page.splitlines() if line.strip()]
-        for page in _pages(data, progress)
-    ]
+    pages = _pages(data, most, progress)
     blank = sum(not page for page in pages)
     if blank == len(pages):
         raise InputError(
@@ -29,17 +41,17 @@ def pdf_text(data: bytes, *, progress: Progress = silent) -> tuple[str, list[str
             "Run it through text recognition (OCR) first."
         )
     notes = [f"Pages with no text, which may be scans: {blank} of {len(pages)}."] * (blank > 0)
-    lines = without_running_heads(pages)
-    if len(lines) < sum(map(len, pages)):
+    kept = pages if running_heads else _without_running_heads(pages)
+    if kept != pages:
         notes.append("Page numbers and running heads were left out.")
-    return join_broken_words(_paragraphs(lines)), notes
+    text = _paragraphs([line.text for page in kept for line in page])
+    return re.sub(f"[{BREAK}\x02\xad]\n+", "-\n", text), notes
 
 
-def _pages(data: bytes, progress: Progress) -> list[str]:
+def _pages(data: bytes, most: int, progress: Progress) -> list[list[Line]]:
     import pypdfium2 as pdfium
 
-    pages: list[str] = []
-    size = 0
+    pages, size = [], 0
     try:
         with LOCK:
             document = pdfium.PdfDocument(data)
@@ -48,10 +60,9 @@ def _pages(data: bytes, progress: Progress) -> list[str]:
             for index in range(count):
                 progress(index / count, "Reading pages")
                 with LOCK:
-                    page = document[index]
-                    pages.append(page.get_textpage().get_text_range().replace(BREAK, BREAK + "\n"))
+                    pages.append(_lines(page := document[index]))
                     page.close()
-                check_size(size := size + len(pages[-1]))
+                check_size(size := size + sum(len(line.text) for line in pages[-1]), most)
         finally:
             with LOCK:
                 document.close()
@@ -62,21 +73,42 @@ def _pages(data: bytes, progress: Progress) -> list[str]:
     return pages
 
 
-def without_running_heads(pages: list[list[str]]) -> list[str]:
-    """All lines but those that, numbers aside, recur at the top or foot of many pages."""
+def _lines(page: Any) -> list[Line]:
+    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
 
-    def edges(page: list[str]) -> dict[int, str]:
-        depth = 2 if len(page) > 8 else 1
-        places = [*range(len(page))[:depth], *range(len(page))[-depth:]] if len(page) > 1 else []
-        return {place: re.sub(r"\d+", "0", page[place]) for place in places}
-
-    seen = Counter(shape for page in pages for shape in set(edges(page).values()))
-    often = max(3, min(len(pages) / 3, 8))
-    lines = []
-    for page in pages:
-        heads = {i for i, shape in edges(page).items() if seen[shape] >= often}
-        lines += [line for place, line in enumerate(page) if place not in heads]
+    text, (_, foot, _, top), lines = page.get_textpage(), page.get_bbox(), []
+    for line in re.finditer(rf"\S[^\r\n{BREAK}]*{BREAK}?", text.get_text_range()):
+        height = text.get_charbox(max(character_at(text, line.start()), 0), loose=True)[1]
+        lines.append(Line(line[0].strip(), (height - foot) / (top - foot or 1)))
     return lines
+
+
+def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    """Less the page numbers, and lines that recur in a margin, set apart from the text."""
+    steps = [a.height - b.height for page in pages for a, b in pairwise(page)]
+    gap = 1.4 * median_low([step for step in steps if step > 0.005] or [0])
+    full = max(map(len, pages)) >= FULL_PAGE  # else "Sonnet 12" is a title, not a page number
+
+    def edges(page: list[Line]) -> dict[Line, str]:
+        found = {}
+        for lines in sorted(page, key=lambda x: x.height), sorted(page, key=lambda x: -x.height):
+            gaps = [abs(a.height - b.height) > gap for a, b in pairwise(lines[:4])]
+            apart = gaps.index(True) + 1 if True in gaps else 0
+            for place, line in enumerate(lines[: apart or len(lines) > 1]):
+                shape = re.sub(r"\d+", "0", line.text)
+                if PAGE_NUMBER.fullmatch(shape):
+                    found[line] = shape
+                elif place < apart and abs(line.height - 0.5) > 0.5 - MARGIN:
+                    found[line] = shape if full else line.text
+        return found
+
+    shapes = list(map(edges, pages))
+    seen = Counter(shape for page in shapes for shape in set(page.values()))
+    often = max(3, min(len(pages) / 3, 8))
+    return [
+        [line for line in page if seen[found.get(line, "")] < often]
+        for page, found in zip(pages, shapes, strict=True)
+    ]
 
 
 def _paragraphs(lines: list[str]) -> str:
@@ -88,31 +120,3 @@ def _paragraphs(lines: list[str]) -> str:
         ends = len(line) < share * full and not following[:1].islower()
         text.append(line + ("\n\n" if ends else "\n"))
     return "".join(text)
-
-
-def join_broken_words(text: str) -> str:
-    """Join "exam-ple" but not "well-known", judging by the document's other words."""
-    text = re.sub(rf"(?<=[^\W\d_])(?:[{BREAK}\x02\xad]\n*|[-\u2010]\n)(?=[^\W\d_])", BREAK, text)
-    broken = re.compile(rf"({WORD}){BREAK}({WORD})")
-    if BREAK not in text:
-        return text
-    rest = broken.sub(" ", text).lower()
-    words = Counter(re.findall(WORD, rest))
-    compounds = Counter(re.findall(rf"\b(?=({WORD}-{WORD}))", rest))
-
-    def evidence(left: str, right: str) -> int:
-        """Positive if the document writes the word solid elsewhere, negative if with a hyphen."""
-        return words[(left + right).lower()] - compounds[f"{left}-{right}".lower()]
-
-    # Many documents never divide words, and break lines only at hyphens that were already there.
-    seen = [evidence(*pair) for pair in broken.findall(text)]
-    divides = max(seen, default=0) > 0 or min(seen, default=0) == 0
-
-    def mend(match: re.Match[str]) -> str:
-        left, right = match.groups()
-        both_words = all(len(half) > 2 and words[half.lower()] for half in (left, right))
-        compound = not divides or both_words or (right.istitle() and not left.isupper())
-        solid = evidence(left, right) > 0 or (evidence(left, right) == 0 and not compound)
-        return left + right if solid else f"{left}-{right}"
-
-    return broken.sub(mend, text).replace(BREAK, "-")

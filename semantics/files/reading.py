@@ -5,7 +5,7 @@ A file that cannot be read is named in the notes, and the rest still load.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -14,11 +14,13 @@ from semantics.errors import InputError
 from semantics.files.chapters import chapters
 from semantics.files.columns import find_column, text_columns
 from semantics.files.documents import Documents, distinct
-from semantics.files.formats import read_file
-from semantics.files.markup import LEFTOVERS, without_leftovers
+from semantics.files.formats import Content, Reader
+from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
 from semantics.files.metadata import NAMED, listed, lists_files
 from semantics.files.split import choose_split, split_text
-from semantics.files.unpack import File, Source, TooLarge, Unpacker
+from semantics.files.unclear import Unclear, naming, preview
+from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size
+from semantics.limits import DEFAULT, TABLE_ROWS, Limits
 from semantics.progress import Progress, part, silent
 from semantics.settings import Settings, setting
 
@@ -31,6 +33,9 @@ class ReadOptions(Settings):
         "How the file stores letters, such as utf-8 or windows-1252. It is detected; choose "
         "another if accented letters look wrong.",
     )
+    unclear_encoding: str | None = setting(
+        None, "Encoding where it is unclear", "For just those files in which it is not detected."
+    )
     text_column: str | None = setting(
         None,
         "Text column",
@@ -38,6 +43,18 @@ class ReadOptions(Settings):
     )
     header: bool | None = setting(
         None, "First row names the columns", "Whether a table starts with a header. It is detected."
+    )
+    first_line: int | None = setting(
+        None,
+        "Table starts on line",
+        "Lines above this one, such as a title, are left out. It is detected.",
+        low=1,
+        high=TABLE_ROWS,
+    )
+    running_heads: bool = setting(
+        False,
+        "Keep running heads",
+        "Keep a PDF's page numbers, and the lines that recur at the top or foot of its pages.",
     )
     split: str | None = setting(
         None,
@@ -75,28 +92,27 @@ class Reading:
     text_column: str | None = None
     split: str | None = None
     header: bool | None = None
+    rows: list[tuple[int, list[str]]] = field(default_factory=list)  # the top of the first table
 
     @property
     def alone(self) -> bool:
         """A lone file is split by default."""
         return len(self.names) == 1
 
-    def add(self, name: str, file: File, progress: Progress) -> None:
-        content = read_file(
-            file, self.options.encoding, self.options.header, part(progress, 0, 0.7)
-        )
-        if content.table is None:
-            content.notes += self._add_text(name, content.blocks, [], part(progress, 0.7, 1))
+    def add(self, name: str, content: Content, progress: Progress) -> None:
+        table = content.table
+        if table is None:
+            content.notes += self._add_text(name, content.blocks, content.headings, progress)
         elif content.parse is not None:
-            self.documents.add_rows(name, content.table.pop("text").tolist(), content.table)
-        elif lists_files(content.table, name, self.names):
-            self.descriptions[name] = content.table
+            self.documents.add_rows(name, table.cells.pop("text"), table.cells)
+        elif lists_files(table.cells, name, self.names):
+            self.descriptions[name] = table.cells
         else:
-            content.notes += self._add_table(name, content.table)
+            content.notes += self._add_table(name, table.cells)
         if content.parse is not None:
             self.parses.append(content.parse)
-        if self.header is None:
-            self.header = content.header
+        if table and self.header is None:
+            self.header, self.rows = table.header, preview(table.top)
         if content.encoding:
             self.encodings[content.encoding] += 1
         for note in content.notes:
@@ -127,12 +143,17 @@ class Reading:
             column = self.text_column if self.text_column in candidates else candidates[0]
         else:
             raise InputError("No column holds words. A table of counts can be imported as a model.")
-        filled = table[table[column] != ""]
+        blank = table[column] == ""
+        filled = table[~blank] if blank.any() else table
         if filled.empty:
             raise InputError(f"The column “{column}” is empty. Choose another.")
-        texts, cleaned = without_leftovers(filled[column].tolist())
+        texts = filled[column]
+        marked = texts.str.contains(LEFTOVER).to_numpy()
+        plain = list(map(without_leftovers, written := texts[marked].tolist()))
+        if cleaned := plain != written:
+            texts[marked] = plain
         if self.alone and len(texts) == 1:  # a whole book in one JSON field
-            self._add_text(name, texts, [], silent)
+            self._add_text(name, texts.tolist(), [], silent)
         else:
             self.documents.add_rows(name, texts, filled.drop(columns=column))
         self.text_column = self.text_column or column
@@ -157,6 +178,7 @@ class Reading:
             "text_columns": self.candidates,
             "split": self.split,
             "header": self.header,
+            "rows": self.rows,
         }
 
     def failures(self) -> list[str]:
@@ -179,19 +201,28 @@ def read_documents(
     options: ReadOptions,
     progress: Progress = silent,
     mend: Callable[[str], str] = str,
+    limits: Limits = DEFAULT,
 ) -> Reading:
     """Everything but the tokenizing."""
-    found = Unpacker(part(progress, 0, 0.2))
+    most, size = limits.text_bytes, 0
+    found = Unpacker(most, part(progress, 0, 0.1))
     found.add(sources)
-    names = distinct([file.name.encode(errors="replace").decode() for file in found.files])
+    check_size(sum(member.size for member in found.members), most)
+    names = distinct([member.name.encode(errors="replace").decode() for member in found.members])
     reading = Reading(options, found.failed, found.system, names, mend)
-    found.files.reverse()
-    for index, name in enumerate(names):
-        step = part(part(progress, 0.2, 1), index / len(names), (index + 1) / len(names))
+    reader = Reader(
+        options.encoding, options.header, options.first_line, options.running_heads, limits
+    )
+    for index, (name, member) in enumerate(zip(names, found.members, strict=True)):
+        step = part(part(progress, 0.1, 1), index / len(names), (index + 1) / len(names))
         step(0, "Reading files")
         try:
-            reading.add(name, found.files.pop(), step)  # frees each file's bytes in turn
-        except TooLarge:
+            data = member.read(most, size, part(step, 0, 0.1))
+            content = _content(reader, File(member.name, data), options, part(step, 0.1, 0.7))
+            check_size(size := size + max(len(data), content.size), most)
+            del data
+            reading.add(name, content, part(step, 0.7, 1))
+        except (TooLarge, Unclear):
             raise
         except InputError as error:
             reading.failed.append((name, str(error)))
@@ -199,8 +230,22 @@ def read_documents(
     if wanted and used and used.casefold() != wanted.strip().casefold():
         known = ", ".join(reading.candidates[:NAMED])
         raise InputError(f"There is no column “{wanted}”. Use one of: {known}.")
-    if not reading.documents.texts:
+    if not reading.documents.count:
         raise InputError(
             " ".join(reading.failures()[:NAMED]) or "There are no files to read. Add one with text."
         )
     return reading
+
+
+def _content(reader: Reader, file: File, options: ReadOptions, progress: Progress) -> Content:
+    """The user's answer to an unclear encoding leaves the other files' encodings alone."""
+    try:
+        return reader.read(file, progress)
+    except Unclear as error:
+        if "encoding" in error.choices and options.unclear_encoding:
+            answered = replace(reader, encoding=options.unclear_encoding)
+            return _content(answered, file, options, progress)
+        if "encoding" in error.choices:
+            error.choices = {"unclear_encoding": error.choices["encoding"]}
+        with naming(file.name):
+            raise

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as a table of strings. Nested fields become columns such as "user.name"."""
+"""JSON, JSON Lines and Parquet as tables of strings. Nested fields are named like "user.name"."""
 
 import itertools
 import json
@@ -7,10 +7,14 @@ from collections import Counter
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
 
 from semantics.errors import InputError
 from semantics.files.header import TEXT_NAME
 from semantics.files.rows import check_rows
+from semantics.files.unpack import check_size
 from semantics.progress import Progress, silent
 
 GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")  # between two values
@@ -48,6 +52,33 @@ def read_records(text: str, *, progress: Progress = silent) -> tuple[pd.DataFram
         if name in kept
     }
     return pd.DataFrame(table), notes
+
+
+def read_parquet(data: bytes, most: int, progress: Progress) -> tuple[pd.DataFrame, list[str]]:
+    """The columns that can be written as text, and a note on the others."""
+    parts: list[pd.DataFrame] = []
+    size, left_out = 0, {}
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        check_rows(rows := file.metadata.num_rows)
+        for batch in file.iter_batches(2_000):  # a repeated text is stored once, and counts often
+            progress(len(parts) * 2_000 / rows, "Reading rows")
+            check_size(size := size + batch.nbytes, most)
+            table, columns = pa.table(batch).flatten().flatten(), {}
+            for name, cells in zip(table.column_names, table.columns, strict=True):
+                try:
+                    if pa.types.is_nested(cells.type):
+                        cells = pc.binary_join(cells.cast(pa.list_(pa.string())), " ")
+                    columns[name] = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+                except pa.ArrowException:
+                    left_out[name] = f"The column “{name}” was left out: it is not text."
+            parts.append(pa.table(columns).to_pandas())
+    except (pa.ArrowException, OSError):
+        raise InputError("It is not a readable Parquet file. Get a fresh copy.") from None
+    if not parts:
+        raise InputError("It has no records.")
+    table = pd.concat(parts).drop(columns=list(left_out), errors="ignore").fillna("")
+    return table.set_axis(range(1, len(table) + 1)), list(left_out.values())
 
 
 def _values(text: str, progress: Progress) -> tuple[list[Any], list[str]]:

@@ -1,127 +1,233 @@
-"""CSV, TSV and Excel files, as people really save them, as tables of strings.
+"""The one table reader: CSV, TSV, workbooks and Parquet, as people really save them.
 
 A title or comments above the header, empty rows and empty columns are passed over. No cell is
 interpreted: "null", "NA" and "007" stay as they are.
 """
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from semantics.errors import InputError
-from semantics.files.decode import decode
-from semantics.files.header import find_start, is_header
-from semantics.files.rows import SAMPLE, Row, split_rows
+from semantics.files.decode import decode_text
+from semantics.files.header import PROSE, Style, find_start, is_header, survey_rows
+from semantics.files.numbers import NUMBER
+from semantics.files.records import read_parquet
+from semantics.files.rows import SAMPLE, Delimited, Row, check_rows, without
 from semantics.files.sheets import is_workbook, read_sheets
-from semantics.progress import Progress, silent
+from semantics.files.unclear import Unclear, naming
+from semantics.files.unpack import TooLarge
+from semantics.limits import DEFAULT, Limits
+from semantics.progress import Progress, part, silent
+
+SECTION = ": section"  # the column that lines such as ": family" fill
 
 
-class Table(NamedTuple):
-    cells: pd.DataFrame
-    header: bool  # whether the first row named the columns
-    notes: list[str]  # on what was passed over or mended
+@dataclass
+class Table:
+    cells: pd.DataFrame  # strings by line number. A column with no name is "column 1" and so on.
+    notes: list[str] = field(default_factory=list)  # on what was passed over or mended
+    header: bool | None = None  # whether the first row named the columns
+    top: list[Row] = field(default_factory=list)  # the file's first rows, titles too
+    encoding: str | None = None
 
 
-def read_rows(
-    name: str, data: bytes, *, encoding: str | None = None, separator: str | None = None
-) -> list[Row]:
-    """Every row that holds anything, titles and comments too. Of a workbook, the longest sheet."""
-    try:
-        if is_workbook(data):
-            return max(read_sheets(data).values(), key=len, default=[])
-        return split_rows(decode(data, encoding), separator)
-    except InputError as error:
-        raise type(error)(f"“{name}” could not be read. {error}") from None
+def read_table(name: str, data: bytes, **options: Any) -> pd.DataFrame:
+    """The cells that `open_table` finds, with the file's name in any message."""
+    with naming(name):
+        return open_table(data, **options).cells
 
 
-def read_table(
-    name: str,
+def open_table(
     data: bytes,
+    style: Style = PROSE,
     *,
     encoding: str | None = None,
-    separator: str | None = None,
     header: bool | None = None,
-) -> pd.DataFrame:
-    """A table of strings, indexed by line number. `header=None` decides from the first row.
-
-    A column with no name is called "column 1", "column 2", and so on.
-    """
-    rows = read_rows(name, data, encoding=encoding, separator=separator)
-    try:
-        return make_table(rows, header=header).cells
-    except InputError as error:
-        raise InputError(f"“{name}” could not be read. {error}") from None
-
-
-def make_table(
-    rows: list[Row], *, header: bool | None = None, progress: Progress = silent
+    first_line: int | None = None,
+    limits: Limits = DEFAULT,
+    progress: Progress = silent,
 ) -> Table:
-    if not rows:
-        raise InputError("It is empty.")
-    if len(rows) > 2 and rows[0].cells[0].startswith("```") and rows[-1].cells[0] == "```":
-        rows = rows[1:-1]  # copied from a chat or a README
-    start = find_start(rows)
-    notes = [f"The title or comments above line {rows[start].line} were left out."] * (start > 0)
-    rows = rows[start:]
-    if header is None:
-        header = is_header(rows)
-    usual = Counter(len(row.cells) for row in rows[header:SAMPLE]).most_common(1)
-    width, names = (usual[0][0] if usual else 0), []
-    if header:
-        first = names = rows[0].cells
-        rows = [row for row in rows if row.cells != first]  # joined files repeat their header
-        if rows and all(len(r.cells) == len(names) + 1 and r.cells[-1] for r in rows[:SAMPLE]):
+    """The format is known by content: exports named .xls are often text, and the reverse."""
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return Table(*read_parquet(data, limits.text_bytes, progress))
+    builder = _Builder(style, header, first_line, limits, part(progress, 0.3, 1))
+    if is_workbook(data):
+        return builder.join(read_sheets(data, limits.text_bytes, part(progress, 0.3, 1)))
+    blocks, encoding, notes = decode_text(data, encoding, part(progress, 0, 0.3))
+    text = Delimited(b"".join(map(str.encode, blocks)), words=style.words)
+    del blocks
+    table = builder.build(text.rows(), text)
+    table.notes += notes
+    table.encoding = encoding
+    return table
+
+
+@dataclass
+class _Builder:
+    style: Style
+    header: bool | None
+    first_line: int | None
+    limits: Limits
+    progress: Progress
+
+    def join(self, sheets: dict[str, Iterator[Row]]) -> Table:
+        """The first sheet and, if it holds prose, the others that have the same columns."""
+        main = next(iter(sheets), "")
+        table = self.build(sheets.pop(main, iter([])))
+        self.header, found = table.header, {main: table.cells}
+        for name, rows in sheets.items():
+            try:
+                cells = pd.DataFrame() if self.style.words else self.build(rows).cells
+            except TooLarge:
+                raise
+            except InputError:
+                cells = pd.DataFrame()
+            if set(cells.columns) == set(table.cells.columns):
+                found[name] = cells
+            else:
+                table.notes.append(f"The sheet “{name}” was left out, in favor of “{main}”.")
+        if len(found) > 1:
+            table.cells = pd.concat([cells.assign(sheet=name) for name, cells in found.items()])
+        return table
+
+    def build(self, rows: Iterator[Row], text: Delimited | None = None) -> Table:
+        sections: dict[int, str] = {}
+        rows = self._without_asides(rows, sections)
+        top, spaced = list(islice(rows, SAMPLE)), bool(text and text.separator == " ")
+        if not top:
+            raise InputError("It is empty: it has no rows.")
+        notes: list[str] = []
+        names, body = self._divide(top, spaced, notes)
+        widths = Counter(len(row.cells) for row in body or top)
+        ragged = self.style.words and not self.style.matrix and not spaced
+        width = len(names) or (max(widths) if ragged else widths.most_common(1)[0][0])
+
+        mended: list[int] = []
+        parts = list(self._frames(body, width, body, mended))
+        rest = text.rest(width, self.progress) if text and not sections else None
+        parts += self._frames(rows, width, body, mended, text) if rest is None else [rest]
+        cells = pd.concat(parts) if parts else pd.DataFrame()
+        if names and parts:
+            cells = without(cells, names)  # joined files repeat their header
+        if cells.empty:
+            raise InputError("It has a header but no rows.")
+        self._check(len(cells), width)
+        if mended:
+            notes.append(
+                f"Rows with more cells than the header ({len(mended):,}, the first on line "
+                f"{mended[0]:,}) were read as having unquoted separators in their text."
+            )
+        cells = _named(cells, names or [""] * width)
+        if sections:
+            titles = pd.Series(sections, dtype="str").reindex(cells.index, method="ffill")
+            cells[SECTION] = titles.fillna("")
+        return Table(cells, notes, bool(names), top[:20])
+
+    def _check(self, rows: int, width: int) -> None:
+        check_rows(rows)
+        if rows * width > (most := self.limits.dense_cells):
+            raise TooLarge(f"It has more than {most:,} cells, the limit. Use a part of it.")
+
+    def _without_asides(self, rows: Iterator[Row], sections: dict[int, str]) -> Iterator[Row]:
+        """Less the fence around a table from a README, and a word list's comments and sections."""
+        for row in rows:
+            first = next(filter(None, row.cells))
+            if row.line < (self.first_line or 0) or re.fullmatch(r"```\w*", first):
+                continue
+            if self.style.words and not self.style.matrix and first.startswith((":", "# ")):
+                title = " ".join(row.cells).strip(": ")
+                if first[0] == ":" and not any(map(NUMBER.fullmatch, row.cells)):
+                    sections[row.line] = title
+                if first[0] == "#" or row.line in sections:
+                    continue
+            yield row
+
+    def _divide(
+        self, top: list[Row], spaced: bool, notes: list[str]
+    ) -> tuple[list[str], list[Row]]:
+        """The names of the columns, if there are any, and the rows below them."""
+        start = 0 if self.first_line or survey_rows(top) else find_start(top, self.style, spaced)
+        rows = top[start:]
+        notes += [f"The title or comments above line {rows[0].line} were left out."] * (start > 0)
+        extra = survey_rows(rows)
+        header = (
+            (bool(extra) or is_header(rows, self.style)) if self.header is None else self.header
+        )
+        if header is None:
+            lines = [row.line for row in rows[:1] + top[:8]]
+            raise Unclear(
+                f"Line {rows[0].line} may name the columns, or may be the first row.",
+                {
+                    "first_line": {line: f"Line {line}" for line in lines},
+                    "header": {True: "Names the columns", False: "Is a row like the others"},
+                },
+                top,
+            )
+        if not header:
+            return [], rows
+        notes += ["The survey tool's extra header rows were left out."] * (extra > 0)
+        names, body = rows[0].cells, rows[1 + extra :]
+        if body and all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in body):
             names = ["", *names]  # R writes no name above the row names
-        width = len(names)
-    rows = [row for row in rows if not (len(row.cells) < width and row.cells[0][:1] == "#")]
-    if not rows:
-        raise InputError("It has a header but no rows.")
-    progress(1, "Reading rows")
-    cells = _fit(rows, width, notes)
-    names += [""] * (width - len(names))
-    columns: dict[str, Any] = {}
-    for index, name in enumerate(names):
-        values = [row[index] for row in cells]
-        if name or any(values):
-            name = label = " ".join(name.split()) or f"column {len(columns) + 1}"
-            if name in columns:
-                label = f"{name} ({index + 1})"
-            columns[label] = pd.array(values, dtype="str")
-            progress(1, "Reading rows")
-    lines = pd.Index([row.line for row in rows], name="line")
-    return Table(pd.DataFrame(columns, index=lines), header, notes)
+        return names, body
+
+    def _frames(
+        self,
+        rows: Iterable[Row],
+        width: int,
+        sample: list[Row],
+        mended: list[int],
+        text: Delimited | None = None,
+    ) -> Iterator[pd.DataFrame]:
+        """Rows of one width, a batch at a time: Python's strings take ten times Arrow's memory."""
+        rows, count, prose = iter(rows), 0, _prose_column(sample, width)
+        while batch := list(islice(rows, min(max(2_000_000 // width, 1), 10_000))):
+            self._check((count := count + len(batch)) - SAMPLE, width)
+            if text:
+                self.progress(text.file.tell() / len(text.data), "Reading rows")
+            kept = {}
+            for line, cells in batch:
+                short, long = len(cells) < width, any(cells[width:])
+                if cells[0][:1] == "#" and (short or (long and self.style.words)):
+                    continue
+                if (short and self.style.matrix) or (long and prose is None):
+                    raise InputError(
+                        f"Line {line:,} has {len(cells):,} cells, but the table has {width:,} "
+                        'columns. Correct it, or put "quote marks" around a cell that holds the '
+                        "separator."
+                    )
+                if long and prose is not None:  # its separators were not quoted
+                    end = prose + len(cells) - width + 1
+                    cells = [*cells[:prose], ", ".join(cells[prose:end]), *cells[end:]]
+                    mended.append(line)
+                kept[line] = cells[:width] + [""] * (width - len(cells))
+            if kept:
+                columns = [pa.array(c, pa.large_string()) for c in zip(*kept.values(), strict=True)]
+                frame = pa.table(columns, list(map(str, range(width)))).to_pandas()
+                yield frame.set_axis(list(kept)).set_axis(range(width), axis=1)
 
 
-def _fit(rows: list[Row], width: int, notes: list[str]) -> list[list[str]]:
-    """Rows of one width. Extra cells come from unquoted separators in the column of prose."""
-    cells = [row.cells for row in rows]
-    prose, mended = None, []
-    for index, row in enumerate(cells):
-        if len(row) < width:
-            cells[index] = row + [""] * (width - len(row))
-        elif len(row) > width and any(row[width:]):
-            if prose is None:
-                prose = _prose_column(rows[:SAMPLE], width, rows[index])
-            end = prose + len(row) - width + 1
-            cells[index] = [*row[:prose], ", ".join(row[prose:end]), *row[end:]]
-            mended.append(rows[index].line)
-    if mended:
-        notes.append(
-            f"Rows with more cells than the header ({len(mended):,}, the first on line "
-            f"{mended[0]:,}) were read as having unquoted separators in their text."
-        )
-    return cells
-
-
-def _prose_column(rows: list[Row], width: int, long: Row) -> int:
-    whole = [row.cells for row in rows if len(row.cells) == width]
-    spaces = [median(row[i].count(" ") for row in whole) for i in range(width) if whole]
+def _prose_column(rows: list[Row], width: int) -> int | None:
+    """The one column whose cells are several words long, if there is just one."""
+    whole = [row.cells[:SAMPLE] for row in rows if len(row.cells) == width]
+    spaces = [median(cell.count(" ") for cell in column) for column in zip(*whole, strict=True)]
     prose = [index for index, count in enumerate(spaces) if count >= 2]
-    if len(prose) != 1:
-        raise InputError(
-            f"Line {long.line:,} has {len(long.cells)} cells, but the table has {width} columns. "
-            'Remove the extra ones, or put "quote marks" around a cell that holds the separator.'
-        )
-    return prose[0]
+    return prose[0] if len(prose) == 1 else None
+
+
+def _named(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """The columns that have a name or a cell, each under a name of its own."""
+    kept: dict[str, int] = {}
+    for index, name in enumerate(names):
+        if name or (cells[index] != "").any():
+            name = " ".join(name.split()) or f"column {len(kept) + 1}"
+            kept[f"{name} ({index + 1})" if name in kept else name] = index
+    return cells[list(kept.values())].set_axis(list(kept), axis=1).rename_axis("line")

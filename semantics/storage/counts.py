@@ -1,32 +1,37 @@
 """A table of counts from a CSV, TSV or Excel file, as a Space that `build` can reweight."""
 
 import re
-from pathlib import PurePath
 
 import numpy as np
 from scipy import sparse
 
-from semantics import limits
 from semantics.errors import InputError
-from semantics.files.unpack import Source
+from semantics.files.unclear import shown
+from semantics.files.unpack import Source, one_file
+from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, silent
-from semantics.space import Space
-from semantics.storage.formats.rows import name_of, repeats_note, shown
-from semantics.storage.formats.streams import opened
+from semantics.space import Recipe, Space
+from semantics.storage.formats.rows import name_of, repeats_note
 from semantics.storage.formats.table import read_matrix
 
 _TOTAL = re.compile(r"(grand |row |column )?(totals?|sum|all):?|count\(.*\)|", re.I)
 
 
-def read_counts(source: Source, *, progress: Progress = silent) -> Space:
+def read_counts(
+    source: Source,
+    *,
+    member: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    first_line: int | None = None,
+    limits: Limits = DEFAULT,
+    progress: Progress = silent,
+) -> Space:
     """Words go down and contexts go across; or each row is a word, a context and a count."""
-    with opened([source]) as streams:
-        if len(streams) > 1:
-            raise InputError("The archive holds two files. Unpack it, and import one.")
-        name = streams[0].name
-        words, contexts, table, lines, notes = read_matrix(
-            name, streams[0].whole(limits.TEXT_BYTES), progress
-        )
+    file = one_file(source, limits.text_bytes, member)
+    words, contexts, table, lines, notes = read_matrix(
+        file, encoding, header, first_line, limits, progress
+    )
     if not table.nnz:
         raise InputError("Every count in the table is 0. Choose another file.")
     if table.data.min() < 0:
@@ -51,8 +56,8 @@ def read_counts(source: Source, *, progress: Progress = silent) -> Space:
         cells = table.tocoo()
         rows = np.array([index[word] for word in words])[cells.row]
         table = sparse.csr_array((cells.data, (rows, cells.col)), (len(index), len(contexts)))
-    recipe = {"method": "counts", "file": PurePath(name).name, "notes": notes}
-    return Space(list(index), table, recipe, contexts=contexts, name=name_of(name))
+    recipe = Recipe(method="counts", file=file.name, notes=notes)
+    return Space(list(index), table, recipe, contexts=contexts, name=name_of(file.name))
 
 
 def _ends_in_total(names: list[str], table: sparse.csr_array) -> bool:

@@ -13,71 +13,80 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semantics import limits
 from semantics.errors import InputError
-from semantics.files.decode import find_encoding
-from semantics.files.unpack import File, Source
+from semantics.files.unpack import File, Member, Source, find_files, which_file
+from semantics.limits import DEFAULT, Limits
 from semantics.measures import dense
 from semantics.progress import Progress, silent
 from semantics.space import Space
 from semantics.storage.atomic import Target, writing
 from semantics.storage.formats import projector
 from semantics.storage.formats.binary import is_binary, read_binary
-from semantics.storage.formats.rows import imported
-from semantics.storage.formats.streams import Stream, opened
+from semantics.storage.formats.rows import Wanted, imported
+from semantics.storage.formats.streams import opened
 from semantics.storage.formats.text import read_text
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "projector")
-_TABLE = re.compile(r"\.(csv|xls[xm]?)(\.gz)?$", re.I)
+_TABLE = re.compile(r"\.(csv|xls[xm]?|ods|parquet)$", re.I)
 
 
 def read_vectors(
-    source: Source | Sequence[Source], *, limit: int | None = None, progress: Progress = silent
+    source: Source | Sequence[Source],
+    *,
+    limit: int | None = None,
+    member: str | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    first_line: int | None = None,
+    limits: Limits = DEFAULT,
+    progress: Progress = silent,
 ) -> Space:
-    """One file in any format, or the Projector's two. `limit` keeps only the first words."""
+    """One file in any format, or the Projector's two. `limit` keeps only the first words.
+
+    `member` names the file inside an archive. `header` and `first_line` are for tables.
+    """
     if limit is not None and (not isinstance(limit, int | np.integer) or limit < 1):
         raise InputError(f"limit must be a whole number of at least 1, not {limit!r}.")
     sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
-    if len(sources) == 1 and not isinstance(sources[0], File):
-        with opened(sources) as streams:
-            if len(streams) == 1 and projector.only_numbers(streams[0]):
-                sources += projector.metadata_beside(Path(sources[0]).expanduser())
-    with opened(sources) as streams:
-        if len(streams) == 2:
-            return projector.read_projector(streams, limit, progress)
-        if len(streams) != 1:
-            raise InputError("Import one file at a time, or the Embedding Projector's two.")
-        stream = streams[0]
-        if _TABLE.search(stream.name):
-            return _from_table(stream, limit, progress)
-        rows = (read_binary if is_binary(stream) else read_text)(stream, limit, progress)
-    return imported(stream.name, _decoded(rows.words), rows.matrix(), rows.notes)
+    files, wanted = _files(sources, member), Wanted(limit, limits.dense_cells)
+    if len(files) == 2:
+        return projector.read_projector(files, encoding, wanted, progress)
+    if _TABLE.search(name := Path(files[0].name).name):
+        from semantics.storage.formats.table import read_matrix  # it needs SciPy
+
+        file = File(name, files[0].read(limits.text_bytes))
+        table = read_matrix(file, encoding, header, first_line, limits, progress)
+        values = table.values[:limit].astype(np.float32).toarray()
+        return imported(name, table.words[:limit], values, table.notes)
+    with opened(files[0], encoding) as stream:
+        rows = (read_binary if is_binary(stream) else read_text)(stream, wanted, progress)
+    return imported(name, rows.words, rows.matrix(), rows.notes)
 
 
-def _decoded(words: list[bytes]) -> list[str]:
-    """Long words have no say in the encoding: word2vec cuts them off in the middle of a letter."""
-    telling = b"\n".join([word for word in words if not word.isascii() and len(word) < 45])
-    encoding = find_encoding(telling) if telling else "utf-8"
-    return [word.decode(encoding, "replace") for word in words]
+def _files(sources: list[Source], member: str | None) -> list[Member]:
+    """The file of vectors, or the Projector's pair. Of copies in several formats, the smallest."""
+    files = find_files(sources, member)
+    bare = len(files) <= 2 and any(map(projector.only_numbers, files))
+    if bare and len(files) == 1 and not isinstance(sources[0], File):
+        beside = projector.metadata_beside(Path(sources[0]).expanduser())
+        return files + (find_files(beside) if beside else [])
+    if bare:
+        return files
+    if len({re.sub(r"\.(txt|vec|bin)$", "", file.name) for file in files}) > 1:
+        raise which_file(files)
+    return [min(files, key=lambda file: (not file.name.endswith(".vec"), file.size))]
 
 
-def _from_table(stream: Stream, limit: int | None, progress: Progress) -> Space:
-    from semantics.storage.formats.table import read_matrix  # it needs SciPy
-
-    table = read_matrix(stream.name, stream.whole(limits.TEXT_BYTES), progress)
-    values = table.values[:limit].astype(np.float32)
-    _check_size(values.shape)
-    return imported(stream.name, table.words[:limit], values.toarray(), table.notes)
-
-
-def write_vectors(space: Space, path: Target, format: str = "word2vec") -> None:
+def write_vectors(
+    space: Space, path: Target, format: str = "word2vec", *, limits: Limits = DEFAULT
+) -> None:
     """`format` is one of FORMATS. A path that ends in .gz is compressed.
 
     "projector" writes NAME_metadata.tsv beside NAME.tsv, or both into a path that ends in .zip.
     """
     if format not in FORMATS:
         raise InputError(f"There is no format “{format}”. Use one of: {', '.join(FORMATS)}.")
-    _check_size(space.vectors.shape)
+    _check_size(space, limits)
     name = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
     if format != "projector":
         _write(path, _word2vec(space, format))
@@ -95,7 +104,7 @@ def write_vectors(space: Space, path: Target, format: str = "word2vec") -> None:
 def to_gensim(space: Space) -> Any:
     from gensim.models import KeyedVectors
 
-    _check_size(space.vectors.shape)
+    _check_size(space, DEFAULT)
     vectors = KeyedVectors(space.vectors.shape[1])
     vectors.add_vectors(space.words, dense(space.vectors.astype(np.float32)))
     if space.counts is not None:
@@ -103,16 +112,17 @@ def to_gensim(space: Space) -> Any:
     return vectors
 
 
-def exportable(space: Space) -> bool:
+def exportable(space: Space, limits: Limits = DEFAULT) -> bool:
     """These formats write out every zero, which a large sparse model has too many of."""
-    return space.vectors.shape[0] * space.vectors.shape[1] <= limits.DENSE_CELLS
+    return space.vectors.shape[0] * space.vectors.shape[1] <= limits.dense_cells
 
 
-def _check_size(shape: tuple[int, ...]) -> None:
-    if shape[0] * shape[1] > limits.DENSE_CELLS:
+def _check_size(space: Space, limits: Limits) -> None:
+    if not exportable(space, limits):
+        shape = space.vectors.shape
         raise InputError(
             f"Written out in full, {shape[0]:,} words by {shape[1]:,} dimensions is over the limit "
-            f"of {limits.DENSE_CELLS:,} numbers. Reduce it with SVD, or use a model file."
+            f"of {limits.dense_cells:,} numbers. Reduce it with SVD, or use a model file."
         )
 
 

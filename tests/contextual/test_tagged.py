@@ -80,7 +80,7 @@ def test_unfit_tag_files_are_refused(monkeypatch):
     with pytest.raises(InputError, match="CoNLL-U"):
         read_tags(File("t.csv", CLEAN.encode()))
     monkeypatch.setattr(limits, "PROBE_BYTES", 10)
-    with pytest.raises(InputError, match="past the limit"):
+    with pytest.raises(InputError, match="the limit"):
         read_tags(File("t.conllu", conllu("a/DET")))
 
 

@@ -147,14 +147,13 @@ def test_archive_members_are_never_written(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["a.gz", "a.zip", "a.docx"])
 def test_too_much_text_is_refused_without_being_held(name, monkeypatch):
-    monkeypatch.setattr(limits, "TEXT_BYTES", 20_000_000)
     monkeypatch.setattr(unpack, "HELD_UNCHECKED", 0)
     monkeypatch.setattr(unpack, "CHUNK", 100_000)
     text = b"a " * 11_000_000
     data = gzip.compress(text, 1) if name == "a.gz" else zipped({"a.txt": text})
     tracemalloc.start()
     with pytest.raises(InputError, match="more than 20 MB"):
-        read_corpus([File("fine.txt", TEXT), File(name, data)])
+        read_corpus([File("fine.txt", TEXT), File(name, data)], limits=limits.Limits(20_000_000))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2_000_000

@@ -9,14 +9,87 @@ from fpdf import FPDF
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semantics import File, read_corpus
 from semantics.errors import InputError
 from semantics.files import decode, markup
 from semantics.files.conllu import join_parses, read_conllu
+from semantics.files.formats import Reader
 from semantics.files.gutenberg import without_gutenberg
-from semantics.files.pdf import join_broken_words, pdf_text
+from semantics.files.pdf import pdf_text
 from semantics.files.split import choose_split, split_text
+from semantics.files.unclear import Unclear
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+
+
+def content(name, data):
+    return Reader().read(File(name, data.encode() if isinstance(data, str) else data))
+
+
+def text_in(name, data):
+    return "".join(content(name, data).blocks)
+
+
+def zipped(members):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
+    damaged = File("a.txt", "Утро было тёплым. ".encode() * 20 + b"\x92")
+    with pytest.raises(Unclear, match=r"a\.txt.*encoding is unclear") as caught:
+        read_corpus(damaged)
+    assert "Утро" in caught.value.choices["unclear_encoding"]["utf-8"]
+    corpus = read_corpus(
+        [damaged, File("b.txt", "Утро".encode("utf-16"))], unclear_encoding="utf-8"
+    )
+    assert corpus.word_counts["утро"] == 21 and "damaged" in corpus.notes[0]
+
+
+def test_a_latin_1_label_means_windows_1252():
+    page = '<meta charset="ISO-8859-1"><p>It’s an œuvre'
+    assert text_in("a.html", page.encode("cp1252")) == "It’s an œuvre"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_names_in_a_zip_without_the_flag(encoding):
+    name = "Müller.txt".encode(encoding)
+    data = zipped({"x" * len(name): "tea"}).replace(b"x" * len(name), name)
+    assert read_corpus(File("a.zip", data)).metadata["name"].tolist() == ["Müller"]
+
+
+def test_empty_xhtml_elements_close_at_once():
+    page = (
+        '<?xml version="1.0"?><html><head><title/></head><p>a <span class="pagenum"/>b</p></html>'
+    )
+    assert text_in("a.xhtml", page) == text_in("a.xml", page) == "a b"
+
+
+def test_deep_nesting_is_refused_at_once():
+    assert text_in("a.html", "<div>" * 1_000 + "deep") == "deep"
+    with pytest.raises(InputError, match="nested over 5,000"):
+        text_in("a.html", "<div>" * 200_000)
+
+
+def test_tei_gives_the_edited_text():
+    play = """<!DOCTYPE TEI SYSTEM "tei.dtd"><TEI xmlns="http://www.tei-c.org/ns/1.0">
+    <teiHeader><title>Header</title></teiHeader><text><div><head>One</head><sp><speaker>A</speaker>
+    <l>The caf&eacute;<note>a note</note> is <choice><sic>opne</sic> <corr>open</corr></choice></l>
+    <l>to<fw>12</fw><hi>day</hi> for gen-
+    <lb break="no"/>tle <app><lem>folk</lem><rdg>men</rdg></app></l></sp></div>
+    <div><head>Two</head><p><del>Go</del><add>Stay</add></p></div></text></TEI>"""
+    found = content("a.xml", play)
+    assert found.blocks == ["One\n\nThe café is open\ntoday for gentle folk\n\nTwo\n\nStay"]
+    assert found.headings == ["One", "Two"]
+
+
+def test_other_xml_has_no_special_tags():
+    source = "<doc><title>a</title><annotation>b</annotation></doc>\n<doc><script>c</script></doc>"
+    assert text_in("a.xml", source).split() == ["a", "b", "c"]
+    with pytest.raises(InputError, match=r"well-formed.*line 2"):
+        text_in("a.xml", "<a>\n<b></a>")
 
 
 def test_html_keeps_words_whole_and_blocks_apart():
@@ -25,27 +98,86 @@ def test_html_keeps_words_whole_and_blocks_apart():
     good<br>again</p><script>var x</script><!-- note --><table><tr><td>a<td>b</table>
     <pre>one\n\ntwo</pre>"""
     expected = "Tea\n\nUnbelievable & good\nagain\n\na\n\nb\n\none\n\ntwo"
-    assert markup.html_text(page) == expected
+    assert text_in("a.html", page) == expected
 
 
 def test_markdown_and_xml():
     text = "---\ntitle: T\n---\n# Tea\n\nA [good](http://x.org) *cup*.\n\n```py\nx = 1\n```\n- hot"
-    assert markup.markdown_text(text) == "Tea\n\nA good cup.\n\nhot"
+    assert text_in("a.md", text) == "Tea\n\nA good cup.\n\nhot"
     xml = "<doc><head>Tea</head><l>hot</l><l><![CDATA[a < b]]></l></doc>"
-    assert markup.xml_text(xml).split() == ["Tea", "hot", "a", "<", "b"]
+    assert text_in("a.xml", xml).split() == ["Tea", "hot", "a", "<", "b"]
 
 
 def test_leftover_html_goes_but_special_tokens_stay():
     texts = ['Good.<br /><br />Tom &amp; <a href="x">Jerry</a>', "<s> <unk> a<b & c>d &copy=1"]
-    assert markup.without_leftovers(texts) == (["Good.\n\nTom & Jerry", texts[1]], True)
+    assert list(map(markup.without_leftovers, texts)) == ["Good.\n\nTom & Jerry", texts[1]]
 
 
 def test_subtitles():
     cues = "1\n00:00:01,000 --> 00:00:02,000\n<i>It was</i>\na dark\n\n"
     cues += "2\n00:00:02,000 --> 00:00:03,000\n{\\an8}night.\n\n"
     cues += "3\n00:00:04,000 --> 00:00:05,000\n1984!\n"
-    assert markup.subtitle_text(cues) == "It was a dark night.\n\n1984!"
-    assert markup.subtitle_text("WEBVTT\n\n" + cues) == "It was a dark night.\n\n1984!"
+    assert text_in("a.srt", cues) == "It was a dark night.\n\n1984!"
+    assert text_in("a.vtt", "WEBVTT\n\n" + cues) == "It was a dark night.\n\n1984!"
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        (["we go", "we go\nby sea", "by sea\nat dawn"], "we go by sea at dawn"),
+        (["<u>we</u> go", "we <u>go</u>", "<u>by</u> sea", "by <u>sea</u>"], "we go by sea"),
+        (["we", "we go", "we go by sea"], "we go by sea"),
+        (["no", "no", "we go", "by sea"], "no no we go by sea"),
+    ],
+)
+def test_rolling_captions_count_once(cues, expected):
+    text = "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{cue}\n\n" for cue in cues)
+    assert text_in("a.vtt", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("stamp", "attachment"),
+    [
+        ("[03.04.21, 09:05:00] ", "\u200eBild weggelassen"),
+        ("[4/3/21, 9:05:00\u202fAM] ", "\u200e<attached: 01-PHOTO.jpg>"),
+        ("4/3/21, 9:05\u202fPM - ", "<Media omitted>"),
+        ("03/04/2021 à 09:05 - ", "IMG-1.jpg (fichier joint)"),
+        ("3/4/21 9:05 p. m. - ", "<Multimedia omitido>"),
+        ("2021/4/3 下午9:05 - ", "null"),
+        ("[2021-04-03 09:05] ", "This message was deleted"),
+        ("2021. 4. 3. 오후 9:05, ", ""),
+    ],
+)
+def test_chats(stamp, attachment):
+    lines = ["Ann joined", "Ann: tea at 5: yes?\nor later", f"Bo Li: {attachment}", "Bo Li: yes"]
+    corpus = read_corpus(File("chat.txt", "\n".join(stamp + line for line in lines).encode()))
+    assert [corpus.text(0), corpus.text(1)] == ["tea at 5: yes? or later", "yes"]
+    assert corpus.metadata[["speaker", "year"]].to_numpy().tolist() == [
+        ["Ann", 2021],
+        ["Bo Li", 2021],
+    ]
+
+
+def test_docx_breaks_readings_and_hidden_text():
+    body = """<w:p><w:pPr><w:pStyle w:val="Heading1"/><w:rPr><w:vanish/></w:rPr></w:pPr>
+    <w:r><w:t>one</w:t><w:br w:type="page"/><w:t>two</w:t><w:br w:type="column"/></w:r>
+    <w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r><w:r><w:instrText>PAGE</w:instrText></w:r>
+    <w:r><w:ruby><w:rt><w:r><w:t>ちゃ</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>茶</w:t></w:r>
+    </w:rubyBase></w:ruby></w:r></w:p><AlternateContent><Choice><w:p><w:r><w:t>box</w:t></w:r></w:p>
+    </Choice><Fallback><w:p><w:r><w:t>box</w:t></w:r></w:p></Fallback></AlternateContent>"""
+    data = zipped({"word/document.xml": f"<w:document {nsdecls('w')}>{body * 2}</w:document>"})
+    found = content("a.docx", data)
+    assert found.blocks[0].split() == ["one", "two", "茶", "box"] * 2
+    assert found.headings == ["one", "one"]
+
+
+def test_slides_opendocument_and_rtf():
+    slide = "<sld><p><r><t>{}</t></r></p><p><fld><t>7</t></fld></p></sld>".format
+    slides = {"ppt/slides/slide10.xml": slide("hot tea"), "ppt/slides/slide2.xml": slide("Café")}
+    odt = "<d><h>Café</h><p>hot<s/>t<span>ea</span><note><p>aside</p></note></p></d>"
+    rtf = rb"{\rtf1\ansi{\fonttbl{\f0 Times;}}Caf\'e9\par hot {\b tea}}"
+    files = {"a.pptx": zipped(slides), "a.odt": zipped({"content.xml": odt}), "a.rtf": rtf}
+    assert {text_in(*file) for file in files.items()} == {"Café\n\nhot tea"}
 
 
 def test_docx_has_tables_and_accepted_changes():
@@ -56,7 +188,7 @@ def test_docx_has_tables_and_accepted_changes():
     row = document.add_table(1, 2).rows[0]
     row.cells[0].merge(row.cells[1]).text = "merged"
     document.save(out)
-    assert markup.docx_text(out.getvalue()) == "Tea new\n\nmerged"
+    assert text_in("a.docx", out.getvalue()) == "Tea new\n\nmerged"
 
 
 def test_epub_follows_the_reading_order():
@@ -67,7 +199,7 @@ def test_epub_follows_the_reading_order():
         book.writestr("O/p.opf", f'<p>{items}<itemref idref="b"/><itemref idref="a"/></p>')
         book.writestr("O/a .html", "<p>second</p>")
         book.writestr("O/b .html", "<p>first</p>")
-    assert markup.epub_text(out.getvalue()) == "first\n\nsecond"
+    assert text_in("a.epub", out.getvalue()) == "first\n\nsecond"
 
 
 def pdf(pages, password=None):
@@ -83,16 +215,17 @@ def pdf(pages, password=None):
 
 def test_pdf_loses_running_heads_and_hyphenation():
     bodies = ["This is an exam-\nple of a sen-", "tence that runs on.", "The end."]
-    pages = [f"A Book of Tea\n{body}\nPage {i}" for i, body in enumerate(bodies, 1)]
-    text, notes = pdf_text(pdf(pages))
-    assert " ".join(text.split()) == "This is an example of a sentence that runs on. The end."
-    assert "running heads" in notes[0]
+    pages = [f"A Book of Tea\n\n\n{body}\nPage {i}" for i, body in enumerate(bodies, 1)]
+    corpus = read_corpus(File("a.pdf", pdf(pages)), split="file")
+    assert corpus.text(0) == "This is an example of a sentence that runs on. The end."
+    assert "running heads" in corpus.notes[0]
+    assert read_corpus(File("a.pdf", pdf(pages)), running_heads=True).word_counts["tea"] == 3
 
 
-def test_a_real_hyphen_at_a_line_end_stays():
-    text = "A well-\nknown and well-known idea of an exam-\nple, an example, in Anglo-\nSaxon."
-    expected = "A well-known and well-known idea of an example, an example, in Anglo-Saxon."
-    assert join_broken_words(text) == expected
+@pytest.mark.parametrize("gap", ["\n", "\n\n\n"])
+def test_titles_and_refrains_on_short_pages_stay(gap):
+    pages = [f"Song {i}{gap}We sail\nand we row\nand we sing{gap}Away!" for i in range(6)]
+    assert pdf_text(pdf(pages))[0].split() == " ".join(pages).split()
 
 
 def test_unreadable_pdfs_name_the_cause():
@@ -141,6 +274,11 @@ def test_conllu():
         read_conllu(TREEBANK.replace("2\tnsubj", "9\tnsubj"))
 
 
+def test_conllu_is_known_by_its_fields():
+    data = b"1\tText\ttext\tNOUN\t_\t_\t0\troot\t_\t_\n"
+    assert content("a.conllu", data).blocks == content("a.txt", data).blocks == ["Text"]
+
+
 WRAPPED = (
     "It was a bright day, and the people of the town had all come\n"
     "down to the river to see the boats. Nobody could remember such\n"
@@ -178,6 +316,6 @@ texts = st.lists(st.sampled_from(["word", "é😀", ".", " ", "\n", "\n\n", "\r\
 def test_decoding_in_blocks_and_splitting_lose_nothing(text, split):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(decode, "BLOCK", 16)
-        blocks = list(decode.decode_blocks(text.encode("utf-8-sig"), "utf-8"))
+        blocks = decode.decode_text(text.encode("utf-8-sig"), "utf-8").blocks
     assert "".join(blocks) == text.replace("\r\n", "\n")
     assert " ".join(split_text(blocks, split, 10)).split() == text.split()

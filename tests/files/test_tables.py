@@ -2,6 +2,8 @@ import csv
 import datetime
 import io
 import json
+import pickle
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -9,10 +11,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semantics import File, read_corpus
 from semantics.errors import InputError
-from semantics.files.columns import text_columns, typed, year_in_name
+from semantics.files import rows, tables
+from semantics.files.columns import text_columns, year_in_name, years_of_dates
+from semantics.files.numbers import to_numbers, typed
+from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.records import read_records
-from semantics.files.tables import read_rows, read_table
+from semantics.files.tables import read_table
+from semantics.files.unclear import Unclear
+from semantics.limits import Limits
 
 HEADER = ["id", "speaker", "text"]
 BODY = [
@@ -65,7 +73,8 @@ def test_a_messy_table_equals_the_clean_one(rows, separator):
 )
 def test_encodings_and_line_ends(encoding, ending):
     text = written([HEADER, *BODY], lineterminator="\n").replace("\n", ending)
-    assert cells(text.encode(encoding)) == [HEADER, *BODY]
+    named = None if encoding.startswith("utf") else encoding
+    assert cells(text.encode(encoding), encoding=named) == [HEADER, *BODY]
 
 
 def test_a_workbook_equals_the_csv():
@@ -76,9 +85,116 @@ def test_a_workbook_equals_the_csv():
 
 
 def test_rows_keep_their_line_numbers():
-    rows = read_rows("t.csv", b'# note\na,b\n\n1,"x\ny"\n2,z\n')
-    assert rows == [(1, ["# note"]), (2, ["a", "b"]), (4, ["1", "x\ny"]), (6, ["2", "z"])]
-    assert [row.line for row in read_rows("t.xlsx", workbook([[], [], ["a"], [], ["b"]]))] == [3, 5]
+    assert read_table("t", b'# note\na,b\n\n1,"x\ny"\n2,z\n').index.tolist() == [4, 6]
+    assert read_table("t", workbook([[], [], ["a"], [], ["b"]]), header=False).index.tolist() == [
+        3,
+        5,
+    ]
+
+
+def test_an_unclear_header_is_asked_about():
+    text = "Who,Tell us about your stay\nAnn,The room was very cold\nBob,We liked the view a lot"
+    with pytest.raises(Unclear, match="Line 1 may name") as caught:
+        cells(text)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert list(error.choices["header"]) == [True, False]
+    assert error.rows[1] == (2, ["Ann", "The room was very cold"])
+    assert len(cells(text, header=True)) == 3 and len(cells(text, header=False)) == 4
+    assert cells(text, header=True, first_line=2)[0][0] == "Ann"
+
+
+def test_long_headers_above_repeating_answers():
+    body = [
+        [f"Guest {c}", f"We liked room {c} a lot", "Yes" if c < "e" else "No"] for c in "abcdefgh"
+    ]
+    top = ["Name of the guest", "Please describe the room", "Would you return"]
+    assert cells(workbook([top, *body])) == [top, *body]
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        [["Start Date", "Why did you come?"], ['{"ImportId":"startDate"}', '{"ImportId":"QID1"}']],
+        [["", "Open-Ended Response"]],
+    ],
+)
+def test_a_survey_tools_header_rows(extra):
+    table = [["Start", "Q1"], ["2024-05-01", "For the tea"], ["2024-05-02", "To see a friend"]]
+    assert cells(written([table[0], *extra, *table[1:]])) == table
+
+
+@pytest.mark.parametrize(
+    ("text", "documents"),
+    [
+        ("AU\tAB\tPY\n" + 'Lee\t"Wet" soil holds carbon\t2010\t\n' * 3, 3),
+        ("ham\tWet soil holds carbon\n" * 3, 3),
+        ("id;text\n1;Wet soil\n2;holds carbon\n", 2),
+    ],
+)
+def test_a_table_saved_as_txt(text, documents):
+    corpus = read_corpus(File("a.txt", text.encode()))
+    assert sorted(corpus.words) == ["carbon", "holds", "soil", "wet"]
+    assert len(corpus.metadata) == documents
+
+
+def test_verse_with_tabs_is_no_table():
+    for text in "\tOne line of verse\n" * 5, "One half line\tof verse\n" * 5:
+        assert read_corpus(File("a.txt", text.encode())).word_counts["one"] == 5
+
+
+def test_parquet():
+    table = pd.DataFrame({"text": ["hot tea", None], "n": [1, 2], "tags": [["a", "b"], []]})
+    data = table.assign(by=[{"name": "Z"}, {"name": "Y"}], image=b"\xff").to_parquet()
+    expected = [["text", "n", "tags", "by.name"], ["hot tea", "1", "a b", "Z"], ["", "2", "", "Y"]]
+    assert cells(data) == expected
+
+
+def ods(rows):
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", kind)
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr(
+            "content.xml",
+            '<d xmlns:table="t" xmlns:office="o" xmlns:text="x"><table:table table:name="S">'
+            + "".join(
+                f'<table:table-row table:number-rows-repeated="{times}"><table:table-cell '
+                f'office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+                "</table:table-row>"
+                for text, times in rows
+            )
+            + "</table:table></d>",
+        )
+    return out.getvalue()
+
+
+def shared_text(text, times):
+    """A workbook whose rows all point at one stored text."""
+    source = zipfile.ZipFile(io.BytesIO(workbook([["text"]])))
+    body = "".join(
+        f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, times + 1)
+    )
+    parts = {name: source.read(name) for name in source.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+    parts["xl/sharedStrings.xml"] = f"<sst><si><t>{text}</t></si></sst>"
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as book:
+        for name, data in parts.items():
+            book.writestr(name, data)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("make", [shared_text, lambda *row: ods([row])], ids=["xlsx", "ods"])
+def test_a_workbooks_text_counts_against_the_limit(make, monkeypatch):
+    def read(*sizes):
+        files = [File("a.xlsx", make("A long line. " * 1_000, rows)) for rows in sizes]
+        return read_documents(files, ReadOptions(), limits=Limits(text_bytes=2_000_000))
+
+    assert read(100).documents.count == 100
+    with pytest.raises(InputError, match="more than 2 MB"):
+        read(100, 100)
+    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)  # it would hold every copy
+    with pytest.raises(InputError, match="more than 2 MB"):
+        read(200)
 
 
 def test_stray_quotes_in_an_unquoted_tsv_swallow_nothing():
@@ -138,9 +254,9 @@ def test_a_very_long_cell():
 
 def test_a_far_off_cell_is_refused_before_it_is_allocated():
     book, out = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1000000"] = "text", "stray"
+    book.active["A1"], book.active["AU1048576"] = "text", "stray"
     book.save(out)
-    with pytest.raises(InputError, match="1,000,000 rows by 16,384 columns"):
+    with pytest.raises(InputError, match="1,048,576 rows by 47 columns"):
         cells(out.getvalue())
 
 
@@ -153,6 +269,27 @@ def test_what_the_csv_module_writes_is_read_back(texts, separator, quote_all):
     rows = [HEADER, *([str(i), "Ann", text] for i, text in enumerate(texts))]
     quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     assert cells(written(rows, separator, quoting=quoting), encoding="utf-8") == rows
+
+
+lines = st.lists(st.text('a é,\t"\n#', max_size=4), min_size=2, max_size=2)
+
+
+@settings(quick, max_examples=150)
+@given(st.lists(lines, min_size=1, max_size=4), st.sampled_from(",\t"), st.booleans())
+def test_arrow_and_the_csv_module_agree(body, separator, quoted):
+    text = written([["id", "text"], *[["1", "a b c"]] * 20], separator)
+    text += written(body, separator) if quoted else "\n".join(map(separator.join, body))
+    whole = read_table("t", text.encode(), encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tables, "SAMPLE", 21)
+        pd.testing.assert_frame_equal(read_table("t", text.encode(), encoding="utf-8"), whole)
+
+
+def test_a_regular_file_is_left_to_arrow():
+    text = rows.Delimited(b'a,b\n1,"x\ny"\n\n 2,z')
+    next(text.rows())
+    rest = text.rest(2, lambda *_: None)
+    assert rest.to_dict("index") == {2: {0: "1", 1: "x\ny"}, 5: {0: "2", 1: "z"}}
 
 
 RECORDS = [{"text": "one fine day", "tag": "a"}, {"text": "two dull days", "tag": "b"}]
@@ -232,6 +369,34 @@ def test_the_text_column_is_the_one_with_varied_words():
 )
 def test_numbers_become_numbers_only_where_that_is_certain(column, expected):
     assert typed(pd.Series(column, dtype="str")).dropna().tolist() == expected
+
+
+def test_a_much_longer_column_wins_over_a_likely_name():
+    table = pd.DataFrame({"description": ["a b c", "d e f"], "stay": ["g " * 9, "h " * 9]})
+    assert text_columns(table)[0] == "stay"
+
+
+@quick
+@given(
+    st.lists(st.integers(-(10**9), 10**9), min_size=1), st.sampled_from([",.", ".,", " ,", "'."])
+)
+def test_numbers_in_any_convention(cents, marks):
+    written = [f"{n / 100:,.2f}".translate(str.maketrans(",.", marks)) for n in cents]
+    assert to_numbers(pd.Series(written, dtype="str")).tolist() == [n / 100 for n in cents]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        [43831, 44561.5],
+        [1577840000, 1640900000],
+        ["2020-01-01 10:00", "2021-12-31"],
+        ["1/1/2020", "31/12/2021"],
+    ],
+)
+def test_years_of_dates(dates):
+    table = pd.DataFrame({"price": [43831, 44000], "Date": dates})
+    assert years_of_dates(table).tolist() == [2020, 2021]
 
 
 def test_years_in_file_names():

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from semantics import InputError, build, read_counts
+from semantics.files.unclear import Unclear
 from semantics.files.unpack import File
-from semantics.storage.formats import table
 
 CLEAN = "word,eat,drink,null\ncat,3,0,1200\nnan,0,2,1\ncafé,4,5,0\n"
 COUNTS = [[3, 0, 1200], [0, 2, 1], [4, 5, 0]]
@@ -44,7 +44,7 @@ SAME = {
     "fenced": f"```csv\n{CLEAN}```\n",
     "decomposed": CLEAN.replace("é", "e\u0301"),
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
 }
 
 
@@ -60,6 +60,14 @@ def test_numbers_on_top_are_a_header_or_the_first_word():
     assert read("Wort,1990,2000\ncat,1,2\ndog,3,4").contexts == ["1990", "2000"]
     headerless = read("cat,1,2\ndog,3,4")
     assert (headerless.words, headerless.contexts) == (["cat", "dog"], ["column 1", "column 2"])
+
+
+def test_numbered_columns():
+    rows = ",1,2,3\nsail,1,0,1\nrow,0,1,0"
+    assert read("doc" + rows).words == ["sail", "row"]
+    with pytest.raises(Unclear, match="may name the columns"):
+        read("cat" + rows)
+    assert read_counts(File("t.csv", f"cat{rows}".encode()), header=False).words[0] == "cat"
 
 
 def test_duplicates_are_added_and_reported():
@@ -80,7 +88,7 @@ def test_duplicates_are_added_and_reported():
         (CLEAN + ",1,2,3\n", "Line 5 has no word"),
         (CLEAN.replace("1200", "1.200"), "Line 2 has “1.200”.*thousands"),
         ("word,eat\ncat,0\n", "Every count"),
-        ("word,eat,drink\n", "no rows"),
+        ("word,eat,drink\n", "no columns of numbers"),
         ("cat\ndog\n", "no columns of numbers"),
         ("eat,drink\n1,2\n3,4\n", "no column of words"),
         ("", "empty"),
@@ -91,8 +99,7 @@ def test_a_fault_is_named(text, message):
         read(text)
 
 
-def test_a_large_table_is_read_in_pieces(monkeypatch):
-    monkeypatch.setattr(table, "_PIECE", 500)
+def test_a_large_table_is_read_to_its_end():
     text = ",a,b\n" + "".join(f"w{i},{i},1\n" for i in range(300))
     assert read(text).vectors.toarray().tolist() == [[i, 1] for i in range(300)]
     with pytest.raises(InputError, match="Line 302 "):

@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semantics import InputError, Space, limits, read_vectors, write_vectors
+from semantics import InputError, Space, read_vectors, write_vectors
+from semantics.files.unclear import Unclear
 from semantics.files.unpack import File
+from semantics.limits import Limits
 from semantics.measures import dense
 from semantics.storage.formats import streams
 from semantics.storage.vectors import FORMATS
@@ -53,7 +55,9 @@ SAME = {
     "column names": "word\td1\td2\td3\n" + TABBED,
     "decimal commas": TABBED.replace(".", ","),
     "utf-16": GLOVE.encode("utf-16"),
-    "latin-1": GLOVE.encode("latin-1"),
+    "short header": "7 3\n" + GLOVE,
+    "fast bz2": bz2.compress(GLOVE.encode(), 1),
+    "bundle": zipped(README="Hi", **{"meta.json": "{}", "v.txt": GLOVE, "v.bin": "x" * 999}),
     "gzip": gzip.compress(GLOVE.encode()),
     "bz2": bz2.compress(GLOVE.encode()),
     "zip": zipped(a=GLOVE),
@@ -87,8 +91,7 @@ FAULTS = {
     "a 1 2\nb NaN 2\n": "Line 2 has “NaN”",
     "a 1 2\nb 1e39 2\n": "Line 2 has “1e39”",
     "a 1 2\nb 1 2\nc 1 x\n": "Line 3 has “x”",
-    "3 2\na 1 2\nb 1 2\n": "header on line 1 says 3 words, but the file has 2",
-    "1 2\na 1 2\nb 1 2\n": "header on line 1 says 1 words, but the file has 2",
+    "3 2\na 1 2\nb 1 2\n": "header says 3 words, but the file has 2",
     "2 3\na 1 2\nb 1 2\n": "Line 2 has 2 numbers, but the header on line 1 says 3",
     "2 1\na .1 .2\nb .1 .2\n": "Line 2 has 2 numbers, but the header on line 1 says 1",
     "999999999999 300\na 1 2\n": "header on line 1 says 999,999,999,999 words.*first words",
@@ -105,7 +108,7 @@ FAULTS = {
     gzip.compress(pickle.dumps({}, 2), mtime=0): "pickled",
     b"\xba\x16\x4f\x2f\x0c": r"\.vec file",
     zipped(a=BARE, b="x\ny"): "8 vectors, but “b” has 2 labels",
-    zipped(a="1", b="1", c="1"): "holds 3 files",
+    zipped(a="1", b="1", c="1"): "Choose one of its files",
 }
 
 
@@ -121,16 +124,35 @@ def test_duplicates_are_reported_and_the_first_is_kept():
     assert space.recipe["notes"] == ["Duplicate words (1: “a”) keep only their first vector."]
 
 
-def test_a_word_cut_in_the_middle_of_a_letter_spoils_no_other():
-    assert read("привет 1 2\n".encode() + ("я" * 50).encode()[:-1] + b" 3 4\n").words[0] == "привет"
+def test_damaged_or_legacy_letters_are_asked_about():
+    cut = "привет 1 2\n".encode() + ("я" * 50).encode()[:-1] + b" 3 4\n"
+    for data, encoding, word in (cut, "utf-8", "привет"), (b"caf\xe9 1 2", "windows-1252", "café"):
+        with pytest.raises(Unclear) as caught:
+            read(data)
+        assert word in caught.value.choices["encoding"][encoding]
+        assert read(data, encoding=encoding).words[0] == word
+    assert "damaged letters (1)" in read(cut, encoding="utf-8").recipe["notes"][0]
 
 
-def test_a_huge_file_offers_its_first_words(monkeypatch):
-    monkeypatch.setattr(limits, "DENSE_CELLS", 15)
+def test_a_download_with_text_and_binary_copies():
+    data = zipped(**{"README": "Hi", "m.txt": "2 2\ncat 1 2\ndog 3 4", "m.bin": binary(end=b"")})
+    assert read(data, "m.zip").vectors.tolist() == [[1, 2], [3, 4]]
+
+
+def test_one_of_several_sizes_is_chosen():
+    data = zipped(**{"v.1d.txt": "a 1\nb 2", "v.2d.txt": "a 1 2\nb 3 4"})
+    with pytest.raises(Unclear) as caught:
+        read(data, "v.zip")
+    shapes = [read(data, "v.zip", member=m).vectors.shape for m in caught.value.choices["member"]]
+    assert shapes == [(2, 1), (2, 2)]
+
+
+def test_a_huge_file_offers_its_first_words():
+    small = Limits(dense_cells=15)
     for text in (GLOVE, "8 3\n" + GLOVE):
         with pytest.raises(InputError, match=r"more than 5 words.*first words"):
-            read(text)
-        assert read(text + "broken", limit=5).recipe["notes"] == [
+            read(text, limits=small)
+        assert read(text + "broken", limit=5, limits=small).recipe["notes"] == [
             "Only the first 5 words were read."
         ]
 

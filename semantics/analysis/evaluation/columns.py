@@ -4,21 +4,38 @@ import re
 
 import pandas as pd
 
-from semantics.analysis.evaluation.layout import SECTION, is_numeric
-from semantics.analysis.evaluation.sets import KINDS
-from semantics.errors import InputError
-from semantics.files.columns import typed
+from semantics.analysis.evaluation.kinds import KINDS
+from semantics.files import numbers
+from semantics.files.rows import SAMPLE
+from semantics.files.tables import SECTION, Table
+from semantics.files.unclear import Unclear
 
+_NAME = re.compile(
+    r"(words?|w|term|concept|noun|verb|head|dependent|argument|relation|role|category|class|label"
+    r"|section|type|question|target|stem|prompt|answer|correct|expected|choices?|options?"
+    r"|distractor|id|[a-e])[ _]?(\d|[a-e]|\*)?",
+    re.I,
+)
 ROLES = {
     **dict.fromkeys(("subject", "subj", "nsubj", "sbj", "agent", "arg0"), "subject"),
     **dict.fromkeys(("object", "obj", "dobj", "patient", "theme", "arg1"), "object"),
 }
-_RATING = r"score|sim|mean|rating|human|gold|plaus"
+_MEAN = r"mean|average|avg|gold"
+_RATING = rf"{_MEAN}|score|sim|rating|human|plaus"
+_SPREAD = r"(?<![a-z])(sd|se|std|stdev|dev|deviation|var|variance)(?![a-z])"
 CATEGORY = r"categ|class|label|group"
 ANSWER = r"answer|correct|expected|solution|gold|key"
 
 
-def guess_kind(table: pd.DataFrame) -> str:
+def are_names(cells: list[str]) -> bool:
+    """Whether most of a row's cells are what columns of test sets are usually called."""
+    names = list(filter(None, cells))
+    usual = sum(bool(_NAME.fullmatch(name)) for name in names) > len(names) / 2
+    return usual and not any(map(numbers.NUMBER.fullmatch, names))
+
+
+def guess_kind(found: Table) -> str:
+    table = found.cells
     words = word_columns(table)
     if SECTION in table:
         return "analogy" if len(words) > 1 else "categories"
@@ -41,22 +58,41 @@ def guess_kind(table: pd.DataFrame) -> str:
     doubt = (
         "It could hold analogies or multiple choice" if len(words) == 4 else "Its kind is unclear"
     )
-    raise InputError(f"{doubt}. Give `read_benchmark` one of these kinds: {', '.join(KINDS)}.")
+    raise Unclear(f"{doubt}. Choose a kind: {', '.join(KINDS)}.", {"kind": KINDS}, found.top)
 
 
 def word_columns(table: pd.DataFrame) -> list[str]:
     return [n for n in table if n not in (SECTION, "id", "ID") and not is_numeric(table[n])]
 
 
+def is_numeric(cells: pd.Series) -> bool:
+    return numbers.is_numeric(cells[cells != ""].head(SAMPLE).tolist(), 0.6)
+
+
 def rating_columns(table: pd.DataFrame) -> list[str]:
     """Columns of numbers, likeliest first. One that counts the rows before the words is an id."""
     numeric = [name for name in table if name != SECTION and is_numeric(table[name])]
     if numeric[:1] == [table.columns[0]] and not called(numeric[:1], _RATING):
-        first = typed(table[numeric[0]])
-        numeric = (
-            numeric[1:] if numeric[1:] or (first.dtype == int and first.is_unique) else numeric
-        )
-    return sorted(numeric, key=lambda name: not called([name], _RATING))
+        first = numbers.typed(table[numeric[0]])
+        if numeric[1:] or (first.dtype == int and first.is_unique):
+            del numeric[0]
+    spreads, means, ratings = (called(numeric, name) for name in (_SPREAD, _MEAN, _RATING))
+    return sorted(numeric, key=lambda n: (n in spreads, n not in means, n not in ratings))
+
+
+def is_the_rating(names: list[str]) -> bool:
+    """Whether the first of `rating_columns` stands out: by its name, or as all but the spreads."""
+    first, *rivals = [name for name in names if not called([name], _SPREAD)] or names
+    numbered = re.sub(r"\d", "", first) in (re.sub(r"\d", "", name) for name in rivals)
+    return not rivals or (bool(called([first], _RATING)) and not numbered)
+
+
+def pair_columns(table: pd.DataFrame) -> list[str]:
+    """Those that may hold the two words: by their names, or as all but a part of speech."""
+    words = word_columns(table)
+    named = sorted(called(words, r"^(word|w\d|term)|^(first|second|left|right|cue|target)\b"))
+    varied = [name for name in words if table[name].nunique() > 4]
+    return named if len(named) == 2 else varied if len(varied) == 2 else words
 
 
 def role_column(table: pd.DataFrame) -> str | None:

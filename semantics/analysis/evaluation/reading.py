@@ -1,9 +1,9 @@
 """Test sets in the layouts in which they are published. See docs/formats.md."""
 
 import re
-from itertools import permutations
+from itertools import combinations, permutations
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from semantics import limits
@@ -11,60 +11,81 @@ from semantics.analysis.evaluation.columns import (
     ANSWER,
     CATEGORY,
     ROLES,
+    are_names,
     called,
     guess_kind,
     is_answer,
+    is_the_rating,
+    pair_columns,
     rating_columns,
     role_column,
     word_columns,
 )
-from semantics.analysis.evaluation.layout import SECTION, to_table, too_many
-from semantics.analysis.evaluation.sets import KINDS, Benchmark
+from semantics.analysis.evaluation.kinds import KINDS, LAYOUTS, Benchmark
 from semantics.errors import InputError
 from semantics.files.columns import find_column
-from semantics.files.header import MISSING, NUMBER
-from semantics.files.tables import read_rows
-
-LAYOUTS = {
-    "similarity": "two words and a rating, as in: tiger, cat, 7.35",
-    "analogy": "four words, as in: man, woman, king, queen",
-    "choice": "a word, its synonym and the wrong choices, as in: big, large, wet, slow, late",
-    "categories": "a word and its category, as in: cat, animal",
-    "preference": "a verb, subject or object, a noun and a rating, as in: eat, object, bread, 9",
-}
+from semantics.files.header import Style
+from semantics.files.numbers import MISSING, NUMBER, to_numbers
+from semantics.files.tables import SECTION, open_table
+from semantics.files.unclear import Unclear, naming, preview
 
 
-def parse(name: str, data: bytes, kind: str | None = None, column: str | None = None) -> Benchmark:
-    """`column` names the ratings or the categories, where the file has several."""
+def parse(
+    name: str,
+    data: bytes,
+    kind: str | None = None,
+    column: str | None = None,
+    *,
+    words: list[str] | None = None,
+    **options: Any,
+) -> Benchmark:
+    """`column` names the ratings or the categories, and `words` the two columns of rated words.
+
+    The options are `open_table`'s.
+    """
     if kind is not None and kind not in KINDS:
         raise InputError(f"There is no kind “{kind}”. Use one of: {', '.join(KINDS)}.")
-    if len(data) > limits.BENCHMARK_BYTES:
-        most = limits.BENCHMARK_BYTES // 1_000_000
-        raise InputError(f"“{name}” is over the limit of {most} MB for a test set. Use a part.")
-    rows = read_rows(name, data)
-    try:
-        table, notes = to_table(rows)
+    with naming(name):
+        found = open_table(data, Style(are_names, words=True), **options)
+        table = found.cells = found.cells.iloc[:, : limits.BENCHMARK_COLUMNS]
+        _check_count(len(table))
         if any(table[n].head(200).str.count(" ").median() > 4 for n in word_columns(table)[:3]):
             raise InputError(
                 "It holds sentences, and these tests take words. To predict labels of texts, add "
                 "it on the Corpus page and use Prediction."
             )
-        result = Benchmark(name, kind or guess_kind(table), table, notes)
-        result.items = _READERS[result.kind](table, result, column).reset_index(drop=True)
-        if result.items.empty:
+        result = Benchmark(name, kind or guess_kind(found), table, found.notes)
+        result.notes += ["The first row was read as the names of the columns."] * bool(found.header)
+        if words and result.kind != "similarity":
+            raise InputError("`words` is for ratings of similarity. Leave it out.")
+        result.word_columns = [_column(table, wanted) for wanted in words or []]
+        try:
+            items = _READERS[result.kind](table, result, column and _column(table, column))
+        except Unclear as error:
+            error.rows = preview(found.top)
+            if "column" in error.choices and not found.header and b"," in data[:100]:
+                error.args = (
+                    f"{error.args[0]} If commas also mark decimals, write 7.35, not 7,35.",
+                )
+            raise
+        if items.empty:
             raise _wrong_layout(result, "No row is complete.")
-    except InputError as error:
-        raise InputError(f"“{name}” could not be read. {error}") from None
+    result.items = items.reset_index(drop=True)
     return result
 
 
 def _similarity(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
-    words = word_columns(table)
-    words = sorted(named) if len(named := called(words, r"^(word|w\d|term)")) == 2 else words
-    if len(words) > 2 and (varied := [n for n in words if table[n].nunique() > 4])[1:]:
-        words = varied  # not the part of speech
-    pairs = _words(table, words[:2], ["first", "second"], result)
-    return _rated(pairs, table, result, column)
+    words = result.word_columns or pair_columns(table)
+    if len(words) > 2:
+        offered = {pair: " and ".join(pair) for pair in combinations(words[:8], 2)}
+        raise Unclear("Choose the two columns of words.", {"words": offered})
+    result.word_columns = list(dict.fromkeys([*words, *word_columns(table)]))
+    items = _rated(_words(table, words, ["first", "second"], result), table, result, column)
+    means = items.groupby(["first", "second"], sort=False, as_index=False).mean()
+    if len(means) > 0.6 * len(items):
+        return items
+    result.notes.append("Each pair has a row for each of several raters. They were averaged.")
+    return means
 
 
 def _preference(table: pd.DataFrame, result: Benchmark, column: str | None) -> pd.DataFrame:
@@ -101,8 +122,7 @@ def _analogy(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.
         return _words(table, words, names, result).assign(section=sections)[["section", *names]]
     # Pairs, as in BATS: every pair asks about every other pair of its section.
     pairs = _words(table, words, ["a", "b"], result)
-    if (count := int((sections.value_counts() ** 2).sum()) - len(pairs)) > limits.BENCHMARK_ITEMS:
-        raise too_many(count)
+    _check_count(int((sections.value_counts() ** 2).sum()) - len(pairs))
     result.notes.append("Each two pairs make a question. Of answers such as a/b, the first counts.")
     groups = pairs.assign(b=pairs["b"].str.replace("/.*", "", regex=True)).groupby(sections)
     rows = [(s, *p, *q) for s, group in groups for p, q in permutations(group.to_numpy(), 2)]
@@ -149,7 +169,7 @@ def _categories(table: pd.DataFrame, result: Benchmark, column: str | None) -> p
     result.columns = sorted(grouping, key=lambda name: not called([name], CATEGORY))
     if not words or not result.columns:
         raise _wrong_layout(result, "No column puts two words in one category.")
-    chosen = str(find_column(table, column) if column else result.columns[0])
+    chosen = column or result.columns[0]
     items = _words(table, [words[0], chosen], ["word", "category"], result)
     spellings = items.groupby(items["category"].str.casefold())["category"]
     return items.assign(category=spellings.transform("first"))
@@ -173,25 +193,33 @@ def _rated(
     result.columns = rating_columns(table)
     if not result.columns:
         raise _wrong_layout(result, "No column holds ratings.")
-    name = str(find_column(table, column) if column else result.columns[0])
-    cells = table[name].str.normalize("NFKC").str.replace("−", "-")
-    ratings = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")  # no rating is 1,000
-    missing = cells.str.lower().isin(MISSING)
-    if (bad := ~np.isfinite(ratings.astype(float)) & ~missing).any():
+    if not column and not is_the_rating(result.columns):
+        raise Unclear(
+            f"Choose the column of ratings: {', '.join(result.columns[:10])}.",
+            {"column": {name: name for name in result.columns}},
+        )
+    cells = table[column or result.columns[0]]
+    ratings, missing = to_numbers(cells), cells.str.lower().isin(MISSING)
+    if (bad := ratings.isna() & ~missing).any():
         line = bad.idxmax()
         raise InputError(f"The rating on line {line}, “{cells[line][:30]}”, is not a number.")
-    if name.startswith("column") and result.columns[1:] and _split_at_comma(table, result.columns):
-        raise InputError("Commas both separate cells and mark decimals. Write 7.35, not 7,35.")
     if missing.any():
         result.notes.append(
             f"Rows with no rating ({missing.sum():,}, the first on line {missing.idxmax()}) "
             "were left out."
         )
-    return items.assign(human=ratings.astype(float))[~missing]
+    return items.assign(human=ratings)[~missing]
 
 
-def _split_at_comma(table: pd.DataFrame, columns: list[str]) -> bool:
-    return len(columns) == 2 and all(table[n].str.fullmatch(r"\d*").all() for n in columns)
+def _column(table: pd.DataFrame, wanted: str) -> str:
+    if (name := find_column(table, wanted)) is None:
+        raise InputError(f"It has no column “{wanted}”. Use one of: {', '.join(table.columns)}.")
+    return name
+
+
+def _check_count(items: int) -> None:
+    if items > (most := limits.BENCHMARK_ITEMS):
+        raise InputError(f"It has {items:,} items, over the limit of {most:,}. Use a part of them.")
 
 
 def _marked(answer: str, choices: list[str]) -> str:

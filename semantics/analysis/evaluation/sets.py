@@ -1,35 +1,18 @@
-"""Test sets: the five kinds, and those that come with the app."""
+"""The test sets that come with the app, and the way to open any."""
 
 import os
-import uuid
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
-
-import pandas as pd
+from typing import Any, NamedTuple
 
 from semantics import limits
+from semantics.analysis.evaluation.kinds import KINDS, LAYOUTS, Benchmark
+from semantics.analysis.evaluation.reading import parse
 from semantics.errors import InputError
+from semantics.files.unpack import File, one_file
 from semantics.paths import DATA, gensim_data
 
-KINDS = {
-    "similarity": "Similarity",  # first, second, human
-    "analogy": "Analogies",  # section, a, b, c, expected
-    "choice": "Multiple choice",  # word, choices, expected
-    "categories": "Categories",  # word, category
-    "preference": "Verb preferences",  # verb, relation, noun, human
-}
-
-
-@dataclass(eq=False)
-class Benchmark:
-    name: str
-    kind: str  # one of KINDS, where its columns are listed
-    items: pd.DataFrame = field(repr=False)
-    notes: list[str] = field(default_factory=list)  # on how the file was read
-    columns: list[str] = field(default_factory=list)  # that could give ratings or categories
-    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
+__all__ = ["BUILT_IN", "KINDS", "LAYOUTS", "Benchmark", "Source", "read_benchmark"]
 
 
 class BuiltIn(NamedTuple):
@@ -63,35 +46,26 @@ BUILT_IN = {
     "categories": BuiltIn("Nouns (model-labelled)", "categories", "categories.tsv", _OURS),
     "preferences": BuiltIn("Verbs (model-labelled)", "preference", "preferences.tsv", _OURS),
 }
-Source = str | os.PathLike[str] | Benchmark
+Source = str | os.PathLike[str] | File | Benchmark
 
 
 def read_benchmark(
-    source: Source, kind: str | None = None, *, column: str | None = None
+    source: Source, kind: str | None = None, *, member: str | None = None, **options: Any
 ) -> Benchmark:
-    """A built-in set or a file. `kind` and `column` are needed only if the file leaves doubt."""
-    from semantics.analysis.evaluation.reading import parse
-
+    """A built-in set or a file. `kind` and `parse`'s options are for a file that leaves doubt."""
     if isinstance(source, Benchmark):
         return source
-    if source in BUILT_IN:
-        return _built_in(str(source))
-    path = Path(source)
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.BENCHMARK_BYTES + 1)
-    except OSError as error:
+    if isinstance(source, str) and source in BUILT_IN:
+        return _built_in(source)
+    if not isinstance(source, File) and not Path(source).expanduser().exists():
         raise InputError(
-            f"“{path}” could not be opened ({error.strerror}). Give the path of a file, or one of: "
-            f"{', '.join(BUILT_IN)}."
-        ) from None
-    return parse(path.name, data, kind, column)
+            f"There is no file “{source}”. Give a path, or one of: {', '.join(BUILT_IN)}."
+        )
+    return parse(*one_file(source, limits.BENCHMARK_BYTES, member), kind, **options)
 
 
 @cache
 def _built_in(name: str) -> Benchmark:
-    from semantics.analysis.evaluation.reading import parse
-
     label, kind, file, credit = BUILT_IN[name]
     path = DATA / "benchmarks" / file if credit == _OURS else gensim_data(file)
-    return Benchmark(label, kind, parse(file, path.read_bytes(), kind).items, key=name)
+    return Benchmark(label, kind, parse(file, path.read_bytes(), kind).items)

@@ -5,8 +5,10 @@ import re
 import numpy as np
 
 from semantics.errors import InputError
+from semantics.files.decode import checked
+from semantics.files.unclear import shown
 from semantics.progress import Progress
-from semantics.storage.formats.rows import Rows, first_unusable, shown
+from semantics.storage.formats.rows import Rows, Wanted, first_unusable
 from semantics.storage.formats.streams import Stream
 from semantics.storage.formats.text import HEADER, numbers_at_end, sample_of
 
@@ -22,13 +24,14 @@ def is_binary(stream: Stream) -> bool:
     return sum(bool(numbers_at_end(line)) for line in lines) * 2 < len(lines)
 
 
-def read_binary(stream: Stream, limit: int | None, progress: Progress) -> Rows:
+def read_binary(stream: Stream, wanted: Wanted, progress: Progress) -> Rows:
     header, _, stream.head = stream.head.partition(b"\n")
     promised, dimensions = map(int, header.split())
     size, held = 4 * dimensions, b""
     if not 0 < dimensions <= 1_000_000:
         raise InputError(f"The header on line 1 says {dimensions:,} dimensions. Correct it.")
-    rows = Rows(dimensions, promised, limit)
+    encoding = checked(stream.encoding or "utf-8", header)  # as word2vec and gensim write
+    rows = Rows(dimensions, promised, wanted)
 
     def misfit(entry: int) -> InputError:
         return InputError(
@@ -37,7 +40,7 @@ def read_binary(stream: Stream, limit: int | None, progress: Progress) -> Rows:
         )
 
     for block in stream.blocks():
-        progress(max(stream.done, rows.count / limit if limit else 0), "Reading vectors")
+        progress(max(stream.done(), rows.share), "Reading vectors")
         data, at, room = held + block, 0, rows.room
         words, values = list[bytes](), []
         while len(words) != room:
@@ -54,7 +57,7 @@ def read_binary(stream: Stream, limit: int | None, progress: Progress) -> Rows:
                 f"Entry {rows.count + bad + 1:,}, {shown(words[bad])}, holds NaN or a huge value. "
                 "Remove it, or check the header on line 1."
             )
-        rows.add(words, matrix)
+        rows.add([word.decode(encoding, "replace") for word in words], matrix)
         held = data[at:]
         if rows.room == 0:
             return rows

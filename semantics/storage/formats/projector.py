@@ -3,8 +3,6 @@
 Nothing is quoted. Metadata with several columns starts with their names; a single column has none.
 """
 
-import dataclasses
-import io
 import re
 from pathlib import Path
 
@@ -12,11 +10,12 @@ import numpy as np
 
 from semantics.errors import InputError
 from semantics.files.decode import decode
+from semantics.files.unpack import Member
 from semantics.progress import Progress
 from semantics.space import Space
-from semantics.storage.formats.rows import imported
-from semantics.storage.formats.streams import Stream
-from semantics.storage.formats.text import blocks_of_lines, numbers_at_end, read_text, sample_of
+from semantics.storage.formats.rows import Wanted, imported
+from semantics.storage.formats.streams import BLOCK, opened
+from semantics.storage.formats.text import numbers_at_end, read_text, sample_of
 
 _WORD = re.compile(r"(word|token|term|label|name)s?", re.I)
 _COUNT = re.compile(r"count|freq(uency)?", re.I)
@@ -37,24 +36,23 @@ def metadata_beside(path: Path) -> list[Path]:
     return [file for file in found if file.is_file()][:1]
 
 
-def only_numbers(stream: Stream) -> int:
+def only_numbers(member: Member) -> int:
     """How many numbers the lines hold, if they hold nothing else."""
-    head = dataclasses.replace(stream, rest=io.BytesIO())
-    lines = list(sample_of(next(blocks_of_lines(head), b"")).values())
-    if lines and all(numbers_at_end(line) == len(line.split()) for line in lines):
-        return len(lines[0].split())
-    return 0
+    with member.open() as (file, _):
+        start = file.read(BLOCK // 16) + file.readline(BLOCK // 16) + b"\n"
+    plain = re.sub(rb"^(\xef\xbb\xbf|\xff\xfe)|\0", b"", start).replace(b"\r", b"\n")
+    lines = list(sample_of(plain).values())
+    numeric = all(numbers_at_end(line) == len(line.split()) for line in lines)
+    return len(lines[0].split()) if lines and numeric else 0
 
 
-def read_projector(streams: list[Stream], limit: int | None, progress: Progress) -> Space:
-    metadata, vectors = sorted(streams, key=only_numbers)
-    if not only_numbers(vectors):
-        raise InputError(
-            "Import one file at a time. Two files are read only as the Embedding Projector's "
-            "pair, in which one holds nothing but numbers."
-        )
-    rows = read_text(vectors, limit, progress, labeled=False)
-    lines = decode(metadata.whole(_METADATA_BYTES)).rstrip("\n").split("\n")
+def read_projector(
+    members: list[Member], encoding: str | None, wanted: Wanted, progress: Progress
+) -> Space:
+    metadata, numbers = sorted(members, key=only_numbers)
+    with opened(numbers, encoding) as vectors:
+        rows = read_text(vectors, wanted, progress, labeled=False)
+    lines = decode(metadata.read(_METADATA_BYTES), encoding).rstrip("\n").split("\n")
     cut = rows.room == 0
     names = lines.pop(0).split("\t") if "\t" in lines[0] else []
     if not cut and len(lines) == rows.count + 1 and _WORD.fullmatch(lines[0]):
@@ -63,7 +61,7 @@ def read_projector(streams: list[Stream], limit: int | None, progress: Progress)
         lines = [line for line in lines if line.strip()]
     if len(lines) < rows.count or (len(lines) > rows.count and not cut):
         raise InputError(
-            f"“{vectors.name}” has {rows.count:,} vectors, but “{metadata.name}” has "
+            f"“{vectors.name}” has {rows.count:,} vectors, but “{Path(metadata.name).name}” has "
             f"{len(lines):,} labels. They must match line for line, and the metadata needs a "
             "header only if it has several columns."
         )

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semantics import limits
 from semantics.errors import InputError
-from semantics.space import Space
+from semantics.files.unclear import shown
+from semantics.space import Recipe, Space
 
 LARGEST = 1e15  # its square, summed, still fits in 32 bits
 
@@ -17,37 +18,35 @@ LARGEST = 1e15  # its square, summed, still fits in 32 bits
 class TooManyWords(InputError):
     """The file is past the limits, but its first words may not be."""
 
-    def __init__(self, dimensions: int) -> None:
-        fitting = min(limits.IMPORTED_WORDS, limits.DENSE_CELLS // dimensions)
-        super().__init__(
-            f"This file has more than {fitting:,} words, the limit for vectors of "
-            f"{dimensions:,} dimensions. Import only its first words, which are usually the most "
-            "frequent (in Python, give `limit`)."
-        )
+
+class Wanted(NamedTuple):
+    words: int | None  # only the first so many
+    cells: int  # the limit on words times dimensions
 
 
 class Rows:
     """`promised` is the number of words in the header. Nothing is allocated on its word."""
 
-    def __init__(self, dimensions: int, promised: int | None, limit: int | None) -> None:
-        self.dimensions, self.promised, self.limit = dimensions, promised, limit
-        self.words: list[bytes] = []
+    def __init__(self, dimensions: int, promised: int | None, wanted: Wanted) -> None:
+        self.dimensions, self.promised, self.limit = dimensions, promised, wanted.words
+        self._fitting = min(limits.IMPORTED_WORDS, wanted.cells // dimensions)
+        self.words: list[str] = []
         self.notes: list[str] = []
         self.count = 0
         self._values = bytearray()  # grows in place, where a list of arrays would be copied
-        if promised and not limit:
-            try:
-                self._check(promised)
-            except TooManyWords as error:
-                error.args = (f"The header on line 1 says {promised:,} words. {error}",)
-                raise
+        if promised and not self.limit:
+            self._check(promised, f"The header on line 1 says {promised:,} words. ")
 
     @property
     def room(self) -> int | None:
         """How many more rows are wanted."""
         return self.limit and self.limit - self.count
 
-    def add(self, words: list[bytes], values: np.ndarray) -> None:
+    @property
+    def share(self) -> float:
+        return self.count / self.limit if self.limit else 0
+
+    def add(self, words: list[str], values: np.ndarray) -> None:
         self.count += len(values)
         self._check(self.count)
         self.words += words
@@ -56,27 +55,26 @@ class Rows:
     def matrix(self) -> np.ndarray:
         if self.room == 0 and self.count != self.promised:
             self.notes.append(f"Only the first {self.count:,} words were read.")
-        elif self.promised not in (None, self.count):
-            raise InputError(
-                f"The header on line 1 says {self.promised:,} words, but the file has "
-                f"{self.count:,}. Correct the header, or get a complete copy of the file."
-            )
+        elif self.promised is not None and self.promised != self.count:
+            fault = f"The header says {self.promised:,} words, but the file has {self.count:,}."
+            if self.count < self.promised:
+                raise InputError(f"{fault} Get a complete copy, or correct the header.")
+            self.notes.append(f"{fault} All were read.")
         return np.frombuffer(self._values, np.float32).reshape(-1, self.dimensions)
 
-    def _check(self, count: int) -> None:
-        if count > limits.IMPORTED_WORDS or count * self.dimensions > limits.DENSE_CELLS:
-            raise TooManyWords(self.dimensions)
+    def _check(self, count: int, cause: str = "") -> None:
+        if count > self._fitting:
+            raise TooManyWords(
+                f"{cause}This file has more than {self._fitting:,} words, the limit for vectors of "
+                f"{self.dimensions:,} dimensions. Import only its first words, which are usually "
+                "the most frequent (in Python, give `limit`)."
+            )
 
 
 def first_unusable(values: np.ndarray) -> int | None:
     """The first row that holds NaN, an infinity or a number too large to work with."""
     usable = (np.abs(values) < LARGEST).all(axis=1)
     return None if usable.all() else int(usable.argmin())
-
-
-def shown(text: Any) -> str:
-    text = text.decode(errors="replace") if isinstance(text, bytes) else str(text)
-    return f"“{text[:40]}”"
 
 
 def repeats_note(words: list[str], outcome: str) -> list[str]:
@@ -86,7 +84,7 @@ def repeats_note(words: list[str], outcome: str) -> list[str]:
 
 
 def name_of(file: str) -> str:
-    endings = r"(\.(txt|vec|bin|tsv|csv|xlsx?|w2v|emb|gz|bz2|xz|zip))+$"
+    endings = r"(\.(txt|vec|bin|tsv|csv|xlsx?|ods|parquet|w2v|emb|gz|bz2|xz|zip))+$"
     return re.sub(endings, "", PurePath(file).name, flags=re.I)
 
 
@@ -103,5 +101,7 @@ def imported(
         counts = None if counts is None else counts[kept]
     if not vectors.any():
         raise InputError("The file holds no vectors, or only zeros. Choose another.")
-    recipe = {"method": "imported", "file": PurePath(file).name, "notes": notes}
+    if damaged := [word for word in words if "\ufffd" in word]:
+        notes = [*notes, f"Words with damaged letters ({len(damaged):,}): {shown(damaged[0])}."]
+    recipe = Recipe(method="imported", file=PurePath(file).name, notes=notes)
     return Space(words, vectors, recipe, counts=counts, name=name_of(file))

@@ -17,24 +17,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semantics.errors import InputError
-from semantics.files.decode import find_encoding
+from semantics.files.decode import checked, find_encoding
+from semantics.files.unclear import shown
 from semantics.progress import Progress
-from semantics.storage.formats.rows import LARGEST, Rows, first_unusable, shown
+from semantics.storage.formats.rows import LARGEST, Rows, Wanted, first_unusable
 from semantics.storage.formats.streams import BLOCK, Stream
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,9})\s*")
 NUMBER = re.compile(rb"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.I)
-_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.?\0[^\0]\0", re.S)  # UTF-16
 _SAMPLE = 60  # lines
 
 
 def blocks_of_lines(stream: Stream) -> Iterator[bytes]:
-    """Whole lines that end in "\\n". UTF-16 becomes UTF-8; other encodings touch only words."""
-    blocks, held = stream.blocks(), b""
-    if _WIDE.match(stream.head):
-        wide = find_encoding(stream.head[:4000])
-        blocks = (text.encode() for text in codecs.iterdecode(blocks, wide, "replace"))
-    for number, block in enumerate(blocks):
+    """Whole lines in UTF-8 that end in "\\n"."""
+    encoding, held = stream.encoding or find_encoding(stream.head, whole=False), b""
+    texts = codecs.iterdecode(stream.blocks(), checked(encoding, stream.head), "replace")
+    for number, block in enumerate(map(str.encode, texts)):
         if number == 0:
             block = block.removeprefix(codecs.BOM_UTF8)
             end = b"\r" if b"\n" not in block.rstrip() and b"\r" in block.rstrip() else b"\n"
@@ -111,16 +109,16 @@ def _is_bare(line: bytes) -> bool:
     return numbers_at_end(line) == len(line.split()) and (not first.isdigit() or first == b"0")
 
 
-def read_text(stream: Stream, limit: int | None, progress: Progress, labeled: bool = True) -> Rows:
+def read_text(stream: Stream, wanted: Wanted, progress: Progress, labeled: bool = True) -> Rows:
     blocks = blocks_of_lines(stream)
     first = next(blocks, b"")
     layout = layout_of(first, labeled)
-    rows = Rows(layout.dimensions, layout.promised, limit)
+    rows = Rows(layout.dimensions, layout.promised, wanted)
     if layout.titled:
         rows.notes.append("The title or column names above the vectors were left out.")
     line, size = 1, 0
     for block in chain([first], blocks):
-        progress(max(stream.done, rows.count / limit if limit else 0), "Reading vectors")
+        progress(max(stream.done(), rows.share), "Reading vectors")
         lines = pc.split_pattern(pa.array([block[:-1]], pa.binary()), b"\n").flatten()
         lines = pc.ascii_rtrim_whitespace(lines.view(pa.string()))
         numbers = line + np.flatnonzero(pc.binary_length(lines).to_numpy())
@@ -135,7 +133,7 @@ def read_text(stream: Stream, limit: int | None, progress: Progress, labeled: bo
     return rows
 
 
-def _parse(lines: pa.Array, numbers: np.ndarray, layout: Layout) -> tuple[list[bytes], np.ndarray]:
+def _parse(lines: pa.Array, numbers: np.ndarray, layout: Layout) -> tuple[list[str], np.ndarray]:
     labeled, width = layout.labeled, layout.dimensions + layout.labeled
     parts = pc.ascii_split_whitespace(
         lines if labeled else pc.ascii_ltrim_whitespace(lines), max_splits=width - 1, reverse=True
@@ -156,7 +154,7 @@ def _parse(lines: pa.Array, numbers: np.ndarray, layout: Layout) -> tuple[list[b
         faults = (f"Line {n:,} {fault}" for n, line in pairs if (fault := _fault(line, layout)))
         unknown = f"Lines {numbers[0]:,} to {numbers[-1]:,} hold a value that is not a number."
         raise InputError(f"{next(faults, unknown)} Correct or remove it.") from None
-    return [word.lstrip(b" ") for word in words], values
+    return [word.lstrip(b" ").decode() for word in words], values
 
 
 def _swallows_a_value(word: bytes, layout: Layout) -> Any:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from semantics import InputError
 from semantics.analysis.evaluation.reading import parse
 from semantics.analysis.evaluation.sets import KINDS
+from semantics.files.unclear import Unclear
 
 PAIRS = [["café", "null", 7.5], ["sun", "moon", 3.0], ["cup", "mug", 9.25]]
 CHOICES = [["big", ("large", "slow", "wet"), "large"], ["ill", ("red", "sick", "tall"), "sick"]]
@@ -26,7 +27,9 @@ def read(text, kind=None, column=None, encoding="utf-8"):
         ("similarity", "café\tnull\t7.5\nsun\tmoon\t3\ncup\tmug\t9.25", PAIRS),
         ("similarity", "café-n null-n 7.5\nsun-n moon-n 3\ncup-n mug-n 9.25", PAIRS),
         ("similarity", "My set\r\n\r\nA;B;Note\r\ncafé;null;7,5\r\n;;\r\nsun;moon;3\r\ncup;mug;9,25", PAIRS),
-        ("similarity", "# a\n# b\tc\td\ncafé\tnull\t7.5\t1\t2\nsun\tmoon\t3\t4\ncup\tmug\t9.25\t1\t1", PAIRS),
+        ("similarity", "# a\n# b\tc\td\ncafé\tnull\t7.5\nsun\tmoon\t3\ncup\tmug\t9.25", PAIRS),
+        ("similarity", "w1,w2,SD,average\ncafé,null,1,7.5\nsun,moon,2,3\ncup,mug,1,9.25", PAIRS),
+        ("similarity", "who,first,second,rating\nA,café,null,7\nA,sun,moon,3\nA,cup,mug,9\nB,café,null,8\nB,sun,moon,3\nB,cup,mug,9.5", PAIRS),
         ("similarity", ",word1,word2,sim\n0,café,null,7.5\n1,sun,moon,3\n2,cup,mug,9.25", PAIRS),
         ("similarity", "word1,word2,POS,conc,SimLex\ncafé,null,N,1,7.5\nsun,moon,N,2,3\ncup,mug,V,4,9.25", PAIRS),
         ("similarity", "score,w1,w2\n7.5,café,null\n3,sun,moon\nNA,a,b\n9.25,cup,mug", PAIRS),
@@ -54,6 +57,22 @@ def test_layouts(kind, text, expected):
     for named, encoding in (kind, "utf-8-sig"), (None, "utf-16"):
         test = read(text, named, encoding=encoding)
         assert (test.kind, test.items.to_numpy().tolist()) == (kind, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword", "offered", "expected"),
+    [
+        ("café\tnull\t1\t7.5\nsun\tmoon\t4\t3\ncup\tmug\t8\t9.25", "column", 2, "column 4"),
+        ("w1,w2,score1,score2\ncafé,null,1,7.5\nsun,moon,4,3\ncup,mug,8,9.25", "column", 2, "score2"),
+        ("x café null 7.5\ny sun moon 3\nz cup mug 9.25", "words", 3, ("column 2", "column 3")),
+    ],
+)  # fmt: skip
+def test_unclear_columns_are_asked_about(text, keyword, offered, expected):
+    with pytest.raises(Unclear) as caught:
+        read(text)
+    choices = caught.value.choices[keyword]
+    assert len(choices) == offered and expected in choices and caught.value.rows
+    assert parse("set", text.encode(), **{keyword: expected}).items.to_numpy().tolist() == PAIRS
 
 
 def test_without_an_answer_the_first_choice_is_right():
