@@ -78,8 +78,8 @@ def load_column(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row, column : column + HEIGHT] stood on end, each number filling a row of the tile."""
 
     def emit(builder: Any, pointers: Any) -> Any:
-        first = builder.bitcast(pointers[0], ir.FloatType().as_pointer())
-        return [_fill(builder, builder.load(builder.gep(first, [_INT(i)]))) for i in range(HEIGHT)]
+        start = builder.bitcast(pointers[0], ir.FloatType().as_pointer())
+        return [_fill(builder, builder.load(builder.gep(start, [_INT(i)]))) for i in range(HEIGHT)]
 
     return _on_matrix(Tile(HEIGHT), row, [], emit)
 
@@ -156,9 +156,28 @@ def product(typing: Any, tile: Any) -> Any:
     return types.float64(Tile(1)), emit
 
 
+@intrinsic
+def first(typing: Any, tile: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(builder.extract_value(values[0], 0), _INT(0))
+
+    return types.float32(Tile(1)), emit
+
+
+@intrinsic
+def sqrt(typing: Any, tile: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(_ROW, [_ROW])
+        root = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32")
+        row = builder.call(root, [builder.extract_value(values[0], 0)])
+        return cgutils.pack_array(builder, [row])
+
+    return Tile(1)(Tile(1)), emit
+
+
 def _fill(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_ROW(None), number, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, WIDTH)(None))
+    row = builder.insert_element(_ROW(None), number, _INT(0))
+    return builder.shuffle_vector(row, row, ir.VectorType(_INT, WIDTH)(None))
 
 
 def _place_by_place(instruction: Callable[..., Any], *operators: Any) -> Any:

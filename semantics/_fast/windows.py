@@ -13,13 +13,12 @@ from semantics.progress import Progress, silent
 _BATCH = 2_000_000  # pairs counted between progress reports
 
 
-def count_windows(
+def count_rows(
     ids: np.ndarray,
     sentence_starts: np.ndarray,
     row_of: np.ndarray,
     weights: np.ndarray,
     steps: list[int],
-    *,
     threads: int | None = None,
     most_cells: int = SPARSE_CELLS,
     progress: Progress = silent,
@@ -34,7 +33,7 @@ def count_windows(
         progress(starts[span[0]] / max(len(places), 1), "Counting contexts")
         own = starts[span[0] : span[1] + 1]
         room = int(np.minimum(np.diff(own) * reach, size).sum())
-        rows = _count_rows(text, places, own, size, weights, np.array(steps), room)
+        rows = _fill_rows(text, places, own, size, weights, np.array(steps), room)
         cells.append(len(rows[0]))
         if sum(cells) > most_cells:
             raise InputError(
@@ -68,7 +67,7 @@ def _places_by_row(text: np.ndarray, row_of: np.ndarray) -> tuple[np.ndarray, np
 
 
 @kernel
-def _count_rows(
+def _fill_rows(
     text: np.ndarray,
     places: np.ndarray,
     starts: np.ndarray,

@@ -1,14 +1,20 @@
-"""One word's row of counts and of PPMI, for a model that keeps neither."""
+"""One word's row of counts and of PPMI, for a model that keeps neither.
+
+They are counted from the model's text. A ready-made model has no text, but its `extras` hold the
+counts of each word's strongest contexts.
+"""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
+from semantics.measures import top
 from semantics.models.counts import counting
-from semantics.models.counts.weighting import pmi_of, positive, smoothed
+from semantics.models.counts.weighting import pmi, pmi_of, positive, smoothed
 from semantics.models.methods import settings_for
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
@@ -22,7 +28,7 @@ class Associations(NamedTuple):
 
 
 def has_associations(space: Space) -> bool:
-    return space.corpus is not None
+    return space.corpus is not None or "strong_counts" in space.extras
 
 
 def associations(space: Space, rows: Sequence[int]) -> Associations:
@@ -30,28 +36,65 @@ def associations(space: Space, rows: Sequence[int]) -> Associations:
 
     For one word, `ppmi` is its row in a PPMI model of the same text and settings.
     """
-    if space.corpus is None:
+    if not has_associations(space):
         raise InputError(
             "This model came without its text. Build one from a corpus to see contexts."
         )
-    own = space.recipe.get("settings", {})
-    known = {name: own[name] for name in own.keys() & ModelSettings.describe().keys()}
-    s = settings_for(space.corpus, "ppmi", **known)
-    row, totals = _counted(space.corpus, [space.words[r] for r in rows], s)
+    if space.corpus is None:
+        s, contexts = ModelSettings.pick(space.recipe.get("settings", {})), space.words
+        row, totals = _stored(space, rows), space.extras["context_totals"].astype(float)
+        row_total = totals[list(rows)].sum()
+    else:
+        s = _settings(space, space.corpus)
+        row, totals = _counted(space.corpus, [space.words[r] for r in rows], s)
+        contexts, row_total = space.corpus.words[: len(row)], row.sum() + s.add_k * len(row)
     n = max(totals.sum(), 1)
-    pmi = pmi_of(row / n, row.sum() / n, smoothed(totals, s.smoothing))
-    return Associations(space.corpus.words[: len(row)], row - s.add_k, positive(pmi, s.shift))
+    cells = pmi_of((row + s.add_k) / n, row_total / n, smoothed(totals, s.smoothing))
+    return Associations(contexts, row, positive(cells, s.shift))
+
+
+def strongest_contexts(space: Space, corpus: Corpus) -> dict[str, np.ndarray]:
+    """The extras that stand in for a model's text. Its words must be the first of the corpus's.
+
+    A word that occurs n times keeps its 1.5 √n best contexts, by PPMI times log count.
+    """
+    s, size = _settings(space, corpus), len(space.words)
+    assert corpus.words[:size] == space.words and size <= 2**16 and s.side == "both"
+    counts = counting.window_counts(corpus, size, s)
+    strength = positive(pmi(counts, smoothing=s.smoothing).data) * np.log1p(counts.data)
+    most = np.clip(1.5 * np.sqrt(corpus.counts[:size]), 10, 150).astype(int)
+    spans = zip(pairwise(counts.indptr), most, strict=True)
+    kept = [start + top(strength[start:end], n) for (start, end), n in spans]
+    cells = np.concatenate(kept)
+    return {
+        "strong_starts": np.cumsum([0, *map(len, kept)], dtype=np.int32),
+        "strong_contexts": counts.indices[cells].astype(np.uint16),
+        "strong_counts": counts.data[cells].astype(np.float16),
+        "context_totals": counts.sum(axis=0).astype(np.float32),
+    }
+
+
+def _settings(space: Space, corpus: Corpus) -> ModelSettings:
+    own = space.recipe.get("settings", {})
+    known = own.keys() & ModelSettings.describe().keys()
+    return settings_for(corpus, "ppmi", **{name: own[name] for name in known})
+
+
+def _stored(space: Space, rows: Sequence[int]) -> np.ndarray:
+    counts, extras = np.zeros(len(space.words)), space.extras
+    for row in rows:
+        cells = slice(*extras["strong_starts"][row : row + 2])
+        counts[extras["strong_contexts"][cells]] += extras["strong_counts"][cells]
+    return counts
 
 
 def _counted(corpus: Corpus, words: list[str], s: ModelSettings) -> tuple[np.ndarray, np.ndarray]:
     """The words' row and each column's total, from a table of two rows: theirs, and all others."""
-    from semantics._fast.windows import count_windows  # loads numba
+    from semantics._fast.windows import count_rows  # loads numba
 
     assert s.window and s.distance
     size, text = Task(corpus, s).size, counting.subsampled(corpus, s.subsample, s.seed)
     theirs = np.isin(np.arange(size), [corpus.index.get(word, -1) for word in words])
     weights = counting.distance_weights(s.window, s.distance)
-    table = count_windows(
-        text.ids, text.starts, theirs.astype(int), weights, counting.STEPS[s.side]
-    )
-    return table[1:].sum(axis=0) + s.add_k, table.sum(axis=0) + s.add_k * size
+    table = count_rows(text.ids, text.starts, theirs.astype(int), weights, counting.STEPS[s.side])
+    return table[1:].sum(axis=0), table.sum(axis=0) + s.add_k * size

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from semantics.models.adapted import FITTING_WORDS
+from semantics.models.base import width_of
 from semantics.models.counts.counting import STEPS, distance_weights, keep_probabilities
 from semantics.models.task import Task
 from semantics.space import Space
@@ -89,6 +91,30 @@ def fasttext(task: Task) -> Cost:
     reach = _reach(task, drawn=True)
     plain = _word2vec(task, predictions=reach, rows=20 * reach, more_matrices=5)
     return Cost(plain.seconds + 1e-4 * task.size, plain.bytes + 40 * _numbers(task))
+
+
+def glove(task: Task) -> Cost:
+    s, (cells, _), counting = task.settings, _table(task), counted(task)
+    assert s.dimensions and s.epochs and s.vectors
+    task.check_room(task.size, s.dimensions, _MATRICES[s.vectors])
+    steps = cells * s.epochs * 5e-10 * (s.dimensions + 32) / _speedup(task)
+    return Cost(counting.seconds + 6e-8 * cells + steps, 44 * cells + 32 * _numbers(task))
+
+
+def adapted(task: Task) -> Cost:
+    assert task.base is not None
+    base, tokens, width = task.base, len(task.corpus.ids), width_of(task.base)
+    task.check_room(task.size, width, 3)
+    words = len(task.corpus.words)
+    if base.corpus is not None:
+        tokens, words = (
+            tokens + min(len(base.corpus.ids), FITTING_WORDS),
+            words + len(base.corpus.words),
+        )
+    reducing = 1e-9 * base.vectors.size * width if width < base.vectors.shape[1] else 0
+    rows = 4 * len(base.words) + 9 * words
+    seconds = tokens * (2e-7 + 1.5e-9 * width) + 3e-9 * rows * width + reducing
+    return Cost(seconds, 60 * tokens + 4 * rows * width)
 
 
 def _word2vec(task: Task, predictions: float, rows: float = 0, more_matrices: int = 0) -> Cost:

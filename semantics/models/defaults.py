@@ -8,6 +8,7 @@ from bisect import bisect_right
 from typing import Any
 
 from semantics._fast.compiled import cores
+from semantics.models.base import width_of
 
 Values = dict[str, Any]
 
@@ -49,9 +50,12 @@ def lsa(tokens: int, given: Values) -> Values:
 
 def word2vec(tokens: int, given: Values) -> Values:
     engine = given.get("engine", "gensim" if given.get("objective") == "hierarchical" else "numba")
+    values = _by_size(tokens) | {"engine": engine}
     if engine == "gensim":  # it is slower, and its time grows in step with the negatives
-        return _by_size(tokens) | {"engine": engine, "epochs": _epochs(tokens, 5), "negatives": 5}
-    return _by_size(tokens)
+        values |= {"epochs": _epochs(tokens, 5), "negatives": 5}
+    if base := given.get("base"):  # long training would wash out what the base knows
+        values |= {"dimensions": width_of(base), "epochs": 10, "learning_rate": 0.025}
+    return values
 
 
 def cbow(tokens: int, given: Values) -> Values:
@@ -61,6 +65,17 @@ def cbow(tokens: int, given: Values) -> Values:
 
 def fasttext(tokens: int, given: Values) -> Values:
     return word2vec(tokens, {"engine": "gensim"} | given)
+
+
+def glove(tokens: int, given: Values) -> Values:
+    """Longer steps and fuller windows than Stanford's, which are for billions of words."""
+    values = _by_size(tokens) | {"learning_rate": 0.15, "epochs": _epochs(tokens, 20)}
+    return values | ({"window": 10, "vectors": "sum"} if tokens >= _BOUNDS[0] else {})
+
+
+def adapted(tokens: int, given: Values) -> Values:
+    """The window in which the map from contexts to vectors is fitted."""
+    return _by_size(tokens) | {"window": 10, "distance": "harmonic", "subsample": 0.0}
 
 
 def _by_size(tokens: int) -> Values:
@@ -73,6 +88,7 @@ def _by_size(tokens: int) -> Values:
         "exponent": 0.5,
         "epochs": _epochs(tokens, 10),
         "vectors": "word",
+        "x_max": 10,
         "engine": "numba",
         "threads": cores(),
     }

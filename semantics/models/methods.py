@@ -15,7 +15,10 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.models import costs, defaults
+from semantics.models.adapted import adapted
+from semantics.models.base import default_base
 from semantics.models.counts import builders as counted
+from semantics.models.glove import glove
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
 from semantics.models.word2vec import builders as trained
@@ -40,6 +43,9 @@ class Method(NamedTuple):
     settings: tuple[str, ...] = _COUNT  # the fields of ModelSettings that it reads
     defaults: Callable[[int, dict[str, Any]], dict[str, Any]] = defaults.counted
     cost: Callable[[Task], costs.Cost] = costs.counted
+    source: str = ""  # the paper to cite
+    takes_base: bool = False  # it can start from a larger model
+    needs_base: bool = False  # and it must; the ready-made one stands in
     raw_counts: bool = False  # its cells are counts, which other methods can start from
     factorizes_pmi: bool = False  # its dot products approach shifted PMI (Levy & Goldberg 2014)
 
@@ -57,27 +63,38 @@ class Method(NamedTuple):
 METHODS = {
     "svd": Method(
         "SVD", "The PPMI table compressed into short, dense vectors. Fast; good on little text.",
-        counted.svd, ("weighting", *_SVD, *_COUNT, *_PMI, *_TF), cost=costs.reduced),
+        counted.svd, ("weighting", *_SVD, *_COUNT, *_PMI, *_TF), cost=costs.reduced,
+        source="Levy, Goldberg & Dagan 2015"),
     "ppmi": Method(
         "PPMI", "How much more often than chance each word meets each context. Easy to read.",
-        counted.ppmi, _COUNT + _PMI),
+        counted.ppmi, _COUNT + _PMI, source="Church & Hanks 1990"),
     "skipgram": Method(
         "Skip-gram", "word2vec: learn to predict the words around a word.",
-        trained.skipgram, _WORD2VEC, defaults.word2vec, costs.skipgram, factorizes_pmi=True),
+        trained.skipgram, _WORD2VEC, defaults.word2vec, costs.skipgram, "Mikolov et al. 2013",
+        takes_base=True, factorizes_pmi=True),
     "cbow": Method(
         "CBOW", "word2vec: learn to predict a word from those around it.",
-        trained.cbow, _WORD2VEC, defaults.cbow, costs.cbow),
+        trained.cbow, _WORD2VEC, defaults.cbow, costs.cbow, "Mikolov et al. 2013", takes_base=True),
+    "adapted": Method(
+        "Adapted", "Each word's contexts in your text, read through a larger model. For one book.",
+        adapted, ("mix", "window", "distance", "min_count", "max_words", "threads"),
+        defaults.adapted, costs.adapted, "Khodak et al. 2018", takes_base=True, needs_base=True),
+    "glove": Method(
+        "GloVe", "Learn vectors whose dot products predict how often two words meet.",
+        glove, (*_TRAIN, "x_max"), defaults.glove, costs.glove,
+        "Pennington, Socher & Manning 2014"),
     "fasttext": Method(
-        "fastText", "Skip-gram that also learns from parts of words.",
-        trained.fasttext, _WORD2VEC, defaults.fasttext, costs.fasttext),
+        "fastText", "Skip-gram on parts of words too, so unseen and misspelled words get vectors.",
+        trained.fasttext, _WORD2VEC, defaults.fasttext, costs.fasttext, "Bojanowski et al. 2017"),
     "lsa": Method(
         "LSA", "The word-by-document table, weighted and compressed.",
-        counted.lsa, _SVD + _COUNT + _TF, defaults.lsa, costs.reduced),
+        counted.lsa, _SVD + _COUNT + _TF, defaults.lsa, costs.reduced, "Deerwester et al. 1990"),
     "tfidf": Method(
         "tf-idf", "Counts by document, with common words played down.",
-        counted.tfidf, _COUNT + _TF, defaults.by_document),
+        counted.tfidf, _COUNT + _TF, defaults.by_document, source="Spärck Jones 1972"),
     "ttest": Method(
-        "t-test", "How far each count is from chance, in standard units.", counted.ttest),
+        "t-test", "How far each count is from chance, in standard units.",
+        counted.ttest, source="Curran 2003"),
     "counts": Method(
         "Raw counts", "How often each word meets each context.",
         counted.counts, defaults=defaults.plain, raw_counts=True),
@@ -93,13 +110,17 @@ def build(
     source: Corpus | Space,
     method: str = "svd",
     *,
+    base: Space | None = None,
     progress: Progress = silent,
     limits: Limits = DEFAULT,
     **given: Any,
 ) -> Space:
-    """Vectors from a corpus or from a table of counts. `given` are fields of ModelSettings."""
+    """Vectors from a corpus or from a table of counts. `given` are fields of ModelSettings.
+
+    `base` is a larger model, for a method that can start from one.
+    """
     started = time.perf_counter()
-    task = Task(source, settings_for(source, method, **given), limits, progress)
+    task = _task(source, method, base, limits, given)._replace(progress=progress)
     METHODS[method].cost(task)  # refuses what is too large, before any work
     progress(0, "Starting")
     if isinstance(source, Corpus) and len(source.ids) > LARGE:
@@ -117,12 +138,16 @@ def build(
 
 
 def estimate(
-    source: Corpus | Space, method: str = "svd", *, limits: Limits = DEFAULT, **given: Any
+    source: Corpus | Space,
+    method: str = "svd",
+    *,
+    base: Space | None = None,
+    limits: Limits = DEFAULT,
+    **given: Any,
 ) -> costs.Estimate:
     """The rough time and memory of a build. It refuses what `build` would refuse for its size."""
-    s = settings_for(source, method, **given)
-    names = used_settings(source, method, s)
-    return costs.estimate(METHODS[method].cost, Task(source, s, limits), names)
+    task = _task(source, method, base, limits, given)
+    return costs.estimate(METHODS[method].cost, task, used_settings(source, method, task.settings))
 
 
 def method_of(space: Space) -> Method:
@@ -131,7 +156,9 @@ def method_of(space: Space) -> Method:
     return METHODS.get(name) or Method(name.capitalize(), "", lambda _: space, ())
 
 
-def settings_for(source: Corpus | Space, method: str, **given: Any) -> ModelSettings:
+def settings_for(
+    source: Corpus | Space, method: str, *, base: Space | None = None, **given: Any
+) -> ModelSettings:
     """The given settings, checked, with the rest chosen from the size of the source."""
     if not isinstance(source, Corpus | Space):
         raise InputError(
@@ -144,7 +171,7 @@ def settings_for(source: Corpus | Space, method: str, **given: Any) -> ModelSett
     refuse_unknown(given, ModelSettings.describe(), "A model")
     given = {name: value for name, value in given.items() if value is not None}
     tokens = len(source.ids) if isinstance(source, Corpus) else int(source.vectors.sum())
-    values = METHODS[method].defaults(tokens, given) | given
+    values = METHODS[method].defaults(tokens, given | {"base": base}) | given
     if isinstance(source, Corpus) and "min_count" not in given:
         while values["min_count"] > 1 and source.vocabulary_size(values["min_count"]) < 50:
             values["min_count"] -= 1
@@ -168,6 +195,23 @@ def vocabulary_size(corpus: Corpus, settings: ModelSettings) -> int:
     return Task(corpus, settings).size
 
 
+def _task(
+    source: Corpus | Space, method: str, base: Space | None, limits: Limits, given: dict[str, Any]
+) -> Task:
+    if not isinstance(base, Space | None):
+        raise InputError("base must be a model, such as semantics.ready_made().")
+    task = Task(source, settings_for(source, method, base=base, **given), limits)
+    if base is not None and not METHODS[method].takes_base:
+        able = ", ".join(name for name, other in METHODS.items() if other.takes_base)
+        raise InputError(f"{METHODS[method].label} takes no larger model. Use one of: {able}.")
+    if METHODS[method].needs_base and (base := base or default_base(task.corpus)) is None:
+        raise InputError(
+            "The ready-made model is for English, and this text is not. Use a larger model in the "
+            "text's language, or a method that needs none, such as SVD."
+        )
+    return task._replace(base=base)
+
+
 def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
     """Complete the recipe, where the builder has put its notes and the settings it adjusted."""
     source, recipe = task.source, space.recipe
@@ -184,8 +228,11 @@ def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
     else:
         space.corpus = source.corpus
         recipe["from_counts"] = {**source.recipe, "name": source.name}
+    if task.base is not None:
+        recipe["base"] = {"name": task.base.name, "credit": task.base.recipe.get("credit", "")}
     space.options = source.options
     shown = [f"{n} {v}" for n, v in recipe["given"].items() if n not in ("threads", "watch")]
+    shown = ["fine-tuned"] * (task.base is not None and METHODS[method].learns) + shown
     label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
     short = source.name if len(source.name) <= 24 else source.name[:23].rstrip() + "…"
     space.name = " · ".join(filter(None, [short, label]))

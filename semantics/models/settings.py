@@ -118,7 +118,11 @@ class ModelSettings(Settings):
         None, "Negative samples", "Random words to push away for each real one.", low=1, high=50
     )
     learning_rate: float | None = setting(
-        None, "Learning rate", "Size of the first steps. It falls to zero.", low=0.0001, high=0.5
+        None,
+        "Learning rate",
+        "Size of the first steps. Later ones are smaller.",
+        low=0.0001,
+        high=0.5,
     )
     vectors: str | None = setting(
         None,
@@ -138,6 +142,21 @@ class ModelSettings(Settings):
         "Objective",
         "Negative sampling, or hierarchical softmax (gensim engine).",
         choices=("negative", "hierarchical"),
+    )
+    x_max: float | None = setting(
+        None,
+        "Full-weight count",
+        "GloVe heeds a pair less if its count is below this.",
+        low=1,
+        high=1_000,
+    )
+    mix: float = setting(
+        0.3,
+        "Share of the larger model",
+        "How much of a word's own vector in the larger model is mixed in. At 0, a word is known "
+        "only by its contexts in your text; at 1, your text plays no part.",
+        low=0,
+        high=1,
     )
     watch: str = setting("", "Watch a word", "Show this word's neighbors as training runs.")
     seed: int = setting(

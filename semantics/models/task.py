@@ -15,6 +15,7 @@ class Task(NamedTuple):
     settings: ModelSettings  # with every default filled in
     limits: Limits = DEFAULT
     progress: Progress = silent
+    base: Space | None = None  # a larger model to start from
 
     @property
     def corpus(self) -> Corpus:

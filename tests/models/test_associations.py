@@ -1,8 +1,10 @@
+import dataclasses
+
 import pytest
 from numpy.testing import assert_allclose
 
 import semantics
-from semantics.models.associations import associations
+from semantics.models.associations import associations, strongest_contexts
 
 
 @pytest.mark.parametrize(
@@ -25,3 +27,14 @@ def test_counts_by_hand():
     space = semantics.build(semantics.Corpus.from_texts(["a b a c"]), "cbow", window=1)
     assert associations(space, [space.row("a")]).counts.tolist() == [0, 2, 1]
     assert associations(space, [space.row("b"), space.row("c")]).counts.tolist() == [3, 0, 0]
+
+
+def test_stored_contexts_are_the_strongest_of_the_counted_ones(planted, dense_space):
+    extras = strongest_contexts(dense_space, planted)
+    bare = dataclasses.replace(dense_space, corpus=None, extras=extras)
+    for row in (0, 7, 30):
+        stored, counted = (associations(space, [row]) for space in (bare, dense_space))
+        kept = stored.counts > 0
+        assert kept[counted.ppmi.argmax()]
+        assert_allclose(stored.counts[kept], counted.counts[kept], rtol=1e-3)
+        assert_allclose(stored.ppmi[kept], counted.ppmi[kept], atol=1e-3)

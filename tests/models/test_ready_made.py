@@ -3,6 +3,7 @@ import pytest
 import semantics
 from benchmarks.scores import score
 from data.models import rebuild
+from semantics.models.associations import associations
 
 
 @pytest.mark.parametrize("name", rebuild.RECIPES)
@@ -13,7 +14,7 @@ def test_each_file_was_built_from_its_recipe(name):
     assert space.recipe["corpus"]["source"] == {"files": recipe["files"]}
     assert space.recipe["credit"] == recipe["credit"]
     assert space.counts[0] == space.counts.max() > 10_000
-    assert (rebuild.HERE / f"{name}.semantics").stat().st_size < 13_500_000
+    assert (rebuild.HERE / f"{name}.semantics").stat().st_size < 20_000_000
 
 
 @pytest.mark.parametrize("name", ["wikipedia-skipgram", "wikipedia-svd"])
@@ -21,6 +22,14 @@ def test_the_wikipedia_models_solve_the_classic_analogies(name):
     space = semantics.ready_made(name)
     assert space.analogy("man", "woman", "king", 1)["word"].item() == "queen"
     assert "swam" in space.analogy("walk", "walked", "swim", 3)["word"].tolist()
+
+
+@pytest.mark.parametrize("name", ["wikipedia-skipgram", "wikipedia-svd"])
+def test_the_wikipedia_models_keep_their_strongest_contexts(name):
+    space = semantics.ready_made(name)
+    violin, cello = (associations(space, [space.row(word)]) for word in ("violin", "cello"))
+    assert violin.contexts[(violin.counts * cello.ppmi).argmax()] in ("concerto", "piano", "violin")
+    assert space.extras["induction"].shape == (192, 192)
 
 
 def test_the_skipgram_model_reaches_its_scores():

@@ -61,6 +61,20 @@ def subsampled(corpus: Corpus, threshold: float | None, seed: int) -> Stream:
     return corpus.stream.keep(draws < chances[corpus.ids])
 
 
+def count_windows(
+    text: Stream, size: int, s: ModelSettings, progress: Progress = silent, limits: Limits = DEFAULT
+) -> sparse.csr_array:
+    """What `count_plainly` gives, at any length of text."""
+    assert s.window and s.distance
+    weights, steps = distance_weights(s.window, s.distance), STEPS[s.side]
+    if len(text.ids) <= _SHORT:
+        return count_plainly(text, size, weights, steps)
+    from semantics._fast.windows import count_rows  # loads numba
+
+    rows, most = np.arange(size), limits.sparse_cells
+    return count_rows(text.ids, text.starts, rows, weights, steps, s.threads, most, progress)
+
+
 def window_counts(
     corpus: Corpus,
     size: int,
@@ -69,31 +83,13 @@ def window_counts(
     limits: Limits = DEFAULT,
 ) -> sparse.csr_array:
     """The word-by-word table. The corpus keeps the latest for the next model: do not change it."""
-    assert s.window and s.distance
     key = (size, s.window, s.side, s.distance, s.subsample, s.seed if s.subsample else None)
     cached_key, table = corpus.cache.get("window_counts", (None, None))
-    if cached_key == key:
-        return table
-    text = subsampled(corpus, s.subsample, s.seed)
-    weights, steps = distance_weights(s.window, s.distance), STEPS[s.side]
-    if len(text.ids) <= _SHORT:
-        table = count_plainly(text, size, weights, steps)
-    else:
-        from semantics._fast.windows import count_windows  # loads numba
-
-        table = count_windows(
-            text.ids,
-            text.starts,
-            np.arange(size),
-            weights,
-            steps,
-            threads=s.threads,
-            most_cells=limits.sparse_cells,
-            progress=progress,
-        )
-    corpus.cache["window_counts"] = key, table
-    if len(corpus.ids) > LARGE:
-        release_memory()
+    if cached_key != key:
+        table = count_windows(subsampled(corpus, s.subsample, s.seed), size, s, progress, limits)
+        corpus.cache["window_counts"] = key, table
+        if len(corpus.ids) > LARGE:
+            release_memory()
     return table
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.spelling import normalize
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.models.counts import parsing, relations
@@ -82,7 +83,7 @@ def _words(parse: pd.DataFrame, options: TokenOptions) -> tuple[np.ndarray, list
     """Each token's lemma as the corpus's options read it: an id, or -1 if it is left out."""
     ids, spellings = relations.lemmas(parse)
     stops = tokens.stop_set(options)
-    read = [tokens.token_of(tokens.normalize(s, options.lowercase), options) for s in spellings]
+    read = [tokens.token_of(normalize(s), options) for s in spellings]
     kept = [word if word and word.lower() not in stops else None for word in read]
     numbers, words = pd.factorize(np.array(kept, dtype=object))
     return numbers[ids], list(words)

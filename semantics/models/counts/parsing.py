@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS, tokenize
+from semantics.corpus.language import UNKNOWN, language_of
 from semantics.errors import InputError
 from semantics.files.conllu import STRINGS
 from semantics.progress import Progress, silent
@@ -69,9 +68,7 @@ def parse_texts(texts: Sequence[str], progress: Progress = silent) -> pd.DataFra
 
 def _require_english(corpus: Corpus) -> None:
     """The parser gives an answer for any text, so another language would be misread in silence."""
-    sample = corpus.sentences.take(spread(np.arange(len(corpus.sentences)), 300)).to_pylist()
-    words = [word for sentence in sample for word in tokenize(sentence[:1_000])]
-    if len(words) >= 200 and np.isin(words, ENGLISH_STOP_WORDS).mean() < 0.12:  # prose has 0.35
+    if language_of(corpus) not in ("en", UNKNOWN):
         raise InputError(
             "The text does not seem to be English prose, which is all that the parser reads. "
             "For another language, upload a parsed CoNLL-U file."

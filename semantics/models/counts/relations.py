@@ -26,7 +26,7 @@ _PLAIN = {
     "apposition": ("appos",),
     "predicate": ("attr", "acomp"),
     "preposition": ("prep",),
-    "": ("cop",),  # dropped
+    "": ("cop", "nsubj:outer"),  # dropped. An outer subject is that of a copula around the verb.
 }
 _NAMES = {label: plain for plain, labels in _PLAIN.items() for label in labels}
 _RELATIVE_PRONOUNS = ("that", "which", "who", "whom")

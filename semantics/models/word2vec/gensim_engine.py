@@ -18,6 +18,7 @@ from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
 from semantics.models.word2vec.examples import Examples
 from semantics.models.word2vec.monitor import POINTS, Monitor
+from semantics.models.word2vec.tuning import copy_base
 
 _SAMPLE = 1_000  # predictions on which the loss is measured
 _REPORT_EVERY = 5_000  # words
@@ -36,6 +37,7 @@ def train(
     assert s.epochs
     size, epochs = len(examples.keep), s.epochs
     model = _untrained(corpus.words[:size], corpus.counts[:size], cbow, subwords, s)
+    copy_base(task, model.wv.vectors, None if model.hs else model.syn1neg)
     sample = _sample(examples, cbow, random)
     noise = examples.noise[: len(sample) * model.negative].reshape(len(sample), model.negative)
     text = _Text(corpus.words, examples, epochs, random, monitor)

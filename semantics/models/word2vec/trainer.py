@@ -24,6 +24,7 @@ from semantics.models.word2vec.examples import LONGEST, Examples
 from semantics.models.word2vec.fast_step import MOST_WORDS, step, work_space
 from semantics.models.word2vec.merging import common_directions, merge
 from semantics.models.word2vec.monitor import POINTS, Monitor
+from semantics.models.word2vec.tuning import copy_base
 
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
 _ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they must be merged
@@ -41,6 +42,7 @@ def train(
     shared = tiles.padded_zeros(2 * size + 1, d)
     shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * min(5 / d, 0.1)
     vectors = shared[:size, :d], shared[size:-1, :d]
+    copy_base(task, *vectors)
 
     room = max(task.limits.dense_cells // shared.size, 2)  # for this many copies
     threads = max(1, min(s.threads, words // _WORDS_A_THREAD, room))

@@ -74,7 +74,7 @@ def test_subsampling_thins_frequent_words_and_repeats(planted):
 
 def test_a_second_model_reuses_the_counts_and_leaves_them_alone(planted, monkeypatch):
     first = semantics.build(planted, "counts", window=3).vectors.toarray()
-    monkeypatch.setattr(windows, "count_windows", None)
+    monkeypatch.setattr(counting, "count_windows", None)
     for method in ("ppmi", "svd", "ttest"):
         semantics.build(planted, method, window=3, distance="flat", subsample=0)
     assert (semantics.build(planted, "counts", window=3).vectors.toarray() == first).all()

@@ -65,6 +65,12 @@ def test_both_schemes_give_the_same_triples(tmp_path, sentence, scheme):
     assert sorted(found) == sorted(sentence[2])
 
 
+def test_an_outer_subject_is_not_the_verbs(tmp_path):
+    sentence = "problem:NOUN:4:nsubj:outer be:AUX:4:cop dog:NOUN:4:nsubj bark:VERB:0:root"
+    table = relations.triples(treebank(tmp_path, [sentence]).parse)
+    assert table.to_numpy().tolist() == [[3, "subject", 2]]
+
+
 @given(st.data())
 def test_any_heads_give_triples_within_the_parse(data):
     n = data.draw(st.integers(1, 8))

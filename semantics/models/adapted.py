@@ -1,0 +1,139 @@
+"""Vectors from little text, read through a larger model: à la carte (Khodak et al. 2018).
+
+    u(w) = Σ base(c), over the words c around every use of w
+    v(w) = u(w) A
+
+A plain sum says mostly that "the" and "of" were near. The matrix A corrects for that: it is the
+linear map that best turns u(w) into base(w), in the base's own text. It is the same for all words,
+so it also serves words that the base lacks, or knows in another sense.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.stream import Stream
+from semantics.errors import InputError
+from semantics.measures import unit_rows
+from semantics.models.base import dense_vectors, rows_in, width_of
+from semantics.models.counts.counting import count_windows
+from semantics.models.settings import ModelSettings
+from semantics.models.task import Task
+from semantics.progress import Progress, part, silent
+from semantics.space import Recipe, Space
+
+WINDOW = ModelSettings(window=10, distance="harmonic")  # in which A is fitted
+FITTING_WORDS = 6_000_000  # of text; more change little
+
+
+def adapted(task: Task) -> Space:
+    corpus, base, size, mix = task.corpus, task.base, task.checked_size(), task.settings.mix
+    assert base is not None
+    vectors = directions(base)
+    table = _of_words(corpus, base, vectors)
+    odd = np.repeat(np.arange(len(corpus.sentences)) % 2 == 1, np.diff(corpus.sentence_starts))
+    halves = [
+        _sums(
+            corpus.stream.keep(half),
+            table,
+            task._replace(progress=part(task.progress, at, at + 0.3)),
+        )
+        for at, half in ((0, odd), (0.3, ~odd))
+    ]
+    sums = unit_rows(halves[0] + halves[1])
+    if not sums[:size].any():
+        raise InputError("No word stands near one that the larger model knows. Use more text.")
+
+    notes, a = [], _own_map(base, vectors, part(task.progress, 0.6, 1))
+    if a is None:
+        a, leverage = _fit(sums, table)
+        induced = sums @ a - leverage[:, None] * table  # as if each word were left out of the fit
+        notes.append("The larger model came without its text, so it was matched to this one alone.")
+    else:
+        induced = sums @ a
+    # What all of a text's words share is its style, which would make them all alike.
+    from_text, from_base = (
+        _centered(induced[:size] * sums[:size].any(axis=1)[:, None]),
+        _centered(table[:size]),
+    )
+    first, second = (_centered(half[:size] @ a) for half in halves)
+    if lacking := np.count_nonzero(~table[:size].any(axis=1)):
+        notes.append(
+            f"The larger model lacks {lacking:,} of the words, so theirs is the text's alone."
+        )
+    return Space(
+        corpus.words[:size],
+        unit_rows((1 - mix) * from_text + mix * from_base),
+        Recipe(notes=notes),
+        counts=corpus.counts[:size],
+        extras={
+            "from_text": from_text,
+            "from_base": from_base,
+            "steadiness": np.sum(first * second, axis=1),  # between odd and even sentences
+        },
+    )
+
+
+def from_text(space: Space) -> Space:
+    """An adapted model without the share of the base that was mixed in. Any other, as it is."""
+    if "from_text" not in space.extras or not space.recipe.get("settings", {}).get("mix"):
+        return space
+    recipe = space.recipe | Recipe(settings=space.recipe["settings"] | {"mix": 0.0})
+    return replace(space, vectors=space.extras["from_text"], recipe=recipe, key=f"{space.key}-text")
+
+
+def context_table(corpus: Corpus, base: Space, progress: Progress = silent) -> np.ndarray:
+    """A row for each of the corpus's words. Rows of the words around a use add up to its vector."""
+    vectors = directions(base)
+    a = _own_map(base, vectors, progress)
+    return _of_words(corpus, base, vectors) @ (fit_map(corpus, base, vectors) if a is None else a)
+
+
+def directions(base: Space) -> np.ndarray:
+    """The base's vectors as this method reads them: dense, centered and of length 1."""
+    return _centered(dense_vectors(base, width_of(base)).astype(np.float32))
+
+
+def fit_map(
+    corpus: Corpus, base: Space, vectors: np.ndarray, progress: Progress = silent
+) -> np.ndarray:
+    """A, fitted on a corpus. `vectors` are the base's `directions`."""
+    starts = corpus.sentence_starts[: corpus.sentence_starts.searchsorted(FITTING_WORDS) + 1]
+    text, table = Stream([], corpus.ids[: starts[-1]], starts), _of_words(corpus, base, vectors)
+    return _fit(unit_rows(_sums(text, table, Task(corpus, WINDOW, progress=progress))), table)[0]
+
+
+def _own_map(base: Space, vectors: np.ndarray, progress: Progress) -> np.ndarray | None:
+    """The A that a ready-made model stores, or that the base's own text gives."""
+    if (a := base.extras.get("induction")) is not None and a.shape == 2 * vectors.shape[1:]:
+        return a
+    return None if base.corpus is None else fit_map(base.corpus, base, vectors, progress)
+
+
+def _fit(sums: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Least squares, drawn toward the identity where words are few. Also each word's own pull."""
+    u, identity = sums * targets.any(axis=1, keepdims=True), np.eye(sums.shape[1], dtype=np.float32)
+    inverse = np.linalg.inv((u.T @ u + identity).astype(float)).astype(np.float32)
+    return inverse @ (u.T @ targets + identity), np.sum(u @ inverse * u, axis=1)
+
+
+def _sums(text: Stream, table: np.ndarray, task: Task) -> np.ndarray:
+    """u(w) for every word. A word is not its own context, or its base vector would slip in."""
+    counts = count_windows(text, len(table), task.settings, task.progress, task.limits)
+    counts.data = counts.data.astype(np.float32) * (counts.indices != counts.tocoo().row)
+    return counts @ table
+
+
+def _of_words(corpus: Corpus, base: Space, vectors: np.ndarray) -> np.ndarray:
+    rows = rows_in(base, corpus)
+    return vectors[rows] * (rows >= 0)[:, None]
+
+
+def _centered(vectors: np.ndarray) -> np.ndarray:
+    """Rows of length 1 around their mean. A row of zeros stays so."""
+    unit = unit_rows(vectors)
+    filled = unit.any(axis=1)
+    if np.count_nonzero(filled) > 2:
+        unit[filled] -= unit[filled].mean(axis=0)
+    return unit_rows(unit)

@@ -1,0 +1,52 @@
+"""A larger model that a new one starts from."""
+
+from functools import cache
+
+import numpy as np
+
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import UNKNOWN, language_of
+from semantics.errors import InputError
+from semantics.limits import DIMENSIONS
+from semantics.measures import unit_rows
+from semantics.models.counts.svd import truncated_svd
+from semantics.space import Space
+from semantics.storage.model_file import ready_made
+
+_REDUCED = 200  # dimensions, for a base whose own are too many to use
+_LEAST_KNOWN = 0.25  # of a text's running words
+_ready_made = cache(ready_made)
+
+
+def default_base(corpus: Corpus) -> Space | None:
+    """The ready-made model, unless the text is plainly not in English."""
+    return _ready_made() if language_of(corpus) in ("en", UNKNOWN) else None
+
+
+def width_of(base: Space) -> int:
+    """How many dimensions `dense_vectors` gives, unless told otherwise."""
+    if base.is_sparse or base.vectors.shape[1] > DIMENSIONS:
+        return min(_REDUCED, *base.vectors.shape)
+    return base.vectors.shape[1]
+
+
+def dense_vectors(base: Space, width: int) -> np.ndarray:
+    """The base's vectors, reduced by SVD if they are sparse or wider than `width`."""
+    if not base.is_sparse and base.vectors.shape[1] <= width:
+        return base.vectors
+    u, s, _ = truncated_svd(unit_rows(base.vectors), width)
+    return (u * np.sqrt(s)).astype(np.float32)
+
+
+def rows_in(base: Space, corpus: Corpus) -> np.ndarray:
+    """The base's row for each word of a corpus, in any case, or -1."""
+    filled = np.flatnonzero(base.norms).tolist()[::-1]
+    index = {base.words[row].lower(): row for row in filled}
+    index |= {base.words[row]: row for row in filled}
+    rows = np.array([index.get(word, index.get(word.lower(), -1)) for word in corpus.words])
+    if (known := corpus.counts[rows >= 0].sum() / len(corpus.ids)) < _LEAST_KNOWN:
+        raise InputError(
+            f"“{base.name or 'The larger model'}” knows only {known:.0%} of this text's words. "
+            "Use a larger model in the same language, or a method that needs none, such as SVD."
+        )
+    return rows
