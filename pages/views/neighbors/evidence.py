@@ -65,14 +65,15 @@ def orders(space: Space, _measure: str, word: str) -> None:
     own = space.contexts is not None and space.corpus is None
     left, right = st.columns(2, gap="medium")
     with left:
-        weight = "weight in the model" if own else "PPMI (frequent pairs first)"
+        weight = "weight in the model" if own else "PPMI"
         st.markdown(f"**Nearby** (first order): found around {md(word)}, with their {weight}.")
         widgets.ranking(nearby, "nearby", sets="word")
     with right:
         st.markdown(f"**Alike** (second order): used the way {md(word)} is, with their cosine.")
         widgets.ranking(alike, "alike", sets="word")
     both = nearby["word"][nearby["word"].isin(alike["word"])].tolist()
-    st.caption(f"In both lists: {listed(both, 10)}." if both else "No word is in both lists.")
+    shared = f"In both lists: {listed(both, 10)}." if both else "No word is in both lists."
+    st.caption(shared + " Among nearby words, frequent pairs come first." * (not own))
     names = table["word"] + table["order"].map({1: " (nearby)", 2: " (alike)"})
     output.share(
         "nearby-or-alike",

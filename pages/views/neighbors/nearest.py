@@ -53,4 +53,4 @@ def _pair(space: Space, word: str, other: str) -> None:
         st.caption(f"Both occur with **{md(context)}**" if context else "Together")
         output.corpus_lines(lines)
     if not found:
-        st.caption("The text has no line with both, and no telling context that they share.")
+        st.caption("No line has both close together, and none shows a context that they share.")

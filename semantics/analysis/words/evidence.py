@@ -43,6 +43,8 @@ def associates(space: Space, word: str, n: int = 10) -> pd.DataFrame:
     if space.contexts is None or has_associations(space):
         names, counts, weights = associations(space, space.rows(word))
         order = weights * np.log1p(counts)
+        if len(terms := space.terms(word)) > 1:  # of course a phrase's words stand near each other
+            order[np.isin(names, terms)] = 0
     else:
         names, weights = _profile(space, word)
         order = weights
@@ -60,25 +62,23 @@ def nearby_and_alike(space: Space, word: str, n: int = 10) -> pd.DataFrame:
 
 def evidence_lines(space: Space, word: str, context: str, n: int = 3) -> pd.DataFrame:
     """Lines of the model's text in which a word meets a context from `shared_contexts`."""
-    corpus, kind = _text(space), space.recipe.get("settings", {}).get("contexts")
-    if not (space.contexts and kind in ("documents", "sentences")):
-        partner = context if context in corpus.index else context.rpartition("/")[0]
-        return _meetings(space, word, partner, n)
-    places = _places(space, word)
-    sentences = corpus.sentence_of(places)
-    columns = corpus.document_of(sentences) if kind == "documents" else sentences
-    found = np.isin(columns, [i for i, name in enumerate(space.contexts) if name == context])
-    return concordance.lines(corpus, concordance.spread(places[found], n))
+    return _lines(space, _in_context(space, _places(space, word), context), n)
 
 
 def pair_lines(space: Space, first: str, second: str) -> dict[str, pd.DataFrame]:
-    """Lines that show two words alike, by a context that they share. Under "", lines with both."""
-    found = {"": _meetings(space, first, second, 2)}
-    for context in shared_contexts(space, first, second, 2)["context"]:
-        each = [evidence_lines(space, word, context, 1) for word in (first, second)]
+    """For up to two contexts that two words share, a line for each. Under "", lines with both."""
+    places = [_places(space, word) for word in (first, second)]
+    a, b = map(_text(space).sentence_of, places)
+    apart = places[0][~np.isin(a, b)], places[1][~np.isin(b, a)]
+    found = {}
+    for context in shared_contexts(space, first, second, 20)["context"]:
+        each = [_in_context(space, uses, context) for uses in apart]
         if all(map(len, each)):
-            found[context] = pd.concat(each)
-    return {context: lines for context, lines in found.items() if len(lines)}
+            found[context] = pd.concat([_lines(space, uses, 1) for uses in each])
+        if len(found) == 2:
+            break
+    together = _near(space, places[0], second)
+    return {"": _lines(space, together, 2)} | found if len(together) else found
 
 
 def _profile(space: Space, word: str) -> tuple[list[str], np.ndarray]:
@@ -88,13 +88,27 @@ def _profile(space: Space, word: str) -> tuple[list[str], np.ndarray]:
     return names, ppmi
 
 
-def _meetings(space: Space, word: str, other: str, n: int) -> pd.DataFrame:
-    corpus, settings, places = _text(space), space.recipe.get("settings", {}), _places(space, word)
+def _in_context(space: Space, places: np.ndarray, context: str) -> np.ndarray:
+    corpus, kind = _text(space), space.recipe.get("settings", {}).get("contexts")
+    if not (space.contexts and kind in ("documents", "sentences")):
+        word = context if context in corpus.index else context.rpartition("/")[0]  # grow/subject
+        return _near(space, places, word)
+    sentences = corpus.sentence_of(places)
+    columns = corpus.document_of(sentences) if kind == "documents" else sentences
+    return places[np.isin(columns, [i for i, name in enumerate(space.contexts) if name == context])]
+
+
+def _near(space: Space, places: np.ndarray, word: str) -> np.ndarray:
+    corpus, settings = _text(space), space.recipe.get("settings", {})
     for reach in (settings.get("window") or _FAR, _FAR):
         near = concordance.around(corpus, places, concordance.window(reach, settings.get("side")))
-        if (found := (near == corpus.index.get(other, -2)).any(axis=1)).any():
+        if (found := (near == corpus.index.get(word, -2)).any(axis=1)).any():
             break
-    return concordance.lines(corpus, concordance.spread(places[found], n))
+    return places[found]
+
+
+def _lines(space: Space, places: np.ndarray, n: int) -> pd.DataFrame:
+    return concordance.lines(_text(space), concordance.spread(places, n))
 
 
 def _places(space: Space, word: str) -> np.ndarray:

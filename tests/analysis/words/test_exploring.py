@@ -7,7 +7,7 @@ import semantics
 from semantics import InputError
 from semantics.analysis.words import examples
 from semantics.analysis.words.arithmetic import parse
-from semantics.analysis.words.evidence import evidence_lines
+from semantics.analysis.words.evidence import evidence_lines, pair_lines
 from semantics.analysis.words.similarity import places, tied_words
 
 
@@ -106,3 +106,14 @@ def test_ties_share_their_places():
     assert tied_words(space.neighbors("a"), -1) == ["d"]
     scores = space.scores(space.vector("a"))
     assert [list(places(space, word, scores, [0])) for word in "acd"] == [[], [1, 2, 3], [4]]
+
+
+def test_a_pairs_lines_show_it_together_and_then_apart():
+    text = "Tea and coffee are hot. We sip tea slowly. They sip coffee daily. Dogs bark at night."
+    space = semantics.build(semantics.Corpus.from_texts([text]), "ppmi")
+    found = pair_lines(space, "tea", "coffee")
+    assert {context: lines["right"].tolist() for context, lines in found.items()} == {
+        "": ["and coffee are hot."],
+        "sip": ["slowly.", "daily."],
+    }
+    assert pair_lines(space, "tea", "bark") == {}
