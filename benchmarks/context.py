@@ -1,15 +1,22 @@
 """Speed of the contextual encoders, and their accuracy on public tagged data.
 
-python -m benchmarks.context TRAIN.conllu TEST.conllu SENSES.tsv [--encoder minilm]
+python -m benchmarks.context [TRAIN.conllu TEST.conllu SENSES.tsv] [--encoder minilm]
+
+Without files it scores the built-in sense triplets.
 """
 
 import argparse
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+import pandas as pd
+
 import semantics
 from benchmarks.measure import Row, timed
 from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.encoder import Encoder
+from semantics.contextual.in_context import pair_cosines
 from semantics.paths import DATA
 
 SENTENCE = """After the long winter the small theater finally opened a new play about two sisters
@@ -30,14 +37,33 @@ def run(corpus: Path) -> list[Row]:
     ]
 
 
+def triplet_scores(encoder: Encoder, part: str) -> pd.Series:
+    """By layer: how often a use is nearer to one of its own sense than to one of the other."""
+    sentences, right = pd.read_csv(DATA / "context" / "triplets.tsv", sep="\t"), []
+    for word, rows in sentences[sentences["part"] == part].groupby("word"):
+        table = semantics.word_in_context(encoder, word, rows["sentence"].tolist())
+        same = rows["sense"].to_numpy()[:, None] == rows["sense"].to_numpy()
+        triplets = (same & ~np.eye(len(rows), dtype=bool))[:, :, None] & ~same[:, None]
+        grids = {name: pair_cosines(table, name) for name in table.columns[3:]}
+        right += [
+            pd.DataFrame({n: (g[..., None] > g[:, None])[triplets] for n, g in grids.items()})
+        ]
+    return pd.concat(right).mean()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("train", "test", "senses"):
-        parser.add_argument(name, type=Path)
+        parser.add_argument(name, type=Path, nargs="?")
     parser.add_argument("--encoder", default="bilm")
     parser.add_argument("--most", type=int, help="labeled tokens on each side")
     given = parser.parse_args()
     encoder = semantics.load_encoder(given.encoder)
+    if given.senses is None:
+        print(
+            pd.DataFrame({p: triplet_scores(encoder, p) for p in ("tuning", "held-out")}).round(3)
+        )
+        return
     for found in (
         semantics.probe_tags(encoder, given.train, given.test, most=given.most),
         semantics.probe_senses(encoder, given.senses, most=given.most),

@@ -1,7 +1,8 @@
 """Words in groups: by k-means, as trees, by their grammar, and one word's uses by their senses."""
 
-from pages.ui import controls, state
-from pages.views.clusters import brown, grammar, kmeans, senses, short_list, verbs
+from pages.ui import controls
+from pages.views.clusters import brown, grammar, kmeans, short_list, verbs
+from pages.views.context import senses
 
 VIEWS = {
     "K-means": kmeans.show,
@@ -9,7 +10,7 @@ VIEWS = {
     "Tree": short_list.tree,
     "Grammar": grammar.show,
     "Verbs": verbs.show,
-    "Senses": lambda: senses.show(state.space()),
+    "Senses": senses.show,
     "Brown": brown.show,
 }
 

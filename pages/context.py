@@ -1,14 +1,14 @@
 """Contextual embeddings: a word's vector depends on its sentence."""
 
-from pages.ui import widgets
-from pages.views.context import probes, train, words
+from pages.ui import controls
+from pages.views.context import predictions, probes, senses, train, word
 
 VIEWS = {
-    "One word": words.one_word,
-    "Senses": words.in_corpus,
-    "Predictions": words.predictions,
+    "One word": word.show,
+    "Senses": senses.in_context,
+    "Predictions": predictions.show,
     "Probes": probes.show,
     "Train": train.show,
 }
 
-VIEWS[widgets.view(*VIEWS)]()
+VIEWS[controls.view(*VIEWS, more=["Probes", "Train"])]()

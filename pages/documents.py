@@ -1,14 +1,34 @@
 """Documents as vectors: which are alike, which passage answers a question, and what two share."""
 
-from pages.ui import widgets
-from pages.views.documents import passages, similar
+import streamlit as st
+
+from pages.ui import address, controls, widgets
+from pages.views.documents import choose, groups, passages, sentences, similar
 
 VIEWS = {
     "Heat map": similar.heat_map,
-    "Map": similar.scatter,
+    "Map": groups.scatter,
+    "Clusters": groups.clusters,
     "Nearest": similar.nearest,
     "Search": passages.search,
     "Shared passages": passages.shared,
 }
+TYPED = "Two sentences"  # this view needs no corpus
 
-VIEWS[widgets.view(*VIEWS)]()
+
+def view(default: str) -> str:
+    keep = ["group", "method", "dimensions"]
+    return controls.view(*VIEWS, TYPED, more=["Shared passages", TYPED], default=default, keep=keep)
+
+
+if (address.get("view") or "").casefold() == TYPED.casefold():
+    view(TYPED)
+    sentences.show()
+else:
+    tabs, row = st.container(), widgets.row()
+    with row:
+        corpus = widgets.corpus_picker(clears=["group", "color", "document", "first", "second"])
+    with tabs:
+        many = choose.is_many_short(corpus) and not address.get("group")
+        name = view("Clusters" if many else "Heat map")
+    VIEWS[name](choose.grouped(corpus, row))

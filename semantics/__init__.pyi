@@ -1,6 +1,7 @@
 from .analysis.change.history import timeline as timeline
 from .analysis.change.periods import split_periods as split_periods
 from .analysis.change.ranking import word_change as word_change
+from .analysis.clusters.contextual_senses import contextual_senses as contextual_senses
 from .analysis.clusters.grouping import cluster_words as cluster_words
 from .analysis.clusters.grouping import compare_k as compare_k
 from .analysis.clusters.grouping import cut_tree as cut_tree
@@ -21,8 +22,11 @@ from .analysis.compare.neighbors import compare_neighbors as compare_neighbors
 from .analysis.compare.neighbors import neighbor_overlap as neighbor_overlap
 from .analysis.compare.stability import resample as resample
 from .analysis.compare.word_pairs import read_word_pairs as read_word_pairs
+from .analysis.documents.clusters import cluster_documents as cluster_documents
+from .analysis.documents.overlap import sharing_documents as sharing_documents
 from .analysis.documents.search import search_passages as search_passages
 from .analysis.documents.shared import shared_passages as shared_passages
+from .analysis.documents.similar import compare_sentences as compare_sentences
 from .analysis.documents.similar import document_extremes as document_extremes
 from .analysis.documents.similar import document_map as document_map
 from .analysis.documents.similar import document_similarities as document_similarities
@@ -44,7 +48,6 @@ from .analysis.words.examples import top_words as top_words
 from .analysis.words.similarity import compare_words as compare_words
 from .analysis.words.similarity import odd_one_out as odd_one_out
 from .analysis.words.similarity import rank_words as rank_words
-from .contextual.in_context import contextual_senses as contextual_senses
 from .contextual.in_context import word_in_context as word_in_context
 from .contextual.loading import load_encoder as load_encoder
 from .contextual.loading import train_encoder as train_encoder

@@ -16,6 +16,7 @@ from semantics import measures
 from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import stop_words
+from semantics.corpus.pieces import token_pieces
 from semantics.corpus.subwords import subword_pieces
 from semantics.corpus.tokens import TokenOptions, stop_set, tokenize
 from semantics.errors import InputError, UnknownWordError
@@ -120,6 +121,8 @@ class Space:
 
     def pieces(self, word: str) -> list[tuple[str, np.ndarray]]:
         """A word's parts, each with its vector, in a model that has vectors for parts of words."""
+        if "tokenizer" in self.extras:
+            return token_pieces(word.strip(), self.vectors, self.extras)
         return subword_pieces("_".join(tokenize(word, self.options)), self.extras)
 
     def unit(self, rows: Sequence[int] | np.ndarray) -> Matrix:

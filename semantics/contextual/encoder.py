@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
+from semantics.contextual.tagged import TOKENS
 from semantics.corpus.language import UNKNOWN, detect
+from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
+from semantics.measures import unit_rows
 from semantics.progress import Progress, silent
 
 Sentence = Sequence[str]
@@ -53,6 +56,11 @@ class Encoder(ABC):
             found |= {i: v[:, list(positions[i])] for i, v in zip(batch, encoded, strict=True)}
         return np.concatenate([found[i] for i in range(len(sentences))], axis=1)
 
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """A vector for each of a few texts: the mean over its tokens and over the layers."""
+        sentences = [tokenize(text, TOKENS)[: limits.SENTENCE_TOKENS] or ["."] for text in texts]
+        return np.array([unit(v).mean(axis=(0, 1)) for v in self.encode_batch(sentences)])
+
     def doubt(self, sentences: Iterable[Sentence]) -> str:
         """A message if the text seems to be in a language that the model never saw, or ""."""
         words = [word for tokens in sentences for word in tokens if any(map(str.isalpha, word))]
@@ -66,6 +74,10 @@ class Encoder(ABC):
             f"{self.recipe.get('text', 'English Wikipedia')}, so the results may show little more "
             "than spelling. For another language, train a model on text in that language."
         )
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return unit_rows(vectors.reshape(-1, vectors.shape[-1])).reshape(vectors.shape)
 
 
 def check_sentences(sentences: Sequence[Sentence]) -> None:

@@ -1,38 +1,35 @@
-"""A word's vectors in context: compare them, mix their layers, and group them into senses.
+"""A word's vectors in typed sentences: compare them, and mix their layers.
 
 The mix is ELMo's weighted sum of layers (Peters et al. 2018), each scaled to length 1. Cosines
 come with the level of random pairs, since contextual vectors all lean one way (Ethayarajh 2019).
 """
 
 from collections.abc import Sequence
-from itertools import chain, combinations
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.clusters import senses
-from semantics.contextual.encoder import Encoder, check_sentences
-from semantics.contextual.tagged import TOKENS, built_in_senses, window
-from semantics.corpus import concordance
-from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS, TokenOptions, is_word, tokenize
+from semantics.contextual.encoder import Encoder, check_sentences, unit
+from semantics.contextual.tagged import TOKENS, built_in_senses
+from semantics.corpus.tokens import is_word, tokenize
 from semantics.errors import InputError
-from semantics.measures import ratio, unit_rows
+from semantics.measures import ratio
 from semantics.progress import Progress, silent
 
-Lambdas = Sequence[float] | None  # a weight for each layer; None weighs them equally
+Lambdas = Sequence[float] | None  # a weight for each layer; None is `usual_lambdas`
 MIX, RANDOM = "Mix", "random words"
-_AMBIGUOUS = ("right", "present", "play", "light", "bank", "state", "well")
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return unit_rows(vectors.reshape(-1, vectors.shape[-1])).reshape(vectors.shape)
+def usual_lambdas(layers: int) -> list[float]:
+    """The top layer knows most about senses, so it weighs most."""
+    return [0.25] * (layers - 1) + [1.0]
 
 
 def mix(layers: np.ndarray, lambdas: Lambdas = None) -> np.ndarray:
     """The sum over layers j of λ_j h_j, with the λ scaled to add up to 1."""
-    weights = np.ones(len(layers)) if lambdas is None else np.asarray(lambdas, float)
+    weights = np.asarray(usual_lambdas(len(layers)) if lambdas is None else lambdas, float)
     if weights.shape != (len(layers),) or not np.isfinite(weights).all() or weights.min() < 0:
         raise InputError(f"Give {len(layers)} weights λ of 0 or more, one for each layer.")
     if not weights.any():
@@ -40,20 +37,29 @@ def mix(layers: np.ndarray, lambdas: Lambdas = None) -> np.ndarray:
     return np.tensordot((weights / weights.sum()).astype(layers.dtype), unit(layers), 1)
 
 
-def typed_uses(word: str, sentences: Sequence[str]) -> list[tuple[list[str], int]]:
-    """Tokens and a position, for every time that the word stands in the sentences."""
+def places_in(word: str, tokens: list[str]) -> list[int]:
+    """Where a typed word stands or, failing that, an English inflection of it."""
     if len(wanted := tokenize(word, TOKENS)) != 1:
         raise InputError("Type one word, such as “play”.")
+    if wanted[0] not in tokens:
+        from simplemma import lemmatize
+
+        tokens = [lemmatize(token.removesuffix("'s") or token, "en").lower() for token in tokens]
+    return [i for i, token in enumerate(tokens) if token == wanted[0]]
+
+
+def typed_uses(word: str, sentences: Sequence[str]) -> list[tuple[list[str], int]]:
+    """Tokens and a position, for every time that the word stands in the sentences."""
     uses = []
     for sentence in filter(str.strip, [sentences] if isinstance(sentences, str) else sentences):
         tokens = tokenize(sentence, TOKENS)
         check_sentences([tokens])
-        if wanted[0] not in tokens:
+        if not (places := places_in(word, tokens)):
             raise InputError(
-                f"“{wanted[0][:60]}” is not in the sentence “{sentence.strip()[:80]}”. "
-                "Use the word in just that form, or change the word."
+                f"“{word.strip()[:60]}” is not in the sentence “{sentence.strip()[:80]}”. "
+                "Use it there, or change the word."
             )
-        uses += [(tokens, i) for i, token in enumerate(tokens) if token == wanted[0]]
+        uses += [(tokens, place) for place in places]
     if len(uses) > limits.CONTEXT_USES:
         raise InputError(
             f"The word is used {len(uses):,} times, and the limit is {limits.CONTEXT_USES}. "
@@ -122,59 +128,16 @@ def word_in_context(
     return table
 
 
-def example_word(corpus: Corpus) -> str:
-    """A word of several senses if the corpus has one often, or else a frequent content word."""
-    often = set(corpus.words[: corpus.vocabulary_size(20)])
-    content = (w for w in corpus.words if w.isalpha() and w.lower() not in ENGLISH_STOP_WORDS)
-    return next(chain((w for w in _AMBIGUOUS if w in often), content), corpus.words[0])
+def nearest_of_each(table: pd.DataFrame, column: str = MIX) -> list[list[int]]:
+    """From `word_in_context`: for each use, the numbers of those nearest to it. Ties are kept."""
+    cosines = pair_cosines(table, column).round(3)
+    np.fill_diagonal(cosines, -np.inf)
+    return [(np.flatnonzero(row == row.max()) + 1).tolist() for row in cosines]
 
 
-def corpus_uses(
-    encoder: Encoder, corpus: Corpus, word: str, progress: Progress = silent
-) -> tuple[senses.Uses, str]:
-    """Uses from all over the corpus, as layers x uses x dimensions, and the encoder's doubt."""
-    if word not in corpus.index and len(tokenize(word, TOKENS)) != 1:
-        raise InputError("Type one word, such as “play”.")
-    everywhere = concordance.positions(corpus, word)
-    places = concordance.spread(everywhere, senses.USES)
-    uses = [_use_at(corpus, place) for place in places.tolist()]
-    found = encode_uses(encoder, uses, progress), concordance.lines(corpus, places), len(everywhere)
-    return senses.Uses(*found), encoder.doubt(tokens for tokens, _ in uses)
-
-
-def contextual_senses(
-    encoder: Encoder,
-    corpus: Corpus,
-    word: str,
-    k: int | None = None,
-    *,
-    lambdas: Lambdas = None,
-    progress: Progress = silent,
-) -> pd.DataFrame:
-    """The uses of a word in groups, with the columns of `senses.group_uses`."""
-    uses, _ = corpus_uses(encoder, corpus, word, progress)
-    return senses.group_uses(mix(uses.vectors, lambdas), uses.lines, k)
-
-
-def nearest_uses(
-    encoder: Encoder, uses: senses.Uses, word: str, sentence: str, lambdas: Lambdas, n: int = 5
-) -> pd.DataFrame:
-    """The lines whose use of the word is most like its first use in a typed sentence."""
-    typed = mix(encode_uses(encoder, typed_uses(word, [sentence])[:1]), lambdas)
-    similarity = unit(mix(uses.vectors, lambdas)) @ unit(typed)[0]
-    return uses.lines.assign(similarity=similarity.astype(float)).nlargest(n, "similarity")
-
-
-def _use_at(corpus: Corpus, place: int) -> tuple[list[str], int]:
-    """The sentence as it was written, since the corpus may have dropped marks and stop words."""
-    sentence = int(corpus.sentence_of(np.array(place)))
-    start, end = corpus.sentence_starts[sentence : sentence + 2].tolist()
-    if end - start <= limits.SENTENCE_TOKENS:
-        options = TokenOptions(lowercase=corpus.options.lowercase, punctuation=True)
-        tokens = tokenize(corpus.sentences[sentence].as_py(), options)
-        found = [i for i, token in enumerate(tokens) if token == corpus.words[corpus.ids[place]]]
-        same = np.flatnonzero(corpus.ids[start:end] == corpus.ids[place]).tolist()
-        if len(found) == len(same):  # not so for a joined phrase or a merged number
-            return window(tokens, found[same.index(place - start)])
-    ids, at = window(corpus.ids[start:end], place - start)
-    return [corpus.words[i] for i in ids], at
+def pair_cosines(table: pd.DataFrame, column: str = MIX) -> np.ndarray:
+    """From `word_in_context`: one column's cosines, as uses x uses."""
+    size = table["first"].nunique()  # the last use is never first, but the random words are
+    grid = np.zeros((size, size))
+    grid[np.triu_indices(size, 1)] = table[column].iloc[:-1]
+    return grid + grid.T + np.eye(size)

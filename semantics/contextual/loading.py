@@ -1,21 +1,19 @@
 """Open a contextual encoder, or train one."""
 
 import os
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from semantics import limits
-from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.bilm.model import BiLM, built_in
 from semantics.contextual.bilm.training import TrainingSettings, check_size, train, untrained
 from semantics.contextual.encoder import Encoder, require_neural
 from semantics.contextual.tagged import TOKENS
-from semantics.contextual.transformer import Transformer
+from semantics.contextual.transformer import open_transformer
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.paths import DATA
 from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown
 from semantics.storage import hub
@@ -30,20 +28,10 @@ def load_encoder(name: str | os.PathLike[str] = "bilm", *, progress: Progress = 
     if name == "bilm":
         return built_in()
     if name == "minilm":
-        return _transformer(*hub.fetch(hub.MINILM, progress=progress))
+        return open_transformer(*hub.fetch(hub.MINILM, progress=progress))
     if not (path := Path(name).expanduser()).is_file():
         raise InputError(f"There is no file “{name}”. Give “bilm”, “minilm” or a model's path.")
     return BiLM.load(path)
-
-
-@cache
-def built_in() -> BiLM:
-    model = BiLM.load(DATA / "context" / "bilm.npz")
-    model.key = "bilm"
-    return model
-
-
-_transformer = cache(Transformer)
 
 
 def train_encoder(

@@ -11,8 +11,7 @@ import pandas as pd
 
 from semantics.contextual import tagged
 from semantics.contextual.classifiers import centroid_lambdas, fit_linear, nearest_centroid
-from semantics.contextual.encoder import Encoder
-from semantics.contextual.in_context import unit
+from semantics.contextual.encoder import Encoder, unit
 from semantics.contextual.tagged import Tagged
 from semantics.errors import InputError
 from semantics.files.unpack import Source

@@ -8,7 +8,9 @@ text's vector is the mean of its last layer, which is what this model was traine
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +36,7 @@ class Transformer(Encoder):
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
+        self._files = network_file, tokenizer_file
         self.recipe = {"text": "English text", "source": MINILM.name}
         self._tokenizer = Tokenizer(tokenizer_file.read_bytes())
         self._ids = self._tokenizer.vocabulary
@@ -45,11 +48,15 @@ class Transformer(Encoder):
             network.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the files itself."""
+        return open_transformer, self._files
+
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
         # One at a time: the network rounds by the batch, so a sentence would feel its neighbors.
         return [self._encode(tokens) for tokens in sentences]
 
-    def embed_batch(self, texts: Sequence[str]) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.array([self._run(self.pieces(t)[:_MOST_PIECES])[-1][0].mean(0) for t in texts])
 
     def pieces(self, text: str) -> list[int]:
@@ -72,3 +79,8 @@ class Transformer(Encoder):
         ids = np.array([[self._ids["[CLS]"], *pieces, self._ids["[SEP]"]]], np.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         return self._session.run(list(_LAYERS), given)
+
+
+@cache
+def open_transformer(network_file: Path, tokenizer_file: Path) -> Transformer:
+    return Transformer(network_file, tokenizer_file)

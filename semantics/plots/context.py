@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from semantics.contextual.in_context import pair_cosines
 from semantics.plots import basic, theme
 from semantics.plots.theme import plain
 
@@ -44,16 +45,13 @@ def by_layer(table: pd.DataFrame, static: bool) -> go.Figure:
     )
 
 
-def pair_grid(table: pd.DataFrame, column: str) -> go.Figure:
-    """From `word_in_context`: one column's cosines, for every use against every other."""
-    pairs = table.iloc[:-1]
-    size = pairs["first"].nunique() + 1
-    grid = np.zeros((size, size))
-    grid[np.triu_indices(size, 1)] = pairs[column]
-    numbers = range(1, size + 1)
-    chart = basic.heatmap(grid + grid.T + np.eye(size), numbers, numbers, digits=".2f")
-    chart.update_traces(zmin=min(pairs[column].min() - 0.02, 0.9), colorscale=theme.SEQUENTIAL)
-    return chart.update_layout(height=80 + 36 * size, margin_t=55)
+def pair_grid(table: pd.DataFrame) -> go.Figure:
+    """From `word_in_context`: the mix's cosines, for every use against every other."""
+    grid = pair_cosines(table)
+    numbers = range(1, len(grid) + 1)
+    chart = basic.heatmap(grid, numbers, numbers, digits=".2f")
+    chart.update_traces(zmin=min(grid.min() - 0.02, 0.9), colorscale=theme.SEQUENTIAL)
+    return chart.update_layout(height=80 + 36 * len(grid), margin_t=55)
 
 
 def predictions(table: pd.DataFrame) -> go.Figure:

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from semantics.analysis.maps.projection import Projection
 from semantics.plots import theme
-from semantics.plots.map import scatter_map
+from semantics.plots.atlas import Atlas
 
 
 def unique_names(names: "np.ndarray | pd.Index") -> list[str]:
@@ -45,18 +46,51 @@ def similarity_heatmap(table: pd.DataFrame, width: int) -> go.Figure:
     return theme.figure([trace], height=height, xaxis=axis, yaxis=axis | {"autorange": "reversed"})
 
 
-def document_scatter(table: pd.DataFrame, column: pd.Series | None, width: int) -> go.Figure:
-    """`table` is from `document_map`. `column` is metadata: numbers get a color scale."""
-    names = table["document"].tolist()
-    step = len(names) // 40 + 1
-    shown = [name[:24] if i % step == 0 else "" for i, name in enumerate(names)]
-    points = table[["x", "y"]].to_numpy()
-    if column is None:
-        return scatter_map(points, shown, hover=names, width=width)
-    values = column.iloc[table.index]
-    hover = [f"{name[:80]} · {str(value)[:60]}" for name, value in zip(names, values, strict=True)]
-    if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
-        scale, title = values.to_numpy(float), str(column.name)
-        return scatter_map(points, shown, values=scale, value_title=title, hover=hover, width=width)
-    groups = values.astype(object).fillna("").replace("", "(blank)").tolist()
-    return scatter_map(points, shown, groups=groups, hover=hover, width=width)
+def document_atlas(
+    table: pd.DataFrame, flat: Projection, openings: list[str], column: pd.Series | None
+) -> Atlas:
+    """From `document_layout`. `column` colors the documents: numbers get a color scale."""
+    shown = Atlas(
+        flat.points,
+        table["document"].tolist(),
+        "A map of the documents",
+        flat.summary("document"),
+        noun="document",
+        notes=openings,
+        nearest=flat.nearest,
+        cosines=flat.cosines,
+    )
+    if column is not None:
+        values = column.iloc[table.index].reset_index(drop=True)
+        shown.title += f", by {column.name}"
+        if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
+            shown.values, shown.value_title = values.to_numpy(float), str(column.name)
+        else:
+            names = values.astype(object).fillna("").replace("", "(blank)").astype(str)
+            shown.groups = pd.Categorical(names, names.value_counts().index)
+    return shown
+
+
+def sentence_cosines(table: pd.DataFrame) -> go.Figure:
+    """From `compare_sentences`."""
+    series = {"cosine": ("These two", theme.BLUE), "unrelated": ("Unrelated", theme.GRAY)}
+    bars = [
+        go.Bar(
+            x=table[column],
+            y=table["vectors"],
+            name=name,
+            marker_color=color,
+            orientation="h",
+            texttemplate="%{x:.2f}",
+            textposition="outside",
+            cliponaxis=False,
+        )
+        for column, (name, color) in series.items()
+    ]
+    lowest = min(table[list(series)].min().min() - 0.05, 0)
+    return theme.figure(
+        bars,
+        height=130 + 60 * len(table),
+        xaxis={"title": "Cosine", "range": [lowest, 1.1]},
+        yaxis={"type": "category", "autorange": "reversed"},
+    )

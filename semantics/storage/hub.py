@@ -135,6 +135,7 @@ class Remote:
     def __init__(self, name: str, revision: str, size: int = 0, progress: Progress = silent):
         self.name, self.revision, self.size, self.progress = name, revision, size, progress
         self.done = 0  # bytes
+        self.sizes: dict[str, int] = {}  # of the whole files of which a part was read
 
     def read(self, file: str, start: int = 0, length: int | None = None) -> bytearray:
         import requests
@@ -150,6 +151,8 @@ class Remote:
                 # A branch may move on between two reads, so later reads name its commit.
                 first = [*answer.history, answer][0]
                 self.revision = first.headers.get("X-Repo-Commit", self.revision)
+                whole = answer.headers.get("Content-Range", "").rpartition("/")[2]
+                self.sizes[file] = int(whole) if whole.isdecimal() else 0
                 for chunk in answer.iter_content(1 << 18):
                     data += chunk
                     self.done += len(chunk)

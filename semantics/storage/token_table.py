@@ -20,7 +20,7 @@ from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
-from semantics.space import Space
+from semantics.space import Recipe, Space
 from semantics.storage import hub, model_file
 from semantics.storage.atomic import writing
 
@@ -88,7 +88,8 @@ def table_download(
     if stored := next(hub.model_folder(name).glob(f"*/{files[0]}"), None):
         return hub.Download(name, stored.parent.name, files, 0)
     remote = hub.Remote(name, "main", progress=progress)
-    size = len(remote.read(hub.TOKENIZER)) + _locate(remote, limits).length
+    remote.read(hub.TOKENIZER, 0, 1)
+    size = remote.sizes[hub.TOKENIZER] + _locate(remote, limits).length
     return hub.Download(name, remote.revision, files, size)
 
 
@@ -99,6 +100,7 @@ def store_table(
     if not download.is_here():
         remote = hub.Remote(download.name, download.revision, download.size, part(progress, 0, 0.9))
         space = _space(remote, progress, limits)
+        space.recipe["file"] = download.name
         space.recipe["credit"] += f", revision {download.revision[:7]}, on the Hugging Face hub"
         _store(space, download.paths[0])
     return download.paths[0]
@@ -149,7 +151,7 @@ def _space(files: Files, progress: Progress, limits: Limits) -> Space:
     return Space(
         [texts[i] for i in whole],
         vectors,
-        {"method": "pretrained", "credit": f"The token table of {files.name}", "notes": [note]},
+        Recipe(method="pretrained", credit=f"The token table of {files.name}", notes=[note]),
         options=TokenOptions(lowercase=tokenizer.ids("The") == tokenizer.ids("the")),
         extras={
             "tokenizer": np.frombuffer(description, np.uint8),

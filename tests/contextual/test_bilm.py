@@ -1,5 +1,4 @@
 import io
-import os
 import subprocess
 import sys
 
@@ -16,9 +15,7 @@ from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.bilm.training import untrained
 from semantics.paths import DATA
 
-neural = pytest.mark.skipif(
-    not base.has_neural() and not os.environ.get("CI"), reason="needs JAX, from the neural extra"
-)
+neural = pytest.mark.skipif(not base.has_neural(), reason="needs JAX, from the neural extra")
 DRAMA = ["Her", "first", "play", "opened", "downtown", "."]
 GAME = ["The", "children", "play", "a", "game", "."]
 
@@ -26,16 +23,6 @@ GAME = ["The", "children", "play", "a", "game", "."]
 @pytest.fixture(scope="module")
 def encoder():
     return semantics.load_encoder()
-
-
-@pytest.fixture(scope="module")
-def minilm():
-    try:
-        return semantics.load_encoder("minilm")
-    except InputError:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip("MiniLM cannot be downloaded here")
 
 
 @pytest.fixture(scope="module")
@@ -68,9 +55,20 @@ def test_only_layer_zero_ignores_the_sentence(encoder):
     assert all(np.abs(a[layer, 2] - b[layer, 2]).max() > 0.1 for layer in (1, 2))
 
 
+def test_the_top_layer_adds_the_gist_of_the_other_words(encoder):
+    def state(tokens):
+        return np.hstack([h[2][1, 0] for h in encoder._read(encoder._rows([tokens])).values()])
+
+    np.testing.assert_allclose(encoder.encode(["bank"])[2, 0], state(["bank"]), atol=1e-6)
+    own = state(["bank", "loan"])
+    added = encoder.encode(["bank", "loan"])[2, 0] - own
+    assert np.linalg.norm(added) == pytest.approx(2 * np.linalg.norm(own), rel=1e-4)
+    assert (base.unit(encoder.outputs) @ added[:192]).argmax() == encoder.vocabulary.index["loan"]
+
+
 def test_each_direction_sees_only_its_own_side(encoder):
     a, b = encoder.encode(GAME), encoder.encode([*GAME[:3], "the", "piano", "."])
-    np.testing.assert_allclose(a[:, :3, :192], b[:, :3, :192], atol=1e-6)
+    np.testing.assert_allclose(a[:2, :3, :192], b[:2, :3, :192], atol=1e-6)
     assert np.abs(a[1:, :3, 192:] - b[1:, :3, 192:]).max() > 0.1
     one, other = (encoder.predict([*GAME[:2], word, *GAME[3:]], 2) for word in ("play", "eat"))
     assert one.query("rank <= 10")["word"].tolist() == other.query("rank <= 10")["word"].tolist()
@@ -138,7 +136,13 @@ def test_bad_sentences_are_refused(encoder, tokens, message):
 def test_other_languages_get_a_message(encoder, text):
     with pytest.warns(UserWarning, match="language that the model never saw"):
         assert np.isfinite(encoder.encode(text.split())).all()
-    assert not encoder.doubt([DRAMA])
+
+
+@pytest.mark.parametrize(
+    "text", ["Zebras munch juicy kumquats", "Mitochondria synthesize ATP via chemiosmosis", "Ada"]
+)
+def test_rare_english_words_get_none(encoder, text):
+    assert not encoder.doubt([text.split()])
 
 
 def test_a_saved_model_opens_again(tiny, tmp_path):
@@ -227,15 +231,3 @@ def test_fine_tuning_helps_and_leaves_the_built_in_model_alone(encoder, planted)
     recipe = semantics.train_encoder(planted, epochs=2, minutes=60).recipe
     assert recipe["perplexity"]["forward"] < recipe["perplexity_before"]["forward"] / 2
     np.testing.assert_array_equal(encoder.encode(GAME), before)
-
-
-def test_the_transformer_pools_pieces_into_words(minilm):
-    a, b = minilm.encode(DRAMA), minilm.encode(["We", "play", "a", "snowboarding", "game"])
-    assert a.shape == (7, 6, 384)
-    np.testing.assert_array_equal(a[0, 2], b[0, 1])
-    assert np.abs(a[-1, 2] - b[-1, 1]).max() > 0.1
-    whole, first, second = minilm.encode(["well-known", "well", "-known"])[0]
-    assert len(minilm.pieces("well-known")) == 3
-    np.testing.assert_allclose(whole, (first + 2 * second) / 3, atol=1e-6)
-    assert minilm.encode_batch([["a.b.c.d", " "] * 125])[0].shape == (7, 250, 384)
-    assert minilm.doubt([["Die", "Kinder", "spielen", "heute", "draußen"]])

@@ -4,7 +4,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import semantics
+from benchmarks.context import triplet_scores
 from semantics import InputError
+from semantics.analysis.clusters.contextual_senses import corpus_uses, nearest_uses
 from semantics.contextual import classifiers, in_context, probes, tagged
 from semantics.files.unpack import File
 
@@ -50,10 +52,19 @@ def test_two_senses_of_play(encoder):
     assert table["Layer 2"][0] == pytest.approx(a @ b / np.sqrt((a @ a) * (b @ b)), abs=1e-4)
 
 
+def test_held_out_triplets(encoder):
+    assert triplet_scores(encoder, "held-out")["Mix"] >= 0.8
+
+
+def test_an_inflection_stands_for_its_word():
+    uses = in_context.typed_uses("Bank", ["Banks lend.", "The bank's doors", "Banks, a bank"])
+    assert [tokens[at] for tokens, at in uses] == ["banks", "bank's", "bank"]
+
+
 @pytest.mark.parametrize(
     ("word", "sentences", "message"),
     [
-        ("play", ["We play.", "She plays."], "not in the sentence “She plays.”"),
+        ("play", ["We play.", "She sings."], "not in the sentence “She sings.”"),
         ("play", ["We play."], "at least two"),
         ("a play", ["a play"] * 2, "one word"),
         ("play", ["play " * 13], "13 times"),
@@ -71,16 +82,16 @@ def test_corpus_uses_fall_into_senses(encoder):
     )
     table = semantics.contextual_senses(encoder, corpus, "play", 2)
     assert pd.crosstab(table["group"], table["document"]).max(axis=1).sum() >= 25
-    uses, doubt = in_context.corpus_uses(encoder, corpus, "play")
-    near = in_context.nearest_uses(encoder, uses, "play", "Both boys play soccer.", None)
-    assert (set(near["document"]), doubt) == ({"game"}, "")
+    uses = corpus_uses(encoder, corpus, "play")
+    near = nearest_uses(encoder, uses, "play", "Both boys play soccer.", None)
+    assert set(near["document"]) == {"game"}
 
 
 def test_corpus_uses_are_read_with_their_marks_and_stop_words(encoder):
     text = "They play, and the play ends."
     options = semantics.corpus.tokens.TokenOptions(stop_words=("the", "and"))
     corpus = semantics.Corpus.from_texts([text, "on " * 400 + "play"], options=options)
-    vectors = in_context.corpus_uses(encoder, corpus, "play")[0].vectors
+    vectors = corpus_uses(encoder, corpus, "play").vectors
     whole = encoder.encode(["they", "play", ",", "and", "the", "play", "ends", "."])
     assert vectors.shape[1] == 3
     np.testing.assert_allclose(vectors[:, :2], whole[:, [1, 5]], atol=1e-4)

@@ -2,17 +2,26 @@ import io
 
 import pytest
 
+from pages.ui import downloads
 from semantics.contextual import encoder
 from semantics.contextual.bilm.training import untrained
-from semantics.web import encoder_file
+from semantics.storage import hub
+from semantics.web.hosting import Hosting
 
+BANK = """I deposited my money at the bank.
+We sat on the bank of the river.
+The bank approved my loan.
+The river flooded the muddy bank."""
 neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs the neural extra")
 
 
 @pytest.mark.parametrize(
     ("query", "said"),
     [
-        ({}, "Layer 0 sees only the word"),
+        ({}, "use 1 is nearest to 2, 2 to 1, 3 to 4, 4 to 3"),
+        ({"word": "bank", "uses": BANK}, "use 1 is nearest to 3, 2 to 4, 3 to 1, 4 to 2"),
+        ({"word": "bank", "uses": "Banks lend.\nA bank.\nNo."}, "bank** is not in them: “No.”"),
+        ({"lambda1": "0", "lambda2": "0"}, "no use is nearer than any other"),
         ({"word": "1984", "uses": "<b> 1984 *x*\n=1+1 in 1984", "lambda0": "0"}, "b [1984] x"),
         (
             {"view": "Senses", "corpus": "lee", "target": "fire", "like": "They fire guns."},
@@ -48,34 +57,57 @@ def test_unfit_input_gets_a_message(visitor, query, said):
     assert said in visitor.text
 
 
-def test_a_probe_runs_on_an_upload_and_sets_the_sliders(visitor):
+def test_both_links_lead_to_one_senses_view_with_a_choice_of_text(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("clusters", view="Senses", corpus="lee", use="fire", encoder="bilm")
+    [(first, _)] = visitor.shared
+    visitor.open("context", view="Senses", corpus="lee", target="fire")
+    assert first.equals(visitor.shared[0][0])
+    visitor.open("context", view="Senses", target="tea", encoder="static")
+    assert "the words around them" in visitor.text and "Text: Planted" in visitor.text
+
+
+def test_a_probe_keeps_its_files_apart_and_sets_the_sliders(visitor):
     rows = [f"tea;{s};We {v} the tea {n} times." for n in range(9) for s, v in ("ab", "cd")]
-    at = visitor.open("context", view="Probes", task="Word senses")
-    at.file_uploader[0].upload("mine.csv", "\n".join(["Word;Sense;Sentence", *rows]).encode())
+    data = "\n".join(["Word;Sense;Sentence", *rows]).encode()
+    visitor.open("context", view="Probes", task="Word senses").file_uploader[0].upload(
+        "a.csv", data
+    )
     visitor.run()
-    assert "Your file: trained on 12 words, and tested on 6" in visitor.text
+    visitor.open("context", view="Probes", task="Word senses")
+    assert "Trained on 12 words of a.csv, and tested on 6" in visitor.text
     learned = visitor.shared[0][0]["lambda"].dropna().round(2).tolist()
     assert [slider.value for slider in visitor.click("Set the sliders").slider] == learned
 
+    visitor.workspace.files.delete("probe-senses")
+    visitor.workspace.files.put("probe-senses-test", "b.csv", data)
+    visitor.open("context", view="Probes", task="Word senses")
+    assert "No test word has training examples" in visitor.text  # and it is not trained on
 
-@pytest.mark.parametrize("query", [{"view": "Train"}])
-def test_without_the_extra_the_page_gives_the_command(visitor, monkeypatch, query):
+
+def test_without_the_extra_the_page_gives_the_command(visitor, monkeypatch):
     monkeypatch.setattr(encoder, "_NEURAL", ("not_installed",))
-    assert encoder.INSTALL_NEURAL in [code.value for code in visitor.open("context", **query).code]
+    assert encoder.INSTALL_NEURAL in [c.value for c in visitor.open("context", view="Train").code]
+
+
+@pytest.mark.parametrize(("rule", "said"), [("listed", "MiniLM (24 MB)"), ("none", "not allow")])
+def test_a_download_waits_for_a_click_that_the_host_allows(visitor, monkeypatch, rule, said):
+    monkeypatch.setattr(downloads, "hosting", lambda: Hosting(downloads=rule))
+    visitor.open("context", encoder="Transformer")
+    assert said in visitor.text and ("Download MiniLM" in visitor.text) == (rule == "listed")
+    assert not visitor.shared and not hub.MINILM.is_here()
 
 
 @neural
 def test_a_trained_model_is_kept_used_and_deleted(visitor, dense_space):
     visitor.use(dense_space)
-    at = visitor.open("context", view="Train", start="From scratch")
-    at.number_input(key="train-epochs").set_value(1)
+    visitor.open("context", view="Train", start="From scratch", epochs="1")
     visitor.click("Train")
     assert "It learned from “Planted”" in visitor.text
     assert visitor.click("Use it").selectbox(key="encoder").value == "own"
     visitor.open("context", view="Train")
     visitor.click("Delete for good")
-    assert encoder_file.own_key(visitor.workspace) is None
-    assert "Train" in [button.label for button in visitor.at.button]
+    assert not visitor.workspace.files.list("encoder")
 
 
 def test_a_downloaded_model_can_be_opened(visitor, planted):

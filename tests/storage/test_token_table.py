@@ -62,12 +62,14 @@ class Hub(BaseHTTPRequestHandler):
         data, asked = model_files().get(file), self.headers.get("Range")
         if data is None or name == "private":
             return self.send_error(401 if data else 404)
+        size = len(data)
         if asked and name != "whole":
             first, last = map(int, asked.removeprefix("bytes=").split("-"))
             data = data[first : last + 1]
         self.server.sent.append((revision, len(data)))
         self.send_response(206 if asked and name != "whole" else 200)
         self.send_header("X-Repo-Commit", "abc123")
+        self.send_header("Content-Range", f"bytes */{size}")
         if name != "short":
             self.send_header("Content-Length", str(len(data)))
         self.end_headers()

@@ -1,66 +1,58 @@
 """What the views of the context page share: the choice of encoder, and its layers' weights."""
 
+import io
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any
 
 import streamlit as st
-from streamlit.errors import StreamlitAPIException
 
-from pages.ui import jobs, state
+from pages.ui import address, controls, downloads, jobs, state
 from pages.ui.text import md
-from semantics.contextual.encoder import INSTALL_NEURAL, Encoder
+from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.encoder import Encoder
+from semantics.contextual.in_context import usual_lambdas
 from semantics.contextual.loading import load_encoder
+from semantics.files.unpack import File
 from semantics.storage import hub
-from semantics.web import encoder_file, snippets
+from semantics.web import snippets
+from semantics.web.store import StoredFile
 
-ENCODER = snippets.Name("encoder")
-_ENCODERS = {"bilm": "Built-in LSTM", "minilm": "Transformer", "own": "Your LSTM"}
+ENCODERS = {"bilm": "Built-in LSTM", "minilm": "Transformer", "own": "Your LSTM"}
+OWN_KIND, OWN_NAME = "encoder", "language-model.npz"  # a visitor keeps one
+_ABOUT = (
+    "The network that turns a sentence into vectors: an ELMo-style language model, or the "
+    "transformer all-MiniLM-L6-v2."
+)
 
 
-def pick() -> str:
-    saved = encoder_file.own_key(state.workspace())
-    names = {name: label for name, label in _ENCODERS.items() if saved or name != "own"}
-    return st.selectbox(
-        "Encoder",
-        names,
-        format_func=names.__getitem__,
-        help="The network that turns a sentence into vectors: an ELMo-style language model, or the "
-        "transformer all-MiniLM-L6-v2. The model at the top of the page is static: it has one "
-        "vector for each word.",
-        width=180,
-        key="encoder",
-        bind="query-params",
-        persist_state="session",
+def best() -> str:
+    """The encoder that tells senses apart best, of those that are here."""
+    return "minilm" if hub.MINILM.is_here() else "bilm"
+
+
+def pick(default: str = "bilm", options: dict[str, str] = ENCODERS, about: str = _ABOUT) -> str:
+    names = {name: label for name, label in options.items() if name != "own" or own_file()}
+    weights = [f"lambda{i}" for i in range(7)]
+    return controls.select(
+        "Encoder", names, "encoder", default, help=about, width=190, clears=weights
     )
 
 
 def load(name: str) -> Encoder:
-    if name == "own":
-        return own()
-    if name == "bilm":
-        return load_encoder()
-    button = None if hub.MINILM.is_here() else "Download it from huggingface.co (24 MB)"
-    return jobs.result(
-        ("encoder", name),
-        "Opening the transformer",
-        lambda progress: load_encoder(name, progress=progress),
-        button=button,
-    )
+    if name == "own" and (file := own_file()):
+        return jobs.compute("Opening your language model", read_own, file)
+    if name == "minilm" and not downloads.offer(hub.MINILM):
+        st.caption("The transformer is not on this computer yet. The built-in LSTM works offline.")
+        st.stop()
+    return load_encoder(name)
 
 
-def own() -> Encoder:
-    workspace = state.workspace()
-    key = ("encoder", encoder_file.own_key(workspace))
-    return state.cached(key, lambda: load_encoder(encoder_file.own_path(workspace)))
+def own_file() -> StoredFile | None:
+    return state.workspace().files.get(OWN_KIND, OWN_NAME)
 
 
-def needs_extra(task: str) -> NoReturn:
-    st.info(
-        f"{task} needs the neural extra. Run this in the project's folder, then restart the app."
-    )
-    st.code(INSTALL_NEURAL, language="bash")
-    st.stop()
+def read_own(file: File) -> BiLM:
+    return BiLM.load(io.BytesIO(file.data))
 
 
 def warn(doubt: str) -> None:
@@ -72,28 +64,25 @@ def lambda_sliders(encoder: Encoder) -> list[float]:
     about = "This layer's weight in the mix. Only the proportions matter."
     with st.grid(min_column_width=90):
         return [
-            st.slider(
-                f"λ{i}", 0.0, 1.0, 0.5, 0.01, help=about if i == 0 else None, key=f"lambda{i}",
-                bind="query-params", persist_state="session",
-            )
-            for i in range(len(encoder.layer_names))
-        ]  # fmt: skip
+            controls.slider(f"λ{i}", f"lambda{i}", 0.0, 1.0, usual, 0.01, help=None if i else about)
+            for i, usual in enumerate(usual_lambdas(len(encoder.layer_names)))
+        ]
 
 
-def open_with(values: dict[str, Any]) -> None:
-    """From a callback, go to the first view and set some of its widgets."""
-    st.session_state.update(values | {"view": "One word"})
-    # Streamlit writes the address itself only for a widget that it still counts as drawn, and for
-    # such a widget it refuses to let us.
-    for key, value in values.items():
-        with suppress(StreamlitAPIException):
-            st.query_params[key] = _ENCODERS.get(value, value)
+def to_one_word(label: str, view: str, values: dict[str, Any], **more: Any) -> None:
+    """A button that leaves `view` for the first one, and sets some of its controls."""
+
+    def leave() -> None:
+        address.change(**values)
+        address.change_view(view, "One word", list(values))
+
+    st.button(label, on_click=leave, **more)
 
 
 def code(name: str, *lines: str) -> str:
-    given = {"bilm": [], "own": [encoder_file.NAME]}.get(name, [name])
+    given = {"bilm": [], "own": [OWN_NAME]}.get(name, [name])
     return snippets.script(f"encoder = {snippets.call(load_encoder, *given)}", *lines)
 
 
 def call(function: Callable[..., Any], *args: Any, **keywords: Any) -> str:
-    return snippets.call(function, ENCODER, *args, **keywords)
+    return snippets.call(function, snippets.Name("encoder"), *args, **keywords)

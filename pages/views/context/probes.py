@@ -1,13 +1,15 @@
 """Probes: how well each layer tells parts of speech, and word senses."""
 
+from typing import Any
+
 import streamlit as st
 
-from pages.ui import jobs, output, widgets
+from pages.ui import address, controls, jobs, output, uploads, widgets
+from pages.ui.text import md
 from pages.views.context import encoder as shared
 from semantics import limits
 from semantics.contextual import tagged
 from semantics.contextual.probes import probe_senses, probe_tags
-from semantics.files.unpack import File
 from semantics.plots import basic
 from semantics.plots import context as plots
 
@@ -31,30 +33,25 @@ TASKS = {
 
 def show() -> None:
     with widgets.row():
-        task = widgets.choice("Task", {"tags": "Part of speech", "senses": "Word senses"}, "task")
+        tasks = {"tags": "Part of speech", "senses": "Word senses"}
+        task = controls.choice("Task", tasks, "task", clears=["tagged", "test"])
         name = shared.pick()
     probe, how, format_, built_in = TASKS[task]
     results = st.container()
-    with st.expander("Use your own tagged file"):
+    with st.expander(
+        "Use your own tagged file", bool(address.get("tagged") or address.get("test"))
+    ):
         st.markdown(f"{format_} Without a test file, 30% of the sentences are held out.")
-        uploads = [
-            column.file_uploader(
-                label, key=f"{task}-{label}", max_upload_size=limits.PROBE_BYTES // 1_000_000
-            )
-            for column, label in zip(
-                st.columns(2), ["Tagged file", "Test file (optional)"], strict=True
-            )
-        ]
+        most: dict[str, Any] = {"max_upload_size": limits.PROBE_BYTES // 1_000_000}
+        left, right = st.columns(2)
+        with left:
+            train = uploads.brought("Tagged file", f"probe-{task}", "tagged", **most)
+        with right:
+            test = uploads.brought("Test file (optional)", f"probe-{task}-test", "test", **most)
         st.download_button("An example file", built_in.read_bytes, built_in.name, on_click="ignore")
-    given = [upload for upload in uploads if upload]
-    files = [File(upload.name, upload.getvalue()) for upload in given]
     with results:
         encoder = shared.load(name)
-        found = jobs.result(
-            ("probe", task, encoder.key, *(upload.file_id for upload in given)),
-            "Probing the layers",
-            lambda progress: probe(encoder, *files, progress=progress),
-        )
+        found = jobs.compute("Probing the layers", probe, encoder, train or built_in, test)
         shared.warn(found.doubt)
         st.markdown(f"{how} The higher a layer scores, the more of this it holds.")
         figure = plots.accuracies(found.table)
@@ -65,13 +62,15 @@ def show() -> None:
             weights = basic.bars(encoder.layer_names, found.lambdas, "λ learned for this task")
             output.chart(weights, "The learned weight of each layer")
             sliders = {f"lambda{i}": round(value, 2) for i, value in enumerate(found.lambdas)}
-            st.button("Set the sliders to these", on_click=shared.open_with, args=[sliders])
-        source = "Your file" if files else "The built-in set is small and model-labelled"
+            shared.to_one_word("Set the sliders to these", "Probes", sliders | {"encoder": name})
+        source = md(train.name) if train else "the built-in set, which is small and model-labelled"
         sample = f" A sample: {found.left_out:,} more were left out." * bool(found.left_out)
         st.caption(
-            f"{source}: trained on {found.trained:,} words, and tested on {found.tested:,} from "
-            f"other sentences.{sample} Chance alone can move a score by up to "
-            f"{min(98 / found.tested**0.5, 100):.1f} points."
+            f"Trained on {found.trained:,} words of {source}, and tested on {found.tested:,} from "
+            f"{md(test.name) if test else 'other sentences'}.{sample} Chance alone can move a "
+            f"score by up to {min(98 / found.tested**0.5, 100):.1f} points."
         )
-    call = shared.call(probe, *(file.name for file in files))
-    output.share("probe", found.table, figure, shared.code(name, f"{call}.table"))
+    names = {key: file.name for key, file in (("train", train), ("test", test)) if file}
+    code = shared.code(name, f"{shared.call(probe, **names)}.table")
+    title = f"{tasks[task]} by layer of the {shared.ENCODERS[name]}"
+    output.share("probe", found.table, figure, code, title=title)

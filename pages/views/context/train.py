@@ -1,55 +1,59 @@
 """Train or fine-tune the language model on a corpus, and keep the result."""
 
 import io
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
+from pages.ui import controls, jobs, output, state, uploads, widgets
 from pages.ui.text import md
 from pages.views.context import encoder as shared
+from pages.views.context.encoder import OWN_KIND, OWN_NAME
 from semantics import limits
-from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.bilm.training import TrainingSettings
-from semantics.contextual.encoder import Encoder, has_neural
-from semantics.contextual.loading import load_encoder, train_encoder
+from semantics.contextual.encoder import INSTALL_NEURAL, Encoder, has_neural
+from semantics.contextual.loading import train_encoder
+from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
+from semantics.files.unpack import File
 from semantics.plots.basic import bars
 from semantics.progress import Progress
-from semantics.web import encoder_file, snippets
+from semantics.web import snippets
+from semantics.web.store import NewFile
 
 _STARTS = {"tune": "Fine-tune", "new": "From scratch"}
 
 
 def show() -> None:
-    workspace = state.workspace()
-    saved = encoder_file.own_key(workspace)
+    saved = shared.own_file()
     left, right = st.columns(2, gap="large")
     with left:
-        with output.problems():
-            _perplexity(shared.own() if saved else load_encoder(), own=bool(saved))
+        scores = st.container()
         if saved:
-            path = encoder_file.own_path(workspace)
             with widgets.row():
-                st.button(
-                    "Use it", on_click=shared.open_with, args=[{"encoder": "own"}], type="primary"
-                )
-                st.download_button("Download it", path.read_bytes, path.name, on_click="ignore")
+                shared.to_one_word("Use it", "Train", {"encoder": "own"}, type="primary")
+                st.download_button("Download it", saved.read, OWN_NAME, on_click="ignore")
                 with st.popover("Delete it"):
-                    st.button("Delete for good", on_click=path.unlink, args=[True])
-        with st.expander("Open a downloaded language model"):
-            upload = st.file_uploader(
-                "It replaces yours" if saved else "Its file",
-                max_upload_size=limits.ENCODER_BYTES // 1_000_000,
-                key="encoder-file",
-            )
-            if upload and st.session_state.get("_opened-encoder") != upload.file_id:
-                with output.problems():
-                    encoder_file.keep(workspace, BiLM.load(io.BytesIO(upload.getvalue())))
-                    st.session_state["_opened-encoder"] = upload.file_id
-                    st.rerun()
-    with right:
-        _train(saved)
+                    if controls.action("Delete for good"):
+                        state.workspace().files.delete(OWN_KIND)
+                        st.rerun()
+        with st.expander("Open a downloaded language model"), output.problems():
+            label, most = "It replaces yours" if saved else "Its file", limits.ENCODER_BYTES
+            uploads.uploader(label, "encoder-file", _open, max_upload_size=most // 1_000_000)
+    with right, output.problems():
+        _train(replaces=bool(saved))
+    with scores:
+        _perplexity(shared.load("own" if saved else "bilm"), own=bool(saved))
+
+
+def _open(files: list[File]) -> None:
+    jobs.start("Opening the language model", _checked, files[0])
+
+
+def _checked(file: File) -> NewFile:
+    shared.read_own(file)
+    return NewFile(OWN_KIND, OWN_NAME, file.data)
 
 
 def _perplexity(encoder: Encoder, *, own: bool) -> None:
@@ -69,37 +73,34 @@ def _perplexity(encoder: Encoder, *, own: bool) -> None:
         "that, on held-out sentences, it is as unsure of each word as of a choice among 100."
     )
     table = pd.DataFrame({"model": list(rows), "perplexity": list(rows.values())})
-    output.share("perplexity", table, figure, None)
+    output.uses()
+    output.share("perplexity", table, figure, None, title="Perplexity on held-out text")
 
 
-def _train(saved: str | None) -> None:
+def _train(*, replaces: bool) -> None:
     st.subheader("Train on a corpus", anchor=False)
     if not has_neural():
-        shared.needs_extra("Training")
-    workspace, corpus = state.workspace(), widgets.corpus_picker()
+        st.info("Training needs the neural extra. Run this in the project's folder, and restart.")
+        st.code(INSTALL_NEURAL, language="bash")
+        return
+    corpus = widgets.corpus_picker()
     about = "Fine-tuning adapts the built-in English model. Other languages start from scratch."
-    tune = widgets.choice("Start", _STARTS, "start", help=about) == "tune"
-    settings = widgets.settings_form(TrainingSettings, ["minutes", "epochs"], "train")
+    tune = controls.choice("Start", _STARTS, "start", help=about) == "tune"
+    settings = widgets.settings_form(TrainingSettings, ["minutes", "epochs"])
     with st.popover("Show the code", icon=":material/code:"):
         call = snippets.call(train_encoder, corpus, fine_tune=tune, **settings)
-        save = snippets.call("encoder.save", encoder_file.NAME)
-        st.code(
-            snippets.script(snippets.open_corpus(corpus), f"encoder = {call}", save),
-            wrap_lines=True,
+        save = snippets.call("encoder.save", OWN_NAME)
+        code = snippets.script(snippets.open_corpus(corpus), f"encoder = {call}", save)
+        st.code(code, wrap_lines=True)
+    if settings.get("minutes", 0) > limits.TRAINING_MINUTES:
+        raise InputError(
+            f"This page trains for at most {limits.TRAINING_MINUTES} minutes. "
+            "For longer, run the code under “Show the code”."
         )
+    if controls.action("Train" + ", and replace your model" * replaces, "train", type="primary"):
+        jobs.start(f"Training on {corpus.name}", _trained, corpus, fine_tune=tune, **settings)
 
-    def work(progress: Progress) -> None:
-        if settings.get("minutes", 0) > limits.TRAINING_MINUTES:
-            raise InputError(
-                f"This page trains for at most {limits.TRAINING_MINUTES} minutes. "
-                "For longer, run the code under “Show the code”."
-            )
-        model = train_encoder(corpus, fine_tune=tune, progress=progress, **settings)
-        encoder_file.keep(workspace, model)
 
-    # The key leaves out the settings, so that touching them does not hide a run under way.
-    button = "Train, and replace your model" if saved else "Train"
-    key = ("train encoder", saved, st.session_state.get("_trained", 0))
-    jobs.result(key, "Training", work, button=button, shared=False)
-    st.session_state["_trained"] = key[-1] + 1  # a model was trained and then deleted
-    st.rerun()
+def _trained(corpus: Corpus, progress: Progress, **settings: Any) -> NewFile:
+    train_encoder(corpus, progress=progress, **settings).save(file := io.BytesIO())
+    return NewFile(OWN_KIND, OWN_NAME, file.getvalue())

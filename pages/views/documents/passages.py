@@ -2,22 +2,36 @@
 
 import html
 
+import pandas as pd
 import streamlit as st
 
-from pages.ui import jobs, output, state, widgets
+from pages.ui import address, controls, downloads, jobs, output, state
 from pages.ui.text import counted, md
 from pages.views.documents import choose
-from semantics.analysis.documents import similar
+from pages.views.documents.choose import Chosen
+from semantics.analysis.documents.overlap import RUN, sharing_documents
 from semantics.analysis.documents.search import (
+    REREAD,
     UNITS,
     example_question,
     index_passages,
     match_words,
     search_passages,
 )
-from semantics.analysis.documents.shared import SAME, SIMILAR, Marked, mark_words, shared_passages
+from semantics.analysis.documents.shared import (
+    SAME,
+    SIMILAR,
+    Marked,
+    find_shared,
+    mark_words,
+    shared_passages,
+)
+from semantics.corpus.language import language_of
+from semantics.errors import InputError
+from semantics.storage import hub
 from semantics.web import snippets
 
+_SHOWN, _PAIRS = 20, 6  # passages, and pairs of documents
 _STYLES = {  # they differ in line as well as in color
     SAME: "background: rgba(31,127,196,0.25)",
     SIMILAR: "background: rgba(230,159,0,0.3); text-decoration: underline dotted 2px",
@@ -26,71 +40,91 @@ _STYLES = {  # they differ in line as well as in color
 _KEY = [("Identical words", SAME), (" and ", ""), ("similar words", SIMILAR), (" are marked. ", "")]
 
 
-def search() -> None:
-    space, controls = state.space(), widgets.row()
-    chosen = choose.corpus(controls)
-    corpus = chosen.corpus
-    with controls:
-        unit = widgets.choice("Passages", UNITS, "unit")
-    question = widgets.text("Question", example_question(corpus), "question")
-    index = jobs.result(
-        ("passages", *chosen.key, unit),
-        "Indexing passages",
-        lambda progress: index_passages(corpus, unit, progress=progress),
-    )
-    tables = [search_passages(corpus, question, model, index=index) for model in (space, None)]
-    _text([*_KEY, (f"Similar words come from the active model, {space.name}.", "")])
-    titles = "With similar words", "Keywords only"
-    for column, title, table in zip(st.columns(2, gap="medium"), titles, tables, strict=True):
+def search(chosen: Chosen) -> None:
+    space, corpus = state.space(), chosen.corpus
+    with chosen.row:
+        unit = controls.choice("Passages", UNITS, "unit")
+        about = "The transformer MiniLM compares the meaning of whole English sentences."
+        usual = hub.MINILM.is_here() and language_of(corpus) == "en"
+        sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
+    question = controls.text("Question", state.cached(example_question, corpus), "question")
+    sentence = sentence and downloads.offer(hub.MINILM)
+    index = jobs.compute("Indexing passages", index_passages, corpus, unit, sentence=sentence)
+    tables = {
+        "With sentence embeddings" if sentence else "With similar words": jobs.compute(
+            "Searching", search_passages, corpus, question, space, sentence=sentence, index=index
+        ),
+        "Keywords only": jobs.compute("Searching", search_passages, corpus, question, index=index),
+    }
+    about = f"Similar words come from the active model, {space.name}."
+    if sentence and index.vectors is None:
+        about += f" In a text this long, embeddings reorder the {REREAD} best matches by words."
+    _text([*_KEY, (about, "")])
+    for column, (title, table) in zip(st.columns(2, gap="medium"), tables.items(), strict=True):
         with column:
             st.markdown(f"#### {title}")
             if table.empty:
                 st.info("No passage matches. Try other words.")
             for passage, document, score, same, alike in table.itertuples(index=False):
                 with st.container(border=True, gap="xxsmall"):
-                    _text(mark_words(passage, same.split(), alike.split()))
-                    st.caption(f"{md(document[:80])} · score {score:.1f}")
+                    _text(mark_words(corpus, passage, same.split(), alike.split()))
+                    st.caption(f"{md(document[:80])} · score {score:.2f}")
     with st.expander("Which words stand in for which"):
-        output.table(index.stand_ins(match_words(corpus, question, space)))
-    last = snippets.call(search_passages, corpus, question, space, unit=unit)
-    output.share("search", tables[0], None, chosen.script(snippets.open_space(space), last))
+        output.table(index.stand_ins(state.cached(match_words, corpus, question, space)))
+    last = snippets.call(search_passages, corpus, question, space, unit=unit, sentence=sentence)
+    code, title = chosen.script(snippets.open_space(space), last), f"Search for “{question[:80]}”"
+    output.share("search", next(iter(tables.values())), None, code, title=title)
 
 
-def shared() -> None:
-    space, controls = state.space(), widgets.row()
-    chosen = choose.corpus(controls)
-    corpus, (vectors, _) = chosen.corpus, choose.vectors(chosen, "tfidf", {})
-    pair = jobs.result(
-        ("closest pair", *chosen.key), "Choosing a pair", lambda _: similar.example_pair(vectors)
-    )
-    with controls:
-        first = choose.document(chosen, "First document", "first", pair[0])
-        second = choose.document(chosen, "Second document", "second", pair[1])
-    table = jobs.result(
-        ("shared passages", *chosen.key, first, second, space.key),
-        "Finding shared passages",
-        lambda progress: shared_passages(corpus, first, second, space, progress=progress),
-    )
-    about, names = table.attrs, vectors.names[[first, second]]
+def shared(chosen: Chosen) -> None:
+    space, corpus = state.space(), chosen.corpus
+    if len(corpus.metadata) < 2:
+        raise InputError("This text is one document. Split it into several on the Corpus page.")
+    pairs = jobs.compute("Looking for shared text", sharing_documents, corpus)
+    best = pairs.iloc[0, -2:].tolist() if len(pairs) else [0, 1]
+    first = choose.document(chosen, "First document", "first", best[0])
+    second = choose.document(chosen, "Second document", "second", best[1])
+    _pairs(chosen, pairs)
+    found = jobs.compute("Finding shared passages", find_shared, corpus, first, second, space)
+    table, names = found.table, corpus.metadata["name"].iloc[[first, second]].astype(str).tolist()
     if table.empty:
-        st.info(
-            f"{choose.bold(names[0])} and {choose.bold(names[1])} share no passage of about seven "
-            "words or more. Try a pair from the Nearest view."
-        )
-        return
-    best = f"; these are the best {len(table)}" * (about["found"] > len(table))
-    found = f"Found {counted(about['found'], 'passage')}{best}. "
-    rule = f"Similar means a cosine of {about['cosine']:.2f} or more in the active model."
-    _text([(found, ""), *_KEY, (rule, "")])
-    for sides, row in zip(about["marked"], table.itertuples(), strict=True):
+        both = " and ".join(map(choose.bold, names))
+        st.markdown(f"{both} share no passage of about seven words or more.")
+    else:
+        some = f"; these are the best {_SHOWN}, and the table has all" * (len(table) > _SHOWN)
+        rule = f"Similar means a cosine of {found.cosine:.2f} or more in the active model."
+        _text([(f"Found {counted(len(table), 'passage')}{some}. ", ""), *_KEY, (rule, "")])
+    for sides, row in zip(found.marked[:_SHOWN], table.itertuples(), strict=False):
         with st.container(border=True, gap="xsmall"):
             with st.container(height=260 if len(row.first) > 700 else "content", border=False):
                 for column, name, side in zip(st.columns(2), names, sides, strict=True):
                     with column:
                         _text([(f"{name[:80]}: ", "name"), *side])
             st.caption(f"{row.identical} identical and {row.similar} similar words")
-    last = snippets.call(shared_passages, corpus, first, second, space)
-    output.share("shared", table, None, chosen.script(snippets.open_space(space), last))
+    last = snippets.call(shared_passages, corpus, first, second, space, None)
+    code = chosen.script(snippets.open_space(space), last)
+    output.share(
+        "shared", table, None, code, title=f"Shared by {names[0][:60]} and {names[1][:60]}"
+    )
+
+
+def _pairs(chosen: Chosen, pairs: pd.DataFrame) -> None:
+    if pairs.empty:
+        st.markdown(f"No two documents have the same {RUN} words in a row.")
+        return
+    st.markdown(f"These pairs share the most different runs of {RUN} words:")
+    with st.container(horizontal=True, gap="xsmall"):
+        for i, a, b, runs, *positions in pairs.head(_PAIRS).itertuples():
+            first, second = (choose.in_link(chosen, position) for position in positions)
+            st.button(
+                f"{md(a[:25])} and {md(b[:25])} :gray[{runs:,}]",
+                f"pair-{i}",
+                on_click=address.change,
+                kwargs={"first": first, "second": second},
+            )
+        if len(pairs) > _PAIRS:
+            with st.popover(f"The first {min(len(pairs), 1_000):,} pairs"):
+                output.table(pairs.iloc[:1_000, :3])
 
 
 def _text(marked: Marked) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from semantics.analysis.clusters.grouping import silhouette
 from semantics.analysis.clusters.kmeans import kmeans
-from semantics.analysis.maps.projection import principal_axes
+from semantics.analysis.maps.projection import Projection, principal_axes, project
 from semantics.corpus import concordance, language, tokens
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
@@ -86,6 +86,13 @@ def group_uses(
 
     Any vectors will do, one for each line. Without k, the number with the best silhouette is used.
     """
+    return mapped_groups(vectors, lines, k, seed)[0]
+
+
+def mapped_groups(
+    vectors: np.ndarray, lines: pd.DataFrame, k: int | None = None, seed: int = 0
+) -> tuple[pd.DataFrame, Projection]:
+    """`group_uses`, and the projection behind its x and y."""
     n = len(lines)
     if n < 3 or (k or 0) > n:
         raise InputError(
@@ -106,23 +113,20 @@ def group_uses(
     table = lines.assign(
         group=by_size[labels] + 1,
         typicality=np.einsum("ij,ij->i", directions, centers[labels]).astype(float),
-        x=points[:, 0],
-        y=points[:, 1] if points.shape[1] > 1 else 0.0,
     )
-    return table.sort_values(["group", "typicality"], ascending=[True, False], ignore_index=True)
+    order = np.lexsort((-table["typicality"], table["group"]))
+    flat = project(directions[order], "tsne")
+    x, y = flat.points.T
+    return table.iloc[order].reset_index(drop=True).assign(x=x, y=y), flat
 
 
-def cue_words(
-    table: pd.DataFrame, corpus: Corpus | None = None, n: int = 4
-) -> dict[int, list[str]]:
+def cue_words(table: pd.DataFrame, corpus: Corpus, n: int = 4) -> dict[int, list[str]]:
     """For each group, the content words that its lines have most often beyond their share."""
-    options = corpus.options if corpus else tokens.TokenOptions()
     words = (table["left"] + " " + table["right"]).map(
-        lambda text: sorted({*tokens.tokenize(text, options)})
+        lambda text: sorted({*tokens.tokenize(text, corpus.options)})
     )
     pairs = pd.DataFrame({"group": table["group"], "word": words}).explode("word").dropna()
-    if corpus:
-        pairs = pairs[pairs["word"].isin({*language.content_words(corpus)})]
+    pairs = pairs[pairs["word"].isin({*language.content_words(corpus)})]
     seen = pairs.value_counts().rename("seen").reset_index()
     share = seen["group"].map(table["group"].value_counts(normalize=True))
     expected = seen.groupby("word")["seen"].transform("sum") * share

@@ -2,28 +2,35 @@
 
 For each word of the question, a passage earns the BM25 score of its best match. The word itself
 counts in full, and a near neighbor in the model counts in part, so "tall" can find "height".
-Word order is left out.
+Word order is left out, unless sentence embeddings join in: then a passage's score is the mean of
+its cosine with the question and its share of the question's BM25 weight.
 """
 
 import re
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from semantics.analysis.documents.vectors import span_rows
+from semantics.analysis.documents.embedding import embed_spans, embed_texts
+from semantics.contextual.loading import load_encoder
+from semantics.corpus import language
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import ENGLISH_STOP_WORDS, tokenize
+from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
 from semantics.measures import Matrix, top, with_values
-from semantics.progress import Progress, silent
+from semantics.models.counts.counting import span_counts
+from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 UNITS = {"sentences": "Sentences", "documents": "Whole documents"}
-PLAIN_WORDS = frozenset([*ENGLISH_STOP_WORDS, "how", "why", "where", "many", "much"])
 QUESTION_WORDS = 30
+EMBEDDED_WORDS = 200_000  # of a larger corpus, only the best passages by keywords are embedded
+REREAD = 150  # how many those are
 _K1, _B = 0.9, 0.4  # how soon repeats stop counting, and how much length counts against a passage
 _NEIGHBORS = 100
 _SHOWN = 1_000  # characters of a passage
@@ -40,6 +47,9 @@ class Passages:
     unit: str
     terms: dict[str, int]  # in lower case
     table: Matrix  # terms x passages: BM25's weight for the count
+    spans: np.ndarray  # each passage's first sentence, and its end
+    vectors: np.ndarray | None = None  # their sentence embeddings
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
 
     def idf(self, term: str) -> float:
         row = self.terms.get(term)
@@ -68,35 +78,43 @@ class Passages:
 def example_question(corpus: Corpus) -> str:
     if corpus.source.get("sample") == "sotu":
         return "How do we protect forests from wildfires?"
-    words = (w for w in corpus.words[len(corpus.words) // 50 :] if w.isalpha())
-    return (
-        " ".join(islice((w for w in words if w.lower() not in PLAIN_WORDS), 2)) or corpus.words[0]
-    )
+    words = list(islice(language.content_words(corpus), len(corpus.words) // 50 + 2))
+    return " ".join(words[-2:]) or corpus.words[0]
 
 
 def index_passages(
-    corpus: Corpus, unit: str = "sentences", *, progress: Progress = silent
+    corpus: Corpus, unit: str = "sentences", *, sentence: bool = False, progress: Progress = silent
 ) -> Passages:
-    from scipy import sparse
-
     if unit not in UNITS:
         raise InputError(f"There is no unit “{unit}”. Use one of: {', '.join(UNITS)}.")
     progress(0, "Indexing passages")
-    starts = corpus.sentence_starts if unit == "sentences" else corpus.document_token_starts
-    counts = span_rows(corpus.ids, starts, len(corpus.words)).T.tocsr()
+    edges = np.arange(len(corpus.sentences) + 1) if unit == "sentences" else corpus.document_starts
+    starts = corpus.sentence_starts[edges]
+    counts = span_counts(corpus.ids, starts, len(corpus.words)).astype(np.float32)
     terms: dict[str, int] = {}
     cells = [  # King counts as king, and the phrase new_york as new and york
         (terms.setdefault(term, len(terms)), i)
         for i, word in enumerate(corpus.words)
         for term in (word.lower().split("_") if corpus.options.phrases else [word.lower()])
     ]
-    progress(0.6, "Indexing passages")
     if list(terms) != corpus.words:
         counts = sparse.csr_array((np.ones(len(cells), np.float32), np.transpose(cells))) @ counts
     lengths = np.diff(starts)
     damping = (_K1 * (1 - _B + _B * lengths / lengths.mean())).astype(np.float32)
     weights = counts.data * (_K1 + 1) / (counts.data + damping[counts.indices])
-    return Passages(unit, terms, with_values(counts, weights))
+    spans = np.column_stack([edges[:-1], edges[1:]])
+    index = Passages(unit, terms, with_values(counts, weights), spans)
+    if sentence and len(corpus.ids) <= EMBEDDED_WORDS:
+        encoder = load_encoder("minilm", progress=part(progress, 0, 0.05))
+        index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))[0]
+    return index
+
+
+def plain_words(corpus: Corpus) -> set[str]:
+    """Function words, in lower case. In English, also those that this text happens to lack."""
+    english = language.language_of(corpus) in ("en", language.UNKNOWN)
+    own = {word.lower() for word in language.stop_words(corpus)}
+    return own.union(language.stop_list("en") if english else ())
 
 
 def match_words(corpus: Corpus, question: str, space: Space | None) -> list[Match]:
@@ -106,7 +124,8 @@ def match_words(corpus: Corpus, question: str, space: Space | None) -> list[Matc
     That suits any model, whether its cosines run high or low.
     """
     words = list(dict.fromkeys(word.lower() for word in tokenize(question, corpus.options)))
-    words = [word for word in words if word not in PLAIN_WORDS] or words
+    plain = plain_words(corpus)
+    words = [word for word in words if word not in plain] or words
     if not 1 <= len(words) <= QUESTION_WORDS:
         raise InputError(
             f"Type a question of 1 to {QUESTION_WORDS} words, not counting function words."
@@ -119,9 +138,28 @@ def match_words(corpus: Corpus, question: str, space: Space | None) -> list[Matc
             matches += [
                 Match(word, found.lower(), 0.999 * (cosine - floor) / (1 - floor))
                 for found, cosine in zip(near["word"], near["similarity"], strict=True)
-                if cosine > floor and found.lower() not in PLAIN_WORDS.union(words)
+                if cosine > floor and found.lower() not in plain and found.lower() not in words
             ]
     return matches
+
+
+def with_embeddings(
+    corpus: Corpus,
+    index: Passages,
+    question: str,
+    matches: list[Match],
+    progress: Progress = silent,
+) -> np.ndarray:
+    encoder, keywords = load_encoder("minilm"), index.scores(matches)
+    keywords /= sum(index.idf(word) for word in {match.asked for match in matches})
+    asked = embed_texts(encoder, [question])[0]
+    if index.vectors is not None:
+        return (keywords + index.vectors @ asked) / 2
+    best, scores = top(np.where(keywords > 0, keywords, -np.inf), REREAD), np.zeros(len(keywords))
+    if len(best):
+        vectors = embed_spans(encoder, corpus, index.spans[best], progress)[0]
+        scores[best] = (keywords[best] + vectors @ asked) / 2
+    return scores
 
 
 def search_passages(
@@ -131,14 +169,20 @@ def search_passages(
     n: int = 10,
     *,
     unit: str = "sentences",
+    sentence: bool = False,
     index: Passages | None = None,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
     """passage, document, score, and the `same` and `similar` words that it matched on.
 
-    Without a model this is keyword search. Pass `index_passages(corpus)` to ask many questions.
+    Without a model this is keyword search. `sentence` adds MiniLM, which is downloaded once.
+    Pass `index_passages(corpus)` to ask many questions.
     """
-    matches, index = match_words(corpus, question, space), index or index_passages(corpus, unit)
+    matches = match_words(corpus, question, space)
+    index = index or index_passages(corpus, unit, sentence=sentence, progress=progress)
     scores, rows = index.scores(matches), []
+    if sentence:
+        scores = with_embeddings(corpus, index, question, matches, progress)
     for place in top(np.where(scores > 0, scores, -np.inf), n).tolist():
         best: dict[str, str] = {}
         for asked, found, _ in sorted(matches, key=lambda match: -match.weight):
@@ -162,7 +206,7 @@ def _excerpt(text: str, words: list[str]) -> str:
     """A long passage, from just before its first match."""
     if len(text) <= _SHOWN:
         return text
-    match = re.search(rf"\b({'|'.join(map(re.escape, words))})\b", text, re.IGNORECASE)
+    match = words and re.search(rf"\b({'|'.join(map(re.escape, words))})\b", text, re.IGNORECASE)
     start = max(match.start() - _SHOWN // 5, 0) if match else 0
     end = start + _SHOWN
     return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))

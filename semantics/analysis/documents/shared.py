@@ -1,7 +1,7 @@
 """Passages that two documents nearly share: quotations, borrowings and close paraphrases.
 
-Both are cut into short, overlapping windows. Windows with like words, or like averaged vectors,
-are seeds. Each seed is aligned word by word and grown for as long as the match goes on. Similar
+Both are cut into short, overlapping windows. Windows with the same phrases or with like words are
+seeds. Each seed is aligned word by word and grown for as long as the match goes on. Similar
 words earn part of what identical ones do. A paraphrase in another word order is missed.
 """
 
@@ -9,24 +9,36 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from semantics import limits
 from semantics.analysis.documents import vectors
-from semantics.analysis.documents.search import PLAIN_WORDS
+from semantics.analysis.documents.overlap import run_codes
+from semantics.analysis.documents.search import plain_words
+from semantics.analysis.documents.smith_waterman import align
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import Matrix, dense, top, unit_rows
+from semantics.measures import Matrix, nearest_rows, top
+from semantics.models.counts.counting import span_counts
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 SAME, SIMILAR = "same", "similar"
 _STEP = 8  # words; a window is two steps
-_SEEDS = 2_000  # of each kind
+_SEEDS = 3_000
+_PLACES = 30  # windows in which a word or phrase is looked up, so that work grows with the text
+_STAND_INS = 3  # similar words that are looked up for each word
 _REACH = 300  # words on each side of a seed; a longer match comes in parts
 _CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
 _COLUMNS = ["first", "second", "score", "identical", "similar"]
 Marked = list[tuple[str, str]]  # pieces of text, each with SAME, SIMILAR or ""
+
+
+class Shared(NamedTuple):
+    table: pd.DataFrame
+    marked: list[list[Marked]]  # the two sides of each row
+    cosine: float  # from which words count as similar
 
 
 class _Text(NamedTuple):
@@ -41,26 +53,36 @@ def shared_passages(
     first: str | int,
     second: str | int,
     space: Space | None = None,
-    n: int = 20,
+    n: int | None = 20,
     *,
     least: float = 10,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """first, second, score, and how many of the aligned words are identical and similar.
 
-    A score of `least` is about seven identical words. attrs["marked"] holds each pair's marked
-    text, and attrs["cosine"] the cosine from which words count as similar.
+    A score of `least` is about seven identical words. `n=None` gives all.
     """
-    from semantics.analysis.documents.smith_waterman import align
+    return find_shared(corpus, first, second, space, least=least, progress=progress).table[:n]
 
+
+def find_shared(
+    corpus: Corpus,
+    first: str | int,
+    second: str | int,
+    space: Space | None = None,
+    *,
+    least: float = 10,
+    progress: Progress = silent,
+) -> Shared:
     names, index = corpus.metadata["name"].astype(str).to_numpy(object), dict[str, int]()
     numbers = [vectors.find_document(names, document) for document in (first, second)]
     if numbers[0] == numbers[1]:
         raise InputError("Choose two different documents.")
     a, b = (_read(corpus, number, index, part(progress, 0, 0.1)) for number in numbers)
-    content = np.array([word not in PLAIN_WORDS for word in index], bool)
+    plain = plain_words(corpus)
+    content = np.array([word not in plain for word in index], bool)
     unit, cosine = _word_vectors(list(index), content, space, part(progress, 0.1, 0.2))
-    seeds = _seeds(a.ids, b.ids, content, unit, part(progress, 0.2, 0.7))
+    seeds = _seeds(a.ids, b.ids, content, unit, cosine, part(progress, 0.2, 0.7))
 
     def aligned(seed: np.ndarray, reach: int) -> tuple[float, np.ndarray]:
         starts = np.maximum(seed - reach, 0)
@@ -90,25 +112,22 @@ def shared_passages(
             found.append((total, pairs))
 
     rows, marked = [], []
-    for total, pairs in sorted(found, key=lambda match: -match[0])[:n]:
+    for total, pairs in sorted(found, key=lambda match: -match[0]):
         x, y = a.ids[pairs[:, 0]], b.ids[pairs[:, 1]]
         alike = (unit[x] * unit[y]).sum(axis=1) >= cosine
         marks = np.where(x == y, SAME, np.where(alike, SIMILAR, "")).tolist()
         marked.append([_marked(a, pairs[:, 0], marks), _marked(b, pairs[:, 1], marks)])
         texts = ["".join(piece for piece, _ in side) for side in marked[-1]]
         rows.append((*texts, round(total, 1), marks.count(SAME), marks.count(SIMILAR)))
-    table = pd.DataFrame(rows, columns=_COLUMNS)
-    table.attrs = {"marked": marked, "cosine": cosine, "found": len(found)}
-    return table
+    return Shared(pd.DataFrame(rows, columns=_COLUMNS), marked, cosine)
 
 
-def mark_words(text: str, same: list[str], similar: list[str]) -> Marked:
+def mark_words(corpus: Corpus, text: str, same: list[str], similar: list[str]) -> Marked:
+    """`same` and `similar` are words as the corpus counts them, such as lemmas."""
     marks = dict.fromkeys(similar, SIMILAR) | dict.fromkeys(same, SAME)
-    return [(piece, marks.get(piece.lower(), "")) for piece in _pieces(text)]
-
-
-def _pieces(text: str) -> list[str]:
-    return tokens.segments(text, tokens.TokenOptions(lowercase=False))
+    pieces = tokens.segments(text, corpus.options)
+    read = ("".join(tokens.tokenize(piece, corpus.options)).lower() for piece in pieces)
+    return [(piece, marks.get(word, "")) for piece, word in zip(pieces, read, strict=True)]
 
 
 def _read(corpus: Corpus, number: int, index: dict[str, int], progress: Progress) -> _Text:
@@ -120,7 +139,7 @@ def _read(corpus: Corpus, number: int, index: dict[str, int], progress: Progress
             "finding shared passages. Compare smaller documents."
         )
     progress(0, "Reading")
-    pieces = _pieces(corpus.text(number))
+    pieces = tokens.segments(corpus.text(number), corpus.options)
     progress(0.5, "Reading")
     words = {piece: piece.strip("_").lower() for piece in set(pieces) if tokens.is_word(piece)}
     places = [place for place, piece in enumerate(pieces) if piece in words]
@@ -146,31 +165,54 @@ def _word_vectors(
 
 
 def _seeds(
-    a: np.ndarray, b: np.ndarray, content: np.ndarray, unit: np.ndarray, progress: Progress
+    a: np.ndarray,
+    b: np.ndarray,
+    content: np.ndarray,
+    unit: np.ndarray,
+    cosine: float,
+    progress: Progress,
 ) -> np.ndarray:
     """The middles of the likeliest pairs of windows: for each window of a, its best in b."""
-    from scipy import sparse
-
-    if not len(a) or not len(b):
+    if min(len(a), len(b)) < 3:
         return np.zeros((0, 2), int)
-    windows = []
-    for ids in a, b:
-        starts = np.minimum(np.arange(0, max(len(ids), _STEP + 1) + _STEP, _STEP), len(ids))
-        steps = vectors.span_rows(ids, starts, len(content))[:, content]
-        windows.append(steps[:-1] + steps[1:])
-    weights, split = vectors.tfidf_rows(sparse.vstack(windows, "csr")), windows[0].shape[0]
-    kinds: list[Matrix] = [weights, *([unit_rows(weights @ unit[content])] if unit.any() else [])]
-    seeds = []
-    for done, rows in enumerate(kinds):
-        turned = rows[split:].T.tocsr() if sparse.issparse(rows) else rows[split:].T
-        best, scores = np.zeros(split, int), np.zeros(split)
-        for start in range(0, split, 200):
-            progress((done + start / split) / len(kinds), "Looking for like passages")
-            block = slice(start, min(start + 200, split))
-            cosines = dense(rows[block] @ turned)
-            best[block], scores[block] = cosines.argmax(axis=1), cosines.max(axis=1)
-        seeds += [(i, best[i]) for i in top(scores, _SEEDS)]
-    return (np.unique(seeds, axis=0) + 1) * _STEP
+    phrases, distinct = pd.factorize(np.concatenate([run_codes(a, 3), run_codes(b, 3)]))
+    words = [_windows(ids, len(ids), len(content)) for ids in (a, b)]
+    words[0] = words[0] @ _stand_ins(a, b, unit, cosine, part(progress, 0, 0.5))
+    sides = [
+        [own[:, content], _windows(triples, len(ids), len(distinct))]
+        for own, ids, triples in zip(words, (a, b), np.split(phrases, [len(a) - 2]), strict=True)
+    ]
+    weights, split = vectors.tfidf_rows(sparse.block_array(sides)), words[0].shape[0]
+    places = weights[split:].T.tocsr()
+    earlier = np.arange(places.nnz) - np.repeat(places.indptr[:-1], np.diff(places.indptr))
+    places.data[earlier >= _PLACES] = 0
+    places.eliminate_zeros()
+    best, scores = np.zeros(split, int), np.zeros(split)
+    for start in range(0, split, 2_000):
+        progress(0.5 + 0.5 * start / split, "Looking for like passages")
+        block = slice(start, min(start + 2_000, split))
+        cosines = weights[block] @ places
+        best[block], scores[block] = cosines.argmax(axis=1), cosines.max(axis=1).toarray()
+    chosen = top(np.where(scores > 0, scores, -np.inf), _SEEDS)
+    return (np.column_stack([chosen, best[chosen]]) + 1) * _STEP
+
+
+def _windows(ids: np.ndarray, words: int, size: int) -> Matrix:
+    """windows x size: how often each id occurs in each window of a text of so many words."""
+    starts = np.minimum(np.arange(0, max(words, _STEP + 1) + _STEP, _STEP), len(ids))
+    steps = span_counts(ids, starts, size).T.tocsr()
+    return steps[:-1] + steps[1:]
+
+
+def _stand_ins(
+    a: np.ndarray, b: np.ndarray, unit: np.ndarray, cosine: float, progress: Progress
+) -> Matrix:
+    """words x words: each word stands for itself, and one of a for a few similar ones of b."""
+    own, others = (ids[unit[ids].any(axis=1)] for ids in (np.unique(a), np.unique(b)))
+    near, cosines = nearest_rows(unit[own], _STAND_INS + 1, unit[others], progress=progress)
+    rows, ranks = np.nonzero((cosines >= cosine) & (others[near] != own[:, None]))
+    cells = np.full(len(rows), 0.5), (own[rows], others[near[rows, ranks]])
+    return sparse.eye_array(len(unit)) + sparse.csr_array(cells, (len(unit), len(unit)))
 
 
 def _marked(text: _Text, words: np.ndarray, marks: list[str]) -> Marked:

@@ -3,15 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from semantics import limits
 from semantics.analysis.clusters.kmeans import dot_products
-from semantics.analysis.documents.vectors import DocumentVectors
-from semantics.analysis.maps.projection import project
+from semantics.analysis.documents.vectors import METHODS, DocumentVectors, document_vectors
+from semantics.analysis.maps.projection import Projection, project
+from semantics.contextual.tagged import built_in_senses
 from semantics.corpus.concordance import spread
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
 from semantics.measures import top
-from semantics.progress import Progress, part, silent
+from semantics.progress import Progress, silent
+from semantics.space import Space
 
-MOST = 2_000  # documents that are all compared with each other, or mapped
+MOST = 2_000  # documents that are all compared with each other
 
 
 def nearest_documents(
@@ -19,8 +24,8 @@ def nearest_documents(
 ) -> pd.DataFrame:
     """document and similarity, indexed by position. `document` is a name or a position."""
     number = vectors.find(document)
-    cosines = (vectors.weights @ vectors.word_scores(number)).clip(-1, 1).astype(float)
-    others = _usable(vectors)[vectors.usable != number]
+    cosines = vectors.cosines(number).clip(-1, 1).astype(float)
+    others = vectors.compared[vectors.usable != number]
     rows = others[top(-cosines[others] if farthest else cosines[others], n)]
     return pd.DataFrame({"document": vectors.names[rows], "similarity": cosines[rows]}, rows)
 
@@ -33,6 +38,11 @@ def explain_match(
     The cosine is a sum over the words of either document: each word's weight, times its dot
     product with the other document. A word's contribution is the mean of the two.
     """
+    if vectors.encoded is not None:
+        raise InputError(
+            "An encoder's vector is no sum over words, so a match does not split into words. "
+            "Use tf-idf, LSA or word vectors for that."
+        )
     pair = [vectors.find(first), vectors.find(second)]
     a, b = vectors.weights[pair].toarray()
     parts = (a * vectors.word_scores(pair[1]) + b * vectors.word_scores(pair[0])) / 2
@@ -45,16 +55,10 @@ def explain_match(
 def document_similarities(
     vectors: DocumentVectors, most: int = 300, *, progress: Progress = silent
 ) -> pd.DataFrame:
-    """Every cosine among the `most` longest documents. attrs["positions"] says which they are."""
-    if not 2 <= most <= MOST:
-        raise InputError(f"Compare 2 to {MOST:,} documents, not {most:,}.")
-    rows = np.sort(_usable(vectors)[top(vectors.lengths[vectors.usable], most)])
-    cosines = dot_products(vectors.rows(rows), progress).clip(-1, 1)
-    table = pd.DataFrame(
-        cosines, pd.Index(vectors.names[rows], name="document"), vectors.names[rows]
-    )
-    table.attrs["positions"] = tuple(rows.tolist())
-    return table
+    """Every cosine among the `most` longest documents."""
+    rows = _longest(vectors, most)
+    cosines, names = dot_products(vectors.rows(rows), progress).clip(-1, 1), vectors.names[rows]
+    return pd.DataFrame(cosines, pd.Index(names, name="document"), names)
 
 
 def document_extremes(
@@ -74,39 +78,64 @@ def document_extremes(
         "least similar": names[np.nanargmin(cosines, axis=1)],
         "lowest": np.nanmin(cosines, axis=1),
     }
-    extremes = pd.DataFrame(columns, list(table.attrs["positions"]))
+    extremes = pd.DataFrame(columns, _longest(vectors, most))
     return extremes.sort_values("highest", ascending=False, kind="stable")
 
 
 def document_map(
-    vectors: DocumentVectors, method: str = "pca", most: int = 1_000, *, progress: Progress = silent
+    vectors: DocumentVectors,
+    method: str = "tsne",
+    most: int = limits.MAP_POINTS,
+    *,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
-    """document, x and y for an even sample, indexed by position. `attrs` is as for `word_map`."""
-    rows = spread(_usable(vectors), most)
-    result = project(vectors.rows(rows), method, progress=part(progress, 0.1, 1))
+    """document, x and y, indexed by position. Of more than `most`, an even sample is mapped."""
+    return document_layout(vectors, method, most, progress=progress)[0]
+
+
+def document_layout(
+    vectors: DocumentVectors,
+    method: str,
+    most: int = limits.MAP_POINTS,
+    *,
+    progress: Progress = silent,
+) -> tuple[pd.DataFrame, Projection]:
+    """`document_map`, and the projection behind it."""
+    rows = spread(vectors.compared, most)
+    result = project(vectors.rows(rows), method, progress=progress)
     x, y = result.points.T
-    table = pd.DataFrame({"document": vectors.names[rows], "x": x, "y": y}, rows)
-    table.attrs = {name: v for name, v in result._asdict().items() if name != "points"}
-    return table
+    return pd.DataFrame({"document": vectors.names[rows], "x": x, "y": y}, rows), result
 
 
 def example_document(vectors: DocumentVectors) -> int:
     """One about a third of the way in: of the State of the Union addresses, one of Lincoln's."""
-    return int(_usable(vectors)[len(vectors.usable) * 31 // 100])
+    return int(vectors.compared[len(vectors.usable) * 31 // 100])
 
 
-def example_pair(vectors: DocumentVectors) -> tuple[int, int]:
-    """The closest pair among the longest documents."""
-    table = document_similarities(vectors)
-    above = np.where(np.tri(len(table), dtype=bool), -np.inf, table.to_numpy())
-    first, second = divmod(int(above.argmax()), len(table))
-    return table.attrs["positions"][first], table.attrs["positions"][second]
+def compare_sentences(
+    first: str, second: str, space: Space, *, sentence: bool = False, progress: Progress = silent
+) -> pd.DataFrame:
+    """vectors, cosine and unrelated. With `sentence`, MiniLM takes part, and is downloaded once.
+
+    Each kind of vector has its own level, so `unrelated` is the mean cosine of the two with some
+    80 other English sentences. Those also give the idf weights.
+    """
+    if not all(map(tokenize, (first, second))):
+        raise InputError("Type two sentences, each with at least one word.")
+    others = [" ".join(tokens) for tokens in built_in_senses().sentences[::2]]
+    corpus = Corpus.from_texts([first, second, *others])
+    rows: list[tuple[str, float, float]] = []
+    for method in ["tfidf", "average", "lm", *["sentence"] * sentence]:
+        progress(len(rows) / 4, METHODS[method])
+        known = method != "average" or any(word in space for word in corpus.words)
+        vectors = document_vectors(corpus, method, space=space) if known else None
+        if vectors is not None and np.isin([0, 1], vectors.usable).all():
+            cosines = np.array([vectors.cosines(0), vectors.cosines(1)], float).clip(-1, 1)
+            rows.append((METHODS[method], cosines[0, 1], cosines[:, 2:].mean()))
+    return pd.DataFrame(rows, columns=["vectors", "cosine", "unrelated"])
 
 
-def _usable(vectors: DocumentVectors) -> np.ndarray:
-    if len(vectors.usable) < 2:
-        raise InputError(
-            "Fewer than two documents have a vector, so there is nothing to compare. Use a corpus "
-            "of several documents, or split this one on the Corpus page."
-        )
-    return vectors.usable
+def _longest(vectors: DocumentVectors, most: int) -> np.ndarray:
+    if not 2 <= most <= MOST:
+        raise InputError(f"Compare 2 to {MOST:,} documents, not {most:,}.")
+    return np.sort(vectors.compared[top(vectors.lengths[vectors.compared], most)])

@@ -1,26 +1,39 @@
-"""Documents as vectors: tf-idf, LSA (Deerwester et al. 1990) or averaged word vectors.
+"""Documents as vectors: tf-idf, LSA (Deerwester et al. 1990), averaged word vectors, or an encoder.
 
-All three are weighted sums over a document's words. They differ in the vector that stands for a
-word: an axis of its own, its row of an SVD, or its vector in a model. Only the weights and the word
-vectors are kept, so a million short documents take little more room than their text.
+The first three are weighted sums over a document's words. They differ in the vector that stands
+for a word: an axis of its own, its row of an SVD, or its vector in a model. Only the weights and
+the word vectors are kept, so a million short documents take little more room than their text.
 """
 
 import re
+import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis.documents.embedding import embed_spans
+from semantics.contextual.loading import load_encoder
+from semantics.corpus import language
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import Matrix, ratio, row_norms, scale_rows, unit_rows, with_values
+from semantics.models.counts.counting import span_counts
+from semantics.models.counts.svd import truncated_svd
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
-METHODS = {"tfidf": "tf-idf", "lsa": "LSA", "average": "Word vectors"}
+METHODS = {
+    "tfidf": "tf-idf",
+    "lsa": "LSA",
+    "average": "Word vectors",
+    "sentence": "Sentence embeddings",
+    "lm": "Language model",
+}
+ENCODERS = {"sentence": "minilm", "lm": "bilm"}
 LSA_WORDS = 50_000  # the most frequent
 LSA_DOCUMENTS = 50_000  # the SVD sees an even sample of this many; the rest are folded in
 _SPARSE_DIMENSIONS = 200
@@ -32,15 +45,36 @@ class DocumentVectors:
     names: np.ndarray  # of the documents
     lengths: np.ndarray  # of the documents, in words
     words: list[str]
-    weights: Matrix  # documents x words, scaled so that each document's vector has length 1
+    content: np.ndarray  # which of them are no function words
+    weights: Matrix  # documents x words, scaled so that each document's sum has length 1
     basis: np.ndarray | None  # words x dimensions; None gives each word an axis
+    encoded: np.ndarray | None  # documents x dimensions, from an encoder, in place of the sums
     usable: np.ndarray  # the documents whose vectors are not zero
-    coverage: float  # the share of the text's words that have a vector
+    coverage: float  # the share of the text's words that have a vector, or that were read
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
+
+    @property
+    def compared(self) -> np.ndarray:
+        """The usable documents, if there are enough to compare."""
+        if len(self.usable) < 2:
+            raise InputError(
+                "Fewer than two documents have a vector, so there is nothing to compare. Use a "
+                "corpus of several documents, or split this one on the Corpus page."
+            )
+        return self.usable
 
     def rows(self, documents: Sequence[int] | np.ndarray) -> Matrix:
         """The vectors of these documents."""
+        if self.encoded is not None:
+            return self.encoded[np.asarray(documents)]
         weights = self.weights[np.asarray(documents)]
         return weights if self.basis is None else weights @ self.basis
+
+    def cosines(self, document: int) -> np.ndarray:
+        """Every document's cosine with one."""
+        if self.encoded is not None:
+            return self.encoded @ self.encoded[document]
+        return self.weights @ self.word_scores(document)
 
     def word_scores(self, document: int) -> np.ndarray:
         """Each word's dot product with a document."""
@@ -89,13 +123,17 @@ def document_vectors(
     dimensions: int = 100,
     progress: Progress = silent,
 ) -> DocumentVectors:
-    """`dimensions` is for "lsa", and `space` for "average"."""
+    """`dimensions` is for "lsa", and `space` for "average". "sentence" downloads MiniLM, once."""
     if method not in METHODS:
         raise InputError(f"There is no method “{method}”. Use one of: {', '.join(METHODS)}.")
     progress(0, "Counting words")
-    weights = tfidf_rows(span_rows(corpus.ids, corpus.document_token_starts, len(corpus.words)))
-    kept, basis = np.arange(len(corpus.words)), None
-    if method == "lsa":
+    weights = tfidf_rows(span_counts(corpus.ids, corpus.document_token_starts, len(corpus.words)).T)
+    kept, basis, encoded, read = np.arange(len(corpus.words)), None, None, 1.0
+    if method in ENCODERS:
+        encoder = load_encoder(ENCODERS[method], progress=part(progress, 0, 0.05))
+        spans = np.column_stack([corpus.document_starts[:-1], corpus.document_starts[1:]])
+        encoded, read = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))
+    elif method == "lsa":
         kept = kept[:LSA_WORDS]
         basis = _lsa(weights[:, kept], dimensions, part(progress, 0.2, 0.8))
     elif method == "average":
@@ -115,25 +153,18 @@ def document_vectors(
         lengths = np.concatenate(norms)
         weights = scale_rows(weights, ratio(lengths > 1e-5, lengths).astype(np.float32))
         weights.eliminate_zeros()
+    words, content = [corpus.words[i] for i in kept.tolist()], set(language.content_words(corpus))
     return DocumentVectors(
         corpus.metadata["name"].astype(str).to_numpy(object),
         np.diff(corpus.document_token_starts),
-        [corpus.words[i] for i in kept.tolist()],
+        words,
+        np.array([word in content for word in words], bool),
         weights,
         basis,
+        encoded,
         np.flatnonzero(np.diff(weights.indptr)),
-        float(corpus.counts[kept].sum() / len(corpus.ids)),
+        float(read * corpus.counts[kept].sum() / len(corpus.ids)),
     )
-
-
-def span_rows(ids: np.ndarray, starts: np.ndarray, size: int) -> Matrix:
-    """spans x words: how often each word occurs from each start to the next."""
-    from scipy import sparse
-
-    cells = np.ones(len(ids), np.float32), ids, starts.astype(np.int32)
-    table = sparse.csr_array(cells, (len(starts) - 1, size)).tocsc()
-    table.sum_duplicates()  # they lie side by side now, so nothing needs sorting
-    return table.tocsr()
 
 
 def tfidf_rows(counts: Matrix) -> Matrix:
@@ -141,6 +172,7 @@ def tfidf_rows(counts: Matrix) -> Matrix:
 
     With the textbook's N / df, the words that two lone documents share would all weigh nothing.
     """
+    counts = counts.tocsr().astype(np.float32)
     df = np.bincount(counts.indices, minlength=counts.shape[1])
     idf = np.log((counts.shape[0] + 1) / np.maximum(df, 1)).astype(np.float32)
     return unit_rows(with_values(counts, np.log2(1 + counts.data) * idf[counts.indices]))
@@ -158,16 +190,12 @@ def word_vectors(
     known = np.flatnonzero((rows >= 0) & (space.norms[rows] > 0))
     unit = space.unit(rows[known])
     if space.is_sparse and len(known):
-        from semantics.models.counts.svd import truncated_svd
-
         w, singular, _ = truncated_svd(unit, _SPARSE_DIMENSIONS, progress=progress)
         unit = unit_rows(w * singular)
     return known, unit.astype(np.float32) if len(known) else np.zeros((0, 1), np.float32)
 
 
 def _lsa(weights: Matrix, dimensions: int, progress: Progress) -> np.ndarray:
-    from semantics.models.counts.svd import truncated_svd
-
     if not 1 <= dimensions <= limits.DIMENSIONS:
         raise InputError(f"Use 1 to {limits.DIMENSIONS:,} dimensions, not {dimensions:,}.")
     sample = weights[spread(np.arange(weights.shape[0]), LSA_DOCUMENTS)]

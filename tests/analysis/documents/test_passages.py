@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import Corpus, InputError, Space
+from semantics.analysis.documents.shared import find_shared
 from semantics.analysis.documents.smith_waterman import align
 from semantics.corpus.tokens import TokenOptions
 
@@ -55,11 +56,31 @@ def test_a_planted_paraphrase_is_the_only_find(space):
         f"{noise(1, 900)} {first} {noise(2, 500)}",
         f"{noise(3, 203)} {second} {noise(4, 700)}",
     ]
-    table = semantics.shared_passages(Corpus.from_texts(texts), 0, "document 2", space)
+    table, marked, _ = find_shared(Corpus.from_texts(texts), 0, "document 2", space)
     assert table.drop(columns="score").to_numpy().tolist() == [[first, second, 11, 2]]
-    marked = table.attrs["marked"][0][1]
+    marked = marked[0][1]
     assert [text for text, mark in marked if mark == "similar"] == ["fast", "hound"]
     assert (" right ", "") in marked
+
+
+def test_a_passage_of_similar_words_alone_is_found():
+    vectors = np.random.default_rng(0).normal(size=(420, 100)).astype("f4")
+    vectors[10:20] = vectors[:10] + 0.3 * vectors[10:20]
+    words = [f"{side}{i}" for side in "xy" for i in range(10)]
+    texts = [f"{noise(i, 300)} {' '.join(words[i : i + 10])} {noise(i + 1, 99)}" for i in (0, 10)]
+    space = Space([*words, *FILLER], vectors)
+    assert semantics.shared_passages(Corpus.from_texts(texts), 0, 1, space)["similar"][0] == 10
+
+
+def test_the_documents_that_share_text_are_found_unasked():
+    texts, long, short = [noise(i, 200) for i in range(30)], noise(40, 20), noise(41, 8)
+    for i, copy in (3, long), (17, f"{long} x {long}"), (5, short), (29, short):
+        texts[i] += f" only{i} {copy}"
+    halves = short.split()  # a run across two documents is none
+    texts += ["", " ".join(halves[:4]), " ".join(halves[4:])]
+    table = semantics.sharing_documents(Corpus.from_texts(texts))
+    assert table.iloc[:, 2:].to_numpy().tolist() == [[14, 3, 17], [2, 5, 29]]
+    assert semantics.sharing_documents(Corpus.from_texts(["a b c", "a b"])).empty
 
 
 def test_a_long_copy_is_covered_once():
@@ -69,7 +90,9 @@ def test_a_long_copy_is_covered_once():
     assert 1_490 <= table["identical"].sum() <= 1_500 and len(table) < 7
 
 
-@pytest.mark.parametrize("texts", [["cat", "dog"], ["the of", "the of"], ["cat", ""]])
+@pytest.mark.parametrize(
+    "texts", [["cat", "dog"], ["the of", "the of"], ["cat", ""], ["a b c", "d e f g"]]
+)
 def test_tiny_documents_share_nothing(space, texts):
     assert semantics.shared_passages(Corpus.from_texts(texts), 0, 1, space).empty
 

@@ -41,8 +41,33 @@ def test_topics_are_found(vectors):
     assert (topic["document"] != topic["least similar"]).all()
     far = semantics.nearest_documents(vectors, 7, 1, farthest=True)
     assert far["similarity"].iloc[0] == pytest.approx(table["lowest"][7], abs=1e-5)
-    spread = semantics.document_map(vectors)[["x", "y"]].groupby(np.arange(60) % 3)
+    spread = semantics.document_map(vectors, "pca")[["x", "y"]].groupby(np.arange(60) % 3)
     assert spread.std().max().max() * 3 < spread.mean().std().min()
+
+
+def test_clusters_are_the_topics_and_bear_their_words(vectors, planted):
+    table = semantics.cluster_documents(vectors, 3)
+    assert table["document"].tolist() == planted.metadata["name"].tolist()
+    assert len(set(zip(table["cluster"], planted.metadata["topic"], strict=True))) == 3
+    own = set(planted.select(planted.metadata["topic"] == "drink").words) - {"the"}
+    assert len(set(table["name"][1].split(" · ")) & own) == 3
+
+
+def test_copies_make_one_cluster():
+    vectors = semantics.document_vectors(Corpus.from_texts(["red tea", "", *["old car"] * 3]))
+    table = semantics.cluster_documents(vectors, 4)
+    assert table["cluster"].tolist() == [2, 0, 1, 1, 1]
+    with pytest.raises(InputError, match="1 to 4 clusters"):
+        semantics.cluster_documents(vectors, 5)
+
+
+def test_a_long_document_is_read_in_parts_from_start_to_end():
+    tea, car = "We drink tea. " * 500, "They drive cars. " * 500
+    vectors = semantics.document_vectors(Corpus.from_texts([tea + car, tea, car, ""]), "lm")
+    assert vectors.coverage == pytest.approx(3 * 4 * 80 / 6_000, abs=0.02)
+    both = vectors.cosines(0)
+    assert both[1] == pytest.approx(both[2], abs=0.03) and both[1] > vectors.cosines(1)[2]
+    assert vectors.usable.tolist() == [0, 1, 2]
 
 
 @pytest.mark.parametrize("other", [3, 4])
