@@ -17,6 +17,7 @@ from semantics.files.conllu import join_parses
 from semantics.files.metadata import as_text, edited, joined
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.tables import read_table
+from semantics.files.unclear import Unclear
 from semantics.files.unpack import File, Source
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
@@ -60,7 +61,13 @@ def read_corpus(
 
 
 def check_options(options: dict[str, Any], owner: str, others: Iterable[str] = ()) -> None:
-    known = [*others, *PrepareOptions.describe(), "edits", *TokenOptions.describe()]
+    known = [
+        *others,
+        *PrepareOptions.describe(),
+        "edits",
+        "unclear_encoding",
+        *TokenOptions.describe(),
+    ]
     refuse_unknown(options, known, owner)
 
 
@@ -77,7 +84,9 @@ def prepared(
     prepare = PrepareOptions.pick(options | {"metadata": named})
     texts, table, notes = without_lines(texts, table, prepare)
     if sheet is not None:
-        table, remarks = joined(table, _table(sheet), Path(named or "metadata").name)
+        table, remarks = joined(
+            table, _table(sheet, options.get("unclear_encoding")), Path(named or "metadata").name
+        )
         notes += remarks
     source, tokens = about["source"], TokenOptions.pick(options)
     given = source.get("options", {}) | prepare.changed() | ({"edits": edits} if edits else {})
@@ -94,7 +103,7 @@ def reread(corpus: Corpus, *, progress: Progress = silent, **options: Any) -> Co
     return prepared(texts, corpus.metadata, options, progress, **about)
 
 
-def _table(source: Source | pd.DataFrame) -> pd.DataFrame:
+def _table(source: Source | pd.DataFrame, encoding: str | None) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         table = source if isinstance(source.index, pd.RangeIndex) else source.reset_index()
         return table.rename(columns=str).apply(as_text)
@@ -103,7 +112,13 @@ def _table(source: Source | pd.DataFrame) -> pd.DataFrame:
         if not path.is_file():
             raise InputError(f"There is no file “{path}”. Check the path of the metadata.")
         source = File(path.name, path.read_bytes())
-    return read_table(source.name, source.data)
+    try:
+        return read_table(source.name, source.data, header=True)
+    except Unclear as error:
+        if encoding is None and "encoding" in error.choices:  # `encoding` is for the texts
+            error.choices = {"unclear_encoding": error.choices["encoding"]}
+            raise
+        return read_table(source.name, source.data, encoding=encoding, header=True)
 
 
 def _name(source: Source) -> str:

@@ -50,6 +50,13 @@ def joined(
             f"No column of “{name}” names the files or the documents. Add one with names such as "
             f"{listed(list(metadata.get('file', metadata['name']).unique()[:2]))}."
         )
+    if _rows(metadata[by], [column]).count() and not column.startswith(
+        "column "
+    ):  # the first row is no header after all
+        cells = [list(table.columns), *table.to_numpy().tolist()]
+        return joined(
+            metadata, pd.DataFrame(cells).rename(columns=lambda i: f"column {i + 1}"), name
+        )
     others = table.drop(columns=column).reindex(rows).reset_index(drop=True)
     added = pd.DataFrame({label: typed(cells) for label, cells in others.items()})
     added = added.rename(columns=_label)

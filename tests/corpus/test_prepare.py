@@ -118,6 +118,13 @@ def test_a_table_beside_the_texts_describes_them(names):
         assert "match nothing, or repeat an earlier row: “lost.txt”." in corpus.notes[-1]
 
 
+@pytest.mark.parametrize("top", ["", "play,kind\n", "My plays\n\nplay,kind\n"])
+def test_a_table_of_words_alone_describes_texts_with_or_without_a_header(top):
+    sheet = File("about.csv", f"{top}henry v,history\nb,comedy\n".encode())
+    for corpus in (read_corpus([*PLAYS, sheet]), read_corpus(PLAYS, metadata=sheet)):
+        assert sorted(corpus.metadata.iloc[:, -1]) == ["comedy", "history"]
+
+
 def test_metadata_names_what_it_misses_and_can_be_edited():
     table = pd.DataFrame({"play": ["b"], "acts": [5]})
     edits = {"Henry_V": {"name": "Harry", "acts": "4", "mood": "proud"}}

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, widgets
+from pages.ui import address, controls, jobs, output, table_choice, widgets
 from pages.ui.text import listed, md
 from pages.views.corpus import add, words
 from semantics.corpus.corpus import Corpus
@@ -26,7 +26,6 @@ _SPLITS = {
 }
 _WORD_RULES = ["lowercase", "punctuation", "phrases", "markers", "emoji", "fold_marks"]
 _WORD_RULES += ["numbers", "addresses"]
-_OWN_CONTROLS = ("split", "passage_words", "text_column", "encoding", "header")
 _READ_AT_ONCE = 3_000_000  # words; a preview of more waits for a click
 _OFFERED = 150  # stop words
 
@@ -88,17 +87,26 @@ def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
             chosen["text_column"] = _select("text_column", columns, now, source["text_column"])
         if source.get("split"):
             chosen["split"] = _select("split", _SPLITS, now, source["split"])
-    shown = ["passage_words"] * ((chosen.get("split") or source.get("split")) in ("length", "auto"))
-    shown += [n for n in ReadOptions.describe() if n not in _OWN_CONTROLS]
+    relevant = {
+        "passage_words": (chosen.get("split") or source.get("split")) in ("length", "auto"),
+        "first_line": source.get("header") is not None,
+        "running_heads": source["read"] > sum(source.get("encodings", {}).values()),  # not all text
+        "unclear_encoding": "unclear_encoding" in now,
+    }
+    shown = [name for name, wanted in relevant.items() if wanted]
     with st.expander("How the files are read"):
         if found := list(source.get("encodings", {})):
             detected = "Detect" if "encoding" in now else f"{', '.join(found[:3])} (detected)"
             encodings = {"detect": detected} | {name: name for name in COMMON_ENCODINGS}
             chosen["encoding"] = _select("encoding", encodings, now, "detect")
         if (header := source.get("header")) is not None:
+            table_choice.show_rows(source.get("rows", []))
             asked = controls.toggle(_ABOUT["header"].label, "header_row", header)
             chosen["header"] = asked if asked != header else now.get("header")
-        return chosen | dict.fromkeys(shown) | widgets.settings_form(ReadOptions, shown, values=now)
+        chosen |= dict.fromkeys(shown) | widgets.settings_form(ReadOptions, shown, values=now)
+    if any(chosen.get(name) != now.get(name) for name in ("header", "first_line")):
+        chosen["text_column"] = None  # the columns will have other names
+    return chosen
 
 
 def _select(name: str, labels: dict[str, str], now: dict[str, Any], automatic: str) -> Any:
