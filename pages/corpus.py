@@ -14,6 +14,7 @@ from semantics.corpus.language import LANGUAGES
 from semantics.corpus.samples import SAMPLES
 
 _NOTES = 8  # shown at once
+_SMALL = 1_000_000  # words: too few for good vectors from the text alone
 _OPENING = 170  # characters
 VIEWS = {
     "Top words": words.top_words,
@@ -55,6 +56,7 @@ def summary(corpus: Corpus) -> None:
 
 def next_step(corpus: Corpus) -> None:
     built = [e.key for e in state.workspace().models() if e.about.get("corpus") == corpus.key]
+    small = corpus.language == "en" and len(corpus.ids) < _SMALL
     with st.container(horizontal=True, vertical_alignment="center"):
         if built:
             model = state.model_key() if state.model_key() in built else built[0]
@@ -64,9 +66,19 @@ def next_step(corpus: Corpus) -> None:
             "Build vectors", type="primary", help="SVD of PPMI, with settings that suit this text."
         ):
             jobs.build(corpus.key, "svd", then="map")
+        if small and controls.action(
+            "Build adapted vectors",
+            help="Reads your text through the ready-made Wikipedia model. Each vector is then "
+            "partly your text's and partly Wikipedia's.",
+        ):
+            jobs.build(corpus.key, "adapted", then="map")
         label = "Build another" if built else "Choose a method"
         link = {"corpus": corpus.key.removeprefix("sample-")}
         st.page_link("pages/models.py", label=label, icon=":material/tune:", query_params=link)
+    if small and not built:
+        st.caption(
+            "This text is small. Adapted vectors borrow from a larger model to make up for it."
+        )
 
 
 left, right = st.columns([1, 2], gap="medium")

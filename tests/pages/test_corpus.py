@@ -164,7 +164,9 @@ def test_paste_once_then_rename_and_delete(visitor):
     assert not visitor.workspace.files.list()
 
 
-def test_a_sample_builds_in_one_click_and_opens_on_the_map(student):
-    student.click("Build vectors")
+@pytest.mark.parametrize("method", ["svd", "adapted"])
+def test_a_sample_builds_in_one_click_and_opens_on_the_map(student, method):
+    student.click("Build vectors" if method == "svd" else "Build adapted vectors")
+    assert student.workspace.models()[0].about["method"] == method
     assert names(student) == ["Pets"]
     assert student.at.title[0].value == "Map"
