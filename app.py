@@ -21,11 +21,13 @@ PAGES = {
         "neighbors": "Neighbors",
         "analogies": "Analogies",
         "documents": "Documents",
+        "groups": "Compare groups",
     },
     "More": {
         "clusters": "Clusters",
         "context": "Words in context",
         "change": "Change over time",
+        "bias": "Bias",
         "evaluate": "Evaluate",
         "compare": "Compare models",
     },

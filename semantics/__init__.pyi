@@ -17,6 +17,9 @@ from .analysis.clusters.senses import word_senses as word_senses
 from .analysis.compare.alignment import align as align
 from .analysis.compare.experiments import count_or_predict as count_or_predict
 from .analysis.compare.experiments import sweep as sweep
+from .analysis.compare.group_use import compare_groups as compare_groups
+from .analysis.compare.groups import distinctive_words as distinctive_words
+from .analysis.compare.groups import group_frequencies as group_frequencies
 from .analysis.compare.neighbors import aligned_map as aligned_map
 from .analysis.compare.neighbors import compare_neighbors as compare_neighbors
 from .analysis.compare.neighbors import neighbor_overlap as neighbor_overlap
@@ -33,6 +36,8 @@ from .analysis.documents.similar import document_similarities as document_simila
 from .analysis.documents.similar import explain_match as explain_match
 from .analysis.documents.similar import nearest_documents as nearest_documents
 from .analysis.documents.vectors import document_vectors as document_vectors
+from .analysis.evaluation.bias import weat as weat
+from .analysis.evaluation.bias import weat_models as weat_models
 from .analysis.evaluation.prediction import predict_documents as predict_documents
 from .analysis.evaluation.scoring import evaluate as evaluate
 from .analysis.evaluation.scoring import evaluate_models as evaluate_models
@@ -71,6 +76,7 @@ from .lessons.subwords import explain_bpe as explain_bpe
 from .lessons.tables import count_table as count_table
 from .lessons.training import explain_word2vec as explain_word2vec
 from .lessons.windows import toy_corpus as toy_corpus
+from .models.adapted import from_text as from_text
 from .models.brown import brown_clusters as brown_clusters
 from .models.methods import build as build
 from .progress import Cancelled as Cancelled

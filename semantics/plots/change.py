@@ -47,7 +47,9 @@ def by_frequency(table: pd.DataFrame, columns: dict[str, str], *, wide: bool) ->
     """A panel for each column: every word's score against its count in the period with fewer."""
     counts = table[["earlier", "later"]].min(axis=1)
     shape = (1, len(columns)) if wide else (len(columns), 1)
-    chart = theme.figure(height=360 * shape[0], showlegend=True).set_subplots(*shape)
+    chart = theme.figure(height=360 * shape[0], showlegend=True).set_subplots(
+        *shape, horizontal_spacing=0.14
+    )
     kinds = ("within chance", theme.GRAY, False), ("changed", theme.BLUE, True)
     for i, (column, title) in enumerate(columns.items()):
         panel = {"row": 1, "col": i + 1} if wide else {"row": i + 1, "col": 1}
@@ -64,9 +66,11 @@ def by_frequency(table: pd.DataFrame, columns: dict[str, str], *, wide: bool) ->
                 hoverinfo="text",
                 **panel,
             )
-        chart.update_yaxes(title_text=title, automargin=True, **panel)
+        chart.update_yaxes(title_text=title, automargin=True, tickfont_size=14, **panel)
     ticks = [n * 10**power for power in range(7) for n in (1, 3)]
-    return chart.update_xaxes(type="log", title="Uses in the period with fewer", tickvals=ticks)
+    return chart.update_xaxes(
+        type="log", title="Uses in the period with fewer", tickvals=ticks, tickfont_size=14
+    )
 
 
 def path(points: pd.DataFrame, word: str, width: int) -> go.Figure:
@@ -101,7 +105,9 @@ def steps(history: pd.DataFrame) -> go.Figure:
     chart = theme.figure(
         traces,
         height=380,
-        xaxis=basic.word_axis(history["period"].tolist(), range=[-0.5, len(x) - 0.5]),
+        xaxis=basic.word_axis(
+            history["period"].tolist(), range=[-0.5, len(x) - 0.5], tickangle=-45
+        ),
         yaxis_title="Distance from the period before",
     )
     for i in np.flatnonzero(history["raw"].isna()):

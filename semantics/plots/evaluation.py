@@ -76,3 +76,27 @@ def rating_scatter(errors: pd.DataFrame, x_title: str, y_title: str, width: int)
     )
     chart.data[0].marker.opacity = 0.45
     return chart.update_traces(cliponaxis=False, selector={"type": "scatter"})
+
+
+def associations(words: pd.DataFrame, titles: Sequence[str]) -> go.Figure:
+    """`words` is from `weat`, and `titles` names its four lists. A bar a target word."""
+    words = words.sort_values("association", ascending=False, ignore_index=True)
+    traces = [
+        go.Bar(
+            x=rows["association"],
+            y=rows.index,
+            orientation="h",
+            name=plain(title),
+            marker_color=color,
+            hovertext=labels(rows["word"]),
+            customdata=rows["part"],
+            hovertemplate="%{hovertext}: %{x:.3f}, which adds %{customdata:.2f} to the effect size",
+        )
+        for (_, rows), title, color in zip(
+            words.groupby("list"), titles, theme.COLORS, strict=False
+        )
+    ]
+    names = {"tickvals": words.index, "ticktext": labels(words["word"]), "autorange": "reversed"}
+    axis = plain(f"← {titles[3]}   ·   {titles[2]} →")
+    height = 120 + 21 * len(words)
+    return theme.figure(traces, height=height, barmode="overlay", xaxis_title=axis, yaxis=names)

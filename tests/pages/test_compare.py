@@ -43,14 +43,14 @@ def test_builds_what_a_comparison_needs(own, across, column, lists):
 
 
 def test_count_or_predict_and_sweep(visitor):
-    visitor.use(semantics.build(semantics.sample_corpus("lee"), "ppmi"))
+    visitor.use(semantics.build(semantics.sample_corpus("lee").select(range(100)), "ppmi"))
     visitor.open("compare", view="Count or predict?")
     summary = visitor.click("Build and score").dataframe[0].value
-    assert list(summary.columns[1:5]) == ["PPMI", "SVD", "Skip-gram", "CBOW"]
+    assert list(summary.columns[1:6]) == ["PPMI", "SVD", "GloVe", "Skip-gram", "CBOW"]
     assert "★" in "".join(summary.iloc[0])
     before = len(visitor.workspace.models())
     visitor.click("Build these models")
-    assert len(visitor.workspace.models()) == before + 4
+    assert len(visitor.workspace.models()) == before + 5
 
     visitor.open("compare", view="Sweep", **{"dimensions-values": "2, 8"})
     visitor.click("Build and score 2")

@@ -79,6 +79,21 @@ def test_a_tie_is_a_tie(visitor, dense_space, files):
     assert "Twin** tie" in visitor.text and "lead" not in visitor.text
 
 
+def test_an_adapted_model_is_scored_without_its_mixed_in_vectors(visitor):
+    visitor.use(semantics.build(semantics.sample_corpus("lee"), "adapted"))
+    own = float(visitor.open("evaluate", set="WordSim-353").metric[0].value)
+    assert "with none mixed in" in visitor.text and visitor.check_code() == 1
+    assert float(visitor.open("evaluate", set="WordSim-353", mixed="1").metric[0].value) > own + 0.1
+    assert "is not the text's" in visitor.text
+
+
+def test_an_unclear_file_asks_for_its_columns(visitor, dense_space, files):
+    visitor.use(dense_space)
+    upload(visitor, "Similarity", [f"{row},{row.split(',')[0]}s" for row in files["Similarity"]])
+    assert visitor.click("Read it this way").metric[-1].value == "100%"
+    assert visitor.check_code() == 1
+
+
 def test_a_bad_file_is_explained(visitor, dense_space):
     visitor.use(dense_space)
     upload(visitor, "Similarity", ["cat,animal", "dog,animal"])

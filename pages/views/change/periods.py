@@ -34,8 +34,18 @@ def choose() -> Study:
     with widgets.row():
         corpus = widgets.corpus_picker(clears=["by", "word", *ends])
         columns = state.cached(period_columns, corpus)
-        by = controls.select("Split by", columns, "by", clears=ends, width=190)
+        labels = (asked := address.get("by") or "") in corpus.metadata and asked not in columns
+        by = controls.select(
+            "Split by", [*columns, *[asked] * labels], "by", clears=ends, width=150
+        )
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
+    if labels:  # only a link can ask for these
+        st.info(f"The values of {md(by)} are groups, not times.")
+        query = {"corpus": address.get("corpus"), "by": by, "words": address.get("word")}
+        st.page_link(
+            "pages/groups.py", label="Compare these groups", query_params=address.packed(query)
+        )
+        st.stop()
     with popover:
         about = "Where each period after the first begins, in place of their number."
         more: dict[str, Any] = {"help": about, "placeholder": "1865, 1945", "clears": ends[1:]}

@@ -31,8 +31,9 @@ def count_or_predict() -> None:
     corpus = widgets.corpus_picker()
     _need_english(corpus)
     st.markdown(
-        "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them. All "
-        "get the same text and their default settings, and are scored on the items that they share."
+        "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them; GloVe "
+        "learns to predict the counts. All get the same text and their default settings, and are "
+        "scored on the items that they share."
     )
     cost = _cost(corpus, RIVALS.values(), f"Build and score {len(RIVALS)} models")
     table = jobs.compute("Building and scoring", experiments.count_or_predict, corpus, **cost)
@@ -97,7 +98,8 @@ def sweep() -> None:
     methods = {
         name: method.label
         for name, method in METHODS.items()
-        if setting in ("size", *used_settings(corpus, name, settings_for(corpus, name)))
+        if not method.needs_base  # whose scores would not be the text's
+        and setting in ("size", *used_settings(corpus, name, settings_for(corpus, name)))
     }
     with widgets.row():
         typed = controls.text("Values", ", ".join(map(str, usual)), f"{setting}-values", width=230)

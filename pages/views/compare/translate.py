@@ -1,17 +1,21 @@
 """Compare: rotate one model onto another by known word pairs, then translate new words."""
 
+from functools import partial
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, uploads, widgets
+from pages.ui import controls, jobs, output, state, table_choice, uploads, widgets
 from pages.ui.text import counted, md
 from pages.views.compare import models
 from semantics.analysis.compare.alignment import Alignment, align
-from semantics.analysis.compare.word_pairs import parse_word_pairs, read_word_pairs
+from semantics.analysis.compare.word_pairs import read_word_pairs
 from semantics.analysis.words.examples import example_words
 from semantics.analysis.words.typed import split_pairs
 from semantics.plots.basic import bars
 from semantics.web import snippets
+from semantics.web.store import StoredFile
 
 _HELP = (
     "A word of the active model and its translation on each line, as text, CSV or Excel. With no "
@@ -30,8 +34,11 @@ def show() -> None:
         label, like = "Pairs to use with it, or without", "dog, hund\ncat, katze"
         typed = split_pairs(controls.text(label, "", "pairs", lines=3, placeholder=like))
     target = state.workspace().model(key)
-    read = jobs.compute(f"Reading {file.name}", _read, file) if file else []
-    alignment = jobs.compute("Aligning the models", align, source, target, [*read, *typed] or None)
+    listed, given = list[tuple[str, str]](), [repr(typed)] * bool(typed)
+    if file:
+        listed, call = table_choice.settled("how", file.name, partial(_read, file))
+        given.insert(0, call)
+    alignment = jobs.compute("Aligning the models", align, source, target, listed + typed or None)
     test = jobs.compute("Testing the rotation", alignment.test)
     table = state.cached(alignment.translate, word)
     st.markdown(f"#### {md(word)} → :primary[{md(table['word'][0])}]")
@@ -43,8 +50,7 @@ def show() -> None:
         lists = [f"in {md(file.name)}"] if file else []
         _quality(alignment, test, " and ".join(lists + ["that you typed"] * bool(typed)))
 
-    given = [snippets.call(read_word_pairs, file.name)] if file else []
-    pairs = snippets.Name(" + ".join(given + [repr(typed)] * bool(typed)) or "None")
+    pairs = snippets.Name(" + ".join(given) or "None")
     aligned = snippets.call(align, snippets.Name("source"), snippets.Name("target"), pairs)
     opening = snippets.open_space(source, "source"), snippets.open_space(target, "target")
     code = snippets.script(*opening, snippets.call(f"{aligned}.translate", word))
@@ -52,8 +58,10 @@ def show() -> None:
     output.share("translation", table, figure, code, title=f"“{word}” in {target.name}")
 
 
-def _read(file: tuple[str, bytes]) -> list[tuple[str, str]]:
-    return parse_word_pairs(*file)
+def _read(file: StoredFile, **answers: Any) -> tuple[list[tuple[str, str]], str]:
+    """The file's pairs, and the code that reads them."""
+    pairs = jobs.compute(f"Reading {file.name}", read_word_pairs, file, **answers)
+    return pairs, snippets.call(read_word_pairs, file.name, **answers)
 
 
 def _quality(alignment: Alignment, test: pd.DataFrame, lists: str) -> None:

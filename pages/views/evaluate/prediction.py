@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.ui import controls, jobs, output, state, widgets
 from pages.ui.text import md
+from pages.views.evaluate import verdicts
 from semantics.analysis.evaluation import prediction
 from semantics.plots.evaluation import intervals
 from semantics.space import Space
@@ -26,6 +27,7 @@ def show(space: Space) -> None:
         )
         st.page_link("pages/corpus.py", label="Add a table", icon=":material/upload:")
         return
+    verdicts.borrowed([space])
     asked = prediction.predict_documents, corpus, column, space
     table = jobs.compute(f"Predicting {column}", *asked, numeric=numeric)
     about, (ours, _, bag, *_) = table.iloc[0], table["score"]

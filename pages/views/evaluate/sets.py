@@ -7,17 +7,17 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.ui import controls, jobs, output, state, uploads, widgets
+from pages.ui import controls, jobs, output, state, table_choice, uploads, widgets
 from pages.ui.text import listed, md
 from pages.views.evaluate import verdicts
 from semantics import limits
 from semantics.analysis.evaluation import scoring
-from semantics.analysis.evaluation.reading import LAYOUTS, parse
 from semantics.analysis.evaluation.scoring import Result
-from semantics.analysis.evaluation.sets import BUILT_IN, Benchmark, read_benchmark
+from semantics.analysis.evaluation.sets import BUILT_IN, LAYOUTS, Benchmark, read_benchmark
 from semantics.analysis.evaluation.tasks import METHODS, Options
 from semantics.errors import InputError
 from semantics.measures import ANALOGY_METHODS, MEASURES
+from semantics.models.adapted import from_text
 from semantics.plots.evaluation import intervals
 from semantics.space import Space
 from semantics.web import snippets
@@ -48,8 +48,15 @@ def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> 
         ]
     spaces, titles = [*map(state.workspace().model, keys)], [names[key] for key in keys]
     output.uses(*spaces)
+    variables = [snippets.Name(f"model{i + 1}") for i in range(len(spaces))]
+    opening = [*map(snippets.open_space, spaces, variables)]
+    mixed = [name for name, s in zip(variables, spaces, strict=True) if from_text(s) is not s]
     with options_slot:
         options = _options(kind, spaces)
+        if mixed and not controls.toggle("With the mixed-in vectors", "mixed"):
+            opening += [f"{name} = {snippets.call(from_text, name)}" for name in mixed]
+            spaces = [*map(from_text, spaces)]
+    verdicts.borrowed(spaces)
     test, source = _own(kind) if chosen == _OWN else (chosen, chosen)
     table, results = jobs.compute("Scoring", scoring.compare, titles, spaces, test, options)
     if table["score"].isna().all():
@@ -57,8 +64,7 @@ def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> 
         return
 
     changed = {n: v for n, v in options._asdict().items() if v != getattr(_USUAL, n)}
-    variables = [snippets.Name(f"model{i + 1}") for i in range(len(spaces))]
-    opening, which = [*map(snippets.open_space, spaces, variables)], 0
+    which = 0
     if len(spaces) > 1:
         listing = snippets.Name(dict(zip(titles, variables, strict=True)))
         last = snippets.call(scoring.evaluate_models, listing, source, **changed)
@@ -97,22 +103,29 @@ def _own(kind: str) -> tuple[Benchmark, snippets.Name]:
     size = limits.BENCHMARK_BYTES // 1_000_000
     if not (file := uploads.brought(label, f"test-{kind}", "file", max_upload_size=size)):
         st.stop()
-    more: dict[str, Any] = {}
-    test = jobs.compute(f"Reading {file.name}", _read, file, kind)
-    if len(test.columns) > 1:
-        label = "Categories from" if kind == "categories" else "Ratings from"
-        more = {"column": controls.select(label, test.columns, "column", width=240)}
-        test = jobs.compute(f"Reading {file.name}", _read, file, kind, **more)
+
+    def read(**answers: Any) -> tuple[Benchmark, dict[str, Any]]:
+        return jobs.compute(f"Reading {file.name}", read_benchmark, file, kind, **answers), answers
+
+    test, answers = table_choice.settled("how", file.name, read)
+    with widgets.row():
+        if kind == "similarity" and len(columns := test.word_columns) > 2:
+            words = controls.multi("Words from", columns, "words", columns[:2], max_selections=2)
+            if len(words) < 2:
+                raise InputError("Choose two columns of words.")
+            test, answers = read(**answers | {"words": words})
+        if len(test.columns) > 1:
+            label = "Categories from" if kind == "categories" else "Ratings from"
+            column = controls.select(
+                label, test.columns, "column", answers.get("column"), width=240
+            )
+            test, answers = read(**answers | {"column": column})
     first = ", ".join(" / ".join(c) if isinstance(c, tuple) else str(c) for c in test.items.iloc[0])
     st.caption(
         f"{md(file.name)}: {len(test.items):,} items, starting with **{md(first)}**. "
         + md(" ".join(test.notes))
     )
-    return test, snippets.Name(snippets.call(read_benchmark, file.name, kind, **more))
-
-
-def _read(file: Any, kind: str, column: str | None = None) -> Benchmark:
-    return parse(file[0], file[1], kind, column)
+    return test, snippets.Name(snippets.call(read_benchmark, file.name, kind, **answers))
 
 
 def _no_score(spaces: list[Space], results: list[Result]) -> None:
@@ -151,7 +164,7 @@ def _footnote(space: Space, result: Result, credit: str) -> None:
     st.caption(f"{credit} Ranges are 95% intervals over the items.{missing}")
     if credit and verdicts.is_foreign(space):
         st.info("This test is in English, and the model is not, so the score says little.")
-    elif credit:
+    elif credit and "base" not in space.recipe:
         output.small_corpus_note(space, "these tests")
 
 

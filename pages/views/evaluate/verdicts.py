@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import pandas as pd
+import streamlit as st
 
-from pages.ui.text import listed
+from pages.ui.text import listed, md
 from semantics.analysis.evaluation.scoring import FEWEST, Result
 from semantics.analysis.evaluation.sets import BUILT_IN
 from semantics.corpus.language import UNKNOWN, Vocabulary, language_of
@@ -28,6 +29,19 @@ def lead(names: Sequence[str], table: pd.DataFrame) -> str:
     return said
 
 
+def borrowed(spaces: Sequence[Space]) -> None:
+    """Say which scores owe something to a larger model."""
+    for space in (space for space in spaces if "base" in space.recipe):
+        name, base = md(space.name), md(space.recipe["base"].get("name", "a larger model"))
+        if mix := space.recipe["settings"].get("mix"):
+            said = f"is {mix:.0%} the vector of {base}. That part of its score is not the text's"
+        elif mix is None:
+            said = f"began as that of {base}, so its score is not the text's alone"
+        else:
+            said = f"comes here from its uses in the text, read through {base}, with none mixed in"
+        st.info(f"In {name}, a word's vector {said}.")
+
+
 def is_foreign(*sources: Vocabulary) -> bool:
     return any(language_of(source) not in ("en", UNKNOWN) for source in sources)
 
@@ -38,7 +52,7 @@ def remedy(spaces: Sequence[Space], results: Sequence[Result]) -> str:
     alone = min(result.known for result in results) * len(test.items)
     if len(test.items) < FEWEST or covered == len(test.items):
         return "Add more items to the test set, and more varied ones."
-    if test.key in BUILT_IN and is_foreign(*spaces):
+    if test.name in (t.label for t in BUILT_IN.values()) and is_foreign(*spaces):
         return "This test is in English, and the model is not. Upload one under **Your own**."
     if len(spaces) > 1 and alone >= FEWEST > covered and test.kind != "preference":
         return "Each model covers other items. Compare fewer at a time."

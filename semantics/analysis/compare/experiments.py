@@ -23,7 +23,7 @@ from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 Recipes = Mapping[str, tuple[str, dict[str, Any]]]  # name -> method, settings
-RIVALS: Recipes = {METHODS[m].label: (m, {}) for m in ("ppmi", "svd", "skipgram", "cbow")}
+RIVALS: Recipes = {METHODS[m].label: (m, {}) for m in ("ppmi", "svd", "glove", "skipgram", "cbow")}
 SWEEPS: dict[str, tuple[str, tuple[float, ...]]] = {  # setting -> label, usual values
     "dimensions": ("Dimensions", (5, 10, 25, 50, 100, 200)),
     "window": ("Window", (1, 2, 3, 5, 10, 20)),
@@ -94,15 +94,17 @@ def sweep(
         raise InputError(f"{METHODS[method].label} has no setting “{setting}”. Sweep another.")
     else:
         for value in values:  # refuse a bad one before any work
-            estimate(corpus, method, limits=limits, **fixed | {setting: value})
+            fixed[setting] = value
+            estimate(corpus, method, limits=limits, **fixed)
 
     source, answers = dataclasses.replace(corpus), {}
     for i, value in enumerate(values):
         report = _step(part(progress, 0, 0.9), f"{setting} {value:g}", i, len(values))
         if setting == "size":
             source = pieces.select(np.sort(order[: shares.searchsorted(value) + 1]))
-        given = fixed | ({} if setting == "size" else {setting: value})
-        space = build(source, method, limits=limits, progress=part(report, 0, 0.9), **given)
+        else:
+            fixed[setting] = value
+        space = build(source, method, limits=limits, progress=part(report, 0, 0.9), **fixed)
         actual = space.recipe["settings"].get(setting, value)  # dimensions may have been lowered
         answers[actual] = _answers(space, test, part(report, 0.9, 1))
         del space

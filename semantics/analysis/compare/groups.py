@@ -1,13 +1,33 @@
-"""Groups of documents, by a column of their metadata."""
+"""Groups of documents, by a column of their metadata, and how often each group uses words.
+
+Words come in bursts, so every interval and test here counts documents, not words, as its trials.
+"""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis.evaluation.statistics import LEVEL, Z
+from semantics.corpus.concordance import positions
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import content_words
 from semantics.errors import InputError
+from semantics.measures import ratio
+from semantics.models.counts.counting import span_counts
+
+PER = 10_000  # rates are per this many words
+_WORDS, _LEAST = 3_000, 10  # the commonest content words, if used this often, can set a group apart
+
+
+def group_columns(corpus: Corpus) -> list[str]:
+    """The columns under which documents share values: labels first, a handful before many."""
+    table = corpus.metadata.drop(columns="name")
+    values = table.nunique()
+    usable = [name for name in table if 1 < values[name] < len(table)]
+    return sorted(usable, key=lambda n: (table[n].dtype.kind in "iuf", not 2 < values[n] <= 12))
 
 
 def group_sizes(corpus: Corpus, by: str) -> pd.Series:
@@ -27,6 +47,83 @@ def group_documents(
     largest = set(sizes.index[:most])
     usual = [name for name in pd.unique(labels) if name in largest]
     return {name: np.flatnonzero(labels == name) for name in groups or usual}
+
+
+def compared(corpus: Corpus, by: str, groups: Sequence[str] = ()) -> dict[str, np.ndarray]:
+    """The documents of the named groups, or else of all, in alphabetical order."""
+    chosen = group_documents(corpus, by, groups, len(corpus.metadata))
+    if not 2 <= len(chosen) <= limits.PERIODS:
+        raise InputError(
+            f"Compare 2 to {limits.PERIODS} groups, not {len(chosen):,}. "
+            f"Name some with `groups`, or choose another column than “{by}”."
+        )
+    return dict(sorted(chosen.items()))
+
+
+def group_frequencies(
+    corpus: Corpus, words: str | Sequence[str], by: str, groups: Sequence[str] = ()
+) -> pd.DataFrame:
+    """A row a word and group: count, documents (that have it), and the rate with low and high."""
+    lengths, chosen, rows = np.diff(corpus.document_token_starts), compared(corpus, by, groups), []
+    for word in [words] if isinstance(words, str) else words:
+        places = corpus.document_of(corpus.sentence_of(positions(corpus, word)))
+        counts = np.bincount(places, minlength=len(lengths))
+        for group, documents in chosen.items():
+            n = counts[documents]
+            rows.append((word, group, n.sum(), np.count_nonzero(n), *_rate(n, lengths[documents])))
+    return pd.DataFrame(
+        rows, columns=["word", "group", "count", "documents", "rate", "low", "high"]
+    )
+
+
+def _rate(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """With a Poisson interval, widened by how unevenly the documents use the word."""
+    from scipy import stats
+
+    total, words, n = counts.sum(), lengths.sum(), np.count_nonzero(lengths)
+    if n < 2:
+        return np.array([total, np.nan, np.nan]) * PER / words
+    variance = np.square(counts - lengths * total / words).sum() * n / (n - 1)
+    burst = max(ratio(variance, total) * (stats.t.isf(LEVEL / 2, n - 1) / Z) ** 2, 1)
+    ends = stats.gamma.ppf([LEVEL / 2, 1 - LEVEL / 2], total / burst + np.r_[0, 1], scale=burst)
+    return np.array([total, *np.nan_to_num(ends)]) * PER / words
+
+
+def distinctive_words(
+    corpus: Corpus, group: str, by: str, groups: Sequence[str] = ()
+) -> pd.DataFrame:
+    """Content words by `z`, the standard errors by which their `rate` in a group exceeds that in
+    the `others`. `distinct` marks those beyond chance, at a false discovery rate of 5%.
+    """
+    from scipy import stats
+
+    chosen = compared(corpus, by, groups)
+    if (group := str(group)) not in chosen:
+        raise InputError(f"“{group}” is not among the groups. Use one of: {', '.join(chosen)}.")
+    documents = np.concatenate(list(chosen.values()))
+    words = np.array([corpus.index[w] for w in islice(content_words(corpus), _WORDS)], int)
+    counts = span_counts(corpus.ids, corpus.document_token_starts, len(corpus.words))[words]
+    counts = counts[:, documents].astype(float)
+    common = np.flatnonzero(counts.sum(axis=1) >= _LEAST)
+    if not len(common):
+        raise InputError(f"These groups use no content word {_LEAST} times. Add more text.")
+    words, counts = words[common], counts[common]
+
+    lengths = np.diff(corpus.document_token_starts)[documents].astype(float)
+    inside = np.isin(documents, chosen[group])
+    usual = counts.sum(axis=1) / lengths.sum()
+    side = inside - lengths[inside].sum() / lengths.sum()
+    # Σ side² (count - usual · length)², multiplied out so that the counts stay sparse
+    variance = (counts**2) @ side**2 - 2 * usual * (counts @ (side**2 * lengths))
+    variance += usual**2 * (side**2 @ lengths**2)
+    z = ratio(counts @ side, np.sqrt(variance.clip(1e-9)))
+    rates = [PER * (counts @ mask) / (lengths @ mask) for mask in (1.0 * inside, 1.0 - inside)]
+    distinct = stats.false_discovery_control(2 * stats.norm.sf(abs(z))) < LEVEL
+    table = pd.DataFrame({"word": [corpus.words[i] for i in words], "rate": rates[0]})
+    table = table.assign(
+        others=rates[1], count=counts.sum(axis=1).astype(int), z=z, distinct=distinct
+    )
+    return table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
 
 
 def _labels(corpus: Corpus, by: str) -> np.ndarray:

@@ -78,7 +78,9 @@ def resample(
             f"{runs} copies of this model are over the limit of {limits.dense_cells:,} numbers. "
             "Use fewer rebuilds, or a model with a higher minimum count."
         )
-    settings = {k: v for k, v in space.recipe["settings"].items() if k not in ("threads", "watch")}
+    settings: dict[str, Any] = {
+        k: v for k, v in space.recipe["settings"].items() if k not in ("threads", "watch")
+    }
     pool = without_text(space.corpus)
     sizes = np.diff(pool.document_token_starts)
     if settings.get("contexts") != "documents" and sizes.max() > sizes.sum() / _PASSAGES:
@@ -89,6 +91,7 @@ def resample(
         def report(done: float, step: str, /, run: int = run, **live: Any) -> None:
             progress((run + done) / runs, f"Rebuild {run + 1} of {runs}")
 
+        settings["seed"] = run
         drawn = pool.select(np.random.default_rng(run).choice(filled, len(filled)))
         try:
             model = build(
@@ -96,7 +99,7 @@ def resample(
                 space.recipe["method"],
                 limits=limits,
                 progress=report,
-                **settings | {"seed": run},
+                **settings,
             )
         except InputError as error:
             raise InputError(f"A resample of the documents gave no model. {error}") from None

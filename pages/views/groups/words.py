@@ -1,0 +1,83 @@
+"""Compare groups: how often each uses a word, how differently, and in which lines."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.ui import address, controls, jobs, output, state
+from pages.ui.text import counted, listed, md
+from pages.views.evaluate.verdicts import p_value
+from semantics.analysis.compare.group_use import compare_groups, group_uses, read_through
+from semantics.analysis.compare.groups import group_frequencies
+from semantics.analysis.words.typed import split_list
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import example_word
+from semantics.errors import InputError
+from semantics.plots import groups as plots
+from semantics.web import snippets
+
+_MOST = 5
+_FEW = 4  # documents; with fewer, shuffles can hardly show anything
+
+
+def show(corpus: Corpus, by: str, groups: list[str]) -> None:
+    example = example_word(corpus, ("health", "love"), 500)
+    about = f"Up to {_MOST}, with commas between. honor* counts honor, honors and honored as one."
+    typed = controls.text("Words", example, "words", help=about, clears=["word"], width=380)
+    if not 1 <= len(words := split_list(typed)) <= _MOST:
+        raise InputError(f"Type 1 to {_MOST} words, not {len(words):,}.")
+    asked, opening = (corpus, words, by, groups), snippets.open_corpus(corpus)
+    rates = state.cached(group_frequencies, *asked)
+    figure = plots.frequencies(rates)
+    st.markdown("**How often.** Whiskers are 95% intervals, wider where documents disagree.")
+    output.chart(figure, "Each word's frequency in each group")
+    code = snippets.script(opening, snippets.call(group_frequencies, *asked))
+    output.share("frequencies", rates, figure, code, title=f"{', '.join(words)}, by {by}")
+
+    reader = jobs.compute("Reading the text", read_through, corpus)
+    found = jobs.compute("Comparing the groups", group_uses, corpus, reader, words, by, groups)
+    word = controls.select("In detail", words, "word", width=200) if words[1:] else words[0]
+    pairs, neighbors, lines = found[words.index(word)]
+    rates = rates[rates["word"] == word].set_index("group")
+    st.markdown(_verdict(word, pairs, rates))
+    figure = plots.distances(pairs)
+    output.chart(figure, "How far apart each two groups' uses are")
+    output.table(pairs[["first", "second", "distance", "expected", "p_value", "p_corrected"]])
+    for group, (count, documents) in rates[["count", "documents"]].iterrows():
+        with st.container(border=True):
+            uses = f"{counted(count, 'use')} in {counted(documents, 'document')}"
+            near = (
+                f"· Nearer here: :primary[{listed(neighbors[group])}]"
+                if neighbors.get(group)
+                else ""
+            )
+            st.markdown(f"**{md(group)}** :gray[· {uses}] {near}")
+            if group in lines:
+                output.corpus_lines(lines[group])
+    query = address.packed({"view": "Concordance", "corpus": address.get("corpus"), "word": word})
+    st.page_link("pages/corpus.py", label="Read all its uses", query_params=query)
+    st.caption(
+        f"Each use is the sum of the vectors around it, from {md(reader.name)}. The p-values come "
+        "from shuffling whole documents. Groups can differ in more than their label, such as in "
+        "period or topic, so read the lines before you name a cause."
+    )
+    code = snippets.script(opening, snippets.call(compare_groups, corpus, word, by, groups))
+    output.share("groups", pairs, figure, code, title=f"The use of “{word}”, by {by}")
+
+
+def _verdict(word: str, pairs: pd.DataFrame, rates: pd.DataFrame) -> str:
+    name, tested, apart = f"**{md(word)}**", pairs.dropna(), pairs[pairs["differs"]]
+    if tested.empty:
+        return f"Fewer than two of these groups use {name}, so its uses cannot be compared."
+    allowing = f", allowing for {len(tested)} pairs" * (len(tested) > 1)
+    p = f"{p_value(tested['p_corrected'].min())}{allowing}"
+    if apart.empty:
+        few = rates.index[rates["documents"] < _FEW].tolist()
+        return (
+            f"There is **no sign** that these groups use {name} differently ({p}), so the "
+            "neighbors below may be chance."
+        ) + f" Too few documents have it in: {listed(few)}." * bool(few)
+    named = [f"{first} and {second}" for first, second in apart[["first", "second"]].to_numpy()]
+    among = "; ".join(f"**{md(pair)}**" for pair in named[:4])
+    among += f"; and {len(named) - 4} more pairs" * (len(named) > 4)
+    p = "at best " * (len(named) > 1) + p
+    return f"The words around {name} differ more than by chance between {among} ({p})."

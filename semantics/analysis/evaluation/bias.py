@@ -1,0 +1,116 @@
+"""The word-embedding association test, WEAT (Caliskan, Bryson & Narayanan 2017).
+
+Do the target words X lie nearer to the attribute words A, rather than B, than the targets Y do?
+"""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pandas as pd
+
+from semantics import limits
+from semantics.analysis.evaluation.statistics import LEVEL
+from semantics.analysis.words.typed import as_space, known_items, split_list
+from semantics.errors import InputError
+from semantics.measures import dense, ratio, unit_rows
+from semantics.paths import DATA
+from semantics.space import Space
+
+Words = Sequence[str]
+_SPLITS = 20_000  # up to this many are all tried, as for two lists of eight; beyond, a sample
+
+
+@dataclass(eq=False)
+class Weat:
+    effect_size: float  # the gap between X's and Y's mean association, in standard deviations
+    p_value: float  # one-sided: the share of all splits of the targets with a gap as large
+    p_attributes: float  # the same for splits of the attributes
+    words: pd.DataFrame = field(repr=False)  # list, word, association, part (of the effect size)
+    missing: list[str]  # the words that were left out
+
+    @property
+    def found(self) -> bool:
+        """Two tight sets of targets often pass the first test on arbitrary attributes."""
+        return max(self.p_value, self.p_attributes) < LEVEL
+
+
+@cache
+def published_tests() -> dict[str, dict[str, list[str]]]:
+    """The paper's ten tests, each with its four lists by name: X, Y, A and B."""
+    tests = tomllib.loads((DATA / "benchmarks" / "weat.toml").read_text("utf-8"))
+    return {name: {k: split_list(v) for k, v in lists.items()} for name, lists in tests.items()}
+
+
+def weat(space: Space, x: Words, y: Words, a: Words, b: Words) -> Weat:
+    """A word's association is its mean cosine with A less that with B."""
+    (x, y, a, b), missing = _known(space, dict(zip("XYAB", (x, y, a, b), strict=True)))
+    targets, attributes = (unit_rows(as_space(space, w).vectors) for w in ([*x, *y], [*a, *b]))
+    cosines = dense(targets @ attributes.T).astype(float)
+    by_target, by_attribute = _signs(x, y), _signs(a, b)
+    association = cosines @ by_attribute
+    parts = ratio(by_target * association, association.std(ddof=1).round(9))
+    lists = ["X"] * len(x) + ["Y"] * len(y)
+    words = pd.DataFrame(
+        {"list": lists, "word": [*x, *y], "association": association, "part": parts}
+    )
+    p_values = _p_value(association, len(x)), _p_value(by_target @ cosines, len(a))
+    return Weat(float(parts.sum()), *p_values, words, missing)
+
+
+def weat_models(
+    spaces: Mapping[str, Space], x: Words, y: Words, a: Words, b: Words
+) -> pd.DataFrame:
+    """A row a model, on the words that all of them know, with the ones that it lacks."""
+    lists = x, y, a, b
+    lacks = {name: known_items(s, [*x, *y, *a, *b])[1] for name, s in spaces.items()}
+    shared = [
+        [w for w in words if all(w not in gone for gone in lacks.values())] for words in lists
+    ]
+    rows = []
+    for name, space in spaces.items():
+        test = weat(space, *shared)
+        scores = test.effect_size, test.p_value, test.p_attributes
+        rows.append((name, *scores, ", ".join(dict.fromkeys(lacks[name]))))
+    return pd.DataFrame(rows, columns=["model", "effect_size", "p_value", "p_attributes", "lacks"])
+
+
+def _known(space: Space, lists: dict[str, Words]) -> tuple[list[list[str]], list[str]]:
+    known, missing = {}, []
+    for name, words in lists.items():
+        words = split_list(words) if isinstance(words, str) else words
+        if len(words) > limits.LIST_WORDS:
+            raise InputError(
+                f"List {name} has {len(words):,} words. Use {limits.LIST_WORDS} at most."
+            )
+        known[name], unknown = known_items(space, words)
+        missing += unknown
+        if not known[name]:
+            lacks = f" It lacks: {', '.join(unknown[:8])}." if unknown else ""
+            raise InputError(
+                f"List {name} has no word that the model knows.{lacks} "
+                "Write lists that suit the model, or choose another model."
+            )
+    for first, second in "XY", "AB":
+        if both := [word for word in known[first] if word in known[second]]:
+            raise InputError(f"“{both[0]}” is in both {first} and {second}. Keep it in one.")
+    return list(known.values()), list(dict.fromkeys(missing))
+
+
+def _signs(first: Words, second: Words) -> np.ndarray:
+    """The weights that give the mean of the first less the mean of the second."""
+    return np.repeat([1 / len(first), -1 / len(second)], [len(first), len(second)])
+
+
+def _p_value(values: np.ndarray, n: int) -> float:
+    """How often n of the values, taken at random, sum to as much as the first n."""
+    if comb(len(values), n) <= _SPLITS:
+        sums = values[list(combinations(range(len(values)), n))].sum(axis=1)
+    else:
+        dealt = np.random.default_rng(0).permuted(np.tile(values, (_SPLITS, 1)), axis=1)
+        sums = np.append(values[:n].sum(), dealt[1:, :n].sum(axis=1))
+    return float(np.mean(sums >= sums[0] - 1e-9))

@@ -1,0 +1,33 @@
+import semantics
+
+
+def test_groups_open_on_the_addresses_by_party(visitor):
+    visitor.use(semantics.build(semantics.sample_corpus("pets"), "ppmi"))  # it has no groups
+    visitor.open("groups")
+    rates, pairs = (table for table, _ in visitor.shared)
+    assert {"Democratic", "Republican"} <= set(rates["group"])
+    assert pairs["p_value"].notna().all()
+
+
+def test_groups_say_what_they_found(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("groups", words="the, cat")
+    assert "The words around **the** differ" in visitor.text
+    visitor.open("groups", words="the, cat", word="cat")
+    assert "Fewer than two of these groups use **cat**" in visitor.text
+    visitor.open("groups", view="What sets a group apart", group="drink")
+    assert visitor.shared[0][0]["others"][0] == 0 and "**drink** uses" in visitor.text
+
+
+def test_a_link_to_change_between_groups_leads_to_them(visitor):
+    visitor.open("change", by="party", word="tax")
+    assert "groups, not times" in visitor.text
+
+
+def test_bias_opens_on_a_published_test_and_takes_own_words(visitor):
+    visitor.open("bias")
+    assert "This model ties **Male names** to **Career**" in visitor.text
+    visitor.open("bias", x="nurse, new york, teachr", against="wikipedia-svd")
+    assert visitor.shared[0][0]["word"][:2].tolist() == ["nurse", "new york"]
+    assert "lacks 1 of 3 (teachr)" in visitor.text and "teacher" in visitor.text
+    assert len(visitor.shared[1][0]) == visitor.check_code() == 2
