@@ -20,15 +20,6 @@ __all__ = ["TokenOptions", "normalize", "tokenize"]
 
 START, END, NUMBER = "<s>", "</s>", "<num>"
 
-# Only function words: longer lists drop content words such as "fire" and "system".
-ENGLISH_STOP_WORDS = tuple(
-    """a about am an and are as at be been but by can could did do does for from had has have he
-    her him his i if in into is it its me my not of on or our she should so than that the their
-    them then there these they this those to us was we were what when which who whom will with
-    would you your""".split()  # noqa: SIM905
-)
-
-
 ADDRESS = re.compile(
     r"((?<![\w.+-])(?:(?i:https?://|ftp://|www\.)[!-~]{0,2000}[\w/]|[\w.+-]{1,64}+@[\w-]++\.[\w.-]*\w))"
 )

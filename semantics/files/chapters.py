@@ -51,7 +51,8 @@ def chapters(text: str, headings: Sequence[str] = ()) -> list[tuple[str, str]]:
 def are_plain(found: list[tuple[str, str]]) -> bool:
     """Whether chapters divide the whole text, as a few stray lines that look like them do not."""
     sizes = [len(text) for _, text in found]
-    return len(sizes) > 1 and max(sizes) < sum(sizes) * (0.4 + 0.8 / len(sizes))
+    counted = all(re.match(rf"\D+{n}\b", title) for n, (title, _) in enumerate(found, 1))
+    return len(sizes) > 1 and max(sizes) < sum(sizes) * (0.9 if counted else 0.4 + 0.8 / len(sizes))
 
 
 def _without_contents(lines: list[re.Match[str]], end: int) -> list[re.Match[str]]:

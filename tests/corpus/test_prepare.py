@@ -36,8 +36,19 @@ def book(*headings):
         ("word " * 5000, "length"),
         (book(*range(1, 60)), "length"),
         (book("Chapter 7", "Chapter 11") + WRAPPED * 200, "length"),
+        (book("Chapter 1", "Chapter 2", "Chapter 3") + WRAPPED * 20, "chapter"),
     ],
-    ids=["typed", "essay", "book", "articles", "list", "one line", "page numbers", "strays"],
+    ids=[
+        "typed",
+        "essay",
+        "book",
+        "articles",
+        "list",
+        "one line",
+        "page numbers",
+        "strays",
+        "uneven",
+    ],
 )
 def test_the_default_split(text, split):
     assert choose_split([text]) == split
