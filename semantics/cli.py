@@ -12,6 +12,7 @@ from semantics.errors import InputError
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress
 from semantics.settings import Settings
+from semantics.storage.model_file import is_model_file, load
 from semantics.web import desk, launch
 from semantics.web.hosting import FOR_A_CLASS, Hosting, hosting
 
@@ -95,6 +96,7 @@ def _build_parser() -> argparse.ArgumentParser:
     add("corpus", nargs="+", metavar="CORPUS", help="Files, folders or archives of text.")
     add("--method", default="svd", choices=METHODS, help="Default: svd.")
     add("--out", required=True, metavar="FILE", help="The model file, such as plays.semantics.")
+    add("--base", metavar="FILE", help="A model file to adapt, or to go on training from.")
     add("--name", help="What the app calls the model.")
     add("--with-text", action="store_true", help="Include the corpus, so that pages can quote it.")
     add("--quiet", action="store_true", help="Show no progress bar.")
@@ -148,6 +150,7 @@ def _build(asked: argparse.Namespace) -> None:
 
     options, settings = _given(asked, *OPTIONS), _given(asked, ModelSettings)
     out = _checked_target(Path(asked.out).expanduser())
+    settings |= {"base": load(asked.base)} if asked.base else {}
     with _bar(asked.quiet) as progress:
         corpus = read_corpus(asked.corpus, progress=progress, **options)
     with _bar(asked.quiet) as progress:
@@ -161,8 +164,6 @@ def _build(asked: argparse.Namespace) -> None:
 
 
 def _checked_target(out: Path) -> Path:
-    from semantics.storage.model_file import is_model_file
-
     if out.is_dir() or not os.access(out.parent, os.W_OK) or not out.parent.is_dir():
         raise InputError(f"“{out}” cannot be written. Name a file in a folder that exists.")
     if out.exists():

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, frame, state
+from pages.ui import address, controls, frame, state, table_choice
 from pages.ui.text import listed, md
 from semantics.errors import InputError
 from semantics.progress import silent
@@ -108,9 +108,7 @@ def start(
     call, last = Call(function, args, keywords), st.session_state.get("_started")
     recent = last and last.state == "done" and time.monotonic() - last.asked < _DOUBLE_CLICK
     if not (last and recent and last.key == key_of(*call)):
-        job = kept.start(state.workspace(), label, call, keep, estimate)
-        st.session_state["_started"], job.page, _watched()[job] = job, _screen(), then
-        job.wait(_PATIENCE)
+        _follow(kept.start(state.workspace(), label, call, keep, estimate), then)
     st.rerun()
 
 
@@ -157,12 +155,15 @@ def panel() -> None:
             _watched().setdefault(job, None)
     views = [job for job in queue().active(workspace.owner) if job.shared and job.length > QUICK]
     running = [*_watched(), *(job for job in views if job.page != _screen())]
-    if (failures := kept.failures(workspace)) or running:
-        with st.bottom, st.container(key="tray"):
-            for failure in failures:
-                _offer_again(failure)
-            if running:
-                _watch(running, "tray")
+    if not (failures := kept.failures(workspace)) and not running:
+        return
+    tray = st.bottom.container(key="tray")
+    for failure in failures:
+        with st.container(border=True) if failure.question else tray:
+            _offer_again(failure)
+    if running:
+        with tray:
+            _watch(running, "tray")
 
 
 def _share(key: str, value: Any) -> None:
@@ -185,21 +186,28 @@ def _explain(error: InputError | None) -> None:
 
 
 def _offer_again(failure: kept.Failure) -> None:
-    workspace, job = state.workspace(), None
-    st.error(f"**{md(failure.label)}** did not finish. {md(failure.message)}")
-    try:
-        with st.container(horizontal=True):
-            if failure.plan and controls.action("Run it again", f"again-{failure.key}"):
-                job = kept.run_again(workspace, failure, state.source)
-            if dismissed := controls.action("Dismiss", f"dismiss-{failure.key}"):
-                kept.dismiss(workspace, failure)
-    except InputError as error:
-        st.warning(md(error))
-        return
-    if job:
-        _watched()[job] = None
-    if job or dismissed:
-        st.rerun()
+    workspace, answers = state.workspace(), None
+    if asks := failure.plan and failure.question:
+        answers = table_choice.ask(asks)
+    else:
+        st.error(f"**{md(failure.label)}** did not finish. {md(failure.message)}")
+    with st.container(horizontal=True):
+        if failure.plan and not asks and controls.action("Run it again", f"again-{failure.key}"):
+            answers = {}
+        if controls.action("Dismiss", f"dismiss-{failure.key}"):
+            kept.dismiss(workspace, failure)
+            st.rerun()
+    if answers is not None:
+        try:
+            _follow(kept.run_again(workspace, failure, state.source, **answers))
+            st.rerun()
+        except InputError as error:
+            st.warning(md(error))
+
+
+def _follow(job: Job, then: str | None = None) -> None:
+    st.session_state["_started"], job.page, _watched()[job] = job, _screen(), then
+    job.wait(_PATIENCE)
 
 
 @st.fragment(run_every=0.4)

@@ -4,18 +4,21 @@ Each server keeps a list of its jobs in jobs/, and cancels a job when ID.cancel 
 """
 
 import json
+import os
 import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from semantics.errors import InputError
 from semantics.web.hosting import MB, hosting
 from semantics.web.jobs import JobQueue
 
-_LIST = f"{secrets.token_hex(8)}.json"  # this server's
-_STALE = 5  # seconds after which a list is that of a server that was killed
+_LIST = f"{os.getpid()}-{secrets.token_hex(4)}.json"  # this server's
+_STALE = 5  # seconds after which a list is that of an earlier process with the same number
 Row = dict[str, Any]
 
 
@@ -40,8 +43,11 @@ def listing(data: Path) -> list[Row]:
     """The jobs of all the servers that use a data folder."""
     rows = []
     for path in (data / "jobs").glob("*.json"):
-        with suppress(OSError, ValueError):
-            if time.time() - path.stat().st_mtime < _STALE:
+        with suppress(OSError, ValueError, psutil.Error):
+            alive = (
+                psutil.Process(int(path.name.partition("-")[0])).status() != psutil.STATUS_ZOMBIE
+            )
+            if alive and time.time() - path.stat().st_mtime < _STALE:
                 rows += json.loads(path.read_bytes())
     return sorted(rows, key=lambda row: -row["seconds"])
 

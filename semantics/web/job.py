@@ -51,7 +51,7 @@ class Job:
 
     @property
     def length(self) -> int:
-        return bisect(LENGTHS, max(self.estimate, self.spent / (4 if self.estimate else 1)))
+        return bisect(LENGTHS, max(self.estimate, self.spent - 2 * self.estimate))
 
     @property
     def seconds_left(self) -> float | None:

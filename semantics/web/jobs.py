@@ -91,9 +91,9 @@ class JobQueue:
             job.wait(10)
 
     def _waiting(self) -> list[Job]:
-        """Shorter jobs first, and a view that someone waits for before a build."""
+        """Shorter jobs first. Among quick ones, views go first, since they have no estimate."""
         waiting = [job for job in self._jobs if job.state == "queued"]
-        return sorted(waiting, key=lambda job: (job.length, job.estimate > 0))
+        return sorted(waiting, key=lambda job: (job.length, 0 if job.length else job.estimate))
 
     def _room(self, length: int) -> int:
         """How many more jobs of at least this length may run."""
@@ -105,7 +105,9 @@ class JobQueue:
             if any(_in_the_way(other, job) for other in self._running):
                 continue
             if self._room(job.length) <= 0 and self._room(job.length + 1) < 0:
-                outgrown = [other for other in self._running if other.length > job.length]
+                outgrown = [
+                    o for o in self._running if o.length > job.length and o.state != "saving"
+                ]
                 if outgrown:
                     self._send_back(min(outgrown, key=lambda o: (o.estimate, -o.started)))
             if all(self._room(length) > 0 for length in range(job.length + 1)):

@@ -10,16 +10,18 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from semantics.errors import InputError
+from semantics.files.unclear import Unclear
 from semantics.web import desk
-from semantics.web.cache import key_of
+from semantics.web.cache import MISSING, RESULTS, key_of
 from semantics.web.calls import Call, from_json, to_json
 from semantics.web.hosting import hosting
 from semantics.web.job import Job
 from semantics.web.server import queue
+from semantics.web.store import StoredFile
 from semantics.web.workspace import Workspace
 
 KIND = "job"
-_MESSAGE = 1_000  # characters
+_READING = 10_000_000  # bytes a second
 _LOST = "The server was restarted."
 Keep = Callable[[Workspace, Any], list[str]]
 
@@ -27,17 +29,19 @@ Keep = Callable[[Workspace, Any], list[str]]
 class Failure(NamedTuple):
     key: str
     label: str
-    message: str
     plan: Any  # as JSON; None if the job cannot be run again
+    message: str
+    question: Unclear | None = None  # whose answers let it go on
 
 
 def start(
     workspace: Workspace, label: str, call: Call, keep: Keep = Workspace.keep, estimate: float = 0
 ) -> Job:
-    key = key_of(*call)
+    key, estimate = key_of(*call), estimate or _bytes(call.args) / _READING
     if same := [job for job in queue().active(workspace.owner) if job.key == key]:
         return same[0]
-    record: dict[str, Any] = {"label": label, "message": "", "plan": None}
+    job = Job(workspace.owner, key, label, call, estimate=estimate)
+    record: dict[str, Any] = {"id": job.id, "label": label, "plan": None}
     with suppress(TypeError):
         record["plan"] = to_json([call, keep, estimate])
 
@@ -51,15 +55,16 @@ def start(
     def ended(job: Job) -> None:
         if not job.error:
             return workspace.files.delete(KIND, key)
-        with suppress(InputError):  # the message has room already, unless the disk is full
-            write(str(job.error)[:_MESSAGE])
+        record["message"] = job.error.args[0]
+        if isinstance(job.error, Unclear):
+            record["question"] = to_json([job.error.choices, job.error.rows])
+        try:
+            workspace.files.put(KIND, key, json.dumps(record).encode())
+        except InputError:  # on a full disk, the reason is known for a while
+            RESULTS.put(job.id, record)
 
-    def write(message: str) -> None:
-        text = json.dumps(record | {"id": job.id, "message": message})
-        workspace.files.put(KIND, key, text.encode().ljust(len(json.dumps(record)) + _MESSAGE))
-
-    job = Job(workspace.owner, key, label, call, finish, ended, estimate)
-    write("")
+    job.finish, job.ended = finish, ended
+    workspace.files.put(KIND, key, json.dumps(record).encode())
     try:
         return queue().add(job)
     except InputError:
@@ -68,28 +73,33 @@ def start(
 
 
 def failures(workspace: Workspace) -> list[Failure]:
+    if not (files := workspace.files.list(KIND)):
+        return []
+    running = {job.id for job in queue().active(workspace.owner)}
+    running |= {row["id"] for row in desk.listing(hosting().folder)}  # on another server
     found = []
-    active = {job.key for job in queue().active(workspace.owner)}
-    for file in workspace.files.list(KIND):
+    for file in files:
         try:
             record = json.loads(file.read())
-            label, message, plan, job = (record[n] for n in ("label", "message", "plan", "id"))
+            record |= {} if (known := RESULTS.get(record["id"])) is MISSING else known
+            if "message" in record or record["id"] not in running:
+                found.append(_failure(file.name, record, workspace))
         except InputError:
             continue  # it has just ended
-        except (ValueError, KeyError, TypeError):
-            label, message, plan, job = "A job", "Its record is damaged.", None, ""
-        elsewhere = not message and any(row["id"] == job for row in desk.listing(hosting().folder))
-        if file.name not in active and not elsewhere:
-            found.append(Failure(file.name, label, message or _LOST, plan))
+        except (ValueError, LookupError, TypeError):
+            found.append(Failure(file.name, "A job", None, "Its record is damaged."))
     return found
 
 
-def run_again(workspace: Workspace, failure: Failure, source: Callable[[str], Any]) -> Job:
-    """`source` gives the model or corpus that has a key."""
+def run_again(
+    workspace: Workspace, failure: Failure, source: Callable[[str], Any], **answers: Any
+) -> Job:
+    """`source` gives the model or corpus that has a key. `answers` are further keywords."""
     try:
         call, keep, estimate = from_json(failure.plan, source, workspace.files)
     except (ImportError, AttributeError, LookupError, TypeError) as error:
         raise InputError("This job is from another version of the app. Start it anew.") from error
+    call = call._replace(keywords=call.keywords | answers)
     job = start(workspace, failure.label, call, keep, estimate)
     if job.key != failure.key:
         dismiss(workspace, failure)
@@ -98,3 +108,16 @@ def run_again(workspace: Workspace, failure: Failure, source: Callable[[str], An
 
 def dismiss(workspace: Workspace, failure: Failure) -> None:
     workspace.files.delete(KIND, failure.key)
+
+
+def _failure(key: str, record: dict[str, Any], workspace: Workspace) -> Failure:
+    message, asked = str(record.get("message", _LOST)), record.get("question")
+    question = asked and Unclear(message, *from_json(asked, workspace.model, workspace.files))
+    return Failure(key, str(record["label"]), record["plan"], message, question)
+
+
+def _bytes(value: Any) -> int:
+    """Of the stored files among a call's arguments."""
+    if isinstance(value, list | tuple):
+        return sum(map(_bytes, value))
+    return value.size if isinstance(value, StoredFile) else 0

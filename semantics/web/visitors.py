@@ -36,9 +36,9 @@ class Visitors:
                 return await send({"type": "websocket.close", "code": 1008})
             # Given an origin that it does not know, Streamlit asks an outside host about it.
             del MutableHeaders(scope=scope)["origin"]
-            await run_in_threadpool(_gather, request)
+            await run_in_threadpool(_gather, _key(request), _keys(request)[1:])
             return await self.app(scope, receive, send)
-        if detour := self._join(request):
+        if detour := await self._join(request):
             return await detour(scope, receive, send)
         if "text/html" in request.headers.get("accept", ""):  # a 304 would bring no cookie
             for name in ("if-none-match", "if-modified-since"):
@@ -55,7 +55,7 @@ class Visitors:
 
         await self.app(scope, receive, send_with_cookie)
 
-    def _join(self, request: HTTPConnection) -> Response | None:
+    async def _join(self, request: HTTPConnection) -> Response | None:
         """Browsers keep separate cookies for localhost and 127.0.0.1. On its first visit to one,
         a browser makes a detour by the other, which takes over the same key."""
         other = _OTHER_NAME.get(request.url.hostname or "")
@@ -78,6 +78,7 @@ class Visitors:
         response = RedirectResponse(address)
         _give(response.headers, request, COOKIE, key)
         given_up = [old for old in _keys(request) if old != key]
+        await run_in_threadpool(_gather, key, given_up)
         _give(response.headers, request, JOINED, ".".join(given_up[:20]) or "yes")
         return response
 
@@ -91,10 +92,10 @@ def _key(request: HTTPConnection) -> str:
     return next(iter(_keys(request)), None) or secrets.token_urlsafe(32)
 
 
-def _gather(request: HTTPConnection) -> None:
-    """Bring over the work that was saved under keys which the browser has given up."""
-    for old in _keys(request)[1:]:
-        open_workspace(_key(request)).absorb(open_workspace(old))
+def _gather(key: str, given_up: list[str]) -> None:
+    """Bring over the work saved under other keys. Another data folder may hold some, too."""
+    for old in given_up:
+        open_workspace(key).absorb(open_workspace(old))
 
 
 def _give(headers: MutableHeaders, request: HTTPConnection, name: str, value: str) -> None:

@@ -45,5 +45,4 @@ def _build(method: str) -> None:
 
 
 def _map() -> None:
-    space = semantics.build(_text(), "svd", dimensions=8)
-    semantics.word_map(space, space.words[:30], "tsne")
+    semantics.word_atlas(semantics.build(_text(), "svd", dimensions=8))

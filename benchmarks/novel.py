@@ -1,0 +1,46 @@
+"""One user alone, once the server is warm: a novel from its upload to a word's neighbors.
+
+The novel is the first 700 kB of the corpus. Times are of the server, without a browser's drawing.
+"""
+
+import asyncio
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.driver import Server
+from benchmarks.measure import Row
+from benchmarks.visitor import tab
+
+STEPS = ("upload", "build", "neighbors")
+
+
+def run(corpus: Path) -> list[Row]:
+    with corpus.open(encoding="utf-8") as file:
+        text = file.read(700_000)
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        first, *later = [asyncio.run(_visit(server.url, f"{text} {n}", not n)) for n in range(4)]
+    steps = ", ".join(f"{n} {s:.2f} s" for n, s in zip(STEPS, np.median(later, 0), strict=True))
+    note = f"median of three: {steps}; the first after starting took {sum(first):.2f} s"
+    seconds = float(np.median(np.sum(later, 1)))
+    return [Row("A novel from upload to neighbors", seconds, None, "about 2 s", note)]
+
+
+async def _visit(url: str, text: str, cold: bool) -> list[float]:
+    async with tab(url) as t:
+        await t.open("corpus")
+        await asyncio.sleep(10 if cold else 2)
+        ends = [time.perf_counter()]
+        await t.upload("novel.txt", text.encode())
+        await t.settle()
+        ends.append(time.perf_counter())
+        await t.click("Build vectors")
+        while t.busy and t.page == "corpus":  # the map that opens next is not waited for
+            await t.settle(time.monotonic() + 0.01)
+        ends.append(time.perf_counter())
+        await t.open("neighbors")
+        ends.append(time.perf_counter())
+        assert "nearest to" in t.text and not t.problems, t.problems
+        return np.diff(ends).tolist()
