@@ -56,7 +56,7 @@ def test_the_editors_text_reads_back(words, contexts):
     counts = table(
         np.arange(1.0, len(words) * len(contexts) + 1).reshape(len(words), -1) / 2, words, contexts
     )
-    space = semantics.read_counts(semantics.File("t.csv", as_text(counts).encode()))
+    space = semantics.read_counts(semantics.File("t.csv", as_text(counts).encode()), header=True)
     assert (space.words, space.contexts) == (words, contexts)
     assert (space.vectors.toarray() == counts).all(axis=None)
 

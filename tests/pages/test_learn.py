@@ -242,3 +242,11 @@ def test_a_sparse_model_is_offered_a_dense_one(visitor, sparse_space):
     visitor.open("svd", view="Dimensions", of="The active model")
     visitor.click("Build a model")
     assert "Dimension 4" in drawn(visitor.at)[0]
+
+
+def test_an_unclear_file_asks_how_to_read_it(visitor):
+    at = visitor.open("ppmi", table="My CSV file", step="Counts")
+    at.file_uploader[0].upload("years.csv", b"liberty,19,20\nwar,3,1\npeace,2,5\n", "text/csv")
+    visitor.run().selectbox[-1].set_value(True)
+    visitor.click("Read it this way")
+    assert visitor.shared[0][0].columns.tolist() == ["19", "20"]

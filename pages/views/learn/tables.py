@@ -1,24 +1,24 @@
 """Choose a table of counts and edit it. An edited table is text in the address, as `counts`."""
 
 import re
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state, uploads, widgets
+from pages.ui import address, controls, jobs, output, state, table_choice, uploads, widgets
 from pages.views.learn import inputs
 from semantics import limits
 from semantics.analysis.words.typed import split_list
 from semantics.files.unpack import File
 from semantics.lessons import tables
 from semantics.lessons.tables import EXAMPLES, Example
-from semantics.progress import Progress, silent
 from semantics.space import Space
 from semantics.storage.counts import read_counts
 from semantics.web.calls import named_build
 
-KEYS = ("table", "counts", "file", "columns", "words", "contexts")  # they say which table it is
+KEYS = ("table", "counts", "file", "how", "columns", "words", "contexts")  # which table it is
 PICKS = ("word", "context", "first", "second", "x", "y", "rank", "dimension")  # places in it
 TYPED, CORPUS, FILE = "My table", "My corpus", "My CSV file"
 WEIGHTINGS = {
@@ -67,7 +67,9 @@ def _editor(text: str) -> Any:
         st.html("<style>.st-key-counts textarea{font-family:monospace;white-space:pre}</style>")
         label = "Contexts on top, then a word on each line. You can paste from a spreadsheet."
         lines = min(max(text.count("\n") + 2, 4), 14)
-        controls.text(label, text, "counts", lines=lines, clears=["table", "file", "columns"])
+        controls.text(
+            label, text, "counts", lines=lines, clears=["table", "file", "how", "columns"]
+        )
     return editor
 
 
@@ -75,7 +77,7 @@ def _typed() -> tuple[pd.DataFrame, str]:
     """The table in the address. A copy goes to the workspace, named after its first words."""
     files, text = state.workspace().files, address.get("counts") or ""
     words = re.findall(r'\n\s*"?([^,;\t\n"]{1,16})', text.strip())[:3]
-    name, data = "Mine: " + ", ".join(words), text.encode()
+    name, data = "Mine: " + ", ".join(words), text.strip("\r\n").encode()
     with _editor(text):
         if controls.action("Delete this table", icon=":material/delete:"):
             files.delete(_KIND, name)
@@ -83,10 +85,10 @@ def _typed() -> tuple[pd.DataFrame, str]:
     if words and not ((kept := files.get(_KIND, name)) and kept.read() == data):
         with output.problems():
             files.put(_KIND, name, data)
-    file = "your table.csv", data
-    if len(data) < _QUICK:
-        return _shown(state.cached(_read, file), "Your counts.")
-    return _shown(jobs.compute("Reading the table", _read, file), "Your counts.")
+    run = state.cached if len(data) < _QUICK else partial(jobs.compute, "Reading the table")
+    file = File("your table.csv", data)
+    space = run(read_counts, file, encoding="utf-8", header=True, first_line=1)
+    return _shown(space, "Your counts.")
 
 
 def _of_corpus() -> tuple[pd.DataFrame, str]:
@@ -107,11 +109,8 @@ def _of_file() -> tuple[pd.DataFrame, str]:
         file = uploads.brought(label, "table", "file")
     if file is None:
         st.stop()
-    return _shown(jobs.compute("Reading the table", _read, file), f"The counts in {file.name}.")
-
-
-def _read(file: tuple[str, bytes], progress: Progress = silent) -> Space:
-    return read_counts(File(*file), progress=progress)
+    read = partial(jobs.compute, "Reading the table", read_counts, file)
+    return _shown(table_choice.settled("how", file.name, read), f"The counts in {file.name}.")
 
 
 def _shown(space: Space, about: str) -> tuple[pd.DataFrame, str]:
