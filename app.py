@@ -14,7 +14,13 @@ SCRIPT = (FOLDER / "ui" / "shell.js").read_text("utf-8")
 # from Google, to use as the favicon.
 PAGES = {
     "": {"start": "Start"},
-    "Learn": {"ppmi": "Counts and PPMI", "cosine": "Cosine", "svd": "SVD", "word2vec": "word2vec"},
+    "Learn": {
+        "ppmi": "Counts and PPMI",
+        "cosine": "Cosine",
+        "svd": "SVD",
+        "word2vec": "word2vec",
+        "tokens": "Tokens",
+    },
     "Your work": {"corpus": "Corpus", "models": "Models", "report": "Report"},
     "Explore": {
         "map": "Map",

@@ -13,4 +13,4 @@ VIEWS = {
 
 with output.problems():
     VIEWS[controls.view(*VIEWS, keep=["method", "text"])]()
-board.next_step("corpus", "build vectors from your own text")
+board.next_step("tokens", "cut words into pieces, as today’s models do")

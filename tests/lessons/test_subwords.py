@@ -1,11 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import Tokenizer, models
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from semantics import InputError
-from semantics.lessons.subwords import START, explain_bpe
-from semantics.plots.lessons.subwords import merge_frames
+from semantics.lessons.subwords import START, compare_tokenizers, explain_bpe
+from semantics.plots.lessons.subwords import merge_frames, side_by_side
+from semantics.storage import hub
 
 TEXTS = st.lists(st.text("abc", min_size=1, max_size=7), min_size=1, max_size=12).map(" ".join)
 
@@ -42,3 +43,19 @@ def test_new_text_is_cut_as_the_tokenizers_library_cuts_it(text, new):
 def test_unfit_text_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         explain_bpe(text)
+
+
+def test_a_downloaded_tokenizer_stands_beside_the_learned_merges(monkeypatch, tmp_path):
+    monkeypatch.setenv("SEMANTICS_DOWNLOAD_DIR", str(tmp_path))
+    name = "google-bert/bert-base-uncased"
+    path = hub.tokenizer_files(name).paths[0]
+    path.parent.mkdir(parents=True)
+    tokenizer = Tokenizer(models.WordPiece({"[UNK]": 0, "walk": 1, "##ing": 2, "the": 3}))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    path.write_text(tokenizer.to_str())
+    cuts = compare_tokenizers("walking", [name], explain_bpe("walk walk"))
+    assert cuts.groupby("tokenizer")["piece"].agg(" ".join).to_dict() == {
+        "BERT": "walk ##ing",
+        "Your merges": "▁walk i n g",
+    }
+    assert "BERT <i>2 tokens, of 4 kinds" in side_by_side(cuts)
