@@ -48,7 +48,11 @@ def test_examples_open_on_their_own_words(example):
     assert set(example.pair) <= set(example.counts.index)
 
 
-NAMES = st.lists(st.text('ab1 ,;"|茶', min_size=1).map(lambda s: f"x{s}y"), min_size=2, unique=True)
+NAMES = st.lists(
+    st.text('ab1 ,;"|茶', min_size=1).map(lambda s: " ".join(f"x{s}y".split())),
+    min_size=2,
+    unique=True,
+)
 
 
 @given(NAMES, NAMES)

@@ -33,6 +33,7 @@ OTHER_VIEWS = [
     {"page": "word2vec", "view": "Vectors settle"},
     {"page": "word2vec", "view": "Softmax or sampling"},
     {"page": "word2vec", "view": "Hidden PMI"},
+    {"page": "tokens", "text": "<b>茶茶 <b>茶", "new": "<i>"},
 ]
 HOSTILE = '<img src=x>,*x*,"1984"'
 
@@ -246,7 +247,13 @@ def test_a_sparse_model_is_offered_a_dense_one(visitor, sparse_space):
 
 def test_an_unclear_file_asks_how_to_read_it(visitor):
     at = visitor.open("ppmi", table="My CSV file", step="Counts")
-    at.file_uploader[0].upload("years.csv", b"liberty,19,20\nwar,3,1\npeace,2,5\n", "text/csv")
-    visitor.run().selectbox[-1].set_value(True)
+    at.file_uploader[0].upload("t.csv", b"w,caf\xe9,th\xe9\nwar,3,1\npeace,2,5\n", "text/csv")
+    visitor.run().selectbox[-1].set_value("windows-1252")
     visitor.click("Read it this way")
-    assert visitor.shared[0][0].columns.tolist() == ["19", "20"]
+    assert visitor.shared[0][0].columns.tolist() == ["café", "thé"]
+
+
+def test_real_tokenizers_wait_for_a_click(visitor):
+    visitor.open("tokens", view="Real tokenizers", text="sing sing", cut="singe")
+    assert "Download GPT-2’s tokenizer (1 MB)" in visitor.text
+    assert visitor.shared[0][0]["piece"].tolist() == ["▁sing", "e"]

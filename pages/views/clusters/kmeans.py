@@ -94,7 +94,7 @@ def _map(space: Space, table: pd.DataFrame, sought: str, title: str) -> Atlas:
         title,
         f"{flat.summary()} The clusters were found in the full space, so one may look scattered.",
         groups=rows["name"].tolist(),
-        regions=True,
+        regions=len(words) > 200,  # fewer words leave room for their own labels
         nearest=flat.nearest,
         cosines=flat.cosines,
     )

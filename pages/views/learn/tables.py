@@ -14,9 +14,9 @@ from semantics.analysis.words.typed import split_list
 from semantics.files.unpack import File
 from semantics.lessons import tables
 from semantics.lessons.tables import EXAMPLES, Example
+from semantics.models.methods import build
 from semantics.space import Space
 from semantics.storage.counts import read_counts
-from semantics.web.calls import named_build
 
 KEYS = ("table", "counts", "file", "how", "columns", "words", "contexts")  # which table it is
 PICKS = ("word", "context", "first", "second", "x", "y", "rank", "dimension")  # places in it
@@ -120,7 +120,7 @@ def _shown(space: Space, about: str) -> tuple[pd.DataFrame, str]:
     with widgets.row():
         counts = _piece(space)
         if controls.action("Build a model from all of it"):
-            jobs.start(f"Building SVD from {space.name}", named_build, space, "svd", "")
+            jobs.start(f"Building SVD from {space.name}", build, space, "svd")
     return counts, f"{about} The table is too large to show: this piece has totals of its own."
 
 

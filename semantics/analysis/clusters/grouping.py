@@ -54,13 +54,13 @@ def cluster_words(
     numbers = np.argsort(np.argsort(-tightness, kind="stable")) + 1
     centrality = ratio(own, np.sqrt(squares)[labels]).round(6)
     table = pd.DataFrame({"word": words, "cluster": numbers[labels], "centrality": centrality})
-    table.insert(2, "name", _names(space, words, labels)[labels])
+    table.insert(2, "name", _names(space, words, cosines, labels)[labels])
     return table.sort_values(["cluster", "centrality"], ascending=[True, False], ignore_index=True)
 
 
-def _names(space: Space, words: list[str], labels: np.ndarray) -> np.ndarray:
+def _names(space: Space, words: list[str], cosines: np.ndarray, labels: np.ndarray) -> np.ndarray:
     rows = np.array([(space.known_rows(word) or [len(space.words) - 1])[0] for word in words])
-    places = telling_words(space, rows, unit_vectors(space, words)[0], labels)
+    places = telling_words(space, rows, lambda *at: cosines[np.ix_(*at)].mean(axis=1), labels)
     names: list[list[str]] = [[] for _ in range(labels.max() + 1)]
     for i in (*np.flatnonzero(places == 1), *np.flatnonzero(places == 2)):
         names[labels[i]].append(words[i])

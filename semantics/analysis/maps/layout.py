@@ -39,11 +39,14 @@ def lay_out(
     assert flat.nearest is not None and flat.cosines is not None
     progress(0.95, "Naming regions")
     regions = find_regions(flat.points, unit)
+    names = telling_words(
+        space, rows, lambda some, others: unit[some] @ unit[others].mean(axis=0), regions
+    )
     arrays = (
         rows.astype(np.int32),
         flat.points.astype(np.float32),
         regions.astype(np.int8),
-        telling_words(space, rows, unit, regions).astype(np.int8),
+        names.astype(np.int8),
         np.array([flat.faithfulness, flat.neighbors]),
         flat.nearest.astype(np.int32),
         np.rint(100 * flat.cosines).astype(np.int8),

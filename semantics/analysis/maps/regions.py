@@ -1,5 +1,6 @@
 """Regions of a map of words: stretches of land whose words are alike, and words to name them."""
 
+from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
@@ -38,10 +39,13 @@ def find_regions(points: np.ndarray, unit: Matrix) -> np.ndarray:
     return np.argsort(np.argsort(np.arctan2(y, x)))[regions]
 
 
-def telling_words(space: Space, rows: np.ndarray, unit: Matrix, regions: np.ndarray) -> np.ndarray:
+def telling_words(
+    space: Space, rows: np.ndarray, cosines: Callable[..., np.ndarray], regions: np.ndarray
+) -> np.ndarray:
     """1 and 2 for the words that name each region, and 0 for the rest.
 
-    They are near the region's mean, as a cluster's name is, but also common enough to be known.
+    They are near the region's mean, but also common enough to be known. `cosines(some, others)`
+    gives the mean cosine of each of some positions with the others.
     """
     content = set(islice(content_words(space), rows.max() + 1))
     words = [space.words[row] for row in rows]
@@ -49,10 +53,10 @@ def telling_words(space: Space, rows: np.ndarray, unit: Matrix, regions: np.ndar
     places = np.zeros(len(rows), int)
     for region in range(regions.max() + 1):
         members = np.flatnonzero(regions == region)
-        central = unit[members] @ np.asarray(unit[members].mean(axis=0))
+        central = cosines(members, members)
         scores = central / (central.std() or 1) + known[members]
         first = members[scores.argmax()]
-        echo = unit[members] @ dense(unit[[first]])[0]  # the second word should add something
+        echo = cosines(members, [first])  # the second word should add something
         scores -= 0.2 * echo / (echo.std() or 1)
         scores -= [10 * (words[i][:4] == words[first][:4]) for i in members]
         scores[members == first] = -np.inf
