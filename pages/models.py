@@ -1,12 +1,13 @@
 """Build a model from a corpus, and look after the models that there are."""
 
-from pages.ui import widgets
-from pages.views.models import build, files, list
+from pages.ui import controls
+from pages.views.models import build, files, mine, pretrained, unlike
 
-view = widgets.view("Build", "My models", "Import")
-if view == "Build":
-    build.show()
-elif view == "My models":
-    list.show()
-else:
-    files.import_panel()
+VIEWS = {
+    "Build": build.show,
+    "My models": mine.show,
+    "Pretrained": pretrained.show,
+    "Import": files.import_panel,
+    "Unusual uses": unlike.show,
+}
+VIEWS[controls.view(*VIEWS)]()

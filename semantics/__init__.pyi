@@ -79,6 +79,7 @@ from .lessons.windows import toy_corpus as toy_corpus
 from .models.adapted import from_text as from_text
 from .models.brown import brown_clusters as brown_clusters
 from .models.methods import build as build
+from .models.unlike import unlike_base as unlike_base
 from .progress import Cancelled as Cancelled
 from .space import Space as Space
 from .storage.counts import read_counts as read_counts

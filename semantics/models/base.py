@@ -15,12 +15,22 @@ from semantics.storage.model_file import ready_made
 
 _REDUCED = 200  # dimensions, for a base whose own are too many to use
 _LEAST_KNOWN = 0.25  # of a text's running words
-_ready_made = cache(ready_made)
+english_base = cache(ready_made)
 
 
 def default_base(corpus: Corpus) -> Space | None:
     """The ready-made model, unless the text is plainly not in English."""
-    return _ready_made() if language_of(corpus) in ("en", UNKNOWN) else None
+    return english_base() if language_of(corpus) in ("en", UNKNOWN) else None
+
+
+def check_language(base: Space, corpus: Corpus) -> None:
+    """Languages share enough spellings for a base in the wrong one to seem to work."""
+    theirs, ours = base.options.language, language_of(corpus)
+    if theirs not in (None, UNKNOWN) and ours not in (theirs, UNKNOWN):
+        raise InputError(
+            f"“{base.name}” is for the language “{theirs}”, and this text is in “{ours}”. Use a "
+            "larger model in the text's language, or a method that needs none, such as SVD."
+        )
 
 
 def width_of(base: Space) -> int:

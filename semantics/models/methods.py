@@ -16,7 +16,7 @@ from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.models import costs, defaults
 from semantics.models.adapted import adapted
-from semantics.models.base import default_base
+from semantics.models.base import check_language, english_base
 from semantics.models.counts import builders as counted
 from semantics.models.glove import glove
 from semantics.models.settings import ModelSettings
@@ -59,6 +59,7 @@ class Method(NamedTuple):
         return "epochs" in self.settings
 
 
+# The Models page shows the first five, and folds the rest away.
 # fmt: off
 METHODS = {
     "svd": Method(
@@ -103,7 +104,6 @@ METHODS = {
         counted.frequencies, defaults=defaults.plain),
 }
 # fmt: on
-TRAINED = tuple(name for name, method in METHODS.items() if method.learns)
 
 
 def build(
@@ -191,10 +191,6 @@ def used_settings(source: Corpus | Space, method: str, s: ModelSettings) -> list
     return [name for name in names if name not in idle]
 
 
-def vocabulary_size(corpus: Corpus, settings: ModelSettings) -> int:
-    return Task(corpus, settings).size
-
-
 def _task(
     source: Corpus | Space, method: str, base: Space | None, limits: Limits, given: dict[str, Any]
 ) -> Task:
@@ -204,11 +200,10 @@ def _task(
     if base is not None and not METHODS[method].takes_base:
         able = ", ".join(name for name, other in METHODS.items() if other.takes_base)
         raise InputError(f"{METHODS[method].label} takes no larger model. Use one of: {able}.")
-    if METHODS[method].needs_base and (base := base or default_base(task.corpus)) is None:
-        raise InputError(
-            "The ready-made model is for English, and this text is not. Use a larger model in the "
-            "text's language, or a method that needs none, such as SVD."
-        )
+    if base is None and METHODS[method].needs_base:
+        base = english_base()
+    if base is not None:
+        check_language(base, task.corpus)
     return task._replace(base=base)
 
 

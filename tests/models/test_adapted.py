@@ -101,7 +101,7 @@ def test_a_base_that_cannot_serve_is_refused(planted, dense_space):
     german = Corpus.from_texts(["Der Hund schläft im Garten, und die Katze sitzt auf dem Dach."])
     stranger = Space(["der", "die"], np.eye(2, dtype=np.float32), name="Klein")
     for corpus, method, base, message in [
-        (german, "adapted", None, "is for English"),
+        (german, "adapted", None, "for the language “en”, and this text is in “de”"),
         (planted, "adapted", stranger, "“Klein” knows only 0%"),
         (planted, "svd", dense_space, "Use one of: skipgram, cbow, adapted"),
         (planted, "cbow", "wikipedia", "must be a model"),

@@ -4,103 +4,141 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import jobs, state, widgets
+from pages.ui import address, controls, jobs, state, widgets
 from pages.ui.text import counted, md
-from pages.views.models.list import explore_links, summary
+from pages.views.models.common import base_picker, origin, own_model_card
 from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
 from semantics.models.counts import parsing
-from semantics.models.methods import METHODS, TRAINED, settings_for, used_settings, vocabulary_size
+from semantics.models.methods import METHODS, estimate, settings_for, used_settings
 from semantics.models.settings import ModelSettings
+from semantics.models.task import Task
 from semantics.space import Space
+from semantics.web.hosting import hosting
+from semantics.web.job import check_fits, duration
 
-_MAIN = ("dimensions", "window", "min_count", "contexts", "engine")
+_IN_SIGHT = 5  # the first methods of the table; the rest fold away
+_MAIN = ("mix", "dimensions", "window", "min_count", "contexts")
 
 
 def show() -> None:
-    space = state.space()
-    if not any(entry.shared for entry in state.workspace().models() if entry.key == space.key):
-        with st.container(border=True):
-            st.markdown(f"Active model: **{md(space.name)}**. {summary(space)}")
-            for note in space.recipe.get("notes", []):
-                st.caption(md(note))
-            explore_links()
-
-    source = _source(space)
-    methods = {
-        name: method.label
-        for name, method in METHODS.items()
-        if isinstance(source, Corpus) or name not in TRAINED
-    }
-    method = widgets.choice("Method", methods, "method")
-    st.caption(METHODS[method].about)
-    action = st.container()
-    given = _settings(source, method)
-    with action:
-        ready = _preview(source, method, given)
-        with widgets.row():
-            name = st.session_state.get("build-name", "")
-            st.button(
-                f"Build {METHODS[method].label}",
-                type="primary",
-                disabled=not ready,
-                on_click=jobs.build,
-                args=(source.key, method),
-                kwargs={"name": name, **given},
-            )
+    own_model_card()
+    source = _source()
+    method = _method(source)
+    base = base_picker(METHODS[method].needs_base) if METHODS[method].takes_base else None
+    preview, button, given = st.container(), st.container(), None
+    try:
+        name, typed = _settings(source, method, base)
+        with preview:
+            _preview(source, method, base, typed)
+        given = typed
+    except InputError as error:
+        preview.warning(md(error))
+    with button:  # never disabled: a tap must work right after a wrong setting is retyped
+        if (
+            controls.action(f"Build {METHODS[method].label}", "build", type="primary")
+            and given is not None
+        ):
+            jobs.build(source.key, method, name=name, base=base, **given)
 
 
-def _source(space: Space) -> Corpus | Space:
+def _source() -> Corpus | Space:
     """A corpus, or a table of counts if the active model is one or was built from one."""
-    entries = state.workspace().models()
+    workspace = state.workspace()
     tables = {
-        e.name: e.key for e in entries if e.about["method"] == "counts" and not e.about["corpus"]
+        entry.name: entry.key
+        for entry in workspace.models()
+        if (method := METHODS.get(entry.about["method"]))
+        and method.raw_counts
+        and not entry.about["corpus"]
     }
-    name = space.recipe.get("from_counts", {}).get("name", space.name)
+    active = workspace.model(state.model_key())
+    name = active.recipe.get("from_counts", {}).get("name", active.name)
     with widgets.row():
         if name in tables:
+            state.space()  # here the model matters, so show its box
             options = {"counts": "The table of counts", "corpus": "A corpus"}
-            if widgets.choice("Build from", options, "from") == "counts":
-                return state.workspace().model(tables[name])
+            if controls.choice("Build from", options, "from") == "counts":
+                return workspace.model(tables[name])
         corpus = widgets.corpus_picker()
         st.page_link("pages/corpus.py", label="Add your own text", icon=":material/upload:")
     return corpus
 
 
-def _settings(source: Corpus | Space, method: str) -> dict[str, Any]:
-    """Which settings apply depends on others, such as the kind of context: read those first."""
-    typed = {name: st.session_state.get(f"build-{name}") for name in METHODS[method].settings}
-    names = used_settings(source, method, settings_for(source, method, **typed))
-    automatic = settings_for(source, method)
+def _method(source: Corpus | Space) -> str:
+    labels = {
+        name: method.label
+        for name, method in METHODS.items()
+        if isinstance(source, Corpus) or method.from_counts
+    }
+    asked = (address.get("method") or "").lower()
+    folded = [
+        name for name in list(labels)[_IN_SIGHT:] if asked not in (name, labels[name].lower())
+    ]
+    with widgets.row():
+        method = controls.choice(
+            "Method", {n: v for n, v in labels.items() if n not in folded}, "method"
+        )
+        more = st.menu_button("More", [labels[name] for name in folded]) if folded else None
+    if more:
+        address.go(method=more)
+    st.caption(METHODS[method].about)
+    return method
 
-    def form(shown: list[str]) -> dict[str, Any]:
-        return widgets.settings_form(ModelSettings, shown, "build", automatic=automatic)
+
+def _settings(
+    source: Corpus | Space, method: str, base: Space | None
+) -> tuple[str, dict[str, Any]]:
+    """The name and the settings. Which of them apply depends on the choices among them."""
+    described = ModelSettings.describe()
+    chosen = {
+        name: value
+        for name in METHODS[method].settings
+        if (value := address.get(name)) in (described[name].choices or ())
+    }
+    automatic = settings_for(source, method, base=base, **chosen)
+    names = used_settings(source, method, automatic)
+    main, rest = [n for n in _MAIN if n in names], [n for n in names if n not in _MAIN]
 
     st.caption("Settings are optional: those left on Auto follow the size of the text.")
-    given = form([name for name in _MAIN if name in names])
-    with st.expander("More settings"):
-        st.text_input("Name", key="build-name", max_chars=80, placeholder="Auto", width=400)
-        return given | form([name for name in names if name not in _MAIN])
+    first, more = st.container(), st.expander("More settings", key="more-settings")
+    with more:
+        name = controls.text("Name", "", "name", max_chars=80, placeholder="Auto", width=400)
+    given, refused = {}, []
+    for place, shown in ((first, main), (more, rest)):
+        try:
+            with place:
+                given |= widgets.settings_form(ModelSettings, shown, automatic=automatic)
+        except InputError as error:  # the other settings are still drawn
+            refused.append(str(error))
+    if refused:
+        raise InputError(" ".join(refused))
+    return name, given
 
 
-def _preview(source: Corpus | Space, method: str, given: dict[str, Any]) -> bool:
-    """Say what the build will keep. False if it cannot run."""
+def _preview(
+    source: Corpus | Space, method: str, base: Space | None, given: dict[str, Any]
+) -> None:
+    """Say what the build will keep and how long it will take, or raise why it cannot run."""
+    s = settings_for(source, method, base=base, **given)
     if isinstance(source, Space):
-        st.markdown(
-            f"All {counted(len(source.words), 'word')} of {md(source.name)} will get a vector."
+        kept = f"All {counted(len(source.words), 'word')} of {md(source.name)} will get a vector."
+    elif s.contexts in ("verbs", "dependencies"):
+        parsing.check_parsable(source)
+        kept = (
+            f"Lemmas and contexts that occur at least {counted(s.min_count or 1, 'time')} are kept."
         )
-        return True
-    settings = settings_for(source, method, **given)
-    if method not in TRAINED and settings.contexts in ("verbs", "dependencies"):
-        if source.parse is None and not parsing.available():
-            st.info("These contexts need a parse. Upload a CoNLL-U corpus, or install spaCy:")
-            st.code(parsing.INSTALL, language="bash")
-            return False
-        st.markdown(f"Lemmas and contexts that occur at least {settings.min_count} times are kept.")
-        return True
-    size = vocabulary_size(source, settings)
-    st.markdown(
-        f"**{size:,}** of {counted(len(source.words), 'distinct word')} will get a vector, at a "
-        f"minimum count of {settings.min_count:,}. They make up "
-        f"{source.counts[:size].sum() / len(source.ids):.0%} of the text."
-    )
-    return True
+    else:
+        size = Task(source, s).checked_size()
+        kept = (
+            f"**{size:,}** of {counted(len(source.words), 'distinct word')} will get a vector, at "
+            f"a minimum count of {s.min_count:,}. They make up "
+            f"{source.counts[:size].sum() / len(source.ids):.0%} of the text."
+        )
+    check_fits(needs := estimate(source, method, base=base, limits=hosting().limits, **given))
+    quicker = f" For a shorter wait, use {needs.faster}." if needs.seconds > 60 else ""
+    st.markdown(f"{kept} It will take {duration(needs.seconds)}.{quicker}")
+    if base is not None:
+        st.markdown(origin(base.name, s.mix if METHODS[method].needs_base else None))
+    if folded := [f"{name} = {value}" for name, value in given.items() if name not in _MAIN]:
+        st.caption(f"Under More settings: {md(', '.join(folded))}.")

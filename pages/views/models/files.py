@@ -1,20 +1,23 @@
 """Models in and out: model files, other tools' vectors and tables of counts."""
 
 import io
-import uuid
+import zlib
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from pages.ui import jobs, state, widgets
-from pages.ui.text import counted, md
-from semantics.errors import InputError
+from pages.ui import controls, jobs, output, state, uploads, widgets
+from pages.ui.text import listed, md
+from pages.views.models.common import own_model_card
+from pages.views.models.importing import keep_model, read_model
 from semantics.files.unpack import File
-from semantics.progress import Progress
+from semantics.limits import IMPORTED_WORDS
 from semantics.space import Space
 from semantics.storage import model_file, vectors
-from semantics.storage.formats.rows import TooManyWords
 from semantics.web import snippets
-from semantics.web.cache import MISSING
+from semantics.web.hosting import hosting
+from semantics.web.server import queue
 
 _KINDS = {
     "vectors": "Model or word vectors",
@@ -38,117 +41,84 @@ _EXPORTS = {  # format: label, the end of the file's name
 
 
 def import_panel() -> None:
-    kind = widgets.choice("What to import", _KINDS, "kind")
+    kind = controls.choice("What to import", _KINDS, "kind")
     st.markdown(_ABOUT[kind])
     if kind == "counts":
         st.code(_EXAMPLE, language=None, width=320)
-    key = f"import-{st.session_state.setdefault('_imports', 0)}"
-    st.file_uploader(
+    uploads.uploader(
         "File",
+        "import",
+        partial(_take, kind),
         accept_multiple_files=True,
-        key=key,
-        on_change=_uploaded,
-        args=[key, kind],
         label_visibility="collapsed",
+        max_upload_size=hosting().upload_mb,
     )
-    if files := _waiting():
-        _offer_first_words(files)
-    elif state.model_key() not in st.session_state.get("_before_import", [state.model_key()]):
-        _show_result(state.space())
+    workspace = state.workspace()
+    running = {job.label for job in queue().active(workspace.owner)}
+    for batch in sorted({f.kind for f in workspace.files.list() if f.kind.startswith("import-")}):
+        if _label(batch) not in running:
+            with st.container(border=True):
+                _waiting(batch)
+    own_model_card()
 
 
-def _uploaded(key: str, kind: str) -> None:
-    files = widgets.take_uploads(key)
-    st.session_state["_imports"] += 1  # empties the widget
-    if kind == "vectors" and not _is_model(files) and sum(len(f.data) for f in files) > _HUGE:
-        state.RESULTS.put(_place(), files)
-    elif files:
-        _start(files, kind, None)
+def _take(kind: str, files: list[File]) -> None:
+    """Files that came together wait in the workspace as a batch, until they are a model."""
+    batch = f"import-{kind}-{zlib.crc32(ascii([file.name for file in files]).encode()):x}"
+    for file in files:
+        state.workspace().files.put(batch, *file)
+    if not _may_be_cut(batch) or sum(len(file.data) for file in files) <= _HUGE:
+        _start(batch)
 
 
-def _place() -> tuple[str, str]:
-    return "import", state.workspace().owner
-
-
-def _waiting() -> list[File]:
-    """A huge upload, until its owner has said how much of it to read."""
-    files = state.RESULTS.get(_place())
-    return [] if files is MISSING else files
-
-
-def _offer_first_words(files: list[File]) -> None:
-    st.info(
-        f"**{md(files[0].name)}** is large. The most frequent words come first, so the first "
-        f"{_FIRST_WORDS:,} cover nearly all text, and make every page faster."
-    )
-    with widgets.row():
-        st.number_input("Words", 1, value=_FIRST_WORDS, step=10_000, key="first", width=160)
-        st.button(
-            "Import the first words",
-            type="primary",
-            on_click=lambda: _start(_waiting(), "vectors", st.session_state["first"]),
+def _waiting(batch: str) -> None:
+    """An upload that is huge, or whose import failed."""
+    files, size = state.workspace().files.list(batch), None
+    st.markdown(f"Not imported yet: {listed([file.name for file in files])}.")
+    if _may_be_cut(batch):
+        st.caption(
+            f"If a file is large, keep only its first words. The most frequent come first, so "
+            f"{_FIRST_WORDS:,} cover nearly all text, and make every page faster."
         )
-        st.button("Import all", on_click=lambda: _start(_waiting(), "vectors", None))
-
-
-def _show_result(space: Space) -> None:
-    rows, columns = space.vectors.shape
-    st.success(
-        f"**{md(space.name)}** is now the active model: {counted(rows, 'word')} × "
-        f"{counted(columns, 'dimension')}."
-    )
-    for note in space.recipe.get("notes", []):
-        st.caption(md(note))
     with widgets.row():
-        for page in ("neighbors", "map", "analogies"):
-            st.page_link(f"pages/{page}.py")
+        if _may_be_cut(batch):
+            with output.problems():
+                size = controls.number(
+                    "Words", f"first-{batch[-4:]}", 1, IMPORTED_WORDS, _FIRST_WORDS, width=160
+                )
+            if controls.action("Import the first words", f"cut-{batch}", type="primary") and size:
+                _start(batch, limit=size)
+        if controls.action("Import all", f"all-{batch}"):
+            _start(batch)
+        if controls.action("Delete", f"delete-{batch}", icon=":material/delete:"):
+            state.workspace().files.delete(batch)
+            st.rerun()
 
 
-def _start(files: list[File], kind: str, limit: int | None) -> None:
-    place = _place()
-
-    def work(progress: Progress) -> Space:
-        try:
-            return _read(files, kind, limit, progress)
-        except TooManyWords:
-            state.RESULTS.put(place, files)
-            raise
-
-    if files:
-        state.RESULTS.put(place, [])
-        st.session_state["_before_import"] = list(state.model_names())
-        jobs.make_model(("import", uuid.uuid4().hex), f"Importing {files[0].name}", work)
+def _may_be_cut(batch: str) -> bool:
+    names = [file.name.lower() for file in state.workspace().files.list(batch)]
+    return "vectors" in batch and not any(name.endswith(model_file.SUFFIX) for name in names)
 
 
-def _is_model(files: list[File]) -> bool:
-    return any(
-        model_file.is_model_file(data[:64]) or name.lower().endswith(model_file.SUFFIX)
-        for name, data in files
-    )
+def _label(batch: str) -> str:
+    return f"Importing {', '.join(file.name for file in state.workspace().files.list(batch))}"
 
 
-def _read(files: list[File], kind: str, limit: int | None, progress: Progress) -> Space:
-    saved = _is_model(files)
-    if (saved or kind == "counts") and len(files) > 1:
-        raise InputError("Import one file at a time.")
-    if saved:
-        return model_file.load(io.BytesIO(files[0].data))
-    if kind == "counts":
-        from semantics.storage.counts import read_counts
-
-        return read_counts(files[0], progress=progress)
-    return vectors.read_vectors(files, limit=limit, progress=progress)
+def _start(batch: str, **options: Any) -> None:
+    files, keep = state.workspace().files.list(batch), partial(keep_model, batch)
+    jobs.start(_label(batch), read_model, files, "counts" in batch, keep=keep, **options)
 
 
 def export_panel(space: Space) -> None:
     labels = {name: label for name, (label, _) in _EXPORTS.items()}
-    chosen = widgets.choice("Download as", labels, "format")
+    chosen = controls.choice("Download as", labels, "format")
     with_text = False
     if chosen == "model":
         st.caption("The vectors and their recipe, to import here later or open in Python.")
         if space.corpus is not None:
-            with_text = st.checkbox(
+            with_text = controls.toggle(
                 "Include the text",
+                "text",
                 help="Pages that quote the corpus need it. Anyone with the file can then read it.",
             )
     elif not vectors.exportable(space):

@@ -28,18 +28,13 @@ def available() -> bool:
 def parse_of(corpus: Corpus, progress: Progress = silent) -> pd.DataFrame:
     """The corpus's own parse, or else spaCy's, which is then kept on the corpus."""
     if corpus.parse is None:
-        _require_english(corpus)
+        check_parsable(corpus)
         corpus.parse = parse_texts(corpus.sentences.to_pylist(), progress)
     return corpus.parse
 
 
 def parse_texts(texts: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
     """A row for each token, as the CoNLL-U reader gives, but with spaCy's names for relations."""
-    if not available():
-        raise InputError(
-            "Dependency contexts need parsed text. Upload a CoNLL-U file, or install spaCy for "
-            f"English by running this in the project's folder: {' && '.join(INSTALL.splitlines())}"
-        )
     progress(0, "Loading the parser")
     nlp = _pipeline()
     pieces = [" ".join(t[i : i + _BATCH].split()) for t in texts for i in range(0, len(t), _BATCH)]
@@ -66,9 +61,15 @@ def parse_texts(texts: Sequence[str], progress: Progress = silent) -> pd.DataFra
     return pd.DataFrame(table)[["sentence", "form", "lemma", "upos", "head", "relation"]]
 
 
-def _require_english(corpus: Corpus) -> None:
-    """The parser gives an answer for any text, so another language would be misread in silence."""
-    if language_of(corpus) not in ("en", UNKNOWN):
+def check_parsable(corpus: Corpus) -> None:
+    if corpus.parse is not None:
+        return
+    if not available():
+        raise InputError(
+            "Dependency contexts need parsed text. Upload a CoNLL-U file, or install spaCy for "
+            f"English by running this in the project's folder: {' && '.join(INSTALL.splitlines())}"
+        )
+    if language_of(corpus) not in ("en", UNKNOWN):  # the parser would misread it in silence
         raise InputError(
             "The text does not seem to be English prose, which is all that the parser reads. "
             "For another language, upload a parsed CoNLL-U file."

@@ -1,0 +1,57 @@
+"""Models: the words that a text uses most unlike a larger model."""
+
+import streamlit as st
+
+from pages.ui import controls, jobs, output, state, widgets
+from pages.ui.text import md
+from pages.views.models.common import base_picker
+from semantics.corpus.concordance import lines, positions, spread
+from semantics.models.methods import build, estimate
+from semantics.models.unlike import unlike_base
+from semantics.plots import basic
+from semantics.web import snippets
+from semantics.web.hosting import hosting
+from semantics.web.job import check_fits
+
+_COLUMNS = {"word": "Word", "here": "Nearest in this text", "there": "Nearest in the larger model"}
+
+
+def show() -> None:
+    with widgets.row():
+        corpus, base = widgets.corpus_picker(clears=["word"]), base_picker(needed=True)
+        n = controls.slider("Words", "n", 5, 50, 15, width=160, clears=["word"])
+        least = controls.steps(
+            "Least uses", (3, 5, 10, 20, 50, 100), "least", 10, width=160, clears=["word"]
+        )
+    assert base is not None
+    check_fits(needs := estimate(corpus, "adapted", base=base, limits=hosting().limits))
+    label = f"Reading {corpus.name} through {base.name}"
+    space = jobs.compute(
+        label, build, corpus, "adapted", base=base, min_count=3, estimate=needs.seconds
+    )
+    table = state.cached(unlike_base, space, n, least=least)
+
+    title = f"Words that {corpus.name} uses most unlike {base.name}"
+    figure = basic.bars(table["word"].tolist(), table["gap"], "Distance from the larger model")
+    left, right = st.columns([2, 3])
+    with left:
+        output.chart(figure, title)
+    with right:
+        output.table(table[list(_COLUMNS)], column_config=_COLUMNS, height=min(n, 15) * 35 + 38)
+    st.caption(
+        f"A bar is how far a word’s use in {md(corpus.name)} lies from its vector in "
+        f"{md(base.name)}, beyond what so few uses would explain. Some words top this list in any "
+        "text, so read their lines before you draw a conclusion."
+    )
+    word = controls.select("Read the lines of", table["word"].tolist(), "word", width=280)
+    output.corpus_lines(lines(corpus, spread(positions(corpus, word), 5)))
+
+    output.uses(corpus, base)
+    adapt = snippets.call(build, corpus, "adapted", base=snippets.Name("base"), min_count=3)
+    code = snippets.script(
+        snippets.open_corpus(corpus),
+        snippets.open_space(base, "base"),
+        f"space = {adapt}",
+        snippets.call(unlike_base, space, n, least=least),
+    )
+    output.share("unusual-uses", table, figure, code, title=title)
