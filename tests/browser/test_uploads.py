@@ -45,3 +45,16 @@ def test_a_folder_becomes_vectors(page, tmp_path):
     page.get_by_role("button", name="Build vectors").click()
     expect(page.get_by_role("heading", name="Map", level=1)).to_be_visible()
     expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile("essays"))
+
+
+def test_a_double_click_reads_once(page):
+    page.goto("/corpus?add=Paste")
+    settle(page)
+    page.get_by_role("textbox", name="Text").fill("the cat sat\nthe dog sat")
+    page.get_by_role("button", name="Read this text").dblclick()
+    expect(number(page, "Words")).to_have_text("6")
+    page.get_by_role("radio", name="Files").click()
+    upload(page, {"eau.txt": "Il boit de l'eau, car l'eau est fraîche.".encode()})
+    expect(number(page, "Language")).to_have_text("French")
+    page.get_by_role("combobox", name="Corpus").click()
+    expect(page.get_by_role("option", name="the cat sat")).to_have_count(1)
