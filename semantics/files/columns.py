@@ -26,7 +26,7 @@ def text_columns(table: pd.DataFrame) -> list[str]:
     scores = {}
     for name in table.columns:
         filled = np.flatnonzero(table[name] != "")
-        sample = table[name].iloc[filled[:: max(len(filled) // 200, 1)]].tolist()
+        sample = list(map(table[name].array.__getitem__, filled[:: max(len(filled) // 200, 1)]))
         words = sum(len(WORD.findall(cell[:5_000])) for cell in set(sample))
         if words:
             bonus = 2 if TEXT_NAME.search(name) else 1
