@@ -35,16 +35,11 @@ def text_of(
         for block in source:
             for start in range(0, len(block), _FEED):
                 parser.feed(block[start : start + _FEED])
-                pieces.append("".join(target.pieces))
-                target.pieces.clear()
+                pieces.append(target.take())
         parser.close()
     except etree.XMLSyntaxError as error:
         raise InputError(f"It is not well-formed XML ({error.msg}). Correct it there.") from None
-    lines = "".join(pieces + target.pieces).replace("\u2029", PARAGRAPH).split(LINE)
-    del pieces
-    for index, line in enumerate(lines):
-        lines[index] = " ".join(line.split())
-    return re.sub(r"\n\n\n+", "\n\n", "\n".join(lines)).strip()
+    return re.sub(r"\n\n\n+", "\n\n", "".join([*pieces, target.take(LINE)])).strip()
 
 
 def take_headings(text: str) -> tuple[str, list[str]]:
@@ -95,3 +90,9 @@ class _Target:
 
     def close(self) -> None:
         pass
+
+    def take(self, end: str = "") -> str:
+        """The lines that are complete so far, with single spaces."""
+        *lines, rest = "".join([*self.pieces, end]).replace("\u2029", PARAGRAPH).split(LINE)
+        self.pieces = [rest]
+        return "".join([" ".join(line.split()) + "\n" for line in lines])

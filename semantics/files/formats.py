@@ -1,7 +1,7 @@
 """One file as running text or as a table, whatever its format."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import pandas as pd
@@ -18,10 +18,9 @@ from semantics.files.header import TEXT_NAME
 from semantics.files.pdf import pdf_text
 from semantics.files.records import read_records
 from semantics.files.rows import Delimited
-from semantics.files.tables import Table, open_table
+from semantics.files.tables import Table, TableReader
 from semantics.files.unpack import File, suffix_of
-from semantics.limits import DEFAULT, Limits
-from semantics.progress import Progress, silent
+from semantics.progress import Progress
 
 TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
 RECORDS = {".json", ".jsonl", ".ndjson"}
@@ -59,51 +58,37 @@ class Content:
         return sum(map(len, self.blocks))
 
 
-@dataclass
-class Reader:
-    encoding: str | None = None
-    header: bool | None = None
-    first_line: int | None = None
-    running_heads: bool = False
-    limits: Limits = DEFAULT
+def read_file(file: File, reader: TableReader, running_heads: bool = False) -> Content:
+    """The reader's encoding, limits and progress also serve a file that is not a table."""
+    content = _read(file.data, suffix_of(file.name), reader, running_heads)
+    if content.table:
+        content.notes += content.table.notes
+        content.encoding = content.encoding or content.table.encoding
+    elif content.blocks and is_gutenberg(content.blocks[0], content.blocks[-1]):
+        text = "".join(content.blocks)
+        if len(book := without_gutenberg(text)) < len(text):
+            content.blocks = [book]
+            content.notes.append("Project Gutenberg's header and license were left out.")
+    return content
 
-    def read(self, file: File, progress: Progress = silent) -> Content:
-        content = self._read(file.data, suffix_of(file.name), progress)
-        if content.blocks and is_gutenberg(content.blocks[0], content.blocks[-1]):
-            text = "".join(content.blocks)
-            if len(book := without_gutenberg(text)) < len(text):
-                content.blocks = [book]
-                content.notes.append("Project Gutenberg's header and license were left out.")
-        return content
 
-    def _read(self, data: bytes, suffix: str, progress: Progress) -> Content:
-        if not data:
-            raise InputError("It is empty.")
-        if suffix == ".pdf" or data.startswith(b"%PDF-"):
-            text, notes = pdf_text(data, self.running_heads, self.limits.text_bytes, progress)
-            return Content([text], notes=notes)
-        if data.startswith(b"{\\rtf"):
-            return Content([office.rtf_text(data)])
-        if suffix in office.KINDS:
-            return _marked(office.document_text(data, suffix, self.limits.text_bytes, progress), [])
-        if suffix in TABLES and not markup.is_html(data[:1_000].decode("ascii", "ignore")):
-            return self._table(data, self.encoding, progress)
-
-        blocks, encoding, notes = decode_text(data, self.encoding, progress)
-        content = _interpret(blocks, suffix, progress) or self._table(data, encoding, progress)
-        content.encoding, content.notes = encoding, list(dict.fromkeys(content.notes + notes))
-        return content
-
-    def _table(self, data: bytes, encoding: str | None, progress: Progress) -> Content:
-        table = open_table(
-            data,
-            encoding=encoding,
-            header=self.header,
-            first_line=self.first_line,
-            limits=self.limits,
-            progress=progress,
-        )
-        return Content(table=table, encoding=table.encoding, notes=table.notes)
+def _read(data: bytes, suffix: str, reader: TableReader, running_heads: bool) -> Content:
+    most, progress = reader.limits.text_bytes, reader.progress
+    if not data:
+        raise InputError("It is empty.")
+    if suffix == ".pdf" or data.startswith(b"%PDF-"):
+        text, notes = pdf_text(data, running_heads, most, progress)
+        return Content([text], notes=notes)
+    if data.startswith(b"{\\rtf"):
+        return Content([office.rtf_text(data)])
+    if suffix in office.KINDS:
+        return _marked(office.document_text(data, suffix, most, progress), [])
+    if suffix in TABLES and not markup.is_html(data[:1_000].decode("ascii", "ignore")):
+        return Content(table=reader.read(data))
+    blocks, encoding, notes = decode_text(data, reader.encoding, progress)
+    if content := _interpret(blocks, suffix, progress):
+        return replace(content, encoding=encoding, notes=content.notes + notes)
+    return Content(table=reader.read(data))
 
 
 def _interpret(blocks: list[str], suffix: str, progress: Progress) -> Content | None:
@@ -115,8 +100,7 @@ def _interpret(blocks: list[str], suffix: str, progress: Progress) -> Content | 
         reader, note = MARKED_UP[suffix]
         return _marked(reader(blocks), [note])
     if suffix in RECORDS:
-        cells, notes = read_records("".join(blocks), progress=progress)
-        return Content(table=Table(cells), notes=notes)
+        return Content(table=Table(*read_records("".join(blocks), progress=progress)))
     if suffix in (".conllu", ".conll") or CONLLU.match(start):
         documents, parse = read_conllu("".join(blocks), progress=progress)
         if len(documents) > 1:

@@ -44,9 +44,7 @@ def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> i
             skip = filled[index] != width or (
                 first.startswith("# ") and not is_header(sample[index:])
             )
-        elif (
-            style.matrix and _surely_header(rest) and not any(map(NUMBER.fullmatch, rest[0].cells))
-        ):
+        elif _is_second_header(rest, style):
             skip = True  # of several header rows, the last names the columns
         elif len(row.cells) > max(len(below.cells) for below in rest) and (apart or spaced):
             skip = True  # a title that holds separators
@@ -61,6 +59,11 @@ def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> i
         if not skip:
             return index
     return len(sample) - 1
+
+
+def _is_second_header(rows: list[Row], style: Style) -> bool:
+    named = style.matrix or style.names(rows[0].cells)
+    return named and _surely_header(rows) and not any(map(NUMBER.fullmatch, rows[0].cells))
 
 
 def _is_above_header(row: Row, rest: list[Row]) -> bool:

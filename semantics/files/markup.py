@@ -26,14 +26,23 @@ ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 LEFTOVER = "[&<\x1b]"  # how each of those starts
 
-_NOT_PROSE = re.compile(
-    "title|script|style|noscript|template|svg|iframe|nav|select|button|rt|rp|annotation"
-)
-_FURNITURE = {"pagenum", "mw-editsection"}  # classes
-_BLOCKS = re.compile(
-    "address|article|aside|blockquote|caption|dd|details|div|dt|figcaption|footer|form|header|hr"
-    "|li|main|ol|p|pre|section|summary|table|td|th|ul"
-)
+_HTML: dict[str, Marks] = {
+    tag: marks
+    for tags, marks in [
+        (
+            "title script style noscript template svg iframe nav select button rt rp annotation",
+            None,
+        ),
+        (
+            "address article aside blockquote caption dd details div dt figcaption footer form",
+            BLOCK,
+        ),
+        ("header hr li main ol p pre section summary table td th ul", BLOCK),
+        ("br", (LINE, "")),
+        *((f"h{level}", (PARAGRAPH + HEADING + level, PARAGRAPH)) for level in "123456"),
+    ]
+    for tag in tags.split()
+}
 _TEI_ASIDES = re.compile("teiHeader|facsimile|standOff|note|fw|speaker|del|figDesc|wit|castList")
 _TEI_BLOCKS = re.compile(
     r"p|ab|lg|sp|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart"
@@ -61,14 +70,12 @@ def html_text(blocks: Iterable[str]) -> str:
 
 
 def _html_rule(tag: str, attributes: Mapping[str, str], _parents: list[str]) -> Marks:
-    classes = attributes.get("class", "").split()
-    if _NOT_PROSE.fullmatch(tag) or "hidden" in attributes or _FURNITURE.intersection(classes):
-        return None
-    if (tag == "sup" and "reference" in classes) or attributes.get("epub:type") == "pagebreak":
-        return None
-    if re.fullmatch("h[1-6]", tag):
-        return PARAGRAPH + HEADING + tag[1], PARAGRAPH
-    return (LINE, "") if tag == "br" else BLOCK if _BLOCKS.fullmatch(tag) else INLINE
+    if attributes:
+        classes = {*attributes.get("class", "").split(), attributes.get("epub:type")}
+        furniture = {"pagenum", "pagebreak", "mw-editsection", tag == "sup" and "reference"}
+        if "hidden" in attributes or classes & furniture:
+            return None
+    return _HTML.get(tag, INLINE)
 
 
 def xml_text(blocks: Iterable[str]) -> str:

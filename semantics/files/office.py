@@ -11,18 +11,9 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from semantics.errors import InputError
+from semantics.files import elements
 from semantics.files.decode import decode, decode_text
-from semantics.files.elements import (
-    BLOCK,
-    HEADING,
-    HIDE_RUN,
-    INLINE,
-    LINE,
-    ONE_READING,
-    PARAGRAPH,
-    Marks,
-    text_of,
-)
+from semantics.files.elements import BLOCK, HEADING, INLINE, LINE, PARAGRAPH, Marks, text_of
 from semantics.files.markup import html_text
 from semantics.files.unpack import CHUNK, DAMAGE, Member, natural_order, parts_of
 from semantics.progress import Progress, part
@@ -38,7 +29,7 @@ _BREAKS |= dict.fromkeys(["tab", "ptab", "s"], (" ", ""))
 _OFFICE = _BREAKS | dict.fromkeys(
     ["del", "moveFrom", "rt", "tabs", "rPrChange", "pPrChange", "fld"]
 )
-_OFFICE["Choice"] = ONE_READING  # the other repeats a text box
+_OFFICE["Choice"] = elements.ONE_READING  # the other repeats a text box
 _OPEN = _BREAKS | dict.fromkeys(["note", "notes", "annotation", "ruby-text", "tracked-changes"])
 _OPEN |= dict.fromkeys(["desc", "title", "binary-data", "hidden-text"])
 
@@ -93,7 +84,7 @@ def _chunks(member: Member, progress: Progress) -> Iterator[bytes]:
 
 def _office_rule(tag: str, attributes: Mapping[str, str], parents: list[str]) -> Marks:
     if tag == "vanish" and parents[-2] == "r":
-        return INLINE if {"0", "false", "off"} & set(attributes.values()) else HIDE_RUN
+        return INLINE if {"0", "false", "off"} & set(attributes.values()) else elements.HIDE_RUN
     if tag == "pStyle" and (level := _HEADING_STYLE.fullmatch("".join(attributes.values()))):
         return HEADING + level[1], ""
     return _OFFICE.get(tag, INLINE)

@@ -14,10 +14,12 @@ from semantics.errors import InputError
 from semantics.files.chapters import chapters
 from semantics.files.columns import find_column, text_columns
 from semantics.files.documents import Documents, distinct
-from semantics.files.formats import Content, Reader
+from semantics.files.formats import Content, read_file
+from semantics.files.header import PROSE
 from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
 from semantics.files.metadata import NAMED, listed, lists_files
 from semantics.files.split import choose_split, split_text
+from semantics.files.tables import TableReader
 from semantics.files.unclear import Unclear, naming, preview
 from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size
 from semantics.limits import DEFAULT, TABLE_ROWS, Limits
@@ -210,15 +212,14 @@ def read_documents(
     check_size(sum(member.size for member in found.members), most)
     names = distinct([member.name.encode(errors="replace").decode() for member in found.members])
     reading = Reading(options, found.failed, found.system, names, mend)
-    reader = Reader(
-        options.encoding, options.header, options.first_line, options.running_heads, limits
-    )
+    reader = TableReader(PROSE, options.encoding, options.header, options.first_line, limits)
     for index, (name, member) in enumerate(zip(names, found.members, strict=True)):
         step = part(part(progress, 0.1, 1), index / len(names), (index + 1) / len(names))
         step(0, "Reading files")
         try:
             data = member.read(most, size, part(step, 0, 0.1))
-            content = _content(reader, File(member.name, data), options, part(step, 0.1, 0.7))
+            reader.progress = part(step, 0.1, 0.7)
+            content = _content(File(member.name, data), reader, options)
             check_size(size := size + max(len(data), content.size), most)
             del data
             reading.add(name, content, part(step, 0.7, 1))
@@ -237,14 +238,13 @@ def read_documents(
     return reading
 
 
-def _content(reader: Reader, file: File, options: ReadOptions, progress: Progress) -> Content:
+def _content(file: File, reader: TableReader, options: ReadOptions) -> Content:
     """The user's answer to an unclear encoding leaves the other files' encodings alone."""
     try:
-        return reader.read(file, progress)
+        return read_file(file, reader, options.running_heads)
     except Unclear as error:
         if "encoding" in error.choices and options.unclear_encoding:
-            answered = replace(reader, encoding=options.unclear_encoding)
-            return _content(answered, file, options, progress)
+            return _content(file, replace(reader, encoding=options.unclear_encoding), options)
         if "encoding" in error.choices:
             error.choices = {"unclear_encoding": error.choices["encoding"]}
         with naming(file.name):

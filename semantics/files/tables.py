@@ -7,7 +7,7 @@ interpreted: "null", "NA" and "007" stay as they are.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from statistics import median
 from typing import Any
@@ -40,52 +40,40 @@ class Table:
 
 
 def read_table(name: str, data: bytes, **options: Any) -> pd.DataFrame:
-    """The cells that `open_table` finds, with the file's name in any message."""
+    """The cells that a TableReader finds, with the file's name in any message."""
     with naming(name):
-        return open_table(data, **options).cells
-
-
-def open_table(
-    data: bytes,
-    style: Style = PROSE,
-    *,
-    encoding: str | None = None,
-    header: bool | None = None,
-    first_line: int | None = None,
-    limits: Limits = DEFAULT,
-    progress: Progress = silent,
-) -> Table:
-    """The format is known by content: exports named .xls are often text, and the reverse."""
-    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        return Table(*read_parquet(data, limits.text_bytes, progress))
-    builder = _Builder(style, header, first_line, limits, part(progress, 0.3, 1))
-    if is_workbook(data):
-        return builder.join(read_sheets(data, limits.text_bytes, part(progress, 0.3, 1)))
-    blocks, encoding, notes = decode_text(data, encoding, part(progress, 0, 0.3))
-    text = Delimited(b"".join(map(str.encode, blocks)), words=style.words)
-    del blocks
-    table = builder.build(text.rows(), text)
-    table.notes += notes
-    table.encoding = encoding
-    return table
+        return TableReader(**options).read(data).cells
 
 
 @dataclass
-class _Builder:
-    style: Style
-    header: bool | None
-    first_line: int | None
-    limits: Limits
-    progress: Progress
+class TableReader:
+    style: Style = PROSE
+    encoding: str | None = None
+    header: bool | None = None  # whether the table's first row names the columns
+    first_line: int | None = None  # where that row is
+    limits: Limits = DEFAULT
+    progress: Progress = silent
 
-    def join(self, sheets: dict[str, Iterator[Row]]) -> Table:
+    def read(self, data: bytes) -> Table:
+        """The format is known by content: exports named .xls are often text, and the reverse."""
+        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+            return Table(*read_parquet(data, self.limits.text_bytes, self.progress))
+        if is_workbook(data):
+            return self._join(read_sheets(data, self.limits.text_bytes, self.progress))
+        blocks, encoding, notes = decode_text(data, self.encoding, part(self.progress, 0, 0))
+        text = Delimited(b"".join(map(str.encode, blocks)), words=self.style.words)
+        del blocks
+        table = self._build(text.rows(), text)
+        return replace(table, notes=table.notes + notes, encoding=encoding)
+
+    def _join(self, sheets: dict[str, Iterator[Row]]) -> Table:
         """The first sheet and, if it holds prose, the others that have the same columns."""
         main = next(iter(sheets), "")
-        table = self.build(sheets.pop(main, iter([])))
-        self.header, found = table.header, {main: table.cells}
+        table = self._build(sheets.pop(main, iter([])))
+        alike, found = replace(self, header=table.header), {main: table.cells}
         for name, rows in sheets.items():
             try:
-                cells = pd.DataFrame() if self.style.words else self.build(rows).cells
+                cells = pd.DataFrame() if self.style.words else alike._build(rows).cells
             except TooLarge:
                 raise
             except InputError:
@@ -98,7 +86,7 @@ class _Builder:
             table.cells = pd.concat([cells.assign(sheet=name) for name, cells in found.items()])
         return table
 
-    def build(self, rows: Iterator[Row], text: Delimited | None = None) -> Table:
+    def _build(self, rows: Iterator[Row], text: Delimited | None = None) -> Table:
         sections: dict[int, str] = {}
         rows = self._without_asides(rows, sections)
         top, spaced = list(islice(rows, SAMPLE)), bool(text and text.separator == " ")
@@ -126,6 +114,8 @@ class _Builder:
                 f"{mended[0]:,}) were read as having unquoted separators in their text."
             )
         cells = _named(cells, names or [""] * width)
+        if self.style.words and not self.style.matrix:
+            cells = cells.apply(lambda column: column.str.normalize("NFC"))
         if sections:
             titles = pd.Series(sections, dtype="str").reindex(cells.index, method="ffill")
             cells[SECTION] = titles.fillna("")

@@ -234,7 +234,7 @@ def check_size(size: int, most: int) -> None:
 
 
 def suffix_of(name: str) -> str:
-    return PurePosixPath(name.strip()).suffix.lower()
+    return os.path.splitext(name.strip())[1].lower()  # noqa: PTH122 (pathlib is slow)
 
 
 def natural_order(name: str) -> str:

@@ -1,6 +1,7 @@
 """A table of counts from a CSV, TSV or Excel file, as a Space that `build` can reweight."""
 
 import re
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -21,17 +22,13 @@ def read_counts(
     source: Source,
     *,
     member: str | None = None,
-    encoding: str | None = None,
-    header: bool | None = None,
-    first_line: int | None = None,
     limits: Limits = DEFAULT,
     progress: Progress = silent,
+    **options: Any,
 ) -> Space:
     """Words go down and contexts go across; or each row is a word, a context and a count."""
     file = one_file(source, limits.text_bytes, member)
-    words, contexts, table, lines, notes = read_matrix(
-        file, encoding, header, first_line, limits, progress
-    )
+    words, contexts, table, lines, notes = read_matrix(file, progress, limits=limits, **options)
     if not table.nnz:
         raise InputError("Every count in the table is 0. Choose another file.")
     if table.data.min() < 0:

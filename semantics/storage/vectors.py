@@ -18,16 +18,23 @@ from semantics.files.unpack import File, Member, Source, find_files, which_file
 from semantics.limits import DEFAULT, Limits
 from semantics.measures import dense
 from semantics.progress import Progress, silent
+from semantics.settings import refuse_unknown
 from semantics.space import Space
 from semantics.storage.atomic import Target, writing
 from semantics.storage.formats import projector
 from semantics.storage.formats.binary import is_binary, read_binary
-from semantics.storage.formats.rows import Wanted, imported
-from semantics.storage.formats.streams import opened
+from semantics.storage.formats.rows import Request, imported
 from semantics.storage.formats.text import read_text
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "projector")
 _TABLE = re.compile(r"\.(csv|xls[xm]?|ods|parquet)$", re.I)
+_REFUSED = {
+    rb"\x80[\x02-\x05]|ccopy_?reg\n": "This is a pickled model, such as gensim's save() writes. A "
+    "pickle can run any code, so it is never opened here. If you trust it, load it in gensim, call "
+    "save_word2vec_format('vectors.txt') on the vectors (model.wv), and import that file.",
+    rb"\xba\x16\x4f\x2f": "This is a whole fastText model. Import its .vec file instead.",
+    rb"\x93NUMPY": "This is a NumPy array, which has no words. Save it in word2vec format.",
+}
 
 
 def read_vectors(
@@ -36,30 +43,36 @@ def read_vectors(
     limit: int | None = None,
     member: str | None = None,
     encoding: str | None = None,
-    header: bool | None = None,
-    first_line: int | None = None,
     limits: Limits = DEFAULT,
     progress: Progress = silent,
+    **options: Any,
 ) -> Space:
     """One file in any format, or the Projector's two. `limit` keeps only the first words.
 
-    `member` names the file inside an archive. `header` and `first_line` are for tables.
+    `member` names the file inside an archive. The other options are a TableReader's.
     """
     if limit is not None and (not isinstance(limit, int | np.integer) or limit < 1):
         raise InputError(f"limit must be a whole number of at least 1, not {limit!r}.")
     sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
-    files, wanted = _files(sources, member), Wanted(limit, limits.dense_cells)
+    refuse_unknown(options, ["header", "first_line"], "read_vectors")
+    files, request = _files(sources, member), Request(limit, limits.dense_cells, encoding, progress)
     if len(files) == 2:
-        return projector.read_projector(files, encoding, wanted, progress)
+        return projector.read_projector(files, request)
     if _TABLE.search(name := Path(files[0].name).name):
         from semantics.storage.formats.table import read_matrix  # it needs SciPy
 
-        file = File(name, files[0].read(limits.text_bytes))
-        table = read_matrix(file, encoding, header, first_line, limits, progress)
+        whole = File(name, files[0].read(limits.text_bytes))
+        table = read_matrix(whole, progress, encoding=encoding, limits=limits, **options)
         values = table.values[:limit].astype(np.float32).toarray()
         return imported(name, table.words[:limit], values, table.notes)
-    with opened(files[0], encoding) as stream:
-        rows = (read_binary if is_binary(stream) else read_text)(stream, wanted, progress)
+    with files[0].open() as (file, done):
+        if not (start := file.read(100_000)).strip():
+            raise InputError(f"“{name}” is empty. Choose another file.")
+        for pattern, message in _REFUSED.items():
+            if re.match(pattern, start):
+                raise InputError(message)
+        file.seek(0)
+        rows = (read_binary if is_binary(start) else read_text)(file, done, request)
     return imported(name, rows.words, rows.matrix(), rows.notes)
 
 

@@ -13,17 +13,18 @@ from semantics import File, read_corpus
 from semantics.errors import InputError
 from semantics.files import decode, markup
 from semantics.files.conllu import join_parses, read_conllu
-from semantics.files.formats import Reader
+from semantics.files.formats import read_file
 from semantics.files.gutenberg import without_gutenberg
 from semantics.files.pdf import pdf_text
 from semantics.files.split import choose_split, split_text
+from semantics.files.tables import TableReader
 from semantics.files.unclear import Unclear
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
 def content(name, data):
-    return Reader().read(File(name, data.encode() if isinstance(data, str) else data))
+    return read_file(File(name, data.encode() if isinstance(data, str) else data), TableReader())
 
 
 def text_in(name, data):

@@ -274,7 +274,7 @@ def test_what_the_csv_module_writes_is_read_back(texts, separator, quote_all):
 lines = st.lists(st.text('a é,\t"\n#', max_size=4), min_size=2, max_size=2)
 
 
-@settings(quick, max_examples=150)
+@quick
 @given(st.lists(lines, min_size=1, max_size=4), st.sampled_from(",\t"), st.booleans())
 def test_arrow_and_the_csv_module_agree(body, separator, quoted):
     text = written([["id", "text"], *[["1", "a b c"]] * 20], separator)

@@ -14,7 +14,6 @@ from semantics.files.unclear import Unclear
 from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.measures import dense
-from semantics.storage.formats import streams
 from semantics.storage.vectors import FORMATS
 
 WORDS = ["the", "café", "new york", "1984", "apollo 11", "nan", "#", '"']
@@ -159,7 +158,8 @@ def test_a_huge_file_offers_its_first_words():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_files_of_many_blocks(format, monkeypatch, tmp_path):
-    monkeypatch.setattr(streams, "BLOCK", 1_000)
+    for module in "text", "binary":
+        monkeypatch.setattr(f"semantics.storage.formats.{module}.BLOCK", 2_000)
     vectors = np.random.default_rng(0).normal(size=(300, 7)).astype("f4")
     space = Space([f"é{i}" for i in range(300)], vectors, counts=np.arange(300, 0, -1))
     write_vectors(space, path := tmp_path / "v.gz", format)

@@ -8,7 +8,7 @@ from semantics.errors import InputError
 from semantics.files.header import Style
 from semantics.files.numbers import is_numeric
 from semantics.files.tables import SECTION, read_table
-from semantics.files.unpack import File, Source, one_file
+from semantics.files.unpack import Source, one_file
 
 _COLUMN_NAME = re.compile(
     r"(source|target|src|tgt|from|to|left|right|first|second|word|term|translation|original"
@@ -22,7 +22,7 @@ _COLUMN_NAME = re.compile(
 def read_word_pairs(
     source: Source, *, member: str | None = None, **options: Any
 ) -> list[tuple[str, str]]:
-    """The first two columns that hold words, for `align`. The options are `open_table`'s."""
+    """The first two columns that hold words, for `align`. The options are a TableReader's."""
     name, data = one_file(source, limits.WORD_LIST_BYTES, member)
     table = read_table(name, data, style=Style(_are_languages, words=True), **options)
     columns = [
@@ -32,10 +32,6 @@ def read_word_pairs(
     if not (pairs := [(first, second) for first, second in rows if first and second]):
         raise InputError(f"“{name}” has no word pairs. Write two words on each line: dog, hund")
     return list(dict.fromkeys(pairs))
-
-
-def parse_word_pairs(name: str, data: bytes, **options: Any) -> list[tuple[str, str]]:
-    return read_word_pairs(File(name, data), **options)
 
 
 def _are_languages(cells: list[str]) -> bool:

@@ -26,7 +26,7 @@ from semantics.errors import InputError
 from semantics.files.columns import find_column
 from semantics.files.header import Style
 from semantics.files.numbers import MISSING, NUMBER, to_numbers
-from semantics.files.tables import SECTION, open_table
+from semantics.files.tables import SECTION, TableReader
 from semantics.files.unclear import Unclear, naming, preview
 
 
@@ -41,12 +41,12 @@ def parse(
 ) -> Benchmark:
     """`column` names the ratings or the categories, and `words` the two columns of rated words.
 
-    The options are `open_table`'s.
+    The options are a TableReader's.
     """
     if kind is not None and kind not in KINDS:
         raise InputError(f"There is no kind “{kind}”. Use one of: {', '.join(KINDS)}.")
     with naming(name):
-        found = open_table(data, Style(are_names, words=True), **options)
+        found = TableReader(Style(are_names, words=True), **options).read(data)
         table = found.cells = found.cells.iloc[:, : limits.BENCHMARK_COLUMNS]
         _check_count(len(table))
         if any(table[n].head(200).str.count(" ").median() > 4 for n in word_columns(table)[:3]):

@@ -1,37 +1,37 @@
 """word2vec's binary format: a header line, then each word, a space and its 32-bit floats."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from semantics.errors import InputError
 from semantics.files.decode import checked
 from semantics.files.unclear import shown
-from semantics.progress import Progress
-from semantics.storage.formats.rows import Rows, Wanted, first_unusable
-from semantics.storage.formats.streams import Stream
+from semantics.storage.formats.rows import BLOCK, Request, Rows, first_unusable
 from semantics.storage.formats.text import HEADER, numbers_at_end, sample_of
 
 _LONGEST_WORD = 2_000  # bytes
 _CONTROL = re.compile(rb"[\x00-\x08]")
 
 
-def is_binary(stream: Stream) -> bool:
-    header, _, body = stream.head[:100_000].partition(b"\n")
+def is_binary(start: bytes) -> bool:
+    header, _, body = start.partition(b"\n")
     if not HEADER.fullmatch(header) or (body.isascii() and not _CONTROL.search(body)):
         return False
     lines = sample_of(body).values()
     return sum(bool(numbers_at_end(line)) for line in lines) * 2 < len(lines)
 
 
-def read_binary(stream: Stream, wanted: Wanted, progress: Progress) -> Rows:
-    header, _, stream.head = stream.head.partition(b"\n")
+def read_binary(file: Any, done: Callable[[], float], request: Request) -> Rows:
+    header = file.readline()
     promised, dimensions = map(int, header.split())
     size, held = 4 * dimensions, b""
     if not 0 < dimensions <= 1_000_000:
         raise InputError(f"The header on line 1 says {dimensions:,} dimensions. Correct it.")
-    encoding = checked(stream.encoding or "utf-8", header)  # as word2vec and gensim write
-    rows = Rows(dimensions, promised, wanted)
+    encoding = checked(request.encoding or "utf-8", header)  # as word2vec and gensim write
+    rows = Rows(dimensions, promised, request)
 
     def misfit(entry: int) -> InputError:
         return InputError(
@@ -39,8 +39,7 @@ def read_binary(stream: Stream, wanted: Wanted, progress: Progress) -> Rows:
             f"line 1 ({promised} {dimensions}) is wrong, or the file is cut short. Get it again."
         )
 
-    for block in stream.blocks():
-        progress(max(stream.done(), rows.share), "Reading vectors")
+    while block := file.read(BLOCK):
         data, at, room = held + block, 0, rows.room
         words, values = list[bytes](), []
         while len(words) != room:
@@ -57,7 +56,7 @@ def read_binary(stream: Stream, wanted: Wanted, progress: Progress) -> Rows:
                 f"Entry {rows.count + bad + 1:,}, {shown(words[bad])}, holds NaN or a huge value. "
                 "Remove it, or check the header on line 1."
             )
-        rows.add([word.decode(encoding, "replace") for word in words], matrix)
+        rows.add([word.decode(encoding, "replace") for word in words], matrix, done())
         held = data[at:]
         if rows.room == 0:
             return rows

@@ -11,10 +11,8 @@ import numpy as np
 from semantics.errors import InputError
 from semantics.files.decode import decode
 from semantics.files.unpack import Member
-from semantics.progress import Progress
 from semantics.space import Space
-from semantics.storage.formats.rows import Wanted, imported
-from semantics.storage.formats.streams import BLOCK, opened
+from semantics.storage.formats.rows import BLOCK, Request, imported
 from semantics.storage.formats.text import numbers_at_end, read_text, sample_of
 
 _WORD = re.compile(r"(word|token|term|label|name)s?", re.I)
@@ -46,13 +44,11 @@ def only_numbers(member: Member) -> int:
     return len(lines[0].split()) if lines and numeric else 0
 
 
-def read_projector(
-    members: list[Member], encoding: str | None, wanted: Wanted, progress: Progress
-) -> Space:
-    metadata, numbers = sorted(members, key=only_numbers)
-    with opened(numbers, encoding) as vectors:
-        rows = read_text(vectors, wanted, progress, labeled=False)
-    lines = decode(metadata.read(_METADATA_BYTES), encoding).rstrip("\n").split("\n")
+def read_projector(members: list[Member], request: Request) -> Space:
+    metadata, vectors = sorted(members, key=only_numbers)
+    with vectors.open() as (file, done):
+        rows = read_text(file, done, request, labeled=False)
+    lines = decode(metadata.read(_METADATA_BYTES), request.encoding).rstrip("\n").split("\n")
     cut = rows.room == 0
     names = lines.pop(0).split("\t") if "\t" in lines[0] else []
     if not cut and len(lines) == rows.count + 1 and _WORD.fullmatch(lines[0]):

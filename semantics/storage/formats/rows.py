@@ -10,8 +10,10 @@ import numpy as np
 from semantics import limits
 from semantics.errors import InputError
 from semantics.files.unclear import shown
+from semantics.progress import Progress
 from semantics.space import Recipe, Space
 
+BLOCK = 1 << 21  # bytes that are read at one time
 LARGEST = 1e15  # its square, summed, still fits in 32 bits
 
 
@@ -19,17 +21,22 @@ class TooManyWords(InputError):
     """The file is past the limits, but its first words may not be."""
 
 
-class Wanted(NamedTuple):
+class Request(NamedTuple):
+    """How to read a file of vectors."""
+
     words: int | None  # only the first so many
     cells: int  # the limit on words times dimensions
+    encoding: str | None
+    progress: Progress
 
 
 class Rows:
     """`promised` is the number of words in the header. Nothing is allocated on its word."""
 
-    def __init__(self, dimensions: int, promised: int | None, wanted: Wanted) -> None:
-        self.dimensions, self.promised, self.limit = dimensions, promised, wanted.words
-        self._fitting = min(limits.IMPORTED_WORDS, wanted.cells // dimensions)
+    def __init__(self, dimensions: int, promised: int | None, request: Request) -> None:
+        self.dimensions, self.promised, self.limit = dimensions, promised, request.words
+        self._progress = request.progress
+        self._fitting = min(limits.IMPORTED_WORDS, request.cells // dimensions)
         self.words: list[str] = []
         self.notes: list[str] = []
         self.count = 0
@@ -42,12 +49,9 @@ class Rows:
         """How many more rows are wanted."""
         return self.limit and self.limit - self.count
 
-    @property
-    def share(self) -> float:
-        return self.count / self.limit if self.limit else 0
-
-    def add(self, words: list[str], values: np.ndarray) -> None:
+    def add(self, words: list[str], values: np.ndarray, done: float) -> None:
         self.count += len(values)
+        self._progress(max(done, self.count / self.limit if self.limit else 0), "Reading vectors")
         self._check(self.count)
         self.words += words
         self._values += values.astype(np.float32, copy=False).tobytes()

@@ -14,10 +14,9 @@ from semantics.errors import InputError
 from semantics.files.header import Style
 from semantics.files.numbers import decimal_mark, is_numeric, to_numbers
 from semantics.files.rows import SAMPLE
-from semantics.files.tables import open_table
+from semantics.files.tables import TableReader
 from semantics.files.unclear import naming, shown
 from semantics.files.unpack import File
-from semantics.limits import Limits
 from semantics.progress import Progress, part
 from semantics.storage.formats.rows import LARGEST
 
@@ -33,24 +32,11 @@ class Matrix(NamedTuple):
     notes: list[str]
 
 
-def read_matrix(
-    file: File,
-    encoding: str | None,
-    header: bool | None,
-    first_line: int | None,
-    limits: Limits,
-    progress: Progress,
-) -> Matrix:
+def read_matrix(file: File, progress: Progress, **options: Any) -> Matrix:
+    """The options are a TableReader's."""
+    style = Style(_are_numbered, words=True, matrix=True)
     with naming(file.name):
-        table = open_table(
-            file.data,
-            Style(_are_numbered, words=True, matrix=True),
-            encoding=encoding,
-            header=header,
-            first_line=first_line,
-            limits=limits,
-            progress=part(progress, 0, 0.6),
-        )
+        table = TableReader(style, progress=part(progress, 0, 0.6), **options).read(file.data)
         cells, notes = table.cells, table.notes
         (word, *texts), contexts = _roles(cells.head(SAMPLE))
         values = _values(cells[contexts], notes, part(progress, 0.6, 1))

@@ -4,10 +4,10 @@ Lines are split from the right, so a word may hold spaces. Arrow splits and conv
 lines at a time, outside the interpreter lock. Python looks at single lines only to explain a fault.
 """
 
-import codecs
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from typing import Any
@@ -19,30 +19,26 @@ import pyarrow.compute as pc
 from semantics.errors import InputError
 from semantics.files.decode import checked, find_encoding
 from semantics.files.unclear import shown
-from semantics.progress import Progress
-from semantics.storage.formats.rows import LARGEST, Rows, Wanted, first_unusable
-from semantics.storage.formats.streams import BLOCK, Stream
+from semantics.storage.formats.rows import BLOCK, LARGEST, Request, Rows, first_unusable
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,9})\s*")
 NUMBER = re.compile(rb"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.I)
 _SAMPLE = 60  # lines
 
 
-def blocks_of_lines(stream: Stream) -> Iterator[bytes]:
+def blocks_of_lines(file: Any, encoding: str | None) -> Iterator[bytes]:
     """Whole lines in UTF-8 that end in "\\n"."""
-    encoding, held = stream.encoding or find_encoding(stream.head, whole=False), b""
-    texts = codecs.iterdecode(stream.blocks(), checked(encoding, stream.head), "replace")
-    for number, block in enumerate(map(str.encode, texts)):
-        if number == 0:
-            block = block.removeprefix(codecs.BOM_UTF8)
-            end = b"\r" if b"\n" not in block.rstrip() and b"\r" in block.rstrip() else b"\n"
-        lines, cut, held = (held + block.replace(end, b"\n")).rpartition(b"\n")
-        if len(held) > 8 * BLOCK:
+    head = file.read(BLOCK)
+    file.seek(0)
+    encoding = checked(encoding or find_encoding(head, whole=False), head)
+    text = io.TextIOWrapper(file, encoding, "replace")
+    start = text.read(1).removeprefix("\ufeff")
+    while block := start + text.read(BLOCK) + text.readline(8 * BLOCK):
+        if len(block) >= 9 * BLOCK:
             raise InputError("A line is too long to be a vector. Put each word on its own line.")
-        if cut:
-            yield lines + cut
-    if held:
-        yield held + b"\n"
+        start = ""
+        yield block.encode() + b"\n" * (block[-1] != "\n")
+    text.detach()
 
 
 def numbers_at_end(line: bytes) -> int:
@@ -109,22 +105,21 @@ def _is_bare(line: bytes) -> bool:
     return numbers_at_end(line) == len(line.split()) and (not first.isdigit() or first == b"0")
 
 
-def read_text(stream: Stream, wanted: Wanted, progress: Progress, labeled: bool = True) -> Rows:
-    blocks = blocks_of_lines(stream)
+def read_text(file: Any, done: Callable[[], float], request: Request, labeled: bool = True) -> Rows:
+    blocks = blocks_of_lines(file, request.encoding)
     first = next(blocks, b"")
     layout = layout_of(first, labeled)
-    rows = Rows(layout.dimensions, layout.promised, wanted)
+    rows = Rows(layout.dimensions, layout.promised, request)
     if layout.titled:
         rows.notes.append("The title or column names above the vectors were left out.")
     line, size = 1, 0
     for block in chain([first], blocks):
-        progress(max(stream.done(), rows.share), "Reading vectors")
         lines = pc.split_pattern(pa.array([block[:-1]], pa.binary()), b"\n").flatten()
         lines = pc.ascii_rtrim_whitespace(lines.view(pa.string()))
         numbers = line + np.flatnonzero(pc.binary_length(lines).to_numpy())
         numbers = numbers[numbers >= layout.start][: rows.room]
         if len(numbers):
-            rows.add(*_parse(lines.take(numbers - line), numbers, layout))
+            rows.add(*_parse(lines.take(numbers - line), numbers, layout), done())
         line, size = line + len(lines), size + len(block)
         if rows.room == 0:
             break

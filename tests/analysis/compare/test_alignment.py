@@ -9,7 +9,6 @@ from scipy.linalg import orthogonal_procrustes
 
 import semantics
 from semantics.analysis.compare.alignment import procrustes
-from semantics.analysis.compare.word_pairs import parse_word_pairs
 
 
 @given(st.integers(0, 99), st.integers(1, 6))
@@ -68,7 +67,7 @@ PAIRS = [("dog", "hund"), ("null", "null"), ("cheese", "käse"), ("cat", "katze"
 )
 def test_word_lists_as_people_save_them(between, top):
     text = top.format(between) + "\r\n".join(between.join(pair) for pair in PAIRS) + "\n\n"
-    assert parse_word_pairs("list.txt", text.encode("utf-16")) == PAIRS
+    assert semantics.read_word_pairs(semantics.File("list.txt", text.encode("utf-16"))) == PAIRS
 
 
 def test_workbooks_with_numbered_rows_and_notes(tmp_path):
@@ -81,4 +80,4 @@ def test_workbooks_with_numbered_rows_and_notes(tmp_path):
 @pytest.mark.parametrize("data", [b"", b"dog\ncat\n", b"dog,1\ncat,2\n"])
 def test_files_without_pairs(data):
     with pytest.raises(semantics.InputError, match=r"list\.txt"):
-        parse_word_pairs("list.txt", data)
+        semantics.read_word_pairs(semantics.File("list.txt", data))

@@ -28,6 +28,7 @@ def read(text, kind=None, column=None, encoding="utf-8"):
         ("similarity", "café-n null-n 7.5\nsun-n moon-n 3\ncup-n mug-n 9.25", PAIRS),
         ("similarity", "My set\r\n\r\nA;B;Note\r\ncafé;null;7,5\r\n;;\r\nsun;moon;3\r\ncup;mug;9,25", PAIRS),
         ("similarity", "# a\n# b\tc\td\ncafé\tnull\t7.5\nsun\tmoon\t3\ncup\tmug\t9.25", PAIRS),
+        ("similarity", "Pair,,Rating\nword1,word2,score\ncafe\u0301,null,7.5\nsun,moon,3\ncup,mug,9.25", PAIRS),
         ("similarity", "w1,w2,SD,average\ncafé,null,1,7.5\nsun,moon,2,3\ncup,mug,1,9.25", PAIRS),
         ("similarity", "who,first,second,rating\nA,café,null,7\nA,sun,moon,3\nA,cup,mug,9\nB,café,null,8\nB,sun,moon,3\nB,cup,mug,9.5", PAIRS),
         ("similarity", ",word1,word2,sim\n0,café,null,7.5\n1,sun,moon,3\n2,cup,mug,9.25", PAIRS),
