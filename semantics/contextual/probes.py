@@ -4,7 +4,8 @@ The encoder stays as it is. A simple classifier learns from one layer's vectors,
 held-out sentences shows what that layer already holds.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -43,14 +44,14 @@ class _Side(NamedTuple):
 
 def probe_tags(
     encoder: Encoder,
-    train: Source = tagged.BUILT_IN_TAGS,
-    test: Source | None = None,
+    train: Source | Tagged = tagged.BUILT_IN_TAGS,
+    test: Source | Tagged | None = None,
     *,
     most: int | None = None,
     progress: Progress = silent,
 ) -> Probe:
     """A linear classifier for part of speech, on CoNLL-U. Without `test`, 30% is held out."""
-    files = [tagged.read_tags(f, part(progress, 0, 0.1)) for f in (train, test) if f is not None]
+    files = _read(tagged.read_tags, train, test, part(progress, 0, 0.1))
     if (count := files[0].items["label"].nunique()) > _MOST_TAGS:
         raise InputError(
             f"There are {count:,} different tags, and the limit is {_MOST_TAGS}. "
@@ -69,14 +70,14 @@ def probe_tags(
 
 def probe_senses(
     encoder: Encoder,
-    train: Source = tagged.BUILT_IN_SENSES,
-    test: Source | None = None,
+    train: Source | Tagged = tagged.BUILT_IN_SENSES,
+    test: Source | Tagged | None = None,
     *,
     most: int | None = None,
     progress: Progress = silent,
 ) -> Probe:
     """Each use gets the sense with the nearest centroid. Without `test`, 30% is held out."""
-    files = [tagged.read_senses(f, part(progress, 0, 0.1)) for f in (train, test) if f is not None]
+    files = _read(tagged.read_senses, train, test, part(progress, 0, 0.1))
     if (count := files[0].items.groupby("word")["label"].nunique().max()) > _MOST_TAGS or count < 2:
         raise InputError(
             f"The word with the most senses has {count:,}, and the probe needs 2 to {_MOST_TAGS}. "
@@ -98,6 +99,12 @@ def probe_senses(
             at = rows[word]
             guess[asked[word]] = nearest_centroid(known[at], seen.labels[at], new[asked[word]])
     return Probe(_table(guesses, unseen.labels, lambdas), *about)
+
+
+def _read(read: Callable[..., Tagged], train: Any, test: Any, progress: Progress) -> list[Tagged]:
+    return [
+        f if isinstance(f, Tagged) else read(f, progress) for f in (train, test) if f is not None
+    ]
 
 
 def _encode(

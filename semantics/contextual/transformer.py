@@ -57,7 +57,14 @@ class Transformer(Encoder):
         return [self._encode(tokens) for tokens in sentences]
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return np.array([self._run(self.pieces(t)[:_MOST_PIECES])[-1][0].mean(0) for t in texts])
+        """Texts of one length run together, which needs no padding. It only changes rounding."""
+        pieces = [self.pieces(text)[:_MOST_PIECES] for text in texts]
+        found: dict[int, np.ndarray] = {}
+        for length in set(map(len, pieces)):
+            rows = [i for i, own in enumerate(pieces) if len(own) == length]
+            last = self._run([pieces[i] for i in rows], _LAYERS[-1:])[0]
+            found |= dict(zip(rows, last.mean(axis=1), strict=True))
+        return np.array([found[i] for i in range(len(texts))])
 
     def pieces(self, text: str) -> list[int]:
         return self._tokenizer.ids(text) or [self._ids["[UNK]"]]
@@ -69,16 +76,19 @@ class Transformer(Encoder):
         while sum(min(len(word), most) for word in words) > _MOST_PIECES:
             most = min(most - 1, _MOST_PIECES)
         words = [word[:most] for word in words]
-        layers = np.concatenate(self._run([piece for word in words for piece in word]))[:, 1:-1]
+        pieces = [piece for word in words for piece in word]
+        layers = np.concatenate(self._run([pieces], _LAYERS))[:, 1:-1]
         sizes = np.array([len(word) for word in words])
         sums = np.add.reduceat(layers, np.cumsum(sizes) - sizes, axis=1)
         return sums / sizes[:, None].astype(np.float32)
 
-    def _run(self, pieces: list[int]) -> list[np.ndarray]:
-        """For each layer, 1 x pieces x dimensions, with a mark added at each end."""
-        ids = np.array([[self._ids["[CLS]"], *pieces, self._ids["[SEP]"]]], np.int64)
+    def _run(self, texts: list[list[int]], layers: Sequence[str]) -> list[np.ndarray]:
+        """For each layer, texts x pieces x dimensions, with a mark added at each end."""
+        ids = np.array(
+            [[self._ids["[CLS]"], *text, self._ids["[SEP]"]] for text in texts], np.int64
+        )
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        return self._session.run(list(_LAYERS), given)
+        return self._session.run(list(layers), given)
 
 
 @cache

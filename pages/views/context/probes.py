@@ -1,10 +1,11 @@
 """Probes: how well each layer tells parts of speech, and word senses."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, uploads, widgets
+from pages.ui import address, controls, jobs, output, table_choice, uploads, widgets
 from pages.ui.text import md
 from pages.views.context import encoder as shared
 from semantics import limits
@@ -16,12 +17,14 @@ from semantics.plots import context as plots
 TASKS = {
     "tags": (
         probe_tags,
+        tagged.read_tags,
         "A linear classifier learns each word's part of speech from one layer.",
         "A CoNLL-U file with UPOS tags, such as a Universal Dependencies treebank.",
         tagged.BUILT_IN_TAGS,
     ),
     "senses": (
         probe_senses,
+        tagged.read_senses,
         "Each use of a word gets the sense whose average vector is nearest. Layer 0 cannot tell "
         "uses of one spelling apart.",
         "A CSV, TSV or Excel table with the columns word, sense and sentence. An index column may "
@@ -36,7 +39,7 @@ def show() -> None:
         tasks = {"tags": "Part of speech", "senses": "Word senses"}
         task = controls.choice("Task", tasks, "task", clears=["tagged", "test"])
         name = shared.pick()
-    probe, how, format_, built_in = TASKS[task]
+    probe, read, how, format_, built_in = TASKS[task]
     results = st.container()
     with st.expander(
         "Use your own tagged file", bool(address.get("tagged") or address.get("test"))
@@ -51,7 +54,12 @@ def show() -> None:
         st.download_button("An example file", built_in.read_bytes, built_in.name, on_click="ignore")
     with results:
         encoder = shared.load(name)
-        found = jobs.compute("Probing the layers", probe, encoder, train or built_in, test)
+        seen, unseen = (
+            file
+            and table_choice.settled(key, file.name, partial(jobs.compute, "Reading", read, file))
+            for key, file in (("how", train), ("how_test", test))
+        )
+        found = jobs.compute("Probing the layers", probe, encoder, seen or built_in, unseen)
         shared.warn(found.doubt)
         st.markdown(f"{how} The higher a layer scores, the more of this it holds.")
         figure = plots.accuracies(found.table)

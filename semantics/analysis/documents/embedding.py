@@ -14,7 +14,7 @@ from semantics.progress import Progress, silent
 PART_WORDS, PARTS = 80, 4  # a long text is the mean of a few parts, from its start to its end
 MOST_WORDS = 3_000_000  # that are read at a time
 _PART_LETTERS = 1_200  # a longer part is one endless sentence, and is cut
-_BATCH = 32
+_BATCH = 12_000  # letters
 
 
 def embed_spans(
@@ -49,11 +49,12 @@ def embed_texts(encoder: Encoder, texts: list[str], progress: Progress = silent)
     distinct = sorted(dict.fromkeys(texts), key=len)
     done = np.cumsum([len(text) + 1 for text in distinct])
 
-    def embed(start: int) -> np.ndarray:
-        progress(done[start] / done[-1], "Reading the texts")
-        return encoder.embed(distinct[start : start + _BATCH])
+    def embed(rows: np.ndarray) -> np.ndarray:
+        progress(done[rows[0]] / done[-1], "Reading the texts")
+        return encoder.embed([distinct[row] for row in rows])
 
-    vectors = np.concatenate(in_threads(embed, range(0, len(distinct), _BATCH)))
+    batches = pd.Series(done).groupby(done // _BATCH).indices.values()
+    vectors = np.concatenate(in_threads(embed, batches))
     return unit_rows(vectors)[pd.Index(distinct, dtype=object).get_indexer(texts)]
 
 
