@@ -11,6 +11,8 @@ from semantics.storage import hub
 from semantics.web.hosting import hosting
 from semantics.web.workspace import Workspace
 
+_BYTES_A_SECOND = 5e6  # a guess, for the place in the queue
+
 
 def _keep_nothing(workspace: Workspace, paths: Any) -> list[str]:
     return []
@@ -32,7 +34,8 @@ def offer(
         icon=":material/download:",
         help="From the Hugging Face hub, once. After that it works offline.",
     ):
-        jobs.start(f"Downloading {label}", fetch, download, keep=keep)
+        seconds = download.size / _BYTES_A_SECOND
+        jobs.start(f"Downloading {label}", fetch, download, keep=keep, estimate=seconds)
     return False
 
 

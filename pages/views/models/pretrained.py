@@ -33,7 +33,7 @@ def show() -> None:
     with other:
         if name in hub.LISTED:
             st.info(f"That is {hub.LISTED[name].label}, in the list above.")
-        elif name and any(hub.model_folder(name).glob("*/*")):
+        elif name and any(hub.model_folder(name).glob("*/*.semantics")):
             _table(table_download(name), name)
         elif name and downloads.allowed(name):
             _table(jobs.compute("Asking", table_download, name, button="Look up its size"), name)
