@@ -120,10 +120,6 @@ def change_view(old: str, new: str, keep: Iterable[str] = ()) -> None:
     _tab().leaving = old, new, keep
 
 
-def run_number() -> int:
-    return _tab().runs
-
-
 def _tab() -> _Tab:
     return st.session_state.setdefault("_address", _Tab())
 

@@ -38,7 +38,13 @@ def view(
         tabs = [name for name in names if name not in more or name == shown]
         bound = bind("view", shown, change)
         st.segmented_control(
-            "View", tabs, required=True, wrap=True, label_visibility="collapsed", **bound
+            "View",
+            tabs,
+            default=shown,
+            required=True,
+            wrap=True,
+            label_visibility="collapsed",
+            **bound,
         )
         if folded := [name for name in names if name not in tabs]:
             st.menu_button(
@@ -53,9 +59,9 @@ def choice(
     """One of a few of our own options, as a row of buttons. The address holds its label."""
     labels = _labels(options)
     value = _chosen(label, labels, key, next(iter(labels)) if default is None else default)
-    more |= _keep(key, value, more.pop("clears", ()), labels.get)
+    more = _keep(key, value, more, labels.get)
     more |= {"format_func": labels.__getitem__, "required": True, "wrap": True}
-    st.segmented_control(label, labels, **more)
+    st.segmented_control(label, labels, default=value, **more)
     return value
 
 
@@ -68,8 +74,9 @@ def select(
         default = next(iter(labels))
     cleared: Any = optional and address.get(key) == ""
     value: Option = _chosen(label, labels, key, None if cleared else default)
-    more |= _keep(key, value, more.pop("clears", ()), lambda new: "" if new is None else new)
-    st.selectbox(label, labels, None if optional else 0, labels.__getitem__, **more)
+    more = _keep(key, value, more, lambda new: "" if new is None else new)
+    index = _emptiable(key, value) if optional else list(labels).index(value)
+    st.selectbox(label, labels, index, labels.__getitem__, **more)
     return value
 
 
@@ -81,8 +88,8 @@ def multi(
     values = list(dict.fromkeys(option for option in found if option is not None))
     if len(values) > (most := more.get("max_selections", len(values))):
         frame.notice(f"{md(label)} takes at most {most}, so the rest of the link's are left out.")
-    more |= _keep(key, values[:most], more.pop("clears", ()))
-    st.multiselect(label, labels, format_func=labels.__getitem__, **more)
+    more = _keep(key, values[:most], more)
+    st.multiselect(label, labels, values[:most], labels.__getitem__, **more)
     return values[:most]
 
 
@@ -90,8 +97,8 @@ def steps(label: str, options: Options[Option], key: str, default: Option, **mor
     """A slider over a few values."""
     labels = _labels(options)
     value = _chosen(label, labels, key, default)
-    more |= _keep(key, value, more.pop("clears", ()))
-    st.select_slider(label, labels, default, labels.__getitem__, **more)
+    more = _keep(key, value, more)
+    st.select_slider(label, labels, value, labels.__getitem__, **more)
     return value
 
 
@@ -102,7 +109,7 @@ def slider(
     value = asked = _number(label, key, type(low), default)
     if (value := min(max(value, low), high)) != asked:
         frame.notice(f"{md(label)} runs from {low:,} to {high:,} here, so {asked:,} is {value:,}.")
-    st.slider(label, low, high, low, step, **more | _keep(key, value, more.pop("clears", ())))
+    st.slider(label, low, high, value, step, **_keep(key, value, more))
     return value
 
 
@@ -112,8 +119,10 @@ def number(label: str, key: str, low: Any, high: Any, default: Any, **more: Any)
     # Given the bounds, the browser would hold a wrong value back, and we would use the last one.
     more.setdefault("step", 1 if isinstance(low, int) else 0.01)
     more.setdefault("format", "%d" if isinstance(low, int) else "%g")
-    more |= _keep(key, value, more.pop("clears", ()))
-    st.number_input(label, value=None if default is None else type(low)(default), **more)
+    more = _keep(key, value, more)
+    st.number_input(
+        label, value=_emptiable(key, value) if default is None else type(low)(value), **more
+    )
     if value is not None and not low <= value <= high:
         raise InputError(f"{label} must be from {low:,} to {high:,}, not {value:,}.")
     return value
@@ -124,7 +133,7 @@ def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
     if asked is not None and asked.lower() not in _TRUTH:
         _refuse(label, asked)
     value = _TRUTH.get((asked or "").lower(), default)
-    st.toggle(label, **more | _keep(key, value, more.pop("clears", ())))
+    st.toggle(label, value, **_keep(key, value, more))
     return value
 
 
@@ -132,11 +141,11 @@ def text(label: str, example: str, key: str, *, lines: int = 1, **more: Any) -> 
     """A text box that shows an example until the visitor types."""
     asked = address.get(key)
     value = frame.current().boxes[key] = example if asked is None else asked
-    more |= _keep(key, value, more.pop("clears", ()))
+    more = _keep(key, value, more)
     if lines > 1:
-        st.text_area(label, height=46 + 23 * lines, **more)
+        st.text_area(label, value, height=46 + 23 * lines, **more)
     else:
-        st.text_input(label, autocomplete="off", **more)
+        st.text_input(label, value, autocomplete="off", **more)
     return value
 
 
@@ -206,20 +215,29 @@ def _refuse(label: str, asked: str) -> None:
     frame.notice(f"{md(label)}: “{md(asked[:80])}” is not available here, so it was not used.")
 
 
-def _keep(
-    key: str, value: Any, clears: Iterable[str], written: Callable[[Any], Any] = lambda v: v
-) -> dict[str, Any]:
-    def changed(new: Any) -> None:
-        address.change(**dict.fromkeys(clears) | {key: written(new)})
+def _keep(key: str, value: Any, more: dict[str, Any], written: Any = None) -> dict[str, Any]:
+    """A widget's keywords. `written` gives the form in which a new value goes into the address."""
+    cleared = dict.fromkeys(more.pop("clears", ()))
 
-    return bind(key, value, changed)
+    def changed(new: Any) -> None:
+        address.change(**cleared | {key: written(new) if written else new})
+
+    return more | bind(key, value, changed)
 
 
 def bind(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
-    """The keywords that make a widget show `value` and report a new one."""
-    drawn, run = st.session_state.setdefault("_drawn", {}), address.run_number()
+    """The keywords that make a widget show `value` and report a new one.
+
+    Give it `value` as its default too: a browser that draws it late has missed what is sent here.
+    """
     # Sending a value that the browser already has could undo what is being typed.
-    if drawn.get(key) != run - 1 or key not in st.session_state or st.session_state[key] != value:
+    if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    drawn[key] = run
     return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+
+
+def _emptiable(key: str, value: Any) -> Any:
+    """A widget can be emptied only if its default is None, so its value is sent in every run."""
+    if value is not None:
+        st.session_state[key] = value
+    return None

@@ -1,5 +1,6 @@
 """What a visitor has: a workspace, an active model, and results that need not be computed twice."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
@@ -60,10 +61,8 @@ def use_model(key: str) -> None:
         address.note(model=key)
 
 
-def cached(function: Any, /, *args: Any, **keywords: Any) -> Any:
+def cached(function: Callable[..., Result], /, *args: Any, **keywords: Any) -> Result:
     """The result of a quick call, computed once for all visitors. Do not change it."""
-    if not callable(function):
-        return RESULTS.remember((args[0].__code__.co_filename, function), args[0])
     return RESULTS.remember(key_of(function, args, keywords), lambda: function(*args, **keywords))
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import address, controls, frame, output, state
-from pages.ui.controls import choice, text, view  # noqa: F401
 from pages.ui.text import listed, md
 from semantics import limits
 from semantics.analysis.words.typed import known_items, split_list
@@ -25,21 +24,6 @@ _EXPLAINED = 3  # unknown words of a list that get near spellings
 def row() -> Any:
     """A container for controls side by side, which wraps on a phone."""
     return st.container(horizontal=True, vertical_alignment="bottom")
-
-
-def require(space: Space, **typed: str) -> None:
-    for word in typed.values():
-        space.rows(word)
-
-
-def set_value(key: str, value: Any) -> None:
-    address.change(**{key: value})
-
-
-def take_uploads(key: str) -> list[Any]:
-    from semantics.files.unpack import File
-
-    return [File(upload.name, upload.getvalue()) for upload in st.session_state[key] or []]
 
 
 def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
@@ -92,7 +76,7 @@ def corpus_picker(fallback: str = "sotu", *, label: str = "Corpus", **more: Any)
     return corpus
 
 
-def rename_and_delete(key: str, name: str, consequence: str, *_: Any) -> None:
+def rename_and_delete(key: str, name: str, consequence: str) -> None:
     """Two buttons for one of the visitor's models or corpora."""
     with st.popover("Rename", icon=":material/edit:", key=f"rename-{key}-{name}"):
         typed = st.text_input("New name", name, max_chars=80, key=f"name-{key}")

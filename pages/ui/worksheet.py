@@ -24,7 +24,8 @@ def beside(page: str) -> Any:
 def note(item: Item) -> None:
     """The box for an answer or a note, which is saved as soon as it is left."""
     bound = controls.bind(f"note-{item.id}", item.note, saver("note", item.id))
-    st.text_area("Your answer" if item.question else "Your note", height="content", **bound)
+    label = "Your answer" if item.question else "Your note"
+    st.text_area(label, item.note, height="content", **bound)
 
 
 def saver(name: str, id: str | None = None) -> Callable[[str], None]:

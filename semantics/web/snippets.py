@@ -42,6 +42,8 @@ def on_space(space: Space, function: Callable[..., Any] | str, *args: Any, **key
 def open_space(space: Space, variable: str = "space") -> str:
     if (DATA / "models" / f"{space.key}.semantics").exists():
         return f"{variable} = {call('semantics.ready_made', space.key)}"
+    if space.recipe.get("method") == "pretrained" and "file" in space.recipe:
+        return f"{variable} = {call('semantics.pretrained', space.recipe['file'])}"
     load = call("semantics.load", file_name(space))
     return f"{variable} = {load}  # download it on the Models page"
 
@@ -49,7 +51,7 @@ def open_space(space: Space, variable: str = "space") -> str:
 def build_space(space: Space) -> str:
     """Lines that build the model again, or that open it if it did not come straight from a text."""
     recipe = space.recipe
-    if space.corpus is None or "given" not in recipe or "from_counts" in recipe:
+    if space.corpus is None or "given" not in recipe or {"from_counts", "base"} & {*recipe}:
         return open_space(space)
     build = call("semantics.build", space.corpus, recipe["method"], **recipe["given"])
     return f"{open_corpus(space.corpus)}\nspace = {build}"

@@ -102,12 +102,15 @@ def _model(space: Space) -> Iterator[str]:
     if method := METHODS.get(recipe.get("method", "")):
         text = recipe.get("corpus")
         origin = f"“{text['name']}” ({text['words']:,} words)" if text else "a table of counts"
-        yield f"It was built from {origin} by the method {method.label}."
+        cited = f" ({method.source})" if method.source else ""
+        yield f"It was built from {origin} by the method {method.label}{cited}."
+        if base := recipe.get("base"):
+            yield f"It draws on the vectors of the model “{base.get('name', '')}”."
         yield f"Its settings were: {_listed(recipe.get('settings', {}))}."
         if text:
             yield _tokenizing(space.options)
     else:
-        yield "It was imported, not built here."
+        yield f"It was not built here, but read from “{recipe.get('file', 'a file')}”."
     if credit := recipe.get("credit"):
         yield f"Source: {credit.rstrip('.')}."
 
