@@ -17,6 +17,7 @@ def server(tmp_path_factory):
 
 def shows(page, text):
     expect(page.get_by_test_id("stText")).to_contain_text(text)
+    page.wait_for_function("window.semanticsShell")
     driver.settle(page)
 
 
@@ -71,6 +72,7 @@ def test_a_link_a_reload_and_back_give_the_same_screen(page):
 def test_nothing_typed_or_uploaded_is_lost(page):
     page.goto("/?view=Two&n=many")
     expect(page.get_by_text("“many” is not available")).to_be_visible()
+    shows(page, "Two cat None 0")
     page.get_by_role("button", name="More").click()
     page.get_by_label("Long").fill("word, " * 9_000)
     page.keyboard.press("Escape")
