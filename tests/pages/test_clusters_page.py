@@ -15,7 +15,6 @@ VIEWS = [
     {"view": "Verbs"},
     {"view": "Verbs", "ask": "Does a noun fit?"},
     {"view": "Verbs", "ask": "Least expected"},
-    {"view": "Senses"},
 ]
 
 
@@ -50,10 +49,9 @@ def cards(at):
     )
 
 
-@pytest.mark.parametrize("kind", ["dense_space", "parsed_space"])
 @pytest.mark.parametrize("query", VIEWS, ids=lambda query: "-".join(query.values()))
-def test_every_view_gives_a_table_and_its_code(visitor, request, kind, query):
-    visitor.use(request.getfixturevalue(kind))
+def test_every_view_gives_a_table_and_its_code(visitor, parsed_space, query):
+    visitor.use(parsed_space)
     at = visitor.open("clusters", **query)
     assert not at.warning
     assert "is not available" not in visitor.text

@@ -32,7 +32,6 @@ OTHER_VIEWS = [
     {"page": "word2vec", "method": "CBOW", "objective": "Full softmax", "before": "3"},
     {"page": "word2vec", "view": "Vectors settle"},
     {"page": "word2vec", "view": "Softmax or sampling"},
-    {"page": "word2vec", "view": "Hidden PMI"},
     {"page": "tokens", "text": "<b>茶茶 <b>茶", "new": "<i>"},
 ]
 HOSTILE = '<img src=x>,*x*,"1984"'
@@ -236,6 +235,12 @@ def test_hidden_pmi_uses_an_active_skipgram(visitor, planted):
     assert at.metric[0].value == f"{pairs['dot'].corr(pairs['shifted_pmi']):.2f}"
     assert "k = 3" in visitor.text
     assert visitor.check_code() == 1
+
+
+def test_an_untrained_skipgram_is_not_said_to_have_found_pmi(visitor, planted):
+    visitor.use(semantics.build(planted, "skipgram", epochs=1, learning_rate=0.001))
+    visitor.open("word2vec", view="Hidden PMI", least="1")
+    assert "far from that" in visitor.text
 
 
 def test_a_sparse_model_is_offered_a_dense_one(visitor, sparse_space):
