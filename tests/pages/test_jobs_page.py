@@ -1,8 +1,11 @@
 """What the shell says of work that failed, was lost or is damaged."""
 
+import pytest
+
 from semantics import read_corpus
 from semantics.web import kept
 from semantics.web.calls import Call, named_build
+from semantics.web.hosting import hosting
 from semantics.web.server import queue
 
 
@@ -41,6 +44,23 @@ def test_a_damaged_model_is_named_and_can_be_deleted(visitor, dense_space):
     visitor.open("neighbors")
     assert f"The model **{entry.name}** is damaged" in visitor.text
     assert not visitor.click("Delete it").warning and not entry.path.exists()
+
+
+@pytest.fixture
+def one_minute(monkeypatch):
+    monkeypatch.setenv("SEMANTICS_JOB_MINUTES", "1")
+    hosting.cache_clear()
+    yield
+    monkeypatch.undo()
+    hosting.cache_clear()
+
+
+def test_a_build_that_cannot_fit_never_starts(visitor, one_minute):
+    visitor.open(
+        "models", corpus="lee", method="Skip-gram", epochs=5000, dimensions=1000, window=50
+    )
+    visitor.click("Build Skip-gram")
+    assert "a job may have 1 min. Use fewer" in visitor.text and not queue().active()
 
 
 def test_an_unclear_file_is_asked_about_and_then_read(visitor):
