@@ -15,7 +15,6 @@ import streamlit as st
 from pages.ui import address, controls, frame, state, table_choice
 from pages.ui.text import listed, md
 from semantics.errors import InputError
-from semantics.progress import silent
 from semantics.space import Space
 from semantics.web import kept
 from semantics.web.cache import MISSING, RESULTS, key_of
@@ -233,23 +232,3 @@ def _status(job: Job) -> str:
         return f"Waiting: number {queue().position(job)} in the queue"
     step = "Saving" if job.state == "saving" else md(job.step or "Starting")
     return f"{step}, {duration(left)} left" if (left := job.seconds_left) else step
-
-
-# Pages that still pass closures run them in place.
-def result(key: Any, label: str, work: Callable[..., Result], **more: Any) -> Result:
-    key = key if more.get("shared", True) else (*key, state.workspace().owner)
-    button = RESULTS.get(key) is MISSING and more.get("button")
-    if button and not st.button(button, type="primary", key=f"start-{key[0]}"):
-        st.stop()
-    return RESULTS.remember(key, lambda: work(silent))
-
-
-def make_model(key: Any, label: str, work: Callable[..., Space]) -> None:
-    state.use_model(state.workspace().add_model(work(silent)))
-
-
-def own_copy(corpus: Result) -> Result:
-    return corpus
-
-
-watch = _watch

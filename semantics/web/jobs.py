@@ -47,15 +47,6 @@ class JobQueue:
             self._advance()
             return job
 
-    def submit(self, owner: str, key: Any, label: str, work: Any) -> Job:
-        job = Job(owner, key, label, None)
-        try:
-            job.result = work(job.report)
-        except InputError as error:
-            job.end("failed", error)
-        job.end("done")
-        return job
-
     def active(self, owner: str | None = None) -> list[Job]:
         return [job for job in self._jobs if job.active and owner in (None, job.owner)]
 
