@@ -157,12 +157,12 @@ def panel() -> None:
     if not (failures := kept.failures(workspace)) and not running:
         return
     tray = st.bottom.container(key="tray")
-    for failure in failures:
-        with st.container(border=True) if failure.question else tray:
-            _offer_again(failure)
     if running:
         with tray:
             _watch(running, "tray")
+    for failure in failures:
+        with st.container(border=True) if failure.question else tray:
+            _offer_again(failure)
 
 
 def _share(key: str, value: Any) -> None:
