@@ -18,7 +18,7 @@ from websockets.asyncio.client import connect
 class Tab:
     def __init__(self, socket: Any, http: requests.Session, url: str) -> None:
         self._socket, self.http, self.url = socket, http, url
-        self.page = self._query = self._session = ""
+        self.page = self._hash = self._query = self._session = ""
         self.elements: list[tuple[str, Any]] = []  # of the latest run
         self._polls: Any = None  # a fragment that asks to be run again and again
 
@@ -48,7 +48,7 @@ class Tab:
         return any(word.encode() in element.SerializeToString() for element in answer)
 
     async def open(self, page: str, **query: Any) -> None:
-        self.page, self._query = page, urlencode(query)
+        self.page, self._hash, self._query = page, "", urlencode(query)
         await self._run()
 
     async def click(self, label: str) -> None:
@@ -77,6 +77,7 @@ class Tab:
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string, state.fragment_id = self.page, self._query, fragment
+        state.page_script_hash = self._hash
         if widget:
             state.widget_states.widgets.add(**widget)
         await self._socket.send(message.SerializeToString())
@@ -88,7 +89,7 @@ class Tab:
                 case "navigation":  # the start of a run of the whole page
                     self.elements, self._polls, menu = [], None, reply.navigation
                     pages = {p.page_script_hash: p.url_pathname for p in menu.app_pages}
-                    self.page = pages[menu.page_script_hash]
+                    self.page, self._hash = pages[menu.page_script_hash], menu.page_script_hash
                 case "page_info_changed":
                     self._query = reply.page_info_changed.query_string
                 case "auto_rerun":

@@ -8,7 +8,7 @@ from semantics.files.unpack import File
 from semantics.web.calls import Call
 from semantics.web.server import queue
 
-_DELAY = 1  # seconds; lets the first screen finish drawing
+_DELAY = 2  # seconds; lets the first screen finish drawing
 
 
 @cache

@@ -156,7 +156,8 @@ def _answer(channel: Channel) -> None:
         pending = pending | live
         if time.monotonic() - reported > _REPORTS:
             reported, live, pending = time.monotonic(), pending, {}
-            channel.send(("progress", float(done), step, live))
+            with suppress(OSError):  # the server has gone, and we are about to follow
+                channel.send(("progress", float(done), step, live))
 
     value, error = None, None
     try:

@@ -16,6 +16,7 @@ import semantics
 from semantics import InputError, Space
 from semantics.measures import dense
 from semantics.paths import APP
+from semantics.storage import atomic
 from semantics.storage.model_file import load, ready_made, save
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version1.semantics"
@@ -172,3 +173,28 @@ def test_other_files_get_a_cause(tmp_path):
         load(tmp_path / "absent")
     with pytest.raises(InputError, match="no ready-made model"):
         ready_made("../absent")
+
+
+def test_version_2_opens_for_ever():
+    space = load(VERSION_1.with_name("version2.semantics"))
+    assert space.options.language == "fr" and space.corpus.text(0).startswith("L'homme voit")
+    assert space.words[space.row("Chevaux")] == "cheval"
+    assert space.extras["numbers"].dtype == np.int32
+
+
+def test_a_file_that_is_open_elsewhere_is_waited_for(tmp_path, monkeypatch):
+    """As on Windows."""
+    replace, refusals = Path.replace, [1, 2]
+
+    def refuse(path, target):
+        if refusals and refusals.pop():
+            raise PermissionError(13, "Access is denied")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    monkeypatch.setattr(atomic, "_PAUSES", [0, 0])
+    load(VERSION_1).save(path := tmp_path / "m.semantics")
+    before, refusals = path.read_bytes(), [1, 2, 3]
+    with pytest.raises(InputError, match="no other program has the file open"):
+        load(VERSION_1).save(path, corpus=True)
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
