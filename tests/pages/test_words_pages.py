@@ -100,5 +100,7 @@ def test_an_unseen_word_shows_its_pieces(visitor, planted):
 def test_the_ready_made_models_give_evidence(visitor):
     visitor.open("neighbors", view="Why similar?", word="tea", other="coffee")
     assert {"drink", "drinks", "cup"} & set(visitor.shared[0][0]["context"].head(10))
+    visitor.open("neighbors", view="Why similar?", word="dog", other="france")
+    assert "share none of their strongest contexts" in visitor.text
     visitor.open("neighbors", view="Nearby or alike", word="piano", model="wikipedia-svd")
     assert {"sonata", "concerto"} & set(visitor.shared[0][0].query("order == 1")["word"])

@@ -24,7 +24,9 @@ def why(space: Space, _measure: str, word: str, other: str) -> None:
     pair = f"**{md(word)}** and **{md(other)}** have a cosine of **{cosine:.3f}**"
     rows = "PPMI rows" if space.corpus else "strongest contexts by PPMI"
     if table.empty:
-        st.markdown(f"{pair}, and share no telling context.")
+        stored = space.contexts is None and space.corpus is None
+        none = "none of their strongest contexts" if stored else "no telling context"
+        st.markdown(f"{pair}, and share {none}.")
     elif space.contexts is None:
         st.markdown(
             f"{pair}. A dense model's dimensions have no names, so the evidence is from its text: "
