@@ -32,16 +32,12 @@ def ask(error: Unclear) -> dict[str, Any] | None:
     show_rows(error.rows)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, labels in error.choices.items():
-            width = 420 if name.endswith(("encoding", "member")) else 230
-            answers[name] = st.selectbox(
-                QUESTIONS[name][0],
-                list(labels),
-                0,
-                labels.__getitem__,
-                f"{key}-{name}",
-                width=width,
-            )
-        if controls.action("Read it this way", key, type="primary"):
+            wide = name.endswith(("encoding", "member"))  # and no answer is likelier than another
+            more: dict[str, Any] = {"key": f"{key}-{name}", "width": 420 if wide else 230}
+            question, first = QUESTIONS[name][0], None if wide else 0
+            answers[name] = st.selectbox(question, labels, first, labels.__getitem__, **more)
+        ready = None not in answers.values()
+        if controls.action("Read it this way", key, type="primary", disabled=not ready) and ready:
             return json.loads(json.dumps(answers))
     return None
 

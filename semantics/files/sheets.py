@@ -20,7 +20,7 @@ from semantics.progress import Progress
 
 MAX_CELLS = 25 * limits.TABLE_ROWS  # in all sheets
 EMPTY_CELLS = 5_000_000  # that any workbook may span
-_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,10})"[^>/]*>')  # one that holds something
+_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,10})"[^>/]*>')  # one that holds something
 _SHARED = re.compile(rb't="s"[^>/]*>\s*<(?:\w+:)?v>(\d{1,10})<')
 
 
@@ -75,7 +75,10 @@ def _as_text(value: Any) -> str:
 def _measure(parts: dict[str, Member], most: int, progress: Progress) -> None:
     shared = [part for name, part in parts.items() if name.lower().endswith("sharedstrings.xml")]
     lengths = [_length(text) for part in shared for text in _elements(part, "si")]
-    sheets = [_excel_extent(p, lengths, progress) for n, p in parts.items() if "worksheets/" in n]
+    # A sheet may have any name, and other parts have no cells.
+    sheets = [
+        _excel_extent(part, lengths, progress) for part in parts.values() if part not in shared
+    ]
     if "content.xml" in parts:
         sheets += _open_extents(parts["content.xml"])
     check_size(sum(size for *_, size in sheets), most)

@@ -175,7 +175,9 @@ def shared_text(text, times):
         f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, times + 1)
     )
     parts = {name: source.read(name) for name in source.namelist()}
-    parts["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+    links = "xl/_rels/workbook.xml.rels"
+    parts[links] = parts[links].replace(b"worksheets/sheet1.xml", b"odd.xml")
+    parts["xl/odd.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
     parts["xl/sharedStrings.xml"] = f"<sst><si><t>{text}</t></si></sst>"
     with zipfile.ZipFile(out := io.BytesIO(), "w") as book:
         for name, data in parts.items():
