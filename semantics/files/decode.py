@@ -51,8 +51,8 @@ def decode_text(data: bytes, encoding: str | None = None, progress: Progress = s
     Python stores a whole string at the width of its widest character, so as one string a large
     file with a single emoji would take four times its size.
     """
-    used, notes = encoding or find_encoding(data), []
-    blocks = list(_blocks(data, checked(used, data), progress))
+    used, notes = checked(encoding, data) if encoding else find_encoding(data), []
+    blocks = list(_blocks(data, used, progress))
     if any("\ufffd" in block for block in blocks):
         notes.append(f"Some characters are damaged, or are not {used}.")
     elif not encoding and not used.startswith("utf"):

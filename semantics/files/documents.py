@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -30,7 +29,7 @@ class Documents:
 
     def add_pieces(self, file: str, pieces: list[str], *, numbered: bool = False) -> None:
         """Pieces go by their titles or first words, or else by their place in the file."""
-        stem = PurePosixPath(file).stem
+        stem = _stem(file)
         if len(pieces) == 1:
             self.add(file, pieces, [stem])
         elif numbered:
@@ -49,7 +48,7 @@ class Documents:
         if len(texts) <= LABELED:
             return self.add_pieces(file, texts.tolist())
         numbers = pa.array(np.arange(1, len(texts) + 1)).cast(pa.large_string()).to_pandas()
-        self.add(file, texts, f"{PurePosixPath(file).stem}, row " + numbers)
+        self.add(file, texts, f"{_stem(file)}, row " + numbers)
 
     def add(self, file: str, texts: Texts, names: Texts) -> None:
         """A Series of names is taken to have no repeats."""
@@ -87,6 +86,11 @@ class Documents:
         elif (dated := columns.years_of_dates(others)) is not None:
             about["year"] = dated
         return about.join(others.rename(columns={name: f"{name} (column)" for name in about}))
+
+
+def _stem(file: str) -> str:
+    name = file.rpartition("/")[2]
+    return name.rpartition(".")[0] or name
 
 
 def _joined(parts: list[Texts]) -> Any:

@@ -33,7 +33,7 @@ def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> i
     filled = [sum(map(bool, row.cells)) for row in sample]
     body = [n for n, row in zip(filled, sample, strict=True) if not _is_comment(row)] or filled
     if max(body) == 1:
-        return _start_of_one_column(sample)
+        return 0 if style.words else _start_of_one_column(sample)
     width = sorted(body[len(body) // 2 :])[len(body) // 4]
     margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in sample)
     for index, row in enumerate(sample[:-1]):
@@ -42,20 +42,19 @@ def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> i
         short = filled[index] < width and (bool(first) or filled[index] < width - 1)  # no corner
         if _is_comment(row):
             skip = filled[index] != width or (
-                first.startswith("# ") and not is_header(sample[index:])
+                first.startswith("# ") and not is_header(sample[index:], style)
             )
         elif _is_second_header(rest, style):
             skip = True  # of several header rows, the last names the columns
         elif len(row.cells) > max(len(below.cells) for below in rest) and (apart or spaced):
             skip = True  # a title that holds separators
-        elif short and len(row.cells) >= width and not is_header(rest):
+        elif short and len(row.cells) >= width and not is_header(rest, style):
             skip = apart  # else a row with empty cells
         elif short:
             skip = apart or filled[index] == 1 or filled[index] * 2 < width or first.endswith(":")
         else:
-            skip = (
-                index < 5 and (apart or " " in "".join(row.cells)) and _is_above_header(row, rest)
-            )
+            titled = index < 5 and (apart or " " in "".join(row.cells))
+            skip = titled and _is_above_header(row, rest, style)
         if not skip:
             return index
     return len(sample) - 1
@@ -63,15 +62,15 @@ def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> i
 
 def _is_second_header(rows: list[Row], style: Style) -> bool:
     named = style.matrix or style.names(rows[0].cells)
-    return named and _surely_header(rows) and not any(map(NUMBER.fullmatch, rows[0].cells))
+    return named and _surely_header(rows, style) and not any(map(NUMBER.fullmatch, rows[0].cells))
 
 
-def _is_above_header(row: Row, rest: list[Row]) -> bool:
+def _is_above_header(row: Row, rest: list[Row], style: Style) -> bool:
     """A title with commas in it can be as wide as the table. Only the next row gives it away."""
     names = rest[0].cells
     if len(rest) < 3 or any(name.count(" ") > 2 or NUMBER.fullmatch(name) for name in names):
         return False
-    return _surely_header(rest) and not (_is_named(row) and _is_named(rest[0]))
+    return _surely_header(rest, style) and not (_is_named(row) and _is_named(rest[0]))
 
 
 def _start_of_one_column(sample: list[Row]) -> int:
@@ -91,7 +90,7 @@ def _start_of_one_column(sample: list[Row]) -> int:
 def is_header(rows: list[Row], style: Style = PROSE) -> bool | None:
     """Whether the first row names the columns, or None if the rows below do not tell."""
     top, columns = rows[0].cells, _columns(rows)
-    if _surely_header(rows) or style.names(top):
+    if _surely_header(rows, style) or style.names(top):
         return True
     if not top[0] and any(row.cells[0] for row in rows) and all(top[1:]):
         return True  # a matrix, with its empty corner
@@ -127,13 +126,14 @@ def _is_above_labels(head: str, below: list[str]) -> bool:
     return len(below) > 5 and once <= len(below) / 20 and head.casefold() not in times
 
 
-def _surely_header(rows: list[Row]) -> bool:
-    """A name such as "text", or a word above a column of numbers, that no later row repeats."""
-    return any(
-        (head not in below or any(row.cells == rows[0].cells for row in rows[1:SAMPLE]))
-        and (_names_text(head) or (is_numeric(below) and not _is_number_or_missing(head)))
-        for head, below in _columns(rows)
-    )
+def _surely_header(rows: list[Row], style: Style) -> bool:
+    """A word above numbers, or "text" above prose, that only a repeated header repeats."""
+    for head, below in _columns(rows):
+        number = NUMBER.fullmatch(head) or head.lower() in MISSING
+        named = (_names_text(head) and not style.words) or (is_numeric(below) and not number)
+        if named and (head not in below or any(r.cells == rows[0].cells for r in rows[1:SAMPLE])):
+            return True
+    return False
 
 
 def _columns(rows: list[Row]) -> list[tuple[str, list[str]]]:
@@ -143,10 +143,6 @@ def _columns(rows: list[Row]) -> list[tuple[str, list[str]]]:
         for index, head in enumerate(rows[0].cells[:SAMPLE])
         if head
     ]
-
-
-def _is_number_or_missing(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell)) or cell.lower() in MISSING
 
 
 def _names_text(cell: str) -> bool:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from semantics.errors import InputError
+from semantics.files.choose import one_file
 from semantics.files.unclear import shown
-from semantics.files.unpack import Source, one_file
+from semantics.files.unpack import Source
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, silent
 from semantics.space import Recipe, Space

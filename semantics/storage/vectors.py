@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semantics.errors import InputError
-from semantics.files.unpack import File, Member, Source, find_files, which_file
+from semantics.files.choose import find_files, which_file
+from semantics.files.unpack import File, Member, Source
 from semantics.limits import DEFAULT, Limits
 from semantics.measures import dense
 from semantics.progress import Progress, silent

@@ -67,6 +67,8 @@ def test_an_unclear_file_is_asked_about_and_then_read(visitor):
     file = visitor.workspace.files.put("upload", "a.txt", "Un café. ".encode() * 99 + b"\xe9 noir.")
     assert kept.start(visitor.workspace, "Reading", Call(read_corpus, (file,))).wait(60)
     assert not visitor.open("cosine").error and "needs a choice" in visitor.text
+    next(box for box in visitor.at.selectbox if "encoding" in box.label).set_value("utf-8")
+    visitor.run()
     visitor.click("Read it this way")
     assert "noir" in visitor.workspace.corpus(visitor.workspace.active_corpus).words
     assert "needs a choice" not in visitor.text

@@ -17,10 +17,6 @@ BLOCK = 1 << 21  # bytes that are read at one time
 LARGEST = 1e15  # its square, summed, still fits in 32 bits
 
 
-class TooManyWords(InputError):
-    """The file is past the limits, but its first words may not be."""
-
-
 class Request(NamedTuple):
     """How to read a file of vectors."""
 
@@ -68,7 +64,7 @@ class Rows:
 
     def _check(self, count: int, cause: str = "") -> None:
         if count > self._fitting:
-            raise TooManyWords(
+            raise InputError(
                 f"{cause}This file has more than {self._fitting:,} words, the limit for vectors of "
                 f"{self.dimensions:,} dimensions. Import only its first words, which are usually "
                 "the most frequent (in Python, give `limit`)."

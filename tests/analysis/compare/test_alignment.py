@@ -70,6 +70,12 @@ def test_word_lists_as_people_save_them(between, top):
     assert semantics.read_word_pairs(semantics.File("list.txt", text.encode("utf-16"))) == PAIRS
 
 
+def test_a_first_word_that_could_name_a_column_is_a_word():
+    file = semantics.File("list.csv", b"ice cream,Eis\nquestion,Frage\ndog,Hund\ncat,Katze")
+    assert len(semantics.read_word_pairs(file)) == 4
+    assert semantics.read_word_pairs(file, first_line=2)[0] == ("question", "Frage")
+
+
 def test_workbooks_with_numbered_rows_and_notes(tmp_path):
     file = io.BytesIO()
     pd.DataFrame(PAIRS, columns=["source", "target"]).assign(note="noun").to_excel(file)
