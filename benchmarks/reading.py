@@ -29,7 +29,7 @@ def run(corpus: Path) -> list[Row]:
     def plain() -> Corpus:
         return Corpus.from_texts(pd.read_csv(io.BytesIO(data))["text"].fillna("").tolist())
 
-    Corpus.from_texts(lines[:50_000])  # loads the tokenizer
+    read_corpus(File("warm.csv", data[: data.index(b"\n", 2_000_000)]))  # loads what both use
     seconds, peer = timed(lambda: read_corpus(File("table.csv", data)))[0], timed(plain)[0]
     note = f"{len(data) / 1e6:.0f} MB; the peer is pandas.read_csv plus Corpus.from_texts"
     rows.append(Row("A CSV of a million rows to a corpus", seconds, peer, "0.67x or more", note))

@@ -254,6 +254,7 @@ def test_an_unclear_file_asks_how_to_read_it(visitor):
     at = visitor.open("ppmi", table="My CSV file", step="Counts")
     at.file_uploader[0].upload("t.csv", b"w,caf\xe9,th\xe9\nwar,3,1\npeace,2,5\n", "text/csv")
     visitor.run().selectbox[-1].set_value("windows-1252")
+    visitor.run()
     visitor.click("Read it this way")
     assert visitor.shared[0][0].columns.tolist() == ["café", "thé"]
 
