@@ -1,10 +1,13 @@
 """Words as points: the whole vocabulary, typed groups, or axes of the user's own."""
 
-from pages.ui import controls, state, widgets
+import streamlit as st
+
+from pages.ui import controls, state
 from pages.views.map import axes, groups, whole
 
 space = state.space()
-with (bar := widgets.row()):
+bar = st.container(horizontal=True, vertical_alignment="center")
+with bar.container(width="content"):
     view = controls.view("Atlas", "Groups", "Custom axes")
 if view == "Atlas":
     whole.show(space, bar)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import address, atlas, controls, state, widgets
+from pages.ui import atlas, controls, state, widgets
 from pages.views.map import whole
 from semantics.analysis.words.examples import example_words
 from semantics.plots.atlas.words import atlas_of
@@ -18,10 +18,8 @@ OPENING = {"ppmi": {"view": "Sliding window"}}
 
 space = state.space()
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(
-        "Turn any text into word vectors, and see what they know. "
-        "Words that are used alike lie close together: **zoom in, or find a word.**"
-    )
+    st.markdown("Turn any text into word vectors, and see what they know.", width="stretch")
+    st.page_link("pages/ppmi.py", label="New to this? Start here", query_params=OPENING["ppmi"])
     controls.onward("Use your own text", "corpus", icon=":material/upload:", type="primary")
 problems, picture = st.container(), st.container()
 
@@ -35,10 +33,10 @@ with st.grid(min_column_width=170):
 
 with picture:
     layout = whole.layout_of(space)
-    shown, untouched = atlas_of(space, layout), address.get("word") is None
+    shown, example = atlas_of(space, layout), example_words(space)[0]
     with problems:
-        whole.pick(space, layout, shown, example_words(space)[0] if untouched else "")
-    atlas.show(shown, "word", example=shown.card.title if untouched and shown.card else "")
+        whole.pick(space, layout, shown, example)
+    atlas.show(shown, "word", example=example)
     with widgets.row():
         st.caption(whole.caption(space, layout))
         word = {"word": shown.card.title} if shown.card else None

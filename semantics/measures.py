@@ -4,6 +4,7 @@ Jaccard and Dice are the weighted forms (Grefenstette 1994; Curran 2003). The an
 those compared by Levy & Goldberg 2014.
 """
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from semantics.progress import Progress, silent
 
 Matrix = Any  # a NumPy array or a SciPy CSR array, with a row for each word
+BLOCK = 256  # rows that `nearest_rows` compares with all others at a time
 
 MEASURES = {
     "cosine": "Cosine",
@@ -109,12 +111,16 @@ def nearest_rows(
         among, skip = rows, np.arange(rows.shape[0])
     skip = np.full(rows.shape[0], -1) if skip is None else np.asarray(skip)
     n = max(min(n, among.shape[0] - int((skip >= 0).any())), 0)
-    columns = among.T if isinstance(among, np.ndarray) else among.T.tocsr()
+    columns, multiply = among.T, operator.matmul
+    if not isinstance(among, np.ndarray) and not isinstance(rows, np.ndarray):
+        from semantics._fast.sparse import dense_product
+
+        columns, multiply = columns.tocsr(), dense_product
     found, products = np.empty((len(skip), n), np.int64), np.empty((len(skip), n), rows.dtype)
-    for start in range(0, len(skip) if n else 0, 256):
+    for start in range(0, len(skip) if n else 0, BLOCK):
         progress(start / len(skip), "Finding neighbors")
-        block = slice(start, start + 256)
-        scores = dense(rows[block] @ columns)
+        block = slice(start, start + BLOCK)
+        scores = multiply(rows[block], columns)
         skipping = np.flatnonzero(skip[block] >= 0)
         scores[skipping, skip[block][skipping]] = -np.inf
         best = np.argpartition(scores, -n)[:, -n:]

@@ -4,15 +4,19 @@
 const mounted = (window.atlases ??= {}); // by key: both halves, and the Atlas made of them
 
 function join(both) {
-  const { root, map, scene, send } = both;
+  const { root, map, scene } = both;
   if (!root?.isConnected || map?.stamp !== scene?.stamp) return;
   const path = location.pathname, linked = () => new URLSearchParams(location.search).get("at");
   const write = () => {
+    both.moved = true;
     const url = new URL(location);
     url.searchParams.set("at", both.atlas.view.at);
     if (url.pathname === path && root.isConnected) history.replaceState(history.state, "", url);
   };
-  const ask = (more) => send({ ...both.atlas.view, ...more, turn: (both.turn = Date.now()) });
+  const ask = (more) => {
+    Object.assign(both, { turn: Date.now(), went: false });
+    both.send({ ...both.atlas.view, ...more, turn: both.turn });
+  };
   const fresh = both.atlas?.root !== root || both.digest !== map.digest;
   if (fresh) {
     both.atlas?.close();
@@ -32,15 +36,21 @@ function fit(root) {
   if (!document.fullscreenElement) root.style.setProperty("--height", `${Math.round(height)}px`);
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const both = (mounted[data.key] ??= {}), root = parentElement.querySelector(".atlas");
-  Object.assign(both, root ? { root, map: data } : { scene: data, send: (asked) => setStateValue("asked", asked) });
+  const send = (asked) => setStateValue("asked", asked), rerun = () => setTriggerValue("moved", true);
+  Object.assign(both, root ? { root, map: data } : { scene: data, send, rerun });
   if (both.root?.isConnected) fit(both.root);
   join(both);
   if (!root) return;
   both.events?.abort();
   const { signal } = (both.events = new AbortController());
   addEventListener("resize", () => fit(root), { signal });
+  // The server hears of a pan only when the visitor scrolls on to the downloads, which show it.
+  document.querySelector("[data-testid=stMain]").addEventListener("scroll", () => {
+    if (both.moved) both.rerun();
+    both.moved = false;
+  }, { signal });
   addEventListener("popstate", () => {
     both.went = true;
     const at = both.atlas?.numbers(new URLSearchParams(location.search).get("at"));

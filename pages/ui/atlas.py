@@ -31,7 +31,8 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
     With `alone`, a selection can be added to `only` in the address. `example` is a label that is
     picked at first, but not flown to.
     """
-    atlas.view = {"find": address.get(key) or example}
+    untouched = address.get(key) is None
+    atlas.view = {"find": example if untouched else address.get(key) or ""}
     atlas.view |= {name: address.get(name) or "" for name in ("lasso", "at")}
     name = f"atlas-scene-{key}"
 
@@ -48,7 +49,12 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
 
     data = atlas.map_data()
     data |= {"key": key, "digest": zlib.crc32(json.dumps(data).encode())}
-    scene = {"key": key, "alone": alone, "stay": bool(example), "turn": asked().get("turn", 0)}
+    scene = {
+        "key": key,
+        "alone": alone,
+        "stay": bool(example) and untouched,
+        "turn": asked().get("turn", 0),
+    }
     scene["large"] = frame.current().presenting
     component = st.components.v2.component
     st.html(_STYLE)
@@ -56,7 +62,10 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
         whole = component("atlas", html=source("atlas.html"), css=source("atlas.css"), js=_SCRIPT)
         whole(key=f"atlas-map-{key}", data=data)
         component("atlas_scene", js=_SCRIPT)(
-            key=name, data=atlas.scene_data() | scene, on_asked_change=changed
+            key=name,
+            data=atlas.scene_data() | scene,
+            on_asked_change=changed,
+            on_moved_change=lambda: None,
         )
     return Choice(atlas.find(atlas.view["find"]), atlas.inside(atlas.view["lasso"]))
 

@@ -14,8 +14,9 @@ from semantics.plots.theme import labels, plain
 
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
 ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
-_EYE = np.array([1.25, 1.25, 1.25])  # where a 3-D map is first seen from
-_LEADER = {"arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
+_EYE = np.array([0.4, -1.2, 2.2])  # where a 3-D map is first seen from
+_MARGINS = np.array([90, 50])  # pixels kept for labels, across and down
+_LEADER = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
 _LEADER |= {"font": {"size": 14}}
 _HIDDEN_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
@@ -41,7 +42,7 @@ def scatter_map(
     """
     height, solid = min(height, width + 60), points.shape[1] == 3
     frame = (width - 20, height - 50) if not axes else (width - 90, height - 90)
-    pixels, ranges = _pixels(points, frame, one_scale and not axes)
+    pixels, ranges, scale = _pixels(points, frame, one_scale and not axes)
     every = sum(map(bool, names)) <= ALL_LABELED
     places = place_labels(pixels, names, frame, every=every, first=highlight)
     beside = [place is not None and place.leader is None for place in places]
@@ -101,14 +102,16 @@ def scatter_map(
         for point, name, place in zip(points, names, places, strict=True)
         if place and place.leader
     ]
-    chart = theme.figure(traces, height=height)
+    chart = theme.figure(traces, height=height, legend_itemsizing="constant")
     if solid:
         blank = {"showticklabels": False, "title": ""}
-        scene = {f"{a}axis": blank | {"range": r} for a, r in zip("xyz", ranges, strict=True)}
+        scene: dict[str, Any] = {
+            f"{a}axis": blank | {"range": r} for a, r in zip("xyz", ranges, strict=True)
+        }
         camera = {"eye": dict(zip("xyz", _EYE, strict=True)), "projection_type": "orthographic"}
-        return chart.update_layout(
-            scene=scene, scene_aspectmode="cube", scene_camera=camera, scene_annotations=leaders
-        )
+        sides = np.ptp(ranges, axis=1) * scale / (frame[1] / 2)  # its unit is half the height
+        scene |= {"aspectratio": dict(zip("xyz", sides, strict=True)), "camera": camera}
+        return chart.update_layout(scene=scene, scene_annotations=leaders)
     across, up = ({"autorangeoptions": {"include": ends.tolist()}} for ends in ranges)
     chart.update_layout(annotations=leaders, xaxis=across, yaxis=up)
     if axes:
@@ -127,21 +130,19 @@ def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: st
 
 def _pixels(
     points: np.ndarray, frame: tuple[int, int], one_scale: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Where Plotly will draw the points in a frame, if its axes get the ranges also returned."""
+) -> tuple[np.ndarray, np.ndarray, Any]:
+    """Where Plotly will draw the points in a frame, given these ranges and pixels for a unit."""
     middle, extent = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
-    extent = np.where(extent > 0, extent, extent.max() or 1)
-    if points.shape[1] == 3:  # a cube whose edge is half the frame's height
+    seen, solid = points - middle, points.shape[1] == 3
+    if solid:
         right = np.array([-_EYE[1], _EYE[0], 0])
-        view = unit_rows(np.array([right, np.cross(_EYE, right)]))
-        spans = np.full(3, extent.max() * 1.05)
-        offsets = (points - middle) / spans @ view.T * frame[1] / 2
-    else:
-        scale = (np.array(frame) - (90, 50)).clip(40) / extent
-        scale = scale.min() if one_scale else scale
-        offsets, spans = (points - middle) * scale, extent + np.array([90, 50]) / scale
+        seen = seen @ unit_rows(np.array([right, np.cross(_EYE, right)])).T
+    reach = 2 * np.abs(seen).max(axis=0)
+    scale = (np.array(frame) - _MARGINS).clip(40) / np.where(reach > 0, reach, reach.max() or 1)
+    scale = scale.min() if one_scale or solid else scale
+    spans = extent + (20 if solid else _MARGINS) / scale
     ranges = np.column_stack([middle - spans / 2, middle + spans / 2])
-    return offsets * (1, -1) + np.array(frame) / 2, ranges
+    return seen * scale * (1, -1) + np.array(frame) / 2, ranges, scale
 
 
 def _side(label: Label | None) -> str:

@@ -49,8 +49,9 @@ def show(space: Space, bar: Any) -> None:
         atlas.share("map", table, shown, code)
     else:
         width = output.chart_width()
-        height = max(500, min(len(words) * 6_000 // width, 1_400))
-        figure = scatter_map(flat.points, words, groups=names, width=width, height=height)
+        height = max(540, min(len(words) * 6_000 // width, 1_400))
+        size: dict[str, Any] = {"width": width, "height": height, "one_scale": method != "tsne"}
+        figure = scatter_map(flat.points, words, groups=names, **size)
         output.chart(figure, "A map of the listed words")
         st.caption(caption)
         output.share("map", table, figure, code, title=title)

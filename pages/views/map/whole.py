@@ -17,17 +17,18 @@ from semantics.plots.atlas.words import analogy_card, atlas_of, word_card
 from semantics.space import Space
 from semantics.web import snippets
 
-_BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 130}
+_BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 110}
 
 
 def show(space: Space, bar: Any) -> None:
     with bar:
         coloring, asked = _coloring(space)
-        question = _analogy(space)
-    problems = st.container()
-    layout = _narrowed(space, whole := layout_of(space), bar)
+        analogy = controls.toggle("Analogy", "analogy", clears=["word"])
+    with (above := st.container()):  # always there, so that the map is not mounted anew
+        question = _analogy(space) if analogy else None
+        layout = _narrowed(space, whole := layout_of(space), bar)
     shown, table = atlas_of(space, layout), None
-    with problems:
+    with above:
         with output.problems():
             table = layouts.layout_table(space, layout, **asked)
             _shade(shown, table, coloring, asked)
@@ -49,7 +50,7 @@ def layout_of(space: Space) -> Layout:
 
 def pick(space: Space, layout: Layout, shown: Atlas, example: str = "") -> None:
     """Give the map the card of the word in the address."""
-    if word := address.get("word") or example:
+    if word := example if (asked := address.get("word")) is None else asked:
         frame.current().boxes["word"] = word  # so that a near spelling can replace it
         word = word if (point := shown.find(word)) is None else layout.words[point]
         with output.problems():
@@ -77,21 +78,23 @@ def _coloring(space: Space) -> tuple[str, dict[str, Any]]:
     if kind == "similarity":
         picked = address.get("word") or ""
         word = picked if picked in space else examples.example_words(space)[0]
+        st.markdown("to", width="content")
         return kind, {"like": controls.text("Similar to", word, "like", **_BARE)}
     if kind == "axis":
         ends = examples.example_words(space, 2, ("man", "woman"))
         left = controls.text("Axis from", ends[0], "left", **_BARE)
+        st.markdown("to", width="content")
         return kind, {"axis": [left, controls.text("Axis to", ends[1], "right", **_BARE)]}
     return kind, {}
 
 
 def _analogy(space: Space) -> list[str]:
-    if not controls.toggle("Analogy", "analogy", clears=["word"]):
-        return []
-    boxes = zip(
-        ("A", "is to B", "as C is to"), examples.example_analogy(space), "abc", strict=False
-    )
-    return [controls.text(*box, clears=["word"], **_BARE) for box in boxes]
+    words, links = [], ("is to", "as", "is to what?")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for key, example, link in zip("abc", examples.example_analogy(space), links, strict=False):
+            words.append(controls.text(key.upper(), example, key, clears=["word"], **_BARE))
+            st.markdown(link, width="content")
+    return words
 
 
 def _narrowed(space: Space, layout: Layout, bar: Any) -> Layout:

@@ -15,8 +15,9 @@ from semantics.space import Space
 
 PROJECTIONS = {"tsne": "t-SNE", "pca": "PCA", "mds": "MDS"}
 PERPLEXITY = 12  # small, since a map is judged by the ten nearest neighbors
+EXACT_ROWS = 40_000  # t-SNE compares all pairs of up to this many rows, and only near ones of more
 _JUDGED = 2_000  # rows whose neighbors are sought, to judge a map that did not need them
-_EXACT = 400  # rows of a sparse matrix; more are first reduced by SVD
+_SMALL = 400  # rows of a sparse matrix; more are first reduced by SVD
 
 
 class Projection(NamedTuple):
@@ -67,7 +68,7 @@ def project(
     most = limits.MDS_WORDS if method == "mds" else limits.MAP_POINTS
     if not 2 <= n <= most:
         raise InputError(f"{PROJECTIONS[method]} maps 2 to {most:,} points, not {n:,}.")
-    from semantics.analysis.maps.neighbors import EXACT_ROWS, true_neighbors
+    from semantics.analysis.maps.neighbors import true_neighbors
 
     vectors = _compact(matrix, 100 if method != "tsne" or n > EXACT_ROWS else 6, progress)
     axes, variances = principal_axes(vectors)
@@ -155,7 +156,7 @@ def _compact(matrix: Matrix, rank: int, progress: Progress) -> np.ndarray:
     """
     if not isinstance(matrix, np.ndarray):
         matrix = matrix[:, np.flatnonzero(np.bincount(matrix.indices, minlength=1))]
-        if min(matrix.shape) > _EXACT:
+        if min(matrix.shape) > _SMALL:
             from semantics.models.counts.svd import truncated_svd
 
             w, singular, _ = truncated_svd(matrix, rank, progress=part(progress, 0, 0))

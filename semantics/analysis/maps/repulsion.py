@@ -20,18 +20,21 @@ class Tree:
         self.edges = np.array([0, n])  # where each leaf starts and ends in `order`
         while np.diff(self.edges).max() > _LEAF:
             self.edges = np.sort(np.r_[self.edges, (self.edges[:-1] + self.edges[1:]) // 2])
-        self.order = np.arange(n)
+        self.order, self.radius = np.arange(n), 0.0  # the leaves' least mean radius in this order
         self.points = np.zeros((3, n), np.float32)  # in that order
         self.nodes = np.zeros((2 * len(self.edges) - 2, 5), np.float32)  # x, y, z, count, radius
         # With w = 1 / (1 + d²) for every other point at offset d: Σ w² d and Σ w.
         self.push, self.sums = np.zeros((n, 3), np.float32), np.zeros(n)
 
-    def sort(self, y: np.ndarray) -> None:
-        """Put near points in the same leaf. A stale order is slower, but no less exact."""
-        self.order = KDTree(y, _LEAF).indices
-
-    def measure(self, y: np.ndarray) -> None:
+    def follow(self, y: np.ndarray) -> None:
+        """Take the points' new places. Leaves that have spread are slow, and so are dealt anew."""
+        leaves = self.nodes[len(self.edges) - 1 :]
         _measure(y, self.order, self.edges, self.points, self.nodes)
+        if leaves[:, 4].mean() > 1.2 * self.radius + 0.01:
+            self.order = KDTree(y, _LEAF).indices
+            _measure(y, self.order, self.edges, self.points, self.nodes)
+            self.radius = leaves[:, 4].mean()
+        self.radius = min(self.radius, leaves[:, 4].mean())
 
     def repel(self, share: int, shares: int) -> None:
         """Fill one thread's share of `push` and `sums`."""

@@ -36,8 +36,7 @@ def tsne(p: sparse.csr_array, start: np.ndarray, progress: Progress = silent) ->
         for step in range(_STEPS):
             if step % 10 == 0:
                 progress(step / _STEPS, "Placing points")
-                tree.sort(y[:, :dimensions])
-            tree.measure(y)
+            tree.follow(y)
             rooms = [_ROOM if step >= _STEPS - _LAST else 1e-20] * threads
             list((pool.map if threads > 1 else map)(forces, range(threads), rooms))
             exaggeration = max(12 ** (1 - step / _EARLY), 1)

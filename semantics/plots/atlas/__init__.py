@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+NEIGHBORS = "True neighbors, by cosine"
 _SCRIPTS = "colors camera labels dots marks pictures gestures search panel atlas"
 
 
@@ -46,6 +47,7 @@ class Atlas:
     counts: np.ndarray | None = None  # how often each occurs
     nearest: np.ndarray | None = None  # n x k: each point's true neighbors, as in a Projection
     cosines: np.ndarray | None = None  # n x k
+    heading: str = NEIGHBORS  # of the list of those
     # The rest can change without the map being sent again.
     values: np.ndarray | None = None  # one a point, to color by; NaN is gray
     value_title: str = ""
@@ -105,6 +107,7 @@ class Atlas:
         return {
             "stamp": self.stamp,
             "noun": self.noun,
+            "heading": self.heading,
             "points": _packed(self.placed, np.float32),
             "labels": list(map(str, self.labels)),
             "notes": None if self.notes is None else list(map(str, self.notes)),

@@ -52,15 +52,17 @@ class Atlas {
 
   // Take a scene from the host. With `at`, go there; otherwise go to whatever is new in it.
   show(scene, at) {
-    const first = !this.scene, subject = (card) => JSON.stringify([card?.points ?? [], card?.arrows ?? []]), before = subject(this.chosen);
+    const subject = (card) => JSON.stringify([card?.points ?? [], card?.arrows ?? []]);
+    const first = !this.scene, before = subject(this.chosen);
     this.scene = scene;
     if (first) this.resize();
     this.restyle();
     this.apply({ find: scene.view.find ?? "", lasso: scene.view.lasso ?? "" }, scene.card);
     this.canvas.ariaLabel = `${scene.title}. ${KEYS}`;
-    const target = this.numbers(at).length === 3 ? this.numbers(at) : subject(this.chosen) !== before && !scene.stay && this.viewOf(this.chosen);
-    if (target) first ? this.camera.set(...target) : this.camera.flyTo(...target);
-    else if (at === "") this.camera.flyTo(0, 0, 1);
+    const isNew = subject(this.chosen) !== before && !scene.stay;
+    const target = this.numbers(at).length === 3 ? this.numbers(at) : isNew && this.viewOf(this.chosen);
+    if (target && first) this.camera.set(...target);
+    else if (target) this.camera.flyTo(...target);
     if (first) this.view.at = this.here();
   }
 
@@ -95,19 +97,29 @@ class Atlas {
       else this.camera.motion = null;
       this.paint();
       clearTimeout(this.resting);
-      this.resting = setTimeout(() => this.view.at !== (this.view.at = this.here()) && this.host.moved(), 150);
+      this.resting = setTimeout(() => {
+        if (this.view.at === this.here()) return;
+        this.view.at = this.here();
+        this.host.moved();
+      }, 150);
     });
   }
 
   paint() {
     if (!this.image || !this.scene) return;
-    const { width, height } = this.camera, sight = { path: circle([width / 2, height / 2], 10), stroke: this.theme.ink, width: 1.5 };
-    this.marks = marksOf(this, this.covered);
-    paint(this.canvas.getContext("2d"), this.image, this, this.canvas.matches(":focus-visible") ? [...this.marks, sight] : this.marks, this.ratio);
+    const { width, height, zoom } = this.camera, context = this.canvas.getContext("2d");
+    const inset = this.land && zoom >= REGION_ZOOM && height > 400 ? [width - 56, height - 98, 92, 92] : null;
+    this.marks = marksOf(this, inset ? [...this.covered, inset] : this.covered);
+    paint(context, this.image, this, this.marks, this.ratio);
+    if (inset) paintInset(context, this, inset);
+    if (this.canvas.matches(":focus-visible")) { // the keyboard's pointer
+      paintMarks(context, [{ path: circle([width / 2, height / 2], 10), stroke: this.theme.ink, width: 1.5 }], this.theme);
+    }
   }
 
+  // Where the camera is, or is flying to.
   here() {
-    const { x, y, zoom } = this.camera;
+    const { camera } = this, [x, y, zoom] = camera.motion?.goal ?? [camera.x, camera.y, camera.zoom];
     return this.stamped([+x.toFixed(5), +y.toFixed(5), +zoom.toFixed(2)]);
   }
 
@@ -122,7 +134,7 @@ class Atlas {
   cardOf(i) {
     const { nearest, cosines, n } = this.map, k = (nearest?.length ?? 0) / n;
     const near = Array.from({ length: k }, (_, j) => [this.name(nearest[i * k + j]), nearest[i * k + j], cosines[i * k + j] / 100]);
-    return { title: this.name(i), heading: "True neighbors, by cosine", near, points: [i], arrows: [], quotes: [] };
+    return { title: this.name(i), heading: this.map.heading, near, points: [i], arrows: [], quotes: [] };
   }
 
   // A point is shown with most of its neighbors, and several points all together.
@@ -155,6 +167,7 @@ class Atlas {
     const target = fly && this.viewOf(this.chosen);
     if (target) this.camera.flyTo(...target);
     this.root.querySelector(".panel").scrollTop = 0;
+    this.view.at = this.here();
     this.host.changed();
   }
 
@@ -165,7 +178,7 @@ class Atlas {
 
   hover(i) {
     const card = i === undefined || String(this.chosen?.points) === String(i) ? this.chosen : this.cardOf(i);
-    if (card === this.card || this.camera.motion) return;
+    if (card === this.card || (this.camera.motion && i !== undefined)) return;
     this.card = card;
     showCard(this);
     this.draw();

@@ -9,7 +9,7 @@ class Camera {
   constructor(map) {
     this.reach = [0, 1].map((axis) => map.points.reduce((most, v, i) => (i % 2 === axis && v > most ? v : most), 0.05));
     this.closest = Math.max(40, 3 * Math.sqrt(map.n));
-    this.margin = map.n < 500 ? 55 : 12;
+    this.margin = clamp(1200 / Math.sqrt(map.n), 14, 55);
   }
 
   // Pixels for one unit of the map, at zoom 1 and now.
@@ -65,5 +65,6 @@ class Camera {
       this.set(from.x + (x - from.x) * share, from.y + (y - from.y) * share, 1 / height(t));
       return linear < 1;
     };
+    this.motion.goal = [x, y, zoom];
   }
 }

@@ -40,15 +40,16 @@ function landPlace({ camera, theme }) {
 }
 
 function dotRadius({ camera, map }) {
-  return clamp(0.75 * ((1.8 * camera.scale) / Math.sqrt(map.n)) ** 0.45 - 0.3, 0.8, map.n > 500 ? 3.4 : 5);
+  return clamp(0.75 * ((1.8 * camera.scale) / Math.sqrt(map.n)) ** 0.42 - 0.3, 0.8, map.n > 500 ? 3.4 : 5);
 }
 
 // Calls back with each point in view, its place and its opacity. Earlier points come last, on top.
-function eachDot({ camera, map, selected }, visit) {
+function eachDot({ camera, map, labels, selected }, visit) {
+  const step = labels.at(camera.scale), unlabeled = map.n > 500 ? clamp(0.88 - 0.12 * camera.zoom, 0.5, 1) : 0.85;
   const { points } = map, { scale, width, height } = camera, [left, top] = camera.toScreen(0, 0);
   for (let i = map.n - 1; i >= 0; i--) {
     const x = left + points[2 * i] * scale, y = top - points[2 * i + 1] * scale;
-    if (x > 0 && x < width && y > 0 && y < height) visit(i, x, y, selected && !selected.has[i] ? 0.2 : 0.85);
+    if (x > 0 && x < width && y > 0 && y < height) visit(i, x, y, selected && !selected.has[i] ? 0.15 : labels.from[i] <= step ? 1 : unlabeled);
   }
 }
 

@@ -6,7 +6,7 @@ function listen(atlas) {
   const { canvas, camera, root } = atlas, fingers = new Map(), lassoButton = root.querySelector("[data-do=lasso]");
   const where = (event) => { const box = canvas.getBoundingClientRect(); return [event.clientX - box.left, event.clientY - box.top]; };
   const lassoing = (on) => { lassoButton.ariaPressed = on; canvas.style.cursor = on ? "crosshair" : ""; };
-  let traveled = 0, drawing = false, dwell;
+  let traveled = 0, outline = null, dwell;
   lassoing(false);
 
   canvas.onpointerdown = (event) => {
@@ -16,8 +16,8 @@ function listen(atlas) {
     clearTimeout(dwell);
     camera.motion = null;
     traveled = fingers.size > 1 ? Infinity : 0;
-    drawing = fingers.size === 1 && (event.shiftKey || lassoButton.ariaPressed === "true");
-    if (drawing) atlas.lasso = [camera.toMap(...where(event))];
+    const drawing = fingers.size === 1 && (event.shiftKey || lassoButton.ariaPressed === "true");
+    outline = drawing ? [camera.toMap(...where(event))] : null;
   };
 
   canvas.onpointermove = (event) => {
@@ -33,7 +33,7 @@ function listen(atlas) {
     const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1], [dx, dy] = [x - last[0], y - last[1]];
     fingers.set(event.pointerId, [x, y]);
     traveled += Math.hypot(dx, dy);
-    if (drawing) atlas.lasso.push(camera.toMap(x, y));
+    if (outline) (atlas.lasso = outline).push(camera.toMap(x, y));
     else if (other) {
       const apart = ([px, py]) => Math.hypot(px - other[0], py - other[1]) || 1;
       camera.pan(dx / 2, dy / 2);
@@ -44,9 +44,9 @@ function listen(atlas) {
 
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (!fingers.delete(event.pointerId)) return;
-    if (drawing) {
-      lassoing((drawing = false));
-      atlas.select(atlas.lasso);
+    if (outline) {
+      lassoing(false);
+      atlas.select(outline);
     } else if (traveled < 6 && event.type === "pointerup") atlas.tap(...where(event), event.pointerType === "touch" ? 18 : 6);
   };
 
@@ -54,6 +54,7 @@ function listen(atlas) {
 
   canvas.onwheel = (event) => {
     event.preventDefault();
+    canvas.onpointerleave();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1); // a pinch on a trackpad comes with ctrlKey
     camera.easeZoom(Math.exp(-clamp(pixels * (event.ctrlKey ? 0.012 : 0.003), -0.6, 0.6)), ...where(event));
     atlas.draw();

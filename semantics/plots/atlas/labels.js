@@ -16,11 +16,19 @@ function textWidth(text, font) {
 }
 
 class Labels {
+  step = -1;
+  widest = 0;
+  letters = new Map();
+  shown = []; // in the order of their steps
+
   constructor(map, theme) {
-    Object.assign(this, { map, font: fontOf(theme, theme.size), height: theme.size * 1.25, step: -1, letters: new Map() });
+    this.map = map;
+    this.font = fontOf(theme, theme.size);
+    this.height = theme.size * 1.25;
+    this.lift = theme.size * 0.6 + (map.n > 500 ? 2.5 : 4.5); // from a point to its label's center
     this.from = new Uint8Array(map.n).fill(255); // the step from which each label shows
+    this.sides = new Int8Array(map.n); // 1 above, -1 below
     this.widths = new Float32Array(map.n);
-    this.shown = [];
   }
 
   // Letter by letter, since measuring 100,000 words would take a second.
@@ -40,29 +48,42 @@ class Labels {
     return step;
   }
 
+  // Each point without a label tries for one above it, and then below.
   #add(scale) {
-    const { n, points, labels } = this.map, { widths, from } = this, air = n > 500 ? 1.35 : 1;
-    const gap = 9 * air, tall = this.height * air, wide = 12 * this.height;
+    const { n, points, labels } = this.map, { widths, from, sides } = this;
+    const gap = n > 500 ? 11 : 6, tall = this.height * (n > 500 ? 1.2 : 1), wide = 8 * this.height;
     // From afar only the first few compete, or rare words would fill every gap.
     const count = n > 500 ? Math.min(n, Math.ceil((scale / 17) ** 2 * (1 + scale / 2000))) : n;
+
+    // The labels so far, in a hash table of grid cells with a linked list for each.
     const size = 2 ** Math.ceil(Math.log2(2 * count)), heads = new Int32Array(size).fill(-1), next = new Int32Array(count);
-    const column = (i) => Math.floor((points[2 * i] * scale) / wide), row = (i) => Math.floor((points[2 * i + 1] * scale) / tall);
+    const column = (i) => Math.floor((points[2 * i] * scale) / wide);
+    const row = (i) => Math.floor((points[2 * i + 1] * scale) / (tall + 2 * this.lift));
     const cell = (c, r) => (Math.imul(c, 7919) + r) & (size - 1);
-    const put = (i) => { const at = cell(column(i), row(i)); next[i] = heads[at]; heads[at] = i; };
-    const collides = (i) => {
+    const put = (i) => {
+      const at = cell(column(i), row(i));
+      next[i] = heads[at];
+      heads[at] = i;
+    };
+
+    // Two labels also collide if they are on the wrong sides of each other: zooming would join them.
+    const collides = (i, side) => {
       const c = column(i), r = row(i), span = Math.ceil((widths[i] / 2 + this.widest / 2 + gap) / wide);
       for (let dc = -span; dc <= span; dc++) for (let dr = -1; dr <= 1; dr++) {
         for (let j = heads[cell(c + dc, r + dr)]; j >= 0; j = next[j]) {
-          const dx = Math.abs(points[2 * i] - points[2 * j]) * scale, dy = Math.abs(points[2 * i + 1] - points[2 * j + 1]) * scale;
-          if (dy < tall && dx < (widths[i] + widths[j]) / 2 + gap) return true;
+          const dx = (points[2 * i] - points[2 * j]) * scale, dy = (points[2 * i + 1] - points[2 * j + 1]) * scale;
+          const apart = (dy + (side - sides[j]) * this.lift) * (Math.sign(dy) || side);
+          if (apart < tall && Math.abs(dx) < (widths[i] + widths[j]) / 2 + gap) return true;
         }
       }
       return false;
     };
-    this.widest ??= 0;
+
     this.shown.forEach(put);
     for (let i = 0; i < count; i++) {
-      if (from[i] !== 255 || !labels[i] || !this.width(i) || collides(i)) continue;
+      if (from[i] !== 255 || !labels[i] || !this.width(i)) continue;
+      sides[i] = !collides(i, 1) ? 1 : !collides(i, -1) ? -1 : 0;
+      if (!sides[i]) continue;
       from[i] = this.step;
       this.widest = Math.max(this.widest, widths[i]);
       this.shown.push(i);

@@ -27,12 +27,12 @@ function pointRow(atlas, label, i, figure, share = 0) {
 
 function cardNodes(atlas, card) {
   const { map } = atlas, i = card.points.length === 1 ? card.points[0] : -1, group = map.groups?.[i];
-  const facts = [map.groupNames[group], map.counts?.[i] && counted(map.counts[i], "time")].filter(Boolean);
+  const facts = [map.counts?.[i] && `Occurs ${counted(map.counts[i], "time")}`, map.groupNames[group]?.replace(/^/, map.regions ? "Region: " : "")];
   const quote = ([left, word, right, source]) =>
     element("blockquote", { dir: "auto" }, `${left} `, element("b", {}, word), ` ${right} `, element("small", {}, source));
   return [
     title(card.title, atlas.view.find && card === atlas.chosen && (() => atlas.change({ find: "" }))),
-    facts.length && element("p", { className: "faint" }, (map.regions ? "In " : "") + facts.join(", ")),
+    ...facts.map((fact) => fact && element("div", { className: "faint" }, fact)),
     map.notes?.[i] && map.notes[i] !== card.title && element("p", { dir: "auto" }, map.notes[i]),
     card.near.length && element("h3", {}, card.heading),
     ...card.near.map(([label, j, score]) => pointRow(atlas, label, j, score.toFixed(2), score)),
@@ -60,6 +60,9 @@ function showCard(atlas) {
   if (!card && !selected) {
     const how = matchMedia("(hover: none)").matches ? "Pinch to zoom, and tap" : "Scroll to zoom, and point at or click";
     nodes.push(title(counted(map.n, map.noun)), element("p", {}, `Those that lie close are alike. ${how} one${map.nearest ? " for its true neighbors" : ""}.`));
+  }
+  if (!selected) {
+    nodes.push(element("p", { className: "faint about" }, atlas.scene.about));
   }
   const hadFocus = box.contains(box.getRootNode().activeElement);
   box.replaceChildren(...nodes.filter(Boolean));

@@ -34,8 +34,18 @@ function paintMarks(context, marks, theme) {
   }
 }
 
+// The whole map in small, with a frame around the part that is in view.
+function paintInset(context, { camera, land, theme }, [x, y, side]) {
+  const square = (cx, cy, w, h) => `M${cx - w / 2},${cy - h / 2}h${w}v${h}h${-w}Z`, unit = side / 2 / LAND_REACH;
+  const [w, h] = [camera.width, camera.height].map((length) => Math.max(4, (length / camera.scale) * unit));
+  paintMarks(context, [{ path: square(x, y, side, side), fill: theme.paper, stroke: mix(theme.paper, theme.ink, 0.17), width: 1 }], theme);
+  context.globalAlpha = 0.6;
+  context.drawImage(land, x - side / 2, y - side / 2, side, side);
+  paintMarks(context, [{ path: square(x + camera.x * unit, y - camera.y * unit, w, h), stroke: theme.ink, width: 1.5 }], theme);
+}
+
 // The title, the sentence about the map and the legend, which a file needs above its picture.
-function heading({ map, scene, theme, colors, shading, camera }) {
+function heading({ map, scene, theme, colors, shading, camera, labels }) {
   const marks = [], text = { fill: theme.ink, align: "start" };
   let x = 12, y = 4;
   const flow = (pieces, size, weight) => {
@@ -55,7 +65,7 @@ function heading({ map, scene, theme, colors, shading, camera }) {
   const named = map.regions && camera.zoom < REGION_ZOOM;
   if (map.groups && !shading && !named) {
     const seen = new Set();
-    eachDot({ camera, map }, (i) => seen.add(map.groups[i]));
+    eachDot({ camera, map, labels }, (i) => seen.add(map.groups[i]));
     flow(map.groupNames.map((name, g) => [shorten(name), colors.groups[g]]).filter((_, g) => seen.has(g)).slice(0, LISTED), theme.size);
   }
   return { marks, height: Math.ceil(y + theme.size) };

@@ -1,46 +1,54 @@
 """An atlas's view as a Plotly figure, for a report that is printed."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from semantics.plots.atlas import Atlas
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+from semantics.plots import theme
+from semantics.plots.atlas import Atlas, Card
+from semantics.plots.map import add_arrows, scatter_map
 
 _POINTS, _LABELS = 1_400, 250  # the first ones in view; more points would need WebGL
 
 
-def still(atlas: Atlas) -> "Figure":
-    from semantics.plots import theme
-    from semantics.plots.map import add_arrows, scatter_map
-
-    points, card, shown = atlas.placed.astype(float), atlas.card, atlas.inside(atlas.view["lasso"])
-    own, near, arrows = [], [], np.array(card.arrows if card else [], int).reshape(-1, 2)
-    if card:
-        own, near = card.points, [point for _, point, _ in card.near if point >= 0]
-    elif (picked := atlas.find(atlas.view["find"])) is not None:
-        own = [picked]
-    if not len(shown):
-        x, y, zoom = at if len(at := atlas.numbers(atlas.view["at"])) == 3 else (0, 0, 1)
-        shown = np.flatnonzero((np.abs(points - (x, y)) * zoom <= (1.5, 1)).all(axis=1))
-    marked = pd.unique(np.array([*own, *arrows.ravel(), *near], int))
-    rows = pd.unique(np.r_[marked, shown if len(shown) > 1 else range(len(points))])[:_POINTS]
-    colored = atlas.groups is not None and atlas.values is None
+def still(atlas: Atlas) -> go.Figure:
+    points, card = atlas.placed.astype(float), atlas.card or Card("", "", [])
+    picked, arrows = atlas.find(atlas.view["find"]), np.array(card.arrows, int).reshape(-1, 2)
+    own = card.points or ([] if picked is None else [picked])
+    near = [point for _, point, _ in card.near if point >= 0]
+    marked, shown = pd.unique(np.array([*own, *arrows.ravel(), *near], int)), _in_view(atlas, own)
+    rows = pd.unique(np.r_[marked, shown])[:_POINTS]
+    afar = atlas.regions and len(shown) > max(len(points) / 4, _POINTS)
+    labeled = len(marked) if afar else _LABELS
     chart = scatter_map(
         points[rows],
-        [atlas.labels[row] if i < _LABELS else "" for i, row in enumerate(rows)],
-        groups=atlas.legend[rows] if colored else None,
+        [atlas.labels[row] if i < labeled else "" for i, row in enumerate(rows)],
+        groups=atlas.legend[rows] if atlas.groups is not None and atlas.values is None else None,
         values=None if atlas.values is None else np.asarray(atlas.values)[rows],
         value_title=atlas.value_title,
         highlight=range(len(marked)),
         width=900,
         height=620,
     )
+    if afar:
+        for name, (x, y) in (
+            pd.DataFrame(points[shown]).groupby(atlas.legend[shown]).median().iterrows()
+        ):
+            text = theme.plain(name).replace(" · ", "<br>")
+            chart.add_annotation(x=x, y=y, text=f"<b>{text}</b>", showarrow=False, font_size=12)
     ends = [end for i in own for j in near for end in (points[i], points[j], (None, None))]
     x, y = np.array(ends, float).reshape(-1, 2).T
     line = {"color": theme.RED, "width": 1}
     chart.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
     return add_arrows(chart, points[arrows[:, 0]], points[arrows[:, 1]], theme.RED)
+
+
+def _in_view(atlas: Atlas, own: list[int]) -> np.ndarray:
+    """The selection, or else about those points that the screen shows."""
+    if len(selected := atlas.inside(atlas.view["lasso"])):
+        return selected
+    points, at = atlas.placed, atlas.numbers(atlas.view["at"])
+    unmoved = (*points[own[0]], np.sqrt(len(points)) / 12) if own else (0, 0, 1)
+    x, y, zoom = at if len(at) == 3 else unmoved
+    shown = np.flatnonzero((np.abs(points - (x, y)) * zoom <= (1.5, 1)).all(axis=1))
+    return shown if len(shown) else np.arange(len(points))

@@ -7,14 +7,19 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.maps.layout import Layout
+from semantics.analysis.maps.projection import EXACT_ROWS
 from semantics.corpus.concordance import concordance
 from semantics.errors import UnknownWordError
-from semantics.plots.atlas import Atlas, Card
+from semantics.plots.atlas import NEIGHBORS, Atlas, Card
 from semantics.space import Space
 
 
 def atlas_of(space: Space, layout: Layout) -> Atlas:
-    flat = layout.projection
+    flat, heading = layout.projection, NEIGHBORS
+    if len(layout.rows) > EXACT_ROWS:
+        heading = "Neighbors by a quick search"
+    elif len(layout.rows) < np.count_nonzero(space.norms):
+        heading = "True neighbors among these words"
     return Atlas(
         flat.points,
         layout.words,
@@ -25,15 +30,16 @@ def atlas_of(space: Space, layout: Layout) -> Atlas:
         counts=None if space.counts is None else space.counts[layout.rows],
         nearest=flat.nearest,
         cosines=flat.cosines,
+        heading=heading,
     )
 
 
 def word_card(space: Space, layout: Layout, text: str) -> Card:
     """A word or phrase with its neighbors in the whole model, and its uses if the text is there."""
-    rows = space.rows(text)
+    rows = space.known_rows(text)
     points = [point for point in _points(layout, rows) if point >= 0]
     title = space.words[rows[0]] if text in space else text
-    heading = "True neighbors, by cosine" if points else "It is not on this map. True neighbors:"
+    heading = NEIGHBORS if points else "It is not on this map. True neighbors:"
     card = Card(title, heading, _listed(space, layout, space.neighbors(text)), points)
     if space.corpus is not None:
         with suppress(UnknownWordError):  # a model may know more words than its text has
@@ -44,7 +50,7 @@ def word_card(space: Space, layout: Layout, text: str) -> Card:
 def analogy_card(space: Space, layout: Layout, a: str, b: str, c: str) -> Card:
     """Arrows from a to b, and from c to the best answer, which is found in the full space."""
     answers = _listed(space, layout, space.analogy(a, b, c, 5))
-    start, end, other = (_points(layout, space.rows(text))[0] for text in (a, b, c))
+    start, end, other = (_points(layout, space.known_rows(text) or [-1])[0] for text in (a, b, c))
     arrows = [(start, end), (other, answers[0][1] if answers else -1)]
     drawn = [arrow for arrow in arrows if min(arrow) >= 0]
     heading = "Best answers in the full space. "

@@ -99,8 +99,7 @@ def test_the_tree_repels_as_all_pairs_do(dimensions):
     y = np.zeros((1_003, 3), np.float32)
     y[:, :dimensions] = np.random.default_rng(4).normal(size=(1_003, dimensions)) * 15
     tree = Tree(len(y))
-    tree.sort(y)
-    tree.measure(y)
+    tree.follow(y)
     for share in range(3):
         tree.repel(share, 3)
     offsets = y[:, None] - y
