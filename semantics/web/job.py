@@ -41,7 +41,7 @@ class Job:
     asked: float = field(default_factory=time.monotonic)
     started: float = 0
     stopped: float = 0
-    spent: float = 0  # seconds of work, which a busy machine does not stretch
+    spent: float = 0  # seconds of work
     bytes: int = 0
     _over: threading.Event = field(default_factory=threading.Event)
 

@@ -15,7 +15,7 @@ import psutil
 from semantics.errors import InputError
 from semantics.web.calls import Call
 from semantics.web.hosting import MB, hosting
-from semantics.web.job import LONG, QUICK, Job
+from semantics.web.job import LENGTHS, LONG, MEDIUM, QUICK, Job
 from semantics.web.worker import Worker
 
 _PER_OWNER = 8
@@ -176,7 +176,9 @@ class JobQueue:
     def _enforce(self) -> None:
         host, now = hosting(), time.monotonic()
         for job, worker in self._running.items():
-            job.bytes, job.spent = worker.bytes, max(job.spent, worker.spent)
+            # On a busy machine a job may stop being quick by the clock, but not turn long by it.
+            passed = min(now - job.started, LENGTHS[MEDIUM] / 2)
+            job.bytes, job.spent = worker.bytes, max(job.spent, worker.spent, passed)
             if job.bytes > host.job_bytes:
                 needs = f"the {host.job_bytes // MB:,} MB of memory"
             elif host.job_minutes and now - job.started > 60 * host.job_minutes:

@@ -1,7 +1,6 @@
 """Work survives a reload and a killed server, and two browser profiles share only the library."""
 
 import gzip
-import re
 
 import numpy as np
 import pytest
@@ -51,15 +50,11 @@ def neighbors(page):
     return page.locator(".st-key-ranking-neighbor").inner_text()
 
 
-def offered(page):
-    """Every name in the page's lists of models and corpora."""
-    names = []
-    for label in ("Model", "Corpus"):
-        page.get_by_role("combobox", name=label).click()
-        expect(page.get_by_role("option").first).to_be_visible()
-        names += page.get_by_role("option").all_inner_texts()
-        page.keyboard.press("Escape")
-    return " ".join(names)
+def offered(page, label):
+    """Every name in the page's list of models or of corpora."""
+    page.get_by_role("combobox", name=label).click()
+    expect(page.get_by_role("option").first).to_be_visible()
+    return " ".join(page.get_by_role("option").all_inner_texts())
 
 
 def test_work_survives_and_stays_private(host, profile):
@@ -72,30 +67,27 @@ def test_work_survives_and_stays_private(host, profile):
     expect(ada.get_by_role("button", name="Rename")).to_be_visible()
     settle(ada)
     ada.get_by_role("button", name="Build vectors").click()
-    expect(ada.get_by_role("button", name=re.compile("Cancel|Explore the"))).to_be_visible()
-    ada.reload()
-    expect(ada.get_by_role("button", name="Explore the vectors")).to_be_visible()
+    ada.wait_for_url("**/map*")
 
     visit(ada, "/neighbors?word=zorblat")
     private, answer = ada.url, neighbors(ada)
     assert answer.split()[0] == "quenmix" and "model=" in private
-    [cookie] = [cookie for cookie in ada.context.cookies() if cookie["name"] == COOKIE]
+    [cookie] = [cookie for cookie in ada.context.cookies(host.url) if cookie["name"] == COOKIE]
     assert cookie["httpOnly"] and cookie["value"] not in ada.evaluate("document.cookie")
     assert not any(cookie["value"] in address for address in [*addresses, private])
 
     visit(bo, private)
-    expect(bo.get_by_text("This model is not available")).to_be_visible()
+    expect(bo.get_by_text("private to someone else")).to_be_visible()
     assert "quenmix" not in bo.content() and "diary" not in bo.content()
     visit(bo, "/corpus?corpus=diary")
-    assert "zorblat" not in bo.content() and "diary" not in offered(bo)
+    assert "zorblat" not in bo.content() and "diary" not in offered(bo, "Corpus")
 
     ada.goto("about:blank")
     host.kill()
     host.start()
     visit(ada, "/neighbors?word=zorblat")
     assert neighbors(ada) == answer
-    visit(ada, "/corpus")
-    assert offered(ada).count("diary") == 2
+    assert "diary" in offered(ada, "Model")
 
     for page in (ada, bo):
         visit(page, "/neighbors?model=week-1&word=tea")
@@ -106,7 +98,7 @@ def test_vectors_go_in_and_come_out(profile):
     page = profile()
     visit(page, "/models?view=Import")
     upload(page, "glove.txt.gz", gzip.compress(b"cat 1 0.5\ndog 0.5 1\ntea -1 0.25\n"))
-    expect(page.get_by_text("is now the active model")).to_be_visible()
+    expect(page.get_by_text("Active model: glove")).to_be_visible()
     for label, read in [
         ("Model file", semantics.load),
         ("word2vec binary", semantics.read_vectors),
@@ -119,15 +111,21 @@ def test_vectors_go_in_and_come_out(profile):
         assert np.array_equal(space.vectors, [[1, 0.5], [0.5, 1], [-1, 0.25]])
 
 
-def test_a_build_carries_on_through_a_reload(profile):
+def test_a_build_carries_on_through_a_reload_an_upload_and_a_delete(profile):
     page = profile()
-    visit(page, "/models?method=Skip-gram")
-    page.get_by_role("spinbutton", name="Dimensions").fill("1000")  # far longer than a reload
-    page.keyboard.press("Enter")
-    settle(page)
+    visit(page, "/corpus")
+    upload(page, "diary.txt", SECRET.encode() * 40)
+    expect(page.get_by_role("button", name="Rename")).to_be_visible()
+    page.goto("/models?method=Skip-gram&dimensions=1000&epochs=5000&subsample=0")
     page.get_by_role("button", name="Build Skip-gram").click()
-    expect(page.get_by_text("Building Skip-gram")).to_be_visible()
-    page.reload()
-    expect(page.get_by_text("Building Skip-gram")).to_be_visible()
+    expect(building := page.get_by_text("Building Skip-gram from diary")).to_be_in_viewport()
+    page.goto("/corpus")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Yes, delete it").click()
+    expect(page.get_by_role("button", name="Rename")).to_be_hidden()
+    upload(page, "notes.txt", SECRET.encode())
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("notes")
+    expect(building).to_be_in_viewport()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Building Skip-gram")).to_be_hidden()
+    expect(building).to_be_hidden()
+    assert "diary" not in offered(page, "Corpus")
