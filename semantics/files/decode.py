@@ -1,5 +1,6 @@
 """Bytes to text. chardet names the encoding, and where it is unsure the user does."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -51,11 +52,26 @@ def decode_text(data: bytes, encoding: str | None = None, progress: Progress = s
     Python stores a whole string at the width of its widest character, so as one string a large
     file with a single emoji would take four times its size.
     """
-    used, notes = checked(encoding, data) if encoding else find_encoding(data), []
-    blocks = list(_blocks(data, used, progress))
+    return _text(data, encoding or find_encoding(data), not encoding, progress)
+
+
+def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[bytes, str, list[str]]:
+    """The same text as UTF-8, with its encoding and the notes. Most files need no decoding."""
+    used = encoding or find_encoding(data)
+    if not encoding and data[-1:].isascii():  # chardet has checked all but a cut-off last letter
+        plain = used == "windows-1252" and data.isascii()
+        if plain or used in ("utf-8", "utf-8-sig"):
+            lines = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            return lines, "ascii" if plain else used, []
+    blocks, used, notes = _text(data, used, not encoding, progress)
+    return b"".join(map(str.encode, blocks)), used, notes
+
+
+def _text(data: bytes, used: str, detected: bool, progress: Progress) -> Text:
+    blocks, notes = list(_blocks(data, used if detected else checked(used, data), progress)), []
     if any("\ufffd" in block for block in blocks):
         notes.append(f"Some characters are damaged, or are not {used}.")
-    elif not encoding and not used.startswith("utf"):
+    elif detected and not used.startswith("utf"):
         if all(block.isascii() for block in blocks):
             return Text(blocks, "ascii", [])
         notes.append(f"It was read as {used}. If letters look wrong, choose another encoding.")

@@ -16,7 +16,7 @@ import pandas as pd
 import pyarrow as pa
 
 from semantics.errors import InputError
-from semantics.files.decode import decode_text
+from semantics.files.decode import as_utf8
 from semantics.files.header import PROSE, Style, find_start, is_header, survey_rows
 from semantics.files.numbers import NUMBER
 from semantics.files.records import read_parquet
@@ -60,9 +60,8 @@ class TableReader:
             return Table(*read_parquet(data, self.limits.text_bytes, self.progress))
         if is_workbook(data):
             return self._join(read_sheets(data, self.limits.text_bytes, self.progress))
-        blocks, encoding, notes = decode_text(data, self.encoding, part(self.progress, 0, 0))
-        text = Delimited(b"".join(map(str.encode, blocks)), words=self.style.words)
-        del blocks
+        data, encoding, notes = as_utf8(data, self.encoding, part(self.progress, 0, 0))
+        text = Delimited(data, words=self.style.words)
         table = self._build(text.rows(), text)
         return replace(table, notes=table.notes + notes, encoding=encoding)
 

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import datetime
 import io
@@ -75,6 +76,16 @@ def test_encodings_and_line_ends(encoding, ending):
     text = written([HEADER, *BODY], lineterminator="\n").replace("\n", ending)
     named = None if encoding.startswith("utf") else encoding
     assert cells(text.encode(encoding), encoding=named) == [HEADER, *BODY]
+
+
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf", b'<meta charset="utf-8">\n'])
+@pytest.mark.parametrize("end", [b"\xc3", b"\xe9 x\n", b"\xed\xa0\x80\n"])
+@pytest.mark.parametrize("rows", [3, 20_000])
+def test_a_damaged_byte_is_asked_about_or_noted(start, end, rows):
+    with contextlib.suppress(Unclear):
+        data = start + ("id,text\n" + "1,un café noir\n" * rows).encode() + b"2," + end
+        table = tables.TableReader().read(data)
+        assert table.encoding in table.notes[-1]
 
 
 def test_a_workbook_equals_the_csv():
