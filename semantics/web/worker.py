@@ -199,6 +199,6 @@ def _follow(server: psutil.Process) -> None:
 
 if __name__ == "__main__":
     if sys.platform != "win32":
-        os.nice(2)  # pages come first
+        os.nice(5)  # pages come first
     with suppress(psutil.NoSuchProcess, BrokenPipeError):  # the server has gone
         _serve(psutil.Process(int(sys.argv[1])))
