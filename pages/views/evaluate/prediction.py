@@ -1,18 +1,24 @@
 """Evaluate: how well the model's vectors predict something about documents."""
 
+from typing import Any
+
+import numpy as np
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, downloads, jobs, output, state, widgets
 from pages.ui.text import md
 from pages.views.evaluate import verdicts
 from semantics.analysis.evaluation import prediction
 from semantics.plots.evaluation import intervals
 from semantics.space import Space
+from semantics.storage import hub
 from semantics.web import snippets
+
+_AT_ONCE, _READ = 20_000, 250  # words that encoders read unasked; and of each document
 
 
 def show(space: Space) -> None:
-    with widgets.row():
+    with (row := widgets.row()):
         corpus = widgets.corpus_picker(clears=["predict", "as"])
         columns = state.cached(prediction.predictable_columns, corpus)
         if columns:
@@ -27,9 +33,16 @@ def show(space: Space) -> None:
         )
         st.page_link("pages/corpus.py", label="Add a table", icon=":material/upload:")
         return
+    encoders, read = [], np.diff(corpus.document_token_starts).clip(max=_READ).sum()
+    with row:
+        about = f"Slower. They read English, and about the first {_READ} words of a document."
+        quick = bool(read <= _AT_ONCE) and not verdicts.is_foreign(corpus)
+        if controls.toggle("Language models too", "encoders", quick, help=about):
+            encoders = ["lm", "sentence"] if downloads.offer(hub.MINILM) else ["lm"]
+    options: dict[str, Any] = {"numeric": numeric, "encoders": encoders}
     verdicts.borrowed([space])
     asked = prediction.predict_documents, corpus, column, space
-    table = jobs.compute(f"Predicting {column}", *asked, numeric=numeric)
+    table = jobs.compute(f"Predicting {column}", *asked, **options)
     about, (ours, _, bag, *_) = table.iloc[0], table["score"]
     said = "is missed by **{:.3g}** on average" if numeric else "is right **{:.0%}** of the time"
     st.markdown(
@@ -45,9 +58,9 @@ def show(space: Space) -> None:
         f"Ridge regression, {prediction.FOLDS}-fold cross-validation, with 95% intervals. It uses "
         f"{about['documents']:,} of the {len(corpus.metadata):,} documents: those with a value and "
         f"a word that the model knows, or {prediction.MOST:,} of them at random. Coverage is the "
-        "share of their words that have a vector. LSA and the bag of words (tf-idf) come from the "
+        "share of their words that were used. LSA and the bag of words (tf-idf) come from the "
         "documents alone. Documents by one author can fall on both sides of a split."
     )
-    last = snippets.call(*asked, numeric=numeric)
+    last = snippets.call(*asked, **options)
     code = snippets.script(snippets.open_corpus(corpus), snippets.open_space(space), last)
     output.share("prediction", table, figure, code, title=f"Predicting {column}")

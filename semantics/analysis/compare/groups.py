@@ -15,7 +15,7 @@ from semantics.corpus.concordance import positions
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 from semantics.errors import InputError
-from semantics.measures import ratio
+from semantics.measures import Matrix, ratio
 from semantics.models.counts.counting import span_counts
 
 PER = 10_000  # rates are per this many words
@@ -93,14 +93,15 @@ def distinctive_words(
     corpus: Corpus, group: str, by: str, groups: Sequence[str] = ()
 ) -> pd.DataFrame:
     """Content words by `z`, the standard errors by which their `rate` in a group exceeds that in
-    the `others`. `distinct` marks those beyond chance, at a false discovery rate of 5%.
+    the `others`. `distinct` marks those that shuffles do not explain, at a false discovery
+    rate of 5% (Benjamini & Hochberg 1995).
     """
     from scipy import stats
 
     chosen = compared(corpus, by, groups)
     if (group := str(group)) not in chosen:
         raise InputError(f"“{group}” is not among the groups. Use one of: {', '.join(chosen)}.")
-    documents = np.concatenate(list(chosen.values()))
+    documents = np.sort(np.concatenate(list(chosen.values())))
     words = np.array([corpus.index[w] for w in islice(content_words(corpus), _WORDS)], int)
     counts = span_counts(corpus.ids, corpus.document_token_starts, len(corpus.words))[words]
     counts = counts[:, documents].astype(float)
@@ -111,19 +112,29 @@ def distinctive_words(
 
     lengths = np.diff(corpus.document_token_starts)[documents].astype(float)
     inside = np.isin(documents, chosen[group])
-    usual = counts.sum(axis=1) / lengths.sum()
-    side = inside - lengths[inside].sum() / lengths.sum()
-    # Σ side² (count - usual · length)², multiplied out so that the counts stay sparse
-    variance = (counts**2) @ side**2 - 2 * usual * (counts @ (side**2 * lengths))
-    variance += usual**2 * (side**2 @ lengths**2)
-    z = ratio(counts @ side, np.sqrt(variance.clip(1e-9)))
+    shuffles = int(np.clip(10_000_000 // len(inside), 20, 200))
+    dealt = np.random.default_rng(0).permuted(np.tile(inside, (shuffles, 1)), axis=1)
+    z, by_chance = _leans(counts, lengths, inside[:, None])[:, 0], _leans(counts, lengths, dealt.T)
+    beaten = np.sort(abs(by_chance), axis=None).searchsorted(abs(z) - 1e-6)
+    distinct = stats.false_discovery_control(1 - beaten / (by_chance.size + 1)) < LEVEL
     rates = [PER * (counts @ mask) / (lengths @ mask) for mask in (1.0 * inside, 1.0 - inside)]
-    distinct = stats.false_discovery_control(2 * stats.norm.sf(abs(z))) < LEVEL
     table = pd.DataFrame({"word": [corpus.words[i] for i in words], "rate": rates[0]})
     table = table.assign(
         others=rates[1], count=counts.sum(axis=1).astype(int), z=z, distinct=distinct
     )
     return table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
+
+
+def _leans(counts: Matrix, lengths: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """words x splits: Σ side · surplus / √Σ (side · surplus)², over the documents.
+
+    A surplus is a count less what the word's usual rate gives. The square is multiplied out, so
+    that the counts stay sparse.
+    """
+    usual = counts.sum(axis=1)[:, None] / lengths.sum()
+    side = inside - lengths @ inside / lengths.sum()
+    squares = (counts**2) @ side**2 - 2 * usual * (counts @ (side**2 * lengths[:, None]))
+    return (counts @ side) / np.sqrt((squares + usual**2 * (lengths**2 @ side**2)).clip(1e-9))
 
 
 def _labels(corpus: Corpus, by: str) -> np.ndarray:

@@ -5,10 +5,12 @@ over. For labels it fits one target a label and answers with the highest. Its st
 within each training part. The idf weights and LSA see every text, but never a label.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.documents.vectors import document_vectors
+from semantics.analysis.documents.vectors import METHODS, document_vectors
 from semantics.analysis.evaluation import statistics
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
@@ -19,7 +21,8 @@ from semantics.space import Space
 FOLDS = 5
 FEWEST, MOST = 20, 20_000  # documents; of more, a random sample is used
 LABELS = 100
-FEATURES = {"average": "Word vectors", "lsa": "LSA", "tfidf": "Bag of words"}
+_FEATURES = "average", "lsa", "tfidf"
+_NAMES = METHODS | {"tfidf": "Bag of words"}
 _STRENGTHS = (0.003, 0.03, 0.3, 3.0)
 
 
@@ -44,12 +47,14 @@ def predict_documents(
     space: Space,
     *,
     numeric: bool | None = None,
+    encoders: Sequence[str] = (),
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """features, score, low and high: accuracy for labels, or the mean error for a grade.
 
     A column of numbers is a grade unless `numeric` is False. All rows use the same documents and
-    folds. `coverage` is the share of their words that the features know.
+    folds. `coverage` is the share of their words that the features know. `encoders` adds rows:
+    "lm" for the built-in language model, and "sentence" for MiniLM, which it downloads once.
     """
     if column not in corpus.metadata:
         known = ", ".join(map(str, corpus.metadata.columns))
@@ -62,8 +67,8 @@ def predict_documents(
     _check(corpus.metadata[column].iloc[labeled], numeric)
     corpus = corpus.select(np.sort(random.permutation(labeled)[:MOST]))
     vectors = {
-        method: document_vectors(corpus, method, space=space, progress=part(progress, i / 10, 0.3))
-        for i, method in enumerate(FEATURES)
+        method: document_vectors(corpus, method, space=space, progress=part(progress, 0, 0.1))
+        for method in ("average", "tfidf")
     }
     rows = vectors["average"].usable
     values = corpus.metadata[column].iloc[rows]
@@ -76,11 +81,14 @@ def predict_documents(
             f"There are fewer than {FOLDS} different texts. Use more varied documents."
         )
 
-    table = []
-    for i, (method, label) in enumerate(FEATURES.items()):
-        report = part(progress, *(0.3 + 0.7 * np.r_[i, i + 1] / len(FEATURES)))
-        guesses = cross_validate(vectors[method].rows(rows), truth, folds, report)
-        table.append(_row(label, guesses, truth) | {"coverage": vectors[method].coverage})
+    table, methods = [], [*_FEATURES, *encoders]
+    for i, method in enumerate(methods):
+        report = part(progress, *(0.1 + 0.9 * np.r_[i, i + 1] / len(methods)))
+        found = vectors.get(method) or document_vectors(
+            corpus, method, progress=part(report, 0, 0.7)
+        )
+        guesses = cross_validate(found.rows(rows), truth, folds, part(report, 0.7, 1))
+        table.append(_row(_NAMES[method], guesses, truth) | {"coverage": found.coverage})
     usual = np.full(len(rows), np.median(truth) if numeric else np.bincount(truth).argmax())
     table.append(_row("Always the median" if numeric else "Always the commonest", usual, truth))
     return pd.DataFrame(table)

@@ -33,6 +33,11 @@ def test_random_labels_stay_at_chance_even_with_copies(planted, dense_space):
     assert table["score"].max() < 0.68
 
 
+def test_the_language_model_gets_a_row(planted, dense_space):
+    table = semantics.predict_documents(planted, "topic", dense_space, encoders=["lm"])
+    assert table["features"][3] == "Language model" and table["score"][3] > 0.9
+
+
 def test_folds_are_balanced():
     truth = np.repeat([0, 1], [40, 10])
     folds = deal_folds(truth, np.arange(50))
