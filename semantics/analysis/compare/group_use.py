@@ -1,6 +1,6 @@
 """How groups of documents use one word: how far apart, among which neighbors, in which lines.
 
-The design follows R's conText (Rodriguez, Spirling & Stewart 2023). The test is in usage.py.
+The design follows R's conText (Rodriguez, Spirling & Stewart). The test is in usage.py.
 """
 
 import uuid

@@ -1,8 +1,8 @@
 """How far apart a word's uses are in two sets of documents, and whether chance explains it.
 
 A use's vector is the sum of the vectors of the words around it. One model reads every document,
-so nothing needs aligning. The test shuffles whole documents, as in Rodriguez, Spirling & Stewart
-2023, since the uses in one document are not independent of each other.
+so nothing needs aligning. The test shuffles whole documents, since the uses in one document are
+not independent of each other.
 """
 
 from collections.abc import Sequence
