@@ -13,12 +13,15 @@ VIEWS = {"Words": words.show, "What sets a group apart": distinctive.show}
 
 view = controls.view(*VIEWS, keep=["by", "groups"])
 workspace = state.workspace()
-own = None if address.get("corpus") else workspace.active_corpus
-if own and not state.cached(group_columns, workspace.corpus(own)):
+own = workspace.active_corpus
+lacking = own is not None and not state.cached(group_columns, workspace.corpus(own))
+if lacking and not address.get("corpus"):
     address.note(corpus="sotu")
 row = widgets.row()
 with row:
     corpus = widgets.corpus_picker(clears=["by", "groups", "group", "words", "word"])
+if lacking and address.get("corpus") == "sotu":
+    st.caption("To compare your own texts, give them a column such as a genre on the Corpus page.")
 if not (columns := state.cached(group_columns, corpus)):
     st.info("These documents have no column to group them by, such as a genre or an author.")
     st.page_link("pages/corpus.py", label="Add one on the Corpus page", icon=":material/table:")
@@ -33,6 +36,7 @@ with row:
         "groups",
         usual,
         max_selections=limits.PERIODS,
+        width=340,
         clears=["group"],
     )
 if len(groups) < 2:

@@ -33,22 +33,24 @@ def distances(pairs: pd.DataFrame) -> go.Figure:
         name="by chance",
         hoverinfo="x",
     )
-    return chart.update_layout(showlegend=True, height=120 + 28 * len(pairs))
+    return chart.update_layout(showlegend=True, height=140 + 28 * len(pairs))
 
 
-def distinctive(table: pd.DataFrame, group: str, width: int) -> go.Figure:
-    """`table` is from `distinctive_words`. The words at both ends are labeled."""
-    rank, shown = np.arange(len(table)), width // 40
-    ends = (rank < shown) | (rank >= len(table) - shown)
-    sides = np.where(table["z"] > 0, f"more in {group}", "more in the others")
-    return scatter_map(
-        np.column_stack([np.log10(table["count"]), table["z"]]),
-        table["word"].where(ends, "").tolist(),
-        groups=np.where(table["distinct"], sides, "within chance").tolist(),
-        hover=[
-            f"{w}: {a:.1f} against {b:.1f}"
-            for w, a, b in table[["word", "rate", "others"]].to_numpy()
-        ],
+def distinctive(rows: pd.DataFrame, group: str, width: int) -> go.Figure:
+    """`rows` are from `distinctive_words`. The first get labels first."""
+    more, less, rest = f"more in {group[:24]}", "more in the others", "within chance"
+    sides = np.where(rows["distinct"], np.where(rows["z"] > 0, more, less), rest)
+    rates = rows[["word", "rate", "others"]].to_numpy()
+    chart = scatter_map(
+        np.column_stack([np.log10(rows["count"]), rows["z"]]),
+        rows["word"].tolist(),
+        groups=sides.tolist(),
+        hover=[f"{word}: {rate:.1f} against {others:.1f}" for word, rate, others in rates],
         axes=("Uses in all", f"Lean to {group[:24]}, in standard errors"),
         width=width,
-    ).update_xaxes(tickvals=list(range(1, 7)), ticktext=[f"{10**i:,}" for i in range(1, 7)])
+        height=620,
+    )
+    for name, color in (more, theme.BLUE), (less, theme.ORANGE), (rest, theme.GRAY):
+        chart.update_traces(marker_color=color, selector={"name": theme.plain(name)})
+    ticks = np.outer(10 ** np.arange(1, 7), [1, 3]).ravel()
+    return chart.update_xaxes(tickvals=np.log10(ticks), ticktext=[f"{n:,}" for n in ticks])

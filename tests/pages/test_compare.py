@@ -72,7 +72,7 @@ def test_translates_through_an_uploaded_list(visitor, tmp_path):
     )
     visitor.use(semantics.Space(words, vectors, name="<i>English</i>"))
     at = visitor.open("compare", view="Translate", word="*x*", into="German")
-    assert "Give a list" in visitor.text
+    assert "give Translate a list" in visitor.text
     data = "\n".join(f"en{i};de{i}" for i in range(10, 36)).encode()
     (tmp_path / "list.csv").write_bytes(data)
     at.file_uploader[0].set_value(("list.csv", data, "text/csv"))

@@ -16,7 +16,7 @@ def test_groups_say_what_they_found(visitor, dense_space):
     visitor.open("groups", words="the, cat", word="cat")
     assert "Fewer than two of these groups use **cat**" in visitor.text
     visitor.open("groups", view="What sets a group apart", group="drink")
-    assert visitor.shared[0][0]["others"][0] == 0 and "**drink** uses" in visitor.text
+    assert visitor.shared[0][0]["others"][0] == 0 and "**more** in drink" in visitor.text
 
 
 def test_a_link_to_change_between_groups_leads_to_them(visitor):

@@ -9,6 +9,7 @@ import streamlit as st
 from pages.ui import controls, jobs, output, state, table_choice, uploads, widgets
 from pages.ui.text import counted, md
 from pages.views.compare import models
+from semantics import limits
 from semantics.analysis.compare.alignment import Alignment, align
 from semantics.analysis.compare.word_pairs import read_word_pairs
 from semantics.analysis.words.examples import example_words
@@ -30,7 +31,10 @@ def show() -> None:
         label = "from the active model into"
         key = controls.select(label, models.others(), "into", models.rival(), width=320)
     with st.expander("Word list", icon=":material/upload:"):
-        file = uploads.brought("Upload a word list", "word-list", "list", help=_HELP)
+        size = limits.WORD_LIST_BYTES // 1_000_000
+        file = uploads.brought(
+            "Upload a word list", "word-list", "list", help=_HELP, max_upload_size=size
+        )
         label, like = "Pairs to use with it, or without", "dog, hund\ncat, katze"
         typed = split_pairs(controls.text(label, "", "pairs", lines=3, placeholder=like))
     target = state.workspace().model(key)
@@ -86,6 +90,8 @@ def _quality(alignment: Alignment, test: pd.DataFrame, lists: str) -> None:
         f"Of {len(test):,} words held out as a test, **{(test['rank'] == 1).mean():.0%}** come out "
         f"right, and **{(test['rank'] <= 5).mean():.0%}** have the right word in their top five."
     )
+    if (test["rank"] <= 5).mean() < 0.15:
+        st.info("That is too few to trust. Use models of more text, and on like topics.")
     if len(wrong := test[test["rank"] > 1].sort_values("rank", ascending=False)):
         st.caption("The worst errors, with the rank of the expected word:")
         output.table(wrong, height=212 if len(wrong) > 5 else "auto")

@@ -55,6 +55,11 @@ def shared_words(spaces: Sequence[Space]) -> list[str]:
     rows = np.array([[space.index.get(w, -1) for w in spaces[0].words] for space in spaces])
     usable = np.all([(r >= 0) & (s.norms[r] > 0) for s, r in zip(spaces, rows, strict=True)], 0)
     order = np.argsort(rows.max(axis=0), kind="stable")
+    if usable.sum() < 3:
+        raise InputError(
+            "These models have too few words in common. Choose models of the same language, or "
+            "give Translate a list with a word of each model on each line."
+        )
     return [spaces[0].words[i] for i in order[usable[order]].tolist()]
 
 
@@ -110,11 +115,6 @@ def align(
     """
     if pairs is None:
         pairs = [(word, word) for word in shared_words([source, target])[:_ANCHORS]]
-        if len(pairs) < 3:
-            raise InputError(
-                f"The models spell {len(pairs)} words alike, and an alignment needs at least 3. "
-                "Give a list with a word of each model on each line."
-            )
     if len(pairs) > limits.WORD_PAIRS:
         raise InputError(f"The list has {len(pairs):,} pairs. Use {limits.WORD_PAIRS:,} at most.")
     forward = _known(source, target, pairs, part(progress, 0, 0.1))

@@ -65,11 +65,6 @@ def overlap(
         raise InputError(f"Give two or more models, and 1 to {limits.OVERLAP_WORDS:,} words.")
     shared = shared_words(list(spaces.values()))
     total, shared = len(shared), shared[:words]
-    if len(shared) < 3:
-        raise InputError(
-            f"These models have {len(shared)} words in common, too few to compare. "
-            "Choose models of the same language, or translate between them."
-        )
     n, steps = min(n, (len(shared) - 1) // 2), np.linspace(0, 1, len(spaces) + 1).tolist()
     near = [
         nearest_rows(s.unit(rows_of(s, shared)), n, progress=part(progress, *steps[i : i + 2]))[0]

@@ -13,6 +13,7 @@ LEVEL = 0.05  # of the cases where nothing is there, the share in which a verdic
 RESAMPLES = 1_000
 CORRELATIONS = ("Spearman", "Pearson", "Kendall")
 Z = 1.96  # standard errors in half an interval
+_SEED = 0.008  # the standard deviation of a correlation between training seeds
 _SECTION = 200  # a seed moves a section's analogies together: as much as this many coin tosses
 
 
@@ -34,7 +35,8 @@ def luck(name: str, first: pd.DataFrame, second: pd.DataFrame, comparisons: int)
 
     units = _units(first)
     if name in CORRELATIONS:
-        error = np.nanstd(_resampled(name, first) - _resampled(name, second))
+        gaps = _resampled(name, first) - _resampled(name, second)
+        error = np.sqrt(np.nanvar(gaps) + 2 * _SEED**2)
     else:
         error = standard_error(_values(name, first) - _values(name, second), units)
     for items in (first, second) if "section" in first else ():

@@ -54,7 +54,7 @@ def test_a_wide_sparse_model_aligns_with_a_dense_one(languages):
 
 
 def test_no_shared_words(languages):
-    with pytest.raises(semantics.InputError, match="Give a list"):
+    with pytest.raises(semantics.InputError, match="too few words in common"):
         semantics.align(*languages)
 
 
