@@ -43,7 +43,8 @@ def luck(name: str, first: pd.DataFrame, second: pd.DataFrame, comparisons: int)
         shares, sizes = items.groupby("section")["correct"].agg(["mean", "size"]).to_numpy().T
         error = np.sqrt(error**2 + shares * (1 - shares) @ (sizes / len(items)) ** 2 / _SECTION)
     freedom = len(pd.unique(units.ravel())) - 1
-    return max(error * stats.t.isf(LEVEL / 2 / comparisons, freedom), 1e-6)
+    step = 0 if name in CORRELATIONS else 1 / len(first)  # a share moves by whole items
+    return float(error * stats.t.isf(LEVEL / 2 / comparisons, freedom) + step)
 
 
 def correlation(name: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -163,6 +163,16 @@ def test_copies_of_an_item_add_no_certainty():
     assert copied == pytest.approx(stats.sem(values))
 
 
+@pytest.mark.parametrize(
+    ("wins", "losses"), [(4, 0), (5, 0), (6, 0), (7, 1), (9, 1), (13, 7), (16, 4)]
+)
+def test_a_lead_in_few_items_agrees_with_the_sign_test(wins, losses):
+    first, second = (pd.DataFrame({"correct": np.zeros(60)}) for _ in range(2))
+    first.iloc[:wins], second.iloc[wins : wins + losses] = 1, 1
+    leads = (wins - losses) / 60 > statistics.luck("Accuracy", first, second, 1)
+    assert leads == (stats.binomtest(wins, wins + losses).pvalue < 0.05)
+
+
 def trained(seed, noise=0.8):
     """30 pairs with one offset. A seed moves each word, and with it all the word's questions."""
     space = random_space(
