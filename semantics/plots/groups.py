@@ -47,10 +47,12 @@ def distinctive(rows: pd.DataFrame, group: str, width: int) -> go.Figure:
         groups=sides.tolist(),
         hover=[f"{word}: {rate:.1f} against {others:.1f}" for word, rate, others in rates],
         axes=("Uses in all", f"Lean to {group[:24]}, in standard errors"),
-        width=width,
+        width=min(width, 750),  # few enough labels for a projector
         height=620,
     )
     for name, color in (more, theme.BLUE), (less, theme.ORANGE), (rest, theme.GRAY):
-        chart.update_traces(marker_color=color, selector={"name": theme.plain(name)})
+        chart.update_traces(
+            marker={"color": color, "size": 6}, selector={"name": theme.plain(name)}
+        )
     ticks = np.outer(10 ** np.arange(1, 7), [1, 3]).ravel()
     return chart.update_xaxes(tickvals=np.log10(ticks), ticktext=[f"{n:,}" for n in ticks])
