@@ -9,26 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from semantics import limits
 from semantics.analysis.documents import vectors
-from semantics.analysis.documents.overlap import run_codes
 from semantics.analysis.documents.search import plain_words
+from semantics.analysis.documents.seeds import STEP, find_seeds
 from semantics.analysis.documents.smith_waterman import align
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import Matrix, nearest_rows, top
-from semantics.models.counts.counting import span_counts
+from semantics.measures import top
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 SAME, SIMILAR = "same", "similar"
-_STEP = 8  # words; a window is two steps
-_SEEDS = 3_000
-_PLACES = 30  # windows in which a word or phrase is looked up, so that work grows with the text
-_STAND_INS = 3  # similar words that are looked up for each word
 _REACH = 300  # words on each side of a seed; a longer match comes in parts
 _CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
 _COLUMNS = ["first", "second", "score", "identical", "similar"]
@@ -82,7 +76,7 @@ def find_shared(
     plain = plain_words(corpus)
     content = np.array([word not in plain for word in index], bool)
     unit, cosine = _word_vectors(list(index), content, space, part(progress, 0.1, 0.2))
-    seeds = _seeds(a.ids, b.ids, content, unit, cosine, part(progress, 0.2, 0.7))
+    seeds = find_seeds(a.ids, b.ids, content, unit, cosine, part(progress, 0.2, 0.7))
 
     def aligned(seed: np.ndarray, reach: int) -> tuple[float, np.ndarray]:
         starts = np.maximum(seed - reach, 0)
@@ -97,11 +91,11 @@ def find_shared(
     totals = np.zeros(len(seeds))
     for i, seed in enumerate(seeds):
         progress(0.7 + 0.25 * i / len(seeds), "Aligning passages")
-        totals[i] = aligned(seed, 3 * _STEP)[0]
+        totals[i] = aligned(seed, 3 * STEP)[0]
     found: list[tuple[float, np.ndarray]] = []
     for seed in seeds[top(np.where(totals >= max(least, 1), totals, -np.inf), len(seeds))]:
         progress(0.95, "Growing passages")
-        total, pairs = aligned(seed, reach := 3 * _STEP)
+        total, pairs = aligned(seed, reach := 3 * STEP)
         while total >= max(least, 1) and reach < _REACH:
             longer = aligned(seed, reach := min(2 * reach, _REACH))
             if longer[0] <= total or not np.isin(longer[1][:, 0], pairs[:, 0]).any():
@@ -162,57 +156,6 @@ def _word_vectors(
     unit, random = unit[: len(words)] * content[:, None], unit[len(words) :]
     cosines = (random @ random.T)[np.triu_indices(len(random), len(random) > 1)]
     return unit, float(np.clip(np.quantile(cosines, 0.995), 0.3, 0.8))
-
-
-def _seeds(
-    a: np.ndarray,
-    b: np.ndarray,
-    content: np.ndarray,
-    unit: np.ndarray,
-    cosine: float,
-    progress: Progress,
-) -> np.ndarray:
-    """The middles of the likeliest pairs of windows: for each window of a, its best in b."""
-    if min(len(a), len(b)) < 3:
-        return np.zeros((0, 2), int)
-    phrases, distinct = pd.factorize(np.concatenate([run_codes(a, 3), run_codes(b, 3)]))
-    words = [_windows(ids, len(ids), len(content)) for ids in (a, b)]
-    words[0] = words[0] @ _stand_ins(a, b, unit, cosine, part(progress, 0, 0.5))
-    sides = [
-        [own[:, content], _windows(triples, len(ids), len(distinct))]
-        for own, ids, triples in zip(words, (a, b), np.split(phrases, [len(a) - 2]), strict=True)
-    ]
-    weights, split = vectors.tfidf_rows(sparse.block_array(sides)), words[0].shape[0]
-    places = weights[split:].T.tocsr()
-    earlier = np.arange(places.nnz) - np.repeat(places.indptr[:-1], np.diff(places.indptr))
-    places.data[earlier >= _PLACES] = 0
-    places.eliminate_zeros()
-    best, scores = np.zeros(split, int), np.zeros(split)
-    for start in range(0, split, 2_000):
-        progress(0.5 + 0.5 * start / split, "Looking for like passages")
-        block = slice(start, min(start + 2_000, split))
-        cosines = weights[block] @ places
-        best[block], scores[block] = cosines.argmax(axis=1), cosines.max(axis=1).toarray()
-    chosen = top(np.where(scores > 0, scores, -np.inf), _SEEDS)
-    return (np.column_stack([chosen, best[chosen]]) + 1) * _STEP
-
-
-def _windows(ids: np.ndarray, words: int, size: int) -> Matrix:
-    """windows x size: how often each id occurs in each window of a text of so many words."""
-    starts = np.minimum(np.arange(0, max(words, _STEP + 1) + _STEP, _STEP), len(ids))
-    steps = span_counts(ids, starts, size).T.tocsr()
-    return steps[:-1] + steps[1:]
-
-
-def _stand_ins(
-    a: np.ndarray, b: np.ndarray, unit: np.ndarray, cosine: float, progress: Progress
-) -> Matrix:
-    """words x words: each word stands for itself, and one of a for a few similar ones of b."""
-    own, others = (ids[unit[ids].any(axis=1)] for ids in (np.unique(a), np.unique(b)))
-    near, cosines = nearest_rows(unit[own], _STAND_INS + 1, unit[others], progress=progress)
-    rows, ranks = np.nonzero((cosines >= cosine) & (others[near] != own[:, None]))
-    cells = np.full(len(rows), 0.5), (own[rows], others[near[rows, ranks]])
-    return sparse.eye_array(len(unit)) + sparse.csr_array(cells, (len(unit), len(unit)))
 
 
 def _marked(text: _Text, words: np.ndarray, marks: list[str]) -> Marked:
