@@ -43,8 +43,10 @@ def run(corpus: Path) -> list[Row]:
         a, b = text.sentence_of(np.minimum([words, 2 * words], len(text.ids) - 1)).tolist()
         two = [" ".join(part.to_pylist()) for part in (text.sentences[:a], text.sentences[a:b])]
         work = partial(semantics.shared_passages, semantics.Corpus.from_texts(two), 0, 1, space)
-        rows.append(Row(f"Shared passages of two times {words:,} words", timed(work)[0]))
-    return [*rows[:-3], *rows[-2:]]
+        seconds, _ = timed(work)
+        if words > 500:
+            rows.append(Row(f"Shared passages of two times {words:,} words", seconds))
+    return rows
 
 
 def answers(file: str) -> None:

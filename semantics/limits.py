@@ -32,6 +32,7 @@ SWEEP_VALUES = 12  # models built for one curve
 REBUILDS = 50  # rebuilds of a model on resampled documents
 SHARED_WORDS = 600_000  # words in each of two documents, to find shared passages
 
+ENCODED_WORDS = 3_000_000  # words that an encoder reads to make document vectors
 SENTENCE_TOKENS = 250  # tokens in a sentence that is encoded in context
 CONTEXT_USES = 12  # uses of a word in typed sentences
 TRAINING_MINUTES = 15  # minutes of language-model training from the page, where others may wait

@@ -8,11 +8,9 @@ import numpy as np
 import pytest
 
 import semantics
-from semantics import InputError
-from semantics.corpus.pieces import token_pieces
+from semantics import InputError, pretrained
 from semantics.limits import Limits
 from semantics.storage import hub, token_table
-from semantics.storage.token_table import pretrained
 
 TOKENS = ["[UNK]", "[CLS]", "x", "!", "the", "king", "queen", "play", "##ing", "##s"]
 TABLE = np.random.default_rng(0).integers(-8, 8, (len(TOKENS), 4)).astype("<f4")
@@ -100,10 +98,10 @@ def test_whole_words_are_centered_and_others_are_cut(tmp_path, kind):
     space = semantics.load(tmp_path / "saved")
     assert space.words == ["the", "king", "queen", "play", "x"]
     np.testing.assert_allclose(space.vector("King"), CENTERED[5], atol=1e-6)
-    names, vectors = zip(*token_pieces("Playings", space.vectors, space.extras), strict=True)
-    assert names == ("play", "##ing", "##s")
-    np.testing.assert_allclose(vectors, CENTERED[7:], atol=0.01)
-    assert token_pieces("zebra", space.vectors, space.extras) == []
+    assert [piece for piece, _ in space.pieces("Playings")] == ["play", "##ing", "##s"]
+    np.testing.assert_allclose(space.vector("Playings"), CENTERED[7:].mean(axis=0), atol=0.01)
+    with pytest.raises(InputError, match="zebra"):
+        space.vector("zebra")
 
 
 def test_a_table_in_a_shard(tmp_path):

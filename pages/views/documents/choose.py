@@ -7,6 +7,8 @@ import streamlit as st
 
 from pages.ui import controls, downloads, jobs, state
 from pages.ui.text import md
+from semantics.analysis.documents.embedding import reading_seconds
+from semantics.analysis.documents.search import EMBEDDED_WORDS
 from semantics.analysis.documents.vectors import (
     ENCODERS,
     METHODS,
@@ -23,7 +25,6 @@ from semantics.web import snippets
 VECTORS = snippets.Name("vectors")
 _AS_GIVEN = "(as given)"
 _LISTED = 3_000  # documents in a menu; more would make it slow
-_QUICKLY_READ = 200_000  # words that the transformer reads unasked
 _ABOUT = (
     "tf-idf counts shared words, the rare ones most. LSA compresses those counts, so related words "
     "count too. Word vectors averages the active model's vectors. Sentence embeddings come from "
@@ -71,7 +72,7 @@ def vectors(chosen: Chosen) -> DocumentVectors:
     """Short English texts share few words, so they open on sentence embeddings if they can."""
     corpus, more = chosen.corpus, dict[str, Any]()
     english = language_of(corpus) == "en"
-    fit = english and is_many_short(corpus) and len(corpus.ids) <= _QUICKLY_READ
+    fit = english and is_many_short(corpus) and len(corpus.ids) <= EMBEDDED_WORDS
     default = "sentence" if fit and hub.MINILM.is_here() else "tfidf"
     with chosen.row:
         name = controls.select("Vectors", METHODS, "method", default, help=_ABOUT, width=210)
@@ -88,7 +89,8 @@ def vectors(chosen: Chosen) -> DocumentVectors:
     if name in ENCODERS and not english:
         st.warning("These vectors are made for English, which this text does not seem to be.")
     chosen.lines.append(f"vectors = {snippets.call(document_vectors, corpus, name, **more)}")
-    return jobs.compute("Making document vectors", document_vectors, corpus, name, **more)
+    seconds = reading_seconds(corpus) * (name in ENCODERS)
+    return jobs.compute("Making vectors", document_vectors, corpus, name, estimate=seconds, **more)
 
 
 def document(chosen: Chosen, label: str, key: str, default: int, **more: Any) -> int:

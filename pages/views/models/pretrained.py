@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui import controls, downloads, jobs, output, state
+from pages.ui import controls, downloads, jobs, state
 from pages.ui.text import md
 from semantics.storage import hub
 from semantics.storage.token_table import pretrained, store_table, table_download
@@ -18,7 +18,7 @@ def show() -> None:
         "A language model starts by looking up each token in a table of vectors. Get that table, "
         "and every page works on it. A word that it lacks gets the mean of its pieces' vectors."
     )
-    with st.grid(min_column_width=300):
+    with st.grid(min_column_width=380):
         for name, listed in hub.LISTED.items():
             with st.container(border=True, height="stretch"):
                 st.markdown(f"**{listed.label}** · {listed.about}")
@@ -27,16 +27,14 @@ def show() -> None:
     example = "google-bert/bert-base-cased"
     typed = controls.text("Another model on the hub", "", "hub", placeholder=example, help=about)
     name = typed.strip().removeprefix("https://huggingface.co/").strip("/")
-    code = snippets.script(snippets.call(pretrained, name or next(iter(hub.LISTED))))
-    other = st.container()
-    output.share("pretrained", None, None, code, title="Pretrained token tables")
-    with other:
-        if name in hub.LISTED:
-            st.info(f"That is {hub.LISTED[name].label}, in the list above.")
-        elif name and any(hub.model_folder(name).glob("*/*.semantics")):
-            _table(table_download(name), name)
-        elif name and downloads.allowed(name):
-            _table(jobs.compute("Asking", table_download, name, button="Look up its size"), name)
+    with st.popover("Show the code", icon=":material/code:"):
+        st.code(snippets.script(snippets.call(pretrained, name or next(iter(hub.LISTED)))))
+    if name in hub.LISTED:
+        st.info(f"That is {hub.LISTED[name].label}, in the list above.")
+    elif name and any(hub.model_folder(name).glob("*/*.semantics")):
+        _table(table_download(name), name)
+    elif name and downloads.allowed(name):
+        _table(jobs.compute("Asking", table_download, name, button="Look up its size"), name)
 
 
 def _table(download: hub.Download, label: str) -> None:

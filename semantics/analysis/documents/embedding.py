@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from semantics import limits
 from semantics._fast.compiled import in_threads
 from semantics.contextual.encoder import Encoder
 from semantics.corpus.concordance import spread
@@ -12,9 +13,15 @@ from semantics.measures import unit_rows
 from semantics.progress import Progress, silent
 
 PART_WORDS, PARTS = 80, 4  # a long text is the mean of a few parts, from its start to its end
-MOST_WORDS = 3_000_000  # that are read at a time
 _PART_LETTERS = 1_200  # a longer part is one endless sentence, and is cut
 _BATCH = 12_000  # letters
+
+
+def reading_seconds(corpus: Corpus) -> float:
+    """About how long MiniLM takes for a corpus's documents, on two cores."""
+    return float(
+        np.minimum(np.diff(corpus.document_token_starts), PARTS * PART_WORDS).sum() / 8_000
+    )
 
 
 def embed_spans(
@@ -25,9 +32,9 @@ def embed_spans(
     A span is a first sentence and an end. One with no words gets zeros.
     """
     lengths = np.diff(corpus.sentence_starts[spans]).ravel()
-    if (words := np.minimum(lengths, PARTS * PART_WORDS).sum()) > MOST_WORDS:
+    if (words := np.minimum(lengths, PARTS * PART_WORDS).sum()) > limits.ENCODED_WORDS:
         raise InputError(
-            f"The encoder would read {words:,} words, and the limit is {MOST_WORDS:,}. "
+            f"The encoder would read {words:,} words, and the limit is {limits.ENCODED_WORDS:,}. "
             "Use fewer documents, group them, or choose other vectors."
         )
     owners, texts, read = [], [], 0.0
