@@ -45,11 +45,13 @@ def run(corpus: Path) -> list[Row]:
 def measure(page: Page, screen: str) -> list[Row]:
     rows, canvas = [], page.locator(".atlas canvas")
     for job, wheel in (("Pan all 32,000 words", 0), ("Zoom in", -9), ("Pan when zoomed in", 0)):
+        before = page.url
         canvas.hover()
         page.mouse.down()
         frames = np.diff(canvas.evaluate(_FRAMES, wheel))
         canvas.dispatch_event("pointercancel", {"pointerId": 1})
         page.mouse.up()
+        page.wait_for_function("url => location.href !== url", arg=before)  # so it did move
         note = f"mean a frame; 95% take under {1_000 * np.percentile(frames, 95):.0f} ms"
         rows.append(Row(f"{job}, {screen}", float(frames.mean()), None, "0.033 s", note))
     return rows

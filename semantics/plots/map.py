@@ -15,7 +15,7 @@ from semantics.plots.theme import labels, plain
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
 ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
 _EYE = np.array([0.4, -1.2, 2.2])  # where a 3-D map is first seen from
-_MARGINS = np.array([90, 50])  # pixels kept for labels, across and down
+_MARGINS = np.array([90, 70])  # pixels kept for labels, across and down
 _LEADER = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
 _LEADER |= {"font": {"size": 14}}
 _HIDDEN_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": False}

@@ -14,6 +14,7 @@ function unpack(packed) {
 class Atlas {
   view = { find: "", lasso: "", at: "" };
   chosen = null; // the card of what was picked
+  lateFrames = 0; // in a row. After three, a dense screen is drawn coarsely until the map rests.
   card = null; // the one on show, which may be that of the point under the pointer
 
   constructor(root, data, host) {
@@ -21,7 +22,7 @@ class Atlas {
     for (const name of ["points", "groups", "counts", "nearest", "cosines"]) map[name] = unpack(data[name]);
     Object.assign(this, { root, map, host, canvas: root.querySelector("canvas"), camera: new Camera(map) });
     this.street = Math.max(1, Math.sqrt(map.n) / 16); // the zoom at which a point's surroundings can be read
-    const members = map.groupNames.map(() => []), median = (values) => Float32Array.from(values).sort()[values.length >> 1];
+    const members = map.groupNames.map(() => []), median = (values) => new Float32Array(values).sort()[values.length >> 1];
     map.groups?.forEach((group, i) => members[group]?.push(i));
     this.regions = members
       .map((members, group) => ({ group, members, center: [0, 1].map((axis) => median(members.map((i) => map.points[2 * i + axis]))) }))
@@ -81,13 +82,12 @@ class Atlas {
   resize() {
     const { canvas, camera } = this, { left, top, width, height } = canvas.getBoundingClientRect();
     if (!width || !height) return;
-    this.ratio = Math.min(devicePixelRatio, 2);
     Object.assign(camera, { width, height });
-    Object.assign(canvas, { width: Math.round(width * this.ratio), height: Math.round(height * this.ratio) });
-    this.image = new ImageData(canvas.width, canvas.height);
     this.covered = [...this.root.querySelectorAll(".search input, .tools, .saves")].map((control) => control.getBoundingClientRect())
       .map((box) => [box.x - left + box.width / 2, box.y - top + box.height / 2, box.width + 4, box.height + 4]);
-    if (this.theme) this.restyle(), this.paint();
+    if (!this.theme) return;
+    this.restyle();
+    this.paint();
   }
 
   draw() {
@@ -96,21 +96,31 @@ class Atlas {
       if (this.camera.motion?.(now)) this.draw();
       else this.camera.motion = null;
       this.paint();
+      requestAnimationFrame((next) => { if (this.lateFrames < 3) this.lateFrames = next - now > 26 ? this.lateFrames + 1 : 0; });
       clearTimeout(this.resting);
-      this.resting = setTimeout(() => {
-        if (this.view.at === this.here()) return;
-        this.view.at = this.here();
-        this.host.moved();
-      }, 150);
+      this.resting = setTimeout(() => this.rest(), 150);
     });
   }
 
+  rest() {
+    const coarse = this.lateFrames >= 3;
+    this.lateFrames = 0;
+    if (coarse) this.paint();
+    if (this.view.at === this.here()) return;
+    this.view.at = this.here();
+    this.host.moved();
+  }
+
   paint() {
-    if (!this.image || !this.scene) return;
-    const { width, height, zoom } = this.camera, context = this.canvas.getContext("2d");
+    if (!this.covered || !this.scene) return;
+    const { canvas, camera: { width, height, zoom } } = this, context = canvas.getContext("2d");
+    const ratio = this.lateFrames >= 3 ? 1 : Math.min(devicePixelRatio, 2), [across, down] = [width * ratio, height * ratio].map(Math.round);
+    if (this.image?.width !== across || this.image.height !== down) {
+      [canvas.width, canvas.height, this.image] = [across, down, new ImageData(across, down)];
+    }
     const inset = this.land && zoom >= REGION_ZOOM && height > 400 ? [width - 56, height - 98, 92, 92] : null;
     this.marks = marksOf(this, inset ? [...this.covered, inset] : this.covered);
-    paint(context, this.image, this, this.marks, this.ratio);
+    paint(context, this.image, this, this.marks, ratio);
     if (inset) paintInset(context, this, inset);
     if (this.canvas.matches(":focus-visible")) { // the keyboard's pointer
       paintMarks(context, [{ path: circle([width / 2, height / 2], 10), stroke: this.theme.ink, width: 1.5 }], this.theme);
@@ -142,7 +152,7 @@ class Atlas {
     const own = card ? [...card.points, ...card.arrows.flat()].map((i) => this.place(i)) : [];
     if (own.length !== 1) return own.length && this.camera.around(own, 4 * this.street);
     const [x, y] = own[0], offsets = card.near.filter(([, i]) => i >= 0).map(([, i]) => this.place(i)).map(([px, py]) => [px - x, py - y]);
-    const most = offsets.sort((a, b) => Math.hypot(...a) - Math.hypot(...b)).slice(0, 7).flatMap(([dx, dy]) => [[dx, dy], [-dx, -dy]]);
+    const most = offsets.sort((a, b) => Math.hypot(...a) - Math.hypot(...b)).slice(0, 6).flatMap(([dx, dy]) => [[dx, dy], [-dx, -dy]]);
     return [x, y, Math.max(this.street, most.length && this.camera.around(most, 3 * this.street)[2])];
   }
 
@@ -154,8 +164,8 @@ class Atlas {
       this.chosen = card ?? (i >= 0 && i < map.n ? this.cardOf(i) : null);
     }
     this.lasso = numbers.length >= 6 ? numbers.flatMap((x, k) => (k % 2 ? [] : [[x, numbers[k + 1]]])) : null;
-    const has = new Uint8Array(map.n).map((_, i) => (this.lasso ? encloses(this.lasso, ...this.place(i)) : map.groups?.[i] === numbers[0]));
-    const points = numbers.length ? [...has.keys()].filter((i) => has[i]) : [];
+    const inside = (_, i) => (this.lasso ? encloses(this.lasso, ...this.place(i)) : numbers.length === 1 && map.groups?.[i] === numbers[0]);
+    const has = new Uint8Array(numbers.length && map.n).map(inside), points = [...has.keys()].filter((i) => has[i]);
     this.selected = points.length ? { has, points } : null;
     this.card = this.chosen;
     showCard(this);

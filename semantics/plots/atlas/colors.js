@@ -29,7 +29,7 @@ function groupColors(map, { dark }) {
 function scaleColors({ diverging }, { dark }) {
   const stops = diverging
     ? (dark ? ["#5cb8ff", "#3a78ad", "#3b404b", "#b5772b", "#ffb347"] : ["#0b5394", "#6aa9dc", "#d9dbdf", "#f0a95a", "#b84a00"])
-    : (dark ? ["#303747", "#35608d", "#25a584", "#a5db36", "#fff27a"] : ["#d9dee6", "#8fc7c9", "#3590bb", "#3a49a3", "#4a0b5e"]);
+    : (dark ? ["#3d4558", "#35608d", "#25a584", "#a5db36", "#fff27a"] : ["#c2cad6", "#7dbfc2", "#3590bb", "#3a49a3", "#4a0b5e"]);
   const colors = stops.map(rgb);
   return Array.from({ length: 255 }, (_, i) => mix(colors[Math.floor(i / 63.6)], colors[Math.floor(i / 63.6) + 1], (i / 63.6) % 1));
 }

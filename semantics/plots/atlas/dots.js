@@ -10,12 +10,15 @@ function makeLand(map, colors) {
     const color = colors.palette[colors.of[i]];
     for (let c = 0; c < 4; c++) sums[c][at] += color[c] ?? 1;
   }
-  const radius = clamp(Math.round(330 / Math.sqrt(map.n)), 2, 7), usual = map.n / (0.5 * LAND * LAND);
-  const [red, green, blue, density] = sums.map((sum) => [1, 2, 3, 4, 5, 6].reduce((cells) => blurAndTurn(cells, radius), sum));
+  const radius = clamp(Math.round(400 / Math.sqrt(map.n)), 2, 8), usual = map.n / (0.5 * LAND * LAND);
+  const [red, green, blue, density] = sums.map((sum) => [1, 2, 3, 4].reduce((cells) => blurAndTurn(cells, radius), sum));
   const land = new Uint8ClampedArray(4 * LAND * LAND);
-  density.forEach((d, i) => {
-    if (d > usual * 0.02) [land[4 * i], land[4 * i + 1], land[4 * i + 2], land[4 * i + 3]] = [red[i] / d, green[i] / d, blue[i] / d, (d / usual - 0.1) * 1500];
-  });
+  for (let i = 0; i < density.length; i++) {
+    land[4 * i] = red[i] / density[i];
+    land[4 * i + 1] = green[i] / density[i];
+    land[4 * i + 2] = blue[i] / density[i];
+    land[4 * i + 3] = (density[i] / usual - 0.1) * 1500;
+  }
   const canvas = Object.assign(document.createElement("canvas"), { width: LAND, height: LAND });
   canvas.getContext("2d").putImageData(new ImageData(land, LAND), 0, 0);
   return canvas;

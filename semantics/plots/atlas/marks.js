@@ -40,7 +40,7 @@ function labelMarks({ camera, map, labels, theme, colors, selected }, room, name
 
 function regionMarks({ camera, map, regions, theme, colors, shading }, room) {
   if (!map.regions || camera.zoom >= REGION_ZOOM) return [];
-  const size = theme.size * clamp(camera.scale / 275, 0.9, 1.3);
+  const size = theme.size * clamp(camera.scale / (51 * Math.sqrt(regions.length)), 0.9, 1.3);
   const lines = camera.scale ** 2 > 9 * size ** 2 * regions.length ? 2 : 1; // on a phone, one word each
   return regions.flatMap(({ group, center }) => {
     const words = map.groupNames[group].split(" · ").slice(0, lines).map(shorten), [cx, cy] = camera.toScreen(...center);

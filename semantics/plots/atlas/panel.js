@@ -9,7 +9,8 @@ function element(name, properties, ...children) {
   return node;
 }
 
-const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const grouped = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
+const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 const swatch = (color) => element("i", { style: `background: ${css(color)}` });
 
 function title(text, close) {
@@ -29,7 +30,7 @@ function cardNodes(atlas, card) {
   const { map } = atlas, i = card.points.length === 1 ? card.points[0] : -1, group = map.groups?.[i];
   const facts = [map.counts?.[i] && `Occurs ${counted(map.counts[i], "time")}`, map.groupNames[group]?.replace(/^/, map.regions ? "Region: " : "")];
   const quote = ([left, word, right, source]) =>
-    element("blockquote", { dir: "auto" }, `${left} `, element("b", {}, word), ` ${right} `, element("small", {}, source));
+    element("blockquote", { dir: "auto" }, `${left} `, element("b", {}, word), `${/^[.,;:!?]/.test(right) ? "" : " "}${right} `, element("small", {}, source));
   return [
     title(card.title, atlas.view.find && card === atlas.chosen && (() => atlas.change({ find: "" }))),
     ...facts.map((fact) => fact && element("div", { className: "faint" }, fact)),
@@ -47,7 +48,7 @@ function selectionNodes(atlas) {
     title(counted(points.length, map.noun), () => atlas.change({ lasso: "" })),
     act("Download", () => download(toCsv(atlas), `${atlas.scene.title} selection`, "csv")),
     atlas.scene.alone && points.length > 1 && act("Map these alone", host.alone),
-    ...points.slice(0, LISTED).map((i) => pointRow(atlas, atlas.name(i), i, map.counts?.[i].toLocaleString("en"))),
+    ...points.slice(0, LISTED).map((i) => pointRow(atlas, atlas.name(i), i, map.counts && grouped(map.counts[i]))),
     points.length > LISTED && element("p", { className: "faint" }, `The download has the other ${counted(points.length - LISTED, map.noun)} too.`),
   ];
 }
@@ -73,7 +74,7 @@ function showLegend(atlas) {
   const { map, colors, regions, shading } = atlas, shown = map.regions ? regions : regions.toSorted((a, b) => a.group - b.group);
   const rows = shown.slice(0, LISTED).map(({ group, members }) => element(
     "button", { className: "row", title: map.groupNames[group], onclick: () => atlas.visit(group) },
-    !shading && swatch(colors.groups[group]), element("span", { dir: "auto" }, map.groupNames[group]), element("small", {}, members.length.toLocaleString("en")),
+    !shading && swatch(colors.groups[group]), element("span", { dir: "auto" }, map.groupNames[group]), element("small", {}, grouped(members.length)),
   ));
   const heading = `${map.regions ? "Regions" : "Groups"}${shown.length > LISTED ? ` (the first ${LISTED})` : ""}`;
   atlas.root.querySelector(".legend").replaceChildren(...(rows.length ? [element("h3", {}, heading), ...rows] : []));

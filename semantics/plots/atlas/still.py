@@ -8,7 +8,7 @@ from semantics.plots import theme
 from semantics.plots.atlas import Atlas, Card
 from semantics.plots.map import add_arrows, scatter_map
 
-_POINTS, _LABELS = 1_400, 250  # the first ones in view; more points would need WebGL
+_POINTS, _LABELS = 1_400, 250  # more points would need WebGL
 
 
 def still(atlas: Atlas) -> go.Figure:
@@ -17,8 +17,10 @@ def still(atlas: Atlas) -> go.Figure:
     own = card.points or ([] if picked is None else [picked])
     near = [point for _, point, _ in card.near if point >= 0]
     marked, shown = pd.unique(np.array([*own, *arrows.ravel(), *near], int)), _in_view(atlas, own)
-    rows = pd.unique(np.r_[marked, shown])[:_POINTS]
     afar = atlas.regions and len(shown) > max(len(points) / 4, _POINTS)
+    rows = pd.unique(
+        np.r_[marked, shown[:: len(shown) // _POINTS + 1] if afar else shown[:_POINTS]]
+    )
     labeled = len(marked) if afar else _LABELS
     chart = scatter_map(
         points[rows],
@@ -27,10 +29,11 @@ def still(atlas: Atlas) -> go.Figure:
         values=None if atlas.values is None else np.asarray(atlas.values)[rows],
         value_title=atlas.value_title,
         highlight=range(len(marked)),
-        width=900,
-        height=620,
+        width=600,
+        height=560,
     )
     if afar:
+        chart.update_traces(marker_opacity=0.45)
         for name, (x, y) in (
             pd.DataFrame(points[shown]).groupby(atlas.legend[shown]).median().iterrows()
         ):
@@ -48,7 +51,7 @@ def _in_view(atlas: Atlas, own: list[int]) -> np.ndarray:
     if len(selected := atlas.inside(atlas.view["lasso"])):
         return selected
     points, at = atlas.placed, atlas.numbers(atlas.view["at"])
-    unmoved = (*points[own[0]], np.sqrt(len(points)) / 12) if own else (0, 0, 1)
+    unmoved = (*points[own[0]], np.sqrt(len(points)) / 6) if own else (0, 0, 1)
     x, y, zoom = at if len(at) == 3 else unmoved
-    shown = np.flatnonzero((np.abs(points - (x, y)) * zoom <= (1.5, 1)).all(axis=1))
+    shown = np.flatnonzero((np.abs(points - (x, y)) * zoom <= (1.2, 1)).all(axis=1))
     return shown if len(shown) else np.arange(len(points))
