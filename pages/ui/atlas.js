@@ -6,7 +6,8 @@ const mounted = (window.atlases ??= {}); // by key: both halves, and the Atlas m
 function join(both) {
   const { root, map, scene } = both;
   if (!root?.isConnected || map?.stamp !== scene?.stamp) return;
-  const path = location.pathname, linked = () => new URLSearchParams(location.search).get("at");
+  const path = location.pathname;
+  const linked = () => new URLSearchParams(location.search).get("at");
   const write = () => {
     both.moved = true;
     const url = new URL(location);
@@ -26,20 +27,24 @@ function join(both) {
   root.classList.toggle("large", scene.large);
   if (scene.turn < both.turn) return; // the answer to an earlier click
   both.atlas.show(scene, fresh || both.went ? linked() : undefined);
+  if (!fresh && !both.went && linked()) write(); // the server may have put back an older zoom
   both.went = false;
 }
 
 // The map fills what is left of the window.
 function fit(root) {
   const top = root.getBoundingClientRect().top + (document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0);
-  const height = root.clientWidth <= 600 ? innerHeight * 0.86 : Math.max(innerHeight - top - 14, innerHeight * 0.66, 380);
+  const height =
+    root.clientWidth <= 600 ? innerHeight * 0.86 : Math.max(innerHeight - top - 14, innerHeight * 0.66, 380);
   if (!document.fullscreenElement) root.style.setProperty("--height", `${Math.round(height)}px`);
 }
 
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
-  const both = (mounted[data.key] ??= {}), root = parentElement.querySelector(".atlas");
-  const send = (asked) => setStateValue("asked", asked), rerun = () => setTriggerValue("moved", true);
-  Object.assign(both, root ? { root, map: data } : { scene: data, send, rerun });
+  const both = (mounted[data.key] ??= {});
+  const root = parentElement.querySelector(".atlas");
+  const send = (asked) => setStateValue("asked", asked);
+  const tell = () => setTriggerValue("moved", both.atlas.view.at);
+  Object.assign(both, root ? { root, map: data } : { scene: data, send, tell });
   if (both.root?.isConnected) fit(both.root);
   join(both);
   if (!root) return;
@@ -47,15 +52,24 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   const { signal } = (both.events = new AbortController());
   addEventListener("resize", () => fit(root), { signal });
   // The server hears of a pan only when the visitor scrolls on to the downloads, which show it.
-  document.querySelector("[data-testid=stMain]").addEventListener("scroll", () => {
-    if (both.moved) both.rerun();
-    both.moved = false;
-  }, { signal });
-  addEventListener("popstate", () => {
-    both.went = true;
-    const at = both.atlas?.numbers(new URLSearchParams(location.search).get("at"));
-    if (at) both.atlas.camera.flyTo(...(at.length === 3 ? at : [0, 0, 1])), both.atlas.draw();
-  }, { signal });
+  document.querySelector("[data-testid=stMain]").addEventListener(
+    "scroll",
+    () => {
+      if (both.moved) both.tell();
+      both.moved = false;
+    },
+    { signal },
+  );
+  addEventListener(
+    "popstate",
+    () => {
+      both.went = true;
+      const at = both.atlas?.numbers(new URLSearchParams(location.search).get("at"));
+      both.atlas?.camera.flyTo(...(at.length === 3 ? at : [0, 0, 1]));
+      both.atlas?.draw();
+    },
+    { signal },
+  );
   return () => {
     if (both.root !== root) return;
     both.events.abort();

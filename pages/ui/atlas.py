@@ -3,9 +3,8 @@
 import json
 import zlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -20,12 +19,7 @@ _STYLE = """<style>
 </style>"""
 
 
-class Choice(NamedTuple):
-    picked: int | None  # a point that was clicked or found
-    selected: np.ndarray  # the points in the lasso, or in the group that was clicked in the legend
-
-
-def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str = "") -> Choice:
+def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str = "") -> None:
     """Draw it, at most once in a view. `key` names the picked point in the address.
 
     With `alone`, a selection can be added to `only` in the address. `example` is a label that is
@@ -54,20 +48,22 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
         "alone": alone,
         "stay": bool(example) and untouched,
         "turn": asked().get("turn", 0),
+        "large": frame.current().presenting,
     }
-    scene["large"] = frame.current().presenting
     component = st.components.v2.component
     st.html(_STYLE)
     with st.container(gap=None):
         whole = component("atlas", html=source("atlas.html"), css=source("atlas.css"), js=_SCRIPT)
         whole(key=f"atlas-map-{key}", data=data)
-        component("atlas_scene", js=_SCRIPT)(
+        told = component("atlas_scene", js=_SCRIPT)(
             key=name,
             data=atlas.scene_data() | scene,
             on_asked_change=changed,
             on_moved_change=lambda: None,
         )
-    return Choice(atlas.find(atlas.view["find"]), atlas.inside(atlas.view["lasso"]))
+    if at := told.get("moved"):
+        atlas.view["at"] = str(at)
+        address.note(at=at)
 
 
 def share(name: str, rows: pd.DataFrame | None, atlas: Atlas, code: str | None) -> None:

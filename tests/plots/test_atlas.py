@@ -42,3 +42,9 @@ def test_the_still_shows_what_is_in_view():
     atlas = Atlas(POINTS, list("abcd"), "Map")
     atlas.view["at"] = f"{atlas.stamp}_1_0_1.5"
     assert list(still(atlas).data[0].hovertext) == ["b", "c"]
+
+
+def test_the_stills_scale_reads_as_the_screens():
+    shading = {"values": np.arange(4), "value_range": (1, 2), "value_ends": ("rare", "common")}
+    bar = still(Atlas(POINTS, list("abcd"), "Map", **shading)).data[0].marker.colorbar
+    assert (bar.tickvals, bar.ticktext) == ((1, 2), ("rare", "common"))

@@ -18,8 +18,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from semantics.plots import theme
+
 NEIGHBORS = "True neighbors, by cosine"
-_SCRIPTS = "colors camera labels dots marks pictures gestures search panel atlas"
+_SCRIPTS = "colors camera labels dots marks pictures gestures search panel display atlas"
 
 
 @dataclass(eq=False)
@@ -113,6 +115,7 @@ class Atlas:
             "notes": None if self.notes is None else list(map(str, self.notes)),
             "groups": None if self.groups is None else _packed(self.legend.codes, np.int32),
             "groupNames": list(map(str, self.legend.categories)),
+            "colors": theme.COLORS,
             "regions": self.regions,
             "counts": _packed(self.counts, np.uint32),
             "nearest": _packed(self.nearest, index),

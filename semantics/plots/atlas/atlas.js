@@ -6,55 +6,61 @@
 
 function unpack(packed) {
   if (!packed) return null;
-  const text = atob(packed.data), bytes = new Uint8Array(text.length);
+  const text = atob(packed.data);
+  const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return new globalThis[packed.type](bytes.buffer);
 }
 
-class Atlas {
+class Atlas extends Display {
   view = { find: "", lasso: "", at: "" };
   chosen = null; // the card of what was picked
-  lateFrames = 0; // in a row. After three, a dense screen is drawn coarsely until the map rests.
   card = null; // the one on show, which may be that of the point under the pointer
 
   constructor(root, data, host) {
     const map = { ...data, n: data.labels.length };
     for (const name of ["points", "groups", "counts", "nearest", "cosines"]) map[name] = unpack(data[name]);
-    Object.assign(this, { root, map, host, canvas: root.querySelector("canvas"), camera: new Camera(map) });
-    this.street = Math.max(1, Math.sqrt(map.n) / 16); // the zoom at which a point's surroundings can be read
-    const members = map.groupNames.map(() => []), median = (values) => new Float32Array(values).sort()[values.length >> 1];
+    super(root, map);
+    this.host = host;
+    // The zoom at which a point's surroundings can be read.
+    this.street = Math.max(1, Math.sqrt(map.n) / 16);
+    const members = map.groupNames.map(() => []);
+    const median = (values) => new Float32Array(values).sort()[values.length >> 1];
     map.groups?.forEach((group, i) => members[group]?.push(i));
     this.regions = members
-      .map((members, group) => ({ group, members, center: [0, 1].map((axis) => median(members.map((i) => map.points[2 * i + axis]))) }))
-      .filter(({ members }) => members.length).sort((a, b) => b.members.length - a.members.length);
+      .map((members, group) => ({
+        group,
+        members,
+        center: [0, 1].map((axis) => median(members.map((i) => map.points[2 * i + axis]))),
+      }))
+      .filter(({ members }) => members.length)
+      .sort((a, b) => b.members.length - a.members.length);
     listen(this);
     connectSearch(this);
-    this.observer = new ResizeObserver(() => this.scene && this.resize());
-    this.observer.observe(this.canvas);
-    document.fonts.ready.then(() => this.scene && this.restyle(true));
   }
 
-  close() {
-    this.observer.disconnect();
-    clearTimeout(this.resting);
-    cancelAnimationFrame(this.frame);
-    this.scene = null;
+  place(i) {
+    return [this.map.points[2 * i], this.map.points[2 * i + 1]];
   }
-
-  place(i) { return [this.map.points[2 * i], this.map.points[2 * i + 1]]; }
-  name(i) { return this.map.labels[i] || this.map.notes?.[i] || `${this.map.noun} ${i + 1}`; }
-  stamped(numbers) { return [this.map.stamp, ...numbers].join("_"); }
+  name(i) {
+    return this.map.labels[i] || this.map.notes?.[i] || `${this.map.noun} ${i + 1}`;
+  }
+  stamped(numbers) {
+    return [this.map.stamp, ...numbers].join("_");
+  }
 
   // The numbers of `at` or `lasso`; none if they were meant for another layout.
   numbers(text) {
-    const [stamp, ...rest] = (text ?? "").split("_"), numbers = rest.map(Number);
+    const [stamp, ...rest] = (text ?? "").split("_");
+    const numbers = rest.map(Number);
     return stamp === this.map.stamp && numbers.every(Number.isFinite) ? numbers : [];
   }
 
   // Take a scene from the host. With `at`, go there; otherwise go to whatever is new in it.
   show(scene, at) {
     const subject = (card) => JSON.stringify([card?.points ?? [], card?.arrows ?? []]);
-    const first = !this.scene, before = subject(this.chosen);
+    const first = !this.scene;
+    const before = subject(this.chosen);
     this.scene = scene;
     if (first) this.resize();
     this.restyle();
@@ -67,83 +73,32 @@ class Atlas {
     if (first) this.view.at = this.here();
   }
 
-  restyle(anew = false) {
-    const theme = readTheme(this.root, this.canvas), { shading } = this.scene, same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-    if (anew || !same(theme, this.theme)) this.labels = new Labels(this.map, theme);
-    if (!same([theme, shading], [this.theme, this.shading])) {
-      Object.assign(this, { theme, shading, colors: coloring(this.map, shading, theme) });
-      this.land = this.map.n > 500 && makeLand(this.map, this.colors);
-      showLegend(this);
-      showCard(this);
-    }
-    this.draw();
+  recolored() {
+    showLegend(this);
+    showCard(this);
   }
 
-  resize() {
-    const { canvas, camera } = this, { left, top, width, height } = canvas.getBoundingClientRect();
-    if (!width || !height) return;
-    Object.assign(camera, { width, height });
-    this.covered = [...this.root.querySelectorAll(".search input, .tools, .saves")].map((control) => control.getBoundingClientRect())
-      .map((box) => [box.x - left + box.width / 2, box.y - top + box.height / 2, box.width + 4, box.height + 4]);
-    if (!this.theme) return;
-    this.restyle();
-    this.paint();
-  }
-
-  draw() {
-    this.frame ||= requestAnimationFrame((now) => {
-      this.frame = 0;
-      if (this.camera.motion?.(now)) this.draw();
-      else this.camera.motion = null;
-      this.paint();
-      requestAnimationFrame((next) => { if (this.lateFrames < 3) this.lateFrames = next - now > 26 ? this.lateFrames + 1 : 0; });
-      clearTimeout(this.resting);
-      this.resting = setTimeout(() => this.rest(), 150);
-    });
-  }
-
-  rest() {
-    const coarse = this.lateFrames >= 3;
-    this.lateFrames = 0;
-    if (coarse) this.paint();
+  rested() {
     if (this.view.at === this.here()) return;
     this.view.at = this.here();
     this.host.moved();
   }
 
-  paint() {
-    if (!this.covered || !this.scene) return;
-    const { canvas, camera: { width, height, zoom } } = this, context = canvas.getContext("2d");
-    const ratio = this.lateFrames >= 3 ? 1 : Math.min(devicePixelRatio, 2), [across, down] = [width * ratio, height * ratio].map(Math.round);
-    if (this.image?.width !== across || this.image.height !== down) {
-      [canvas.width, canvas.height, this.image] = [across, down, new ImageData(across, down)];
-    }
-    const inset = this.land && zoom >= REGION_ZOOM && height > 400 ? [width - 56, height - 98, 92, 92] : null;
-    this.marks = marksOf(this, inset ? [...this.covered, inset] : this.covered);
-    paint(context, this.image, this, this.marks, ratio);
-    if (inset) paintInset(context, this, inset);
-    if (this.canvas.matches(":focus-visible")) { // the keyboard's pointer
-      paintMarks(context, [{ path: circle([width / 2, height / 2], 10), stroke: this.theme.ink, width: 1.5 }], this.theme);
-    }
-  }
-
   // Where the camera is, or is flying to.
   here() {
-    const { camera } = this, [x, y, zoom] = camera.motion?.goal ?? [camera.x, camera.y, camera.zoom];
+    const { camera } = this;
+    const [x, y, zoom] = camera.motion?.goal ?? [camera.x, camera.y, camera.zoom];
     return this.stamped([+x.toFixed(5), +y.toFixed(5), +zoom.toFixed(2)]);
   }
 
-  // The label or else the nearest point at a place on the screen, as {point} or {group}.
-  hit(px, py, reach) {
-    let found = this.marks?.findLast((mark) => mark.w && Math.abs(mark.x - px) < mark.w / 2 && Math.abs(mark.y - py) < mark.size / 2);
-    let least = (reach + dotRadius(this)) ** 2;
-    if (!found) eachDot(this, (point, x, y) => { if ((x - px) ** 2 + (y - py) ** 2 <= least) [least, found] = [(x - px) ** 2 + (y - py) ** 2, { point }]; });
-    return found;
-  }
-
   cardOf(i) {
-    const { nearest, cosines, n } = this.map, k = (nearest?.length ?? 0) / n;
-    const near = Array.from({ length: k }, (_, j) => [this.name(nearest[i * k + j]), nearest[i * k + j], cosines[i * k + j] / 100]);
+    const { nearest, cosines, n } = this.map;
+    const k = (nearest?.length ?? 0) / n;
+    const near = Array.from({ length: k }, (_, j) => [
+      this.name(nearest[i * k + j]),
+      nearest[i * k + j],
+      cosines[i * k + j] / 100,
+    ]);
     return { title: this.name(i), heading: this.map.heading, near, points: [i], arrows: [], quotes: [] };
   }
 
@@ -151,21 +106,36 @@ class Atlas {
   viewOf(card) {
     const own = card ? [...card.points, ...card.arrows.flat()].map((i) => this.place(i)) : [];
     if (own.length !== 1) return own.length && this.camera.around(own, 4 * this.street);
-    const [x, y] = own[0], offsets = card.near.filter(([, i]) => i >= 0).map(([, i]) => this.place(i)).map(([px, py]) => [px - x, py - y]);
-    const most = offsets.sort((a, b) => Math.hypot(...a) - Math.hypot(...b)).slice(0, 6).flatMap(([dx, dy]) => [[dx, dy], [-dx, -dy]]);
+    const [x, y] = own[0];
+    const offsets = card.near
+      .filter(([, i]) => i >= 0)
+      .map(([, i]) => this.place(i))
+      .map(([px, py]) => [px - x, py - y]);
+    const most = offsets
+      .sort((a, b) => Math.hypot(...a) - Math.hypot(...b))
+      .slice(0, 6)
+      .flatMap(([dx, dy]) => [
+        [dx, dy],
+        [-dx, -dy],
+      ]);
     return [x, y, Math.max(this.street, most.length && this.camera.around(most, 3 * this.street)[2])];
   }
 
   apply(changes, card) {
-    const { map } = this, { find, lasso } = Object.assign(this.view, changes), numbers = this.numbers(lasso);
+    const { map } = this;
+    const { find, lasso } = Object.assign(this.view, changes);
+    const numbers = this.numbers(lasso);
     if ("find" in changes) {
-      const row = /^#\d+$/.test(find) && !map.labels.includes(find) ? +find.slice(1) : find ? map.labels.indexOf(find) : -1;
+      const row =
+        /^#\d+$/.test(find) && !map.labels.includes(find) ? +find.slice(1) : find ? map.labels.indexOf(find) : -1;
       const i = row < 0 && find ? map.labels.indexOf(find.toLowerCase()) : row;
       this.chosen = card ?? (i >= 0 && i < map.n ? this.cardOf(i) : null);
     }
     this.lasso = numbers.length >= 6 ? numbers.flatMap((x, k) => (k % 2 ? [] : [[x, numbers[k + 1]]])) : null;
-    const inside = (_, i) => (this.lasso ? encloses(this.lasso, ...this.place(i)) : numbers.length === 1 && map.groups?.[i] === numbers[0]);
-    const has = new Uint8Array(numbers.length && map.n).map(inside), points = [...has.keys()].filter((i) => has[i]);
+    const inside = (_, i) =>
+      this.lasso ? encloses(this.lasso, ...this.place(i)) : numbers.length === 1 && map.groups?.[i] === numbers[0];
+    const has = new Uint8Array(numbers.length && map.n).map(inside);
+    const points = [...has.keys()].filter((i) => has[i]);
     this.selected = points.length ? { has, points } : null;
     this.card = this.chosen;
     showCard(this);
@@ -182,7 +152,8 @@ class Atlas {
   }
 
   pick(i, fly) {
-    const label = this.map.labels[i], plain = label && label.length <= 60 && this.map.labels.indexOf(label) === i;
+    const label = this.map.labels[i];
+    const plain = label && label.length <= 60 && this.map.labels.indexOf(label) === i;
     this.change({ find: plain ? label : `#${i}` }, fly);
   }
 
@@ -204,13 +175,22 @@ class Atlas {
 
   // A lasso keeps few corners, so that its link is short.
   select(corners) {
-    const every = Math.ceil(corners.length / 32), kept = corners.filter((_, k) => k % every === 0).flat().map((v) => +v.toFixed(4));
+    const every = Math.ceil(corners.length / 32);
+    const kept = corners
+      .filter((_, k) => k % every === 0)
+      .flat()
+      .map((v) => +v.toFixed(4));
     this.change({ find: "", lasso: kept.length >= 6 ? this.stamped(kept) : "" });
   }
 
   viewOfGroup(group) {
-    const { members, center: [x, y] } = this.regions.find((region) => region.group === group);
-    const places = members.map((i) => this.place(i)).sort((a, b) => Math.hypot(a[0] - x, a[1] - y) - Math.hypot(b[0] - x, b[1] - y));
+    const {
+      members,
+      center: [x, y],
+    } = this.regions.find((region) => region.group === group);
+    const places = members
+      .map((i) => this.place(i))
+      .sort((a, b) => Math.hypot(a[0] - x, a[1] - y) - Math.hypot(b[0] - x, b[1] - y));
     return this.camera.around(places.slice(0, Math.ceil(places.length * 0.9)), 3 * this.street);
   }
 
@@ -224,7 +204,8 @@ class Atlas {
 function encloses(corners, x, y) {
   let odd = false;
   for (let k = 0; k < corners.length; k++) {
-    const [x1, y1] = corners[k], [x2, y2] = corners.at(k - 1);
+    const [x1, y1] = corners[k];
+    const [x2, y2] = corners.at(k - 1);
     if (y1 > y !== y2 > y && x < ((x2 - x1) * (y - y1)) / (y2 - y1) + x1) odd = !odd;
   }
   return odd;

@@ -3,7 +3,11 @@
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 class Camera {
-  x = 0; y = 0; zoom = 1; width = 1; height = 1;
+  x = 0;
+  y = 0;
+  zoom = 1;
+  width = 1;
+  height = 1;
   motion = null; // a function of the time that moves the camera, and says whether to go on
 
   constructor(map) {
@@ -13,21 +17,36 @@ class Camera {
   }
 
   // Pixels for one unit of the map, at zoom 1 and now.
-  get unit() { return Math.max(20, Math.min((this.width / 2 - this.margin) / this.reach[0], (this.height / 2 - this.margin) / this.reach[1])); }
-  get scale() { return this.unit * this.zoom; }
+  get unit() {
+    return Math.max(
+      20,
+      Math.min((this.width / 2 - this.margin) / this.reach[0], (this.height / 2 - this.margin) / this.reach[1]),
+    );
+  }
+  get scale() {
+    return this.unit * this.zoom;
+  }
 
-  toScreen(x, y) { return [this.width / 2 + (x - this.x) * this.scale, this.height / 2 - (y - this.y) * this.scale]; }
-  toMap(px, py) { return [this.x + (px - this.width / 2) / this.scale, this.y - (py - this.height / 2) / this.scale]; }
+  toScreen(x, y) {
+    return [this.width / 2 + (x - this.x) * this.scale, this.height / 2 - (y - this.y) * this.scale];
+  }
+  toMap(px, py) {
+    return [this.x + (px - this.width / 2) / this.scale, this.y - (py - this.height / 2) / this.scale];
+  }
 
   set(x, y, zoom) {
     [this.x, this.y, this.zoom] = [clamp(x, -1.2, 1.2), clamp(y, -1.2, 1.2), clamp(zoom, 0.7, this.closest)];
   }
 
-  pan(dx, dy) { this.set(this.x - dx / this.scale, this.y + dy / this.scale, this.zoom); }
+  pan(dx, dy) {
+    this.set(this.x - dx / this.scale, this.y + dy / this.scale, this.zoom);
+  }
 
   // The place under (px, py) stays there.
   zoomBy(factor, px = this.width / 2, py = this.height / 2) {
-    const [x, y] = this.toMap(px, py), zoom = clamp(this.zoom * factor, 0.7, this.closest), share = this.zoom / zoom;
+    const [x, y] = this.toMap(px, py);
+    const zoom = clamp(this.zoom * factor, 0.7, this.closest);
+    const share = this.zoom / zoom;
     this.set(x + (this.x - x) * share, y + (this.y - y) * share, zoom);
   }
 
@@ -53,14 +72,17 @@ class Camera {
 
   // Rise, cross and descend. Ground is covered in proportion to height, so that speed looks even.
   flyTo(x, y, zoom) {
-    const from = { x: this.x, y: this.y, zoom: this.zoom }, start = performance.now();
+    const from = { x: this.x, y: this.y, zoom: this.zoom };
+    const start = performance.now();
     const rise = Math.max(0, Math.hypot(x - from.x, y - from.y) * 0.6 - 1 / Math.min(zoom, from.zoom));
     const height = (t) => (1 / from.zoom) ** (1 - t) * (1 / zoom) ** t + rise * Math.sin(Math.PI * t) ** 2;
-    const covered = (t) => Array.from({ length: 40 }, (_, i) => height((t * (i + 0.5)) / 40) * t).reduce((a, b) => a + b);
+    const covered = (t) =>
+      Array.from({ length: 40 }, (_, i) => height((t * (i + 0.5)) / 40) * t).reduce((a, b) => a + b);
     const climb = Math.abs(Math.log(height(0.5) * from.zoom)) + Math.abs(Math.log(height(0.5) * zoom));
     const time = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : Math.min(400 + 220 * climb, 1400);
     this.motion = () => {
-      const linear = Math.min((performance.now() - start) / time, 1), t = (1 - Math.cos(Math.PI * linear)) / 2;
+      const linear = Math.min((performance.now() - start) / time, 1);
+      const t = (1 - Math.cos(Math.PI * linear)) / 2;
       const share = covered(t) / covered(1);
       this.set(from.x + (x - from.x) * share, from.y + (y - from.y) * share, 1 / height(t));
       return linear < 1;

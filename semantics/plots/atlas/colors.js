@@ -1,6 +1,5 @@
 // The color of every point, as an index into a palette of [red, green, blue].
 
-const FEW = ["#1F7FC4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#8866CC", "#AA4499"]; // theme.COLORS
 const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
 function rgb(color) {
@@ -13,30 +12,46 @@ const mix = (a, b, share) => a.map((value, i) => Math.round(value + (b[i] - valu
 const css = (color) => `rgb(${color.join(",")})`;
 
 function readTheme(root, canvas) {
-  const { backgroundColor, color } = getComputedStyle(root), { fontSize, fontFamily } = getComputedStyle(canvas);
-  const paper = rgb(backgroundColor), dark = paper[1] < 128;
-  return { paper, ink: rgb(color), dark, accent: rgb(dark ? "#ff9d5c" : "#c2410c"), size: parseFloat(fontSize), family: fontFamily };
+  const { backgroundColor, color } = getComputedStyle(root);
+  const { fontSize, fontFamily } = getComputedStyle(canvas);
+  const paper = rgb(backgroundColor);
+  const dark = paper[1] < 128;
+  return {
+    paper,
+    ink: rgb(color),
+    dark,
+    accent: rgb(dark ? "#ff9d5c" : "#c2410c"),
+    size: parseFloat(fontSize),
+    family: fontFamily,
+  };
 }
 
 // Many groups step around the hues by the golden angle, so that those next to each other differ.
 function groupColors(map, { dark }) {
   return map.groupNames.map((_, i) => {
-    if (map.groupNames.length <= FEW.length) return rgb(FEW[i]);
+    if (map.groupNames.length <= map.colors.length) return rgb(map.colors[i]);
     return rgb(`oklch(${(dark ? 0.7 : 0.6) + 0.04 * (i % 3)} 0.14 ${(250 + i * 137.508) % 360})`);
   });
 }
 
 function scaleColors({ diverging }, { dark }) {
   const stops = diverging
-    ? (dark ? ["#5cb8ff", "#3a78ad", "#3b404b", "#b5772b", "#ffb347"] : ["#0b5394", "#6aa9dc", "#d9dbdf", "#f0a95a", "#b84a00"])
-    : (dark ? ["#3d4558", "#35608d", "#25a584", "#a5db36", "#fff27a"] : ["#c2cad6", "#7dbfc2", "#3590bb", "#3a49a3", "#4a0b5e"]);
+    ? dark
+      ? ["#5cb8ff", "#3a78ad", "#3b404b", "#b5772b", "#ffb347"]
+      : ["#0b5394", "#6aa9dc", "#d9dbdf", "#f0a95a", "#b84a00"]
+    : dark
+      ? ["#3d4558", "#35608d", "#25a584", "#a5db36", "#fff27a"]
+      : ["#c2cad6", "#7dbfc2", "#3590bb", "#3a49a3", "#4a0b5e"];
   const colors = stops.map(rgb);
-  return Array.from({ length: 255 }, (_, i) => mix(colors[Math.floor(i / 63.6)], colors[Math.floor(i / 63.6) + 1], (i / 63.6) % 1));
+  return Array.from({ length: 255 }, (_, i) =>
+    mix(colors[Math.floor(i / 63.6)], colors[Math.floor(i / 63.6) + 1], (i / 63.6) % 1),
+  );
 }
 
 function coloring(map, shading, theme) {
-  const gray = rgb("#8A8F98"), groups = groupColors(map, theme);
+  const gray = rgb("#8A8F98");
+  const groups = groupColors(map, theme);
   if (shading) return { groups, palette: [...scaleColors(shading, theme), gray], of: unpack(shading.shades) };
-  if (!map.groups) return { groups, palette: [rgb(FEW[0])], of: new Uint8Array(map.n) };
+  if (!map.groups) return { groups, palette: [rgb(map.colors[0])], of: new Uint8Array(map.n) };
   return { groups, palette: [...groups, gray], of: map.groups.map((group) => (group < 0 ? groups.length : group)) };
 }

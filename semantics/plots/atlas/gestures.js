@@ -1,12 +1,23 @@
 // Mouse, touch and keyboard.
 
-const KEYS = "Arrow keys move, plus and minus zoom, 0 shows all, Enter picks what is in the middle, S selects all in view, slash searches, Escape clears.";
+const KEYS =
+  "Arrow keys move, plus and minus zoom, 0 shows all, Enter picks what is in the middle, S selects all in view, slash searches, Escape clears.";
 
 function listen(atlas) {
-  const { canvas, camera, root } = atlas, fingers = new Map(), lassoButton = root.querySelector("[data-do=lasso]");
-  const where = (event) => { const box = canvas.getBoundingClientRect(); return [event.clientX - box.left, event.clientY - box.top]; };
-  const lassoing = (on) => { lassoButton.ariaPressed = on; canvas.style.cursor = on ? "crosshair" : ""; };
-  let traveled = 0, outline = null, dwell;
+  const { canvas, camera, root } = atlas;
+  const fingers = new Map();
+  const lassoButton = root.querySelector("[data-do=lasso]");
+  const where = (event) => {
+    const box = canvas.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  };
+  const lassoing = (on) => {
+    lassoButton.ariaPressed = on;
+    canvas.style.cursor = on ? "crosshair" : "";
+  };
+  let traveled = 0;
+  let outline = null;
+  let dwell;
   lassoing(false);
 
   canvas.onpointerdown = (event) => {
@@ -21,7 +32,8 @@ function listen(atlas) {
   };
 
   canvas.onpointermove = (event) => {
-    const [x, y] = where(event), last = fingers.get(event.pointerId);
+    const [x, y] = where(event);
+    const last = fingers.get(event.pointerId);
     if (!last) {
       if (lassoButton.ariaPressed === "true") return;
       const hit = atlas.hit(x, y, 6);
@@ -30,7 +42,8 @@ function listen(atlas) {
       dwell = setTimeout(() => atlas.hover(hit?.point), 90);
       return;
     }
-    const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1], [dx, dy] = [x - last[0], y - last[1]];
+    const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
+    const [dx, dy] = [x - last[0], y - last[1]];
     fingers.set(event.pointerId, [x, y]);
     traveled += Math.hypot(dx, dy);
     if (outline) (atlas.lasso = outline).push(camera.toMap(x, y));
@@ -47,10 +60,14 @@ function listen(atlas) {
     if (outline) {
       lassoing(false);
       atlas.select(outline);
-    } else if (traveled < 6 && event.type === "pointerup") atlas.tap(...where(event), event.pointerType === "touch" ? 18 : 6);
+    } else if (traveled < 6 && event.type === "pointerup")
+      atlas.tap(...where(event), event.pointerType === "touch" ? 18 : 6);
   };
 
-  canvas.onpointerleave = () => { clearTimeout(dwell); atlas.hover(); };
+  canvas.onpointerleave = () => {
+    clearTimeout(dwell);
+    atlas.hover();
+  };
 
   canvas.onwheel = (event) => {
     event.preventDefault();
@@ -73,18 +90,35 @@ function listen(atlas) {
   root.querySelector("[data-do=full]").hidden = !document.fullscreenEnabled;
   for (const button of root.querySelectorAll("[data-do]")) {
     button.ariaLabel = button.title;
-    button.onclick = () => { actions[button.dataset.do](); atlas.draw(); };
+    button.onclick = () => {
+      actions[button.dataset.do]();
+      atlas.draw();
+    };
   }
 
   canvas.onkeydown = (event) => {
-    const { width, height } = camera, step = event.shiftKey ? 160 : 40;
+    const { width, height } = camera;
+    const step = event.shiftKey ? 160 : 40;
     const act = {
-      ArrowLeft: () => camera.pan(step, 0), ArrowRight: () => camera.pan(-step, 0),
-      ArrowUp: () => camera.pan(0, step), ArrowDown: () => camera.pan(0, -step),
-      "+": actions.closer, "=": actions.closer, "-": actions.farther, 0: actions.home,
+      ArrowLeft: () => camera.pan(step, 0),
+      ArrowRight: () => camera.pan(-step, 0),
+      ArrowUp: () => camera.pan(0, step),
+      ArrowDown: () => camera.pan(0, -step),
+      "+": actions.closer,
+      "=": actions.closer,
+      "-": actions.farther,
+      0: actions.home,
       Enter: () => atlas.tap(width / 2, height / 2, Infinity),
       Escape: () => atlas.change({ find: "", lasso: "" }),
-      s: () => atlas.select([[0, 0], [width, 0], [width, height], [0, height]].map((corner) => camera.toMap(...corner))),
+      s: () =>
+        atlas.select(
+          [
+            [0, 0],
+            [width, 0],
+            [width, height],
+            [0, height],
+          ].map((corner) => camera.toMap(...corner)),
+        ),
       "/": () => root.querySelector("input").focus(),
     }[event.key.length > 1 ? event.key : event.key.toLowerCase()];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;

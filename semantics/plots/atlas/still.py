@@ -8,7 +8,7 @@ from semantics.plots import theme
 from semantics.plots.atlas import Atlas, Card
 from semantics.plots.map import add_arrows, scatter_map
 
-_POINTS, _LABELS = 1_400, 250  # more points would need WebGL
+_POINTS, _LABELS = 1_400, 45  # more points would need WebGL
 
 
 def still(atlas: Atlas) -> go.Figure:
@@ -32,6 +32,10 @@ def still(atlas: Atlas) -> go.Figure:
         width=600,
         height=560,
     )
+    if atlas.value_range and atlas.value_ends:
+        low, high = atlas.value_range
+        ticks = {"tickvals": [low, high], "ticktext": theme.labels(atlas.value_ends)}
+        chart.data[0].marker.update(cmin=low, cmax=high, colorbar=ticks)
     if afar:
         chart.update_traces(marker_opacity=0.45)
         for name, (x, y) in (
