@@ -21,6 +21,7 @@ class Visitor:
     def __init__(self):
         self.workspace = open_workspace(None)
         self.shared = []  # (table, code) for each output.share of the last run
+        self.titles = []
 
     def use(self, space):
         self.workspace.active_model = key = self.workspace.add_model(space)
@@ -38,6 +39,7 @@ class Visitor:
         """Run the page, and again after each job that it starts. It may not raise."""
         for _ in range(10):
             self.shared.clear()
+            self.titles.clear()
             self.at.run()
             assert not self.at.exception, "\n".join(
                 [*self.at.exception[0].stack_trace, self.at.exception[0].value]
@@ -90,6 +92,7 @@ def visitor(monkeypatch, tmp_path):
 
     def record(name, rows, figure, code, **more):
         person.shared.append((rows() if callable(rows) else rows, code))
+        person.titles.append(more.get("title"))
         if callable(figure):
             assert figure().data
         share(name, rows, figure, code, **more)
@@ -98,5 +101,7 @@ def visitor(monkeypatch, tmp_path):
     monkeypatch.setattr(warm, "start", lambda: None)
     for module in ("elements.widgets.button", "commands.execution_control"):  # links between pages
         monkeypatch.setattr(f"streamlit.{module}.get_main_script_directory", lambda _: str(APP))
+    # Each AppTest would look through every installed package for components. Ours are inline.
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
     monkeypatch.chdir(tmp_path)
     return person

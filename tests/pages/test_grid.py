@@ -1,4 +1,4 @@
-"""Every view on every kind of Space gives a result or a next step, and code that agrees."""
+"""Every view on every kind of Space gives a result with code that agrees, or its one reason why not."""
 
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 
 import semantics
 from app import PAGES
+from semantics.web.workspace import open_workspace
 
 NOUNS = {"eat": "bread rice cake soup", "drive": "car bus van tram", "feed": "cat dog cow hen"}
 CLAUSES = [
@@ -57,7 +58,42 @@ KINDS = {
     "chinese": lambda: semantics.build(corpus("chinese.txt"), "svd"),
     "ready-made": lambda: None,
 }
-CHECKED = set()
+SMALL = set(KINDS) - {"ready-made"}
+FOREIGN = {"imported", "chinese"}
+# Views that are forms, and a control that each must show.
+FORMS = {
+    ("start", None): "Use your own text",
+    ("models", "Build"): "Build SVD",
+    ("models", "Import"): "File",
+    ("report", "My report"): "Choose a worksheet",
+    ("report", "Worksheets"): "Start",
+    ("report", "All my work"): "Download all my work",
+    ("compare", "Count or predict?"): "Build and score",
+    ("compare", "Sweep"): "Build and score",
+}
+# Every other view must give a result, but for these kinds of model, where it must say why not.
+REFUSALS = {
+    ("models", "Unusual uses"): {"is for the language": {"chinese"}, "No content word": {"four-sentence"}},
+    ("neighbors", "Why similar?"): {"came without its text": {"imported"}},
+    ("neighbors", "Nearby or alike"): {"came without its text": {"imported"}},
+    ("clusters", "Verbs"): {"too few English nouns": {*FOREIGN, "four-sentence"}},
+    ("clusters", "Senses"): {"has the same context": {"dependency"}, "too few of the words": {"imported"}},
+    ("bias", None): {"no word that the model knows": SMALL},
+    **{
+        ("evaluate", view): {"Too few items for a score": SMALL}
+        for view in ("Similarity", "Analogies", "Multiple choice", "Categories", "Verb preferences")
+    },
+    ("evaluate", "Prediction"): {
+        "no label or grade": {"dependency", "four-sentence", "chinese"},
+        "Too few documents": {"imported"},
+    },
+    ("compare", "Overlap"): {"in common": FOREIGN},
+    ("compare", "Maps"): {"an alignment needs": FOREIGN},
+    ("compare", "Translate"): {"an alignment needs": FOREIGN},
+    ("compare", "Stability"): {"built again from": {"dependency", "imported", "ready-made"}},
+    ("compare", "Count or predict?"): {"tests are in English": {"chinese"}},
+    ("compare", "Sweep"): {"tests are in English": {"chinese"}},
+}  # fmt: skip
 
 
 @cache
@@ -65,24 +101,46 @@ def space_of(kind):
     return KINDS[kind]()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+def check(visitor, page, view, kind):
+    at, case = visitor.at, f"{view} on {kind}: {visitor.text}"
+    assert view is None or at.session_state["view"] == view, case
+    assert "Something went wrong" not in visitor.text, case
+    refusals = REFUSALS.get((page, view), {})
+    if reason := next((reason for reason, kinds in refusals.items() if kind in kinds), None):
+        assert reason in visitor.text and not visitor.shared, case
+    elif control := FORMS.get((page, view)):
+        shown = [*at.button, *at.download_button, *at.file_uploader]
+        assert any(control in each.label for each in shown) and not at.warning, case
+    else:
+        assert visitor.shared and all(visitor.titles), case
+        assert kind != "ready-made" or not (at.warning or at.error), case
+
+
 @pytest.mark.parametrize("page", [name for group in PAGES.values() for name in group])
-def test_every_view(visitor, page, kind):
+def test_every_view(visitor, page):
+    """The first kind shows what a view draws on. It is not opened twice for the same of that."""
     for name, text in FILES.items():
         Path(name).write_text(text, "utf-8")
-    if space := space_of(kind):
-        visitor.use(space)
-    at = visitor.open(page)
-    tabs = [group for group in at.get("button_group") if group.key == "view"]
-    for number, view in enumerate(tabs[0].options if tabs else [None]):
-        at = visitor.open(page, view=view) if number else at
-        assert view is None or at.session_state["view"] == view
-        assert "Something went wrong" not in visitor.text, view
-        next_step = at.info or at.warning or at.button or at.get("file_uploader")
-        assert visitor.shared or next_step, view
-        if kind == "ready-made":
-            assert not at.warning and not at.error, view
-        codes = tuple(code or "" for _, code in visitor.shared)
-        if codes not in CHECKED:  # views that use neither model nor corpus repeat their code
-            visitor.check_code()
-            CHECKED.add(codes)
+    views, draws_on, seen, codes_run = None, {}, set(), set()
+    for kind in KINDS:
+        visitor.workspace = open_workspace(None)
+        space = space_of(kind) and visitor.use(space_of(kind))
+        inputs = {"Space": kind, "Corpus": space and space.corpus and space.corpus.name}
+        views = views or visitor.open(page).session_state["_frame"].views or [None]
+        for view in views:
+            if (view, *map(inputs.get, draws_on.get(view, inputs))) in seen:
+                continue
+            shown = visitor.open(page, **{"view": view} if view else {}).session_state["_frame"]
+            check(visitor, page, view, kind)
+            draws_on.setdefault(view, sorted(drawn_on(shown, space) & inputs.keys()))
+            seen.add((view, *map(inputs.get, draws_on[view])))
+            if (codes := tuple(code for _, code in visitor.shared)) not in codes_run:
+                visitor.check_code()
+                codes_run.add(codes)
+
+
+def drawn_on(shown, space):
+    """The types of the visitor's own things that a run used. A model brings its text along."""
+    own = (space.key, space.corpus.key) if space and space.corpus else ()
+    used = {type(thing).__name__ for key, thing in shown.used.items() if key in own}
+    return used | ({"Space"} if shown.picks_model else set())
