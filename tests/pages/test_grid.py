@@ -1,4 +1,4 @@
-"""Every view on every kind of Space gives a result with code that agrees, or its one reason why not."""
+"""Every view on every kind of Space gives a result and code that agrees, or its reason why not."""
 
 from functools import cache
 from pathlib import Path
@@ -65,6 +65,7 @@ FORMS = {
     ("start", None): "Use your own text",
     ("models", "Build"): "Build SVD",
     ("models", "Import"): "File",
+    ("models", "Pretrained"): "Download MiniLM",
     ("report", "My report"): "Choose a worksheet",
     ("report", "Worksheets"): "Start",
     ("report", "All my work"): "Download all my work",
@@ -73,11 +74,17 @@ FORMS = {
 }
 # Every other view must give a result, but for these kinds of model, where it must say why not.
 REFUSALS = {
-    ("models", "Unusual uses"): {"is for the language": {"chinese"}, "No content word": {"four-sentence"}},
+    ("models", "Unusual uses"): {
+        "is for the language": {"chinese"},
+        "No content word": {"four-sentence"},
+    },
     ("neighbors", "Why similar?"): {"came without its text": {"imported"}},
     ("neighbors", "Nearby or alike"): {"came without its text": {"imported"}},
     ("clusters", "Verbs"): {"too few English nouns": {*FOREIGN, "four-sentence"}},
-    ("clusters", "Senses"): {"has the same context": {"dependency"}, "too few of the words": {"imported"}},
+    ("clusters", "Senses"): {
+        "has the same context": {"dependency"},
+        "too few of the words": {"imported"},
+    },
     ("bias", None): {"no word that the model knows": SMALL},
     **{
         ("evaluate", view): {"Too few items for a score": SMALL}
@@ -88,12 +95,12 @@ REFUSALS = {
         "Too few documents": {"imported"},
     },
     ("compare", "Overlap"): {"in common": FOREIGN},
-    ("compare", "Maps"): {"an alignment needs": FOREIGN},
-    ("compare", "Translate"): {"an alignment needs": FOREIGN},
+    ("compare", "Maps"): {"in common": FOREIGN},
+    ("compare", "Translate"): {"in common": FOREIGN},
     ("compare", "Stability"): {"built again from": {"dependency", "imported", "ready-made"}},
     ("compare", "Count or predict?"): {"tests are in English": {"chinese"}},
     ("compare", "Sweep"): {"tests are in English": {"chinese"}},
-}  # fmt: skip
+}
 
 
 @cache
