@@ -60,7 +60,7 @@ def adapted(task: Task) -> Space:
     first, second = (_centered(half[:size] @ a) for half in halves)
     if lacking := np.count_nonzero(~table[:size].any(axis=1)):
         notes.append(
-            f"The larger model lacks {lacking:,} of the words, so theirs is the text's alone."
+            f"The larger model lacks {lacking:,} of the words, so they get nothing mixed in."
         )
     return Space(
         corpus.words[:size],

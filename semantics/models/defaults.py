@@ -30,7 +30,7 @@ def counted(tokens: int, given: Values) -> Values:
     """PPMI and SVD. Like each function here, it fills every setting whose default is None."""
     values = _by_size(tokens)
     if tokens >= 3_000_000:
-        values |= {"dimensions": 200, "subsample": 5e-5, "exponent": 0.35}
+        values |= {"dimensions": 300, "exponent": 0.35, "emphasis": 0.12}
     return values
 
 
@@ -86,6 +86,7 @@ def _by_size(tokens: int) -> Values:
         "local_weight": "raw",
         "global_weight": "idf",
         "exponent": 0.5,
+        "emphasis": 0.0,
         "epochs": _epochs(tokens, 10),
         "vectors": "word",
         "x_max": 10,

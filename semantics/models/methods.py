@@ -31,7 +31,7 @@ _TEXT = (*_WINDOW, "min_count", "max_words", "seed", "threads")
 _COUNT = ("contexts", *_TEXT)
 _PMI = ("smoothing", "add_k", "shift")
 _TF = ("local_weight", "global_weight")
-_SVD = ("dimensions", "exponent", "drop")
+_SVD = ("dimensions", "exponent", "emphasis", "drop")
 _TRAIN = ("dimensions", *_TEXT, "epochs", "learning_rate", "vectors", "watch")
 _WORD2VEC = (*_TRAIN, "negatives", "smoothing", "engine", "objective")
 

@@ -105,6 +105,14 @@ class ModelSettings(Settings):
         low=0,
         high=1,
     )
+    emphasis: float | None = setting(
+        None,
+        "Favor frequent words",
+        "In finding the dimensions, weigh each word by its count to this power, since a frequent "
+        "word's row is less noisy. 0 is the plain SVD.",
+        low=0,
+        high=1,
+    )
     drop: int = setting(
         0,
         "Drop top dimensions",

@@ -22,11 +22,11 @@ _MAIN = ("mix", "dimensions", "window", "min_count", "contexts")
 
 
 def show() -> None:
-    own_model_card()
     source = _source()
     method = _method(source)
     base = base_picker(METHODS[method].needs_base) if METHODS[method].takes_base else None
-    preview, button, given = st.container(), st.container(), None
+    # Nothing above the button changes with the settings, so it never moves from under a tap.
+    button, preview, given = st.container(), st.container(), None
     try:
         name, typed = _settings(source, method, base)
         with preview:
@@ -40,6 +40,7 @@ def show() -> None:
             and given is not None
         ):
             jobs.build(source.key, method, name=name, base=base, **given)
+    own_model_card()
 
 
 def _source() -> Corpus | Space:

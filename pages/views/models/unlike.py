@@ -13,7 +13,6 @@ from semantics.web import snippets
 from semantics.web.hosting import hosting
 from semantics.web.job import check_fits
 
-_COLUMNS = {"word": "Word", "here": "Nearest in this text", "there": "Nearest in the larger model"}
 
 
 def show() -> None:
@@ -37,7 +36,12 @@ def show() -> None:
     with left:
         output.chart(figure, title)
     with right:
-        output.table(table[list(_COLUMNS)], column_config=_COLUMNS, height=min(n, 15) * 35 + 38)
+        st.markdown(
+            "\n".join(
+                f"- **{md(word)}** is near {md(here)}. :gray[In the larger model: {md(there)}.]"
+                for word, here, there in table[["word", "here", "there"]].to_numpy()
+            )
+        )
     st.caption(
         f"A bar is how far a word’s use in {md(corpus.name)} lies from its vector in "
         f"{md(base.name)}, beyond what so few uses would explain. Some words top this list in any "

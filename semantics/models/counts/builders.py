@@ -69,6 +69,9 @@ def _reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
     table, s, wanted = space.vectors, task.settings, task.settings.dimensions or 1
     if not table.nnz:
         return space
+    if s.emphasis and space.counts is not None:
+        weights = (np.maximum(space.counts, 1) ** s.emphasis).astype(np.float32)
+        table.data *= np.repeat(weights, np.diff(table.indptr))
     w, singular, _ = truncated_svd(
         table,
         wanted + s.drop,
