@@ -22,6 +22,7 @@ from benchmarks.scores import compared, score
 
 DIMENSIONS, WINDOW, MIN_COUNT = 100, 5, 5
 SAME = {"dimensions": DIMENSIONS, "window": WINDOW, "min_count": MIN_COUNT, "exponent": 0.5}
+SAME["emphasis"] = 0
 
 
 def run(corpus: Path) -> list[Row]:
@@ -37,7 +38,7 @@ def run(corpus: Path) -> list[Row]:
         rows.append(Row(f"Text to SVD vectors, against {label}", seconds, peer, target, note))
 
     seconds, space = timed(ours)
-    target, note = "WordSim .66, Google .31 on 6M words", str(score(space.to_gensim()))
+    target, note = ".69 / .25 / .39 on 6M words", str(score(space.to_gensim()))
     rows.append(Row("Text to SVD vectors, our defaults", seconds, None, target, note))
     again, _ = timed(lambda: semantics.build(space.corpus, "ppmi"))
     return [*rows, Row("PPMI from the same corpus, reusing its counts", again)]

@@ -31,7 +31,7 @@ def run(corpus: Path) -> list[Row]:
     sentences = [text.tokens(i) for i in range(len(text.sentences))]
     semantics.build(semantics.sample_corpus("lee"), "skipgram", epochs=1)
     rows = []
-    for method, label, target in [("skipgram", "Skip-gram", "5x"), ("cbow", "CBOW", "3x")]:
+    for method, label, target in [("skipgram", "Skip-gram", "8x"), ("cbow", "CBOW", "5x")]:
         ours, space = timed(partial(semantics.build, text, method, **GENSIM_DEFAULTS))
         peer, model = timed(partial(Word2Vec, sentences, sg=method == "skipgram", workers=cores()))
         note = compared(score(space.to_gensim()), score(model.wv))

@@ -64,14 +64,14 @@ def counted(task: Task) -> Cost:
     if s.contexts in ("verbs", "dependencies"):
         return Cost(tokens * (1e-4 if task.source.parse is None else 1e-6), 200 * tokens)
     pairs = _kept(task).sum() * _reach(task) if s.contexts == "window" else 0
-    return Cost(2e-8 * tokens + 4e-9 * pairs + 3e-8 * cells, 12 * tokens + 32 * cells)
+    return Cost(3e-8 * tokens + 6e-9 * pairs + 4e-8 * cells, 12 * tokens + 32 * cells)
 
 
 def reduced(task: Task) -> Cost:
     (cells, columns), s, rows = _table(task), task.settings, task.size
     width = int(min((s.dimensions or 1) + s.drop, rows, columns))
     task.check_room(rows, width)
-    work = 5e-10 * cells * width + 3e-10 * (rows + columns) * width**2
+    work = 8e-10 * cells * width + 4e-10 * (rows + columns) * width**2
     counting = counted(task)
     return Cost(
         counting.seconds + work / _speedup(task),
@@ -114,7 +114,7 @@ def adapted(task: Task) -> Cost:
     reducing = 1e-9 * base.vectors.size * width if width < base.vectors.shape[1] else 0
     rows = 4 * len(base.words) + 9 * words
     seconds = tokens * (2e-7 + 1.5e-9 * width) + 3e-9 * rows * width + reducing
-    return Cost(seconds, 60 * tokens + 4 * rows * width)
+    return Cost(seconds, 40 * tokens + 3 * rows * width)
 
 
 def _word2vec(task: Task, predictions: float, rows: float = 0, more_matrices: int = 0) -> Cost:
@@ -128,9 +128,9 @@ def _word2vec(task: Task, predictions: float, rows: float = 0, more_matrices: in
         contexts = np.log2(task.size + 1) if s.objective == "hierarchical" else 1 + s.negatives
         a_step = (predictions * contexts + rows) * (3e-8 + 5e-10 * s.dimensions)
         seconds = 2.5 + 2e-7 * tokens * s.epochs + steps * a_step / _speedup(task)
-        return Cost(seconds, 1e8 + 4 * (matrices + 2) * _numbers(task))
+        return Cost(seconds, 3e7 + 4 * (matrices + 2) * _numbers(task))
     contexts = 6 * (s.negatives // 6 + 1)
-    a_step = 5e-8 + ((predictions + 2) * contexts + 2 * rows) * 6e-11 * (s.dimensions + 32)
+    a_step = 8e-8 + ((predictions + 2) * contexts + 2 * rows) * 1e-10 * (s.dimensions + 32)
     copies = min(s.threads, max(2, task.limits.dense_cells // max(2 * _numbers(task), 1)))
     merging = 1e-9 * _numbers(task) * max(100, tokens * s.epochs / 4e5) * (copies > 1)
     seconds = (1e-8 * tokens * s.epochs + steps * a_step) / _speedup(task) + merging

@@ -69,8 +69,12 @@ def fasttext(tokens: int, given: Values) -> Values:
 
 def glove(tokens: int, given: Values) -> Values:
     """Longer steps and fuller windows than Stanford's, which are for billions of words."""
-    values = _by_size(tokens) | {"learning_rate": 0.15, "epochs": _epochs(tokens, 20)}
-    return values | ({"window": 10, "vectors": "sum"} if tokens >= _BOUNDS[0] else {})
+    values = _by_size(tokens) | {"learning_rate": 0.15, "epochs": _epochs(tokens, 12)}
+    if tokens >= 5_000:
+        values |= {"window": 10, "vectors": "sum"}
+    if tokens >= 3_000_000:
+        values |= {"dimensions": 96, "subsample": 2e-4}
+    return values
 
 
 def adapted(tokens: int, given: Values) -> Values:

@@ -54,7 +54,7 @@ def test_a_large_sparse_model_is_not_written_out_in_full(visitor):
     words = [f"w{i}" for i in range(20_000)]
     visitor.use(semantics.Space(words, sparse.eye_array(20_000, format="csr"), contexts=words))
     visitor.open("models", view="My models", format="word2vec text")
-    assert "writes out every zero" in visitor.text
+    assert "writes out every cell" in visitor.text
 
 
 def test_build_choose_rename_and_delete(visitor, planted):

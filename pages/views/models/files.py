@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.ui import controls, jobs, output, state, uploads, widgets
-from pages.ui.text import listed, md
+from pages.ui.text import listed
 from pages.views.models.common import own_model_card
 from pages.views.models.importing import keep_model, read_model
 from semantics.files.unpack import File
@@ -112,7 +112,9 @@ def _start(batch: str, **options: Any) -> None:
 def export_panel(space: Space) -> None:
     labels = {name: label for name, (label, _) in _EXPORTS.items()}
     chosen = controls.choice("Download as", labels, "format")
-    with_text = False
+    with_text, limits = False, hosting().limits
+    if chosen != "word2vec-binary":  # the file is made in memory, and as text it is thrice as large
+        limits = limits._replace(dense_cells=limits.dense_cells // 3)
     if chosen == "model":
         st.caption("The vectors and their recipe, to import here later or open in Python.")
         if space.corpus is not None:
@@ -121,11 +123,11 @@ def export_panel(space: Space) -> None:
                 "text",
                 help="Pages that quote the corpus need it. Anyone with the file can then read it.",
             )
-    elif not vectors.exportable(space):
+    elif not vectors.exportable(space, limits):
         rows, columns = space.vectors.shape
         st.info(
-            f"This format writes out every zero, and {md(space.name)} has {rows:,} × {columns:,} "
-            "cells. Download a model file, or build an SVD model."
+            f"This format writes out every cell, zeros too, and {rows:,} × {columns:,} is too much "
+            "for this server. Download a model file, or build a smaller model by SVD."
         )
         return
     elif chosen == "projector":
@@ -141,7 +143,7 @@ def export_panel(space: Space) -> None:
         if chosen == "model":
             model_file.save(space, file, corpus=with_text)
         else:
-            vectors.write_vectors(space, file, chosen)
+            vectors.write_vectors(space, file, chosen, limits=limits)
         return file
 
     name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]

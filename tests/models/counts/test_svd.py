@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
+import semantics
 from semantics.errors import InputError
 from semantics.models.counts.svd import truncated_svd
 from semantics.progress import Cancelled
@@ -77,3 +78,9 @@ def test_progress_rises_and_can_cancel(large):
 def test_too_much_memory_is_refused():
     with pytest.raises(InputError, match="fewer dimensions"):
         truncated_svd(sparse.csr_array((2_000, 3_000_000)), 500)
+
+
+def test_emphasis_weighs_each_row_by_its_count(planted, sparse_space):
+    space = semantics.build(planted, "svd", dimensions=4, emphasis=0.5, exponent=1)
+    u, s, _ = np.linalg.svd(sparse_space.vectors.toarray() * np.sqrt(space.counts)[:, None])
+    np.testing.assert_allclose(abs(space.vectors), abs(u[:, :4] * s[:4]), atol=1e-3)
