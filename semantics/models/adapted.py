@@ -80,7 +80,8 @@ def from_text(space: Space) -> Space:
     if "from_text" not in space.extras or not space.recipe.get("settings", {}).get("mix"):
         return space
     recipe = space.recipe | Recipe(settings=space.recipe["settings"] | {"mix": 0.0})
-    return replace(space, vectors=space.extras["from_text"], recipe=recipe, key=f"{space.key}-text")
+    vectors = space.extras["from_text"]
+    return replace(space, vectors=vectors, recipe=recipe, extras={}, key=f"{space.key}-text")
 
 
 def context_table(corpus: Corpus, base: Space, progress: Progress = silent) -> np.ndarray:

@@ -105,7 +105,7 @@ def _settings(
     first, more = st.container(), st.expander("More settings", key="more-settings")
     with more:
         name = controls.text("Name", "", "name", max_chars=80, placeholder="Auto", width=400)
-    given, refused = {}, []
+    given, refused = dict[str, Any](), []
     for place, shown in ((first, main), (more, rest)):
         try:
             with place:

@@ -14,7 +14,6 @@ from semantics.web.hosting import hosting
 from semantics.web.job import check_fits
 
 
-
 def show() -> None:
     with widgets.row():
         corpus, base = widgets.corpus_picker(clears=["word"]), base_picker(needed=True)
