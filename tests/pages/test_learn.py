@@ -132,11 +132,13 @@ def test_an_edited_table_goes_on_to_the_next_page_and_is_kept_until_deleted(visi
     assert visitor.click("Next:").title[0].value == "Cosine"
     assert visitor.address["counts"] == typed
 
-    mine = "Mine: apricot, pineapple, digital"
+    mine, other = "Mine: apricot, pineapple, digital", "Mine 2: apricot, pineapple, digital"
+    visitor.open("ppmi", counts="w,x,y\napricot,1,2\npineapple,3,4\ndigital,5,6")
     visitor.open("svd", show="Reconstruction").selectbox(key="table").set_value(mine)
     visitor.run()
     assert visitor.shared[0][0].columns.equals(counts.columns)
-    assert mine not in visitor.click("Delete this table").selectbox(key="table").options
+    left = visitor.click("Delete this table").selectbox(key="table").options
+    assert [name for name in left if name.startswith("Mine")] == [other]
     assert "nine paper titles" in visitor.open("svd").markdown[0].value
 
 

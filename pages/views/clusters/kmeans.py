@@ -111,8 +111,10 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> No
     k = jobs.compute("Comparing with chance", grouping.best_k, space, chosen.words, table)
     best = table.loc[table["silhouette"].idxmax()]
     highest = f"{best['silhouette']:.2f}, at k = {best['k']:.0f}"
-    if k:
+    if k == best["k"]:
         found = f"peaks at **k = {k}**, where it is {best['silhouette']:.2f}, well above chance"
+    elif k:
+        found = f"peaks well above chance ({highest}), and is about as high already at **k = {k}**"
     elif best["k"] == table["k"].max():
         found = f"shows **no peak**: it is highest at the last value tried ({highest})"
     else:

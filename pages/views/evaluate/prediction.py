@@ -54,12 +54,15 @@ def show(space: Space) -> None:
     output.chart(figure, "Cross-validated scores, with 95% intervals")
     shown = table.drop(columns=["statistic", "documents"])
     output.table(shown.rename(columns={"score": about["statistic"]}))
+    used, which = int(about["documents"]), ""
+    if used < len(corpus.metadata):
+        which = f" of the {len(corpus.metadata):,}, " + "drawn from " * (used == prediction.MOST)
+        which += "those with a value and a word that the model knows"
     st.caption(
         f"Ridge regression, {prediction.FOLDS}-fold cross-validation, with 95% intervals. It uses "
-        f"{about['documents']:,} of the {len(corpus.metadata):,} documents: those with a value and "
-        f"a word that the model knows, or {prediction.MOST:,} of them at random. Coverage is the "
-        "share of their words that were used. LSA and the bag of words (tf-idf) come from the "
-        "documents alone. Documents by one author can fall on both sides of a split."
+        f"{used:,} documents{which}. Coverage is the share of their words that were used. LSA and "
+        "the bag of words (tf-idf) come from the documents alone. Documents by one author can fall "
+        "on both sides of a split."
     )
     last = snippets.call(*asked, **options)
     code = snippets.script(snippets.open_corpus(corpus), snippets.open_space(space), last)

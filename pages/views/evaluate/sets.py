@@ -161,7 +161,7 @@ def _headline(result: Result) -> None:
 
 def _footnote(space: Space, result: Result, credit: str) -> None:
     missing = f" No vector for: {listed(result.missing, 6)}." if result.missing else ""
-    st.caption(f"{credit} Ranges are 95% intervals over the items.{missing}")
+    st.caption(f"{credit} Ranges are 95% intervals.{missing}")
     if credit and verdicts.is_foreign(space):
         st.info("This test is in English, and the model is not, so the score says little.")
     elif credit and "base" not in space.recipe:

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import count
 from typing import Any
 
 import pandas as pd
@@ -74,17 +75,19 @@ def _editor(text: str) -> Any:
 
 
 def _typed() -> tuple[pd.DataFrame, str]:
-    """The table in the address. A copy goes to the workspace, named after its first words."""
+    """The table in the address. A copy goes to the workspace, and never replaces another."""
     files, text = state.workspace().files, address.get("counts") or ""
-    words = re.findall(r'\n\s*"?([^,;\t\n"]{1,16})', text.strip())[:3]
-    name, data = "Mine: " + ", ".join(words), text.strip("\r\n").encode()
+    data, kept = text.strip("\r\n").encode(), files.list(_KIND)
+    copies = [file for file in kept if file.size >= len(data) and file.read() == data]
     with _editor(text):
         if controls.action("Delete this table", icon=":material/delete:"):
-            files.delete(_KIND, name)
+            for copy in copies:
+                files.delete(_KIND, copy.name)
             address.go(**dict.fromkeys([*KEYS, *PICKS]))
-    if words and not ((kept := files.get(_KIND, name)) and kept.read() == data):
+    if not copies and (words := re.findall(r'\n\s*"?([^,;\t\n"]{1,16})', text.strip())[:3]):
+        names = ("Mine" + f" {n}" * (n > 1) + ": " + ", ".join(words) for n in count(1))
         with output.problems():
-            files.put(_KIND, name, data)
+            files.put(_KIND, next(name for name in names if not files.get(_KIND, name)), data)
     run = state.cached if len(data) < _QUICK else partial(jobs.compute, "Reading the table")
     file = File("your table.csv", data)
     space = run(read_counts, file, encoding="utf-8", header=True, first_line=1)

@@ -59,7 +59,7 @@ def cluster_words(
 
 
 def _names(space: Space, words: list[str], cosines: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    rows = np.array([(space.known_rows(word) or [len(space.words) - 1])[0] for word in words])
+    rows = np.array([space.index.get(word, len(space.words) - 1) for word in words])  # phrases last
     places = telling_words(space, rows, lambda *at: cosines[np.ix_(*at)].mean(axis=1), labels)
     names: list[list[str]] = [[] for _ in range(labels.max() + 1)]
     for i in (*np.flatnonzero(places == 1), *np.flatnonzero(places == 2)):
@@ -95,10 +95,10 @@ def compare_k(
 def best_k(
     space: Space, words: Sequence[str], tried: pd.DataFrame, *, progress: Progress = silent
 ) -> int | None:
-    """The k at which the silhouette of `compare_k` peaks, if that peak means something.
+    """The least k within a standard error of the best silhouette, if that peak means something.
 
-    It must lie before the last k, reach 0.25 (Kaufman & Rousseeuw 1990), and stand well above the
-    silhouettes of random clouds that have the words' mean and covariance but no clusters.
+    The peak must lie before the last k, reach 0.25 (Kaufman & Rousseeuw 1990), and stand well above
+    those of random clouds that have the words' mean and covariance but no clusters.
     """
     best = int(tried["silhouette"].to_numpy().argmax())
     k, peak = int(tried["k"].iloc[best]), tried["silhouette"].iloc[best]
@@ -113,18 +113,25 @@ def best_k(
         dots = mix @ cosines @ mix.T
         dots /= np.sqrt(np.outer(dots.diagonal(), dots.diagonal()))
         chance.append(silhouette(dots, kmeans(dots, k)))
-    return k if peak > np.mean(chance) + 3.5 * np.std(chance, ddof=1) else None
+    if peak <= np.mean(chance) + 3.5 * np.std(chance, ddof=1):
+        return None
+    error = _silhouettes(cosines, kmeans(cosines, k)).std() / n**0.5
+    return int(tried["k"][tried["silhouette"] >= peak - error].min())
 
 
 def silhouette(cosines: np.ndarray, labels: np.ndarray) -> float:
     """Mean (b - a) / max(a, b), with cosine distance a to the own cluster, b to the next."""
-    from sklearn.metrics import silhouette_score
+    return float(_silhouettes(cosines, labels).mean())
+
+
+def _silhouettes(cosines: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    from sklearn.metrics import silhouette_samples
 
     if not 1 < labels.max() + 1 < len(labels):
-        return 0.0
+        return np.zeros(len(labels))
     distances = (1 - cosines).clip(0)
     np.fill_diagonal(distances, 0)
-    return float(silhouette_score(distances, labels, metric="precomputed"))
+    return silhouette_samples(distances, labels, metric="precomputed")
 
 
 def word_tree(space: Space, words: Sequence[str], linkage: str = "average") -> pd.DataFrame:

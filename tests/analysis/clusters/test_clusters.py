@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import semantics
 from semantics.analysis.clusters import grouping, kmeans
+from semantics.analysis.words.examples import example_groups
 
 
 def squared_error(points, labels):
@@ -57,6 +58,12 @@ def test_no_k_is_named_for_random_words_or_at_the_end_of_the_range():
     assert named <= 1
     twins = semantics.Space(space.words, np.repeat(np.eye(6), 2, axis=0))
     assert grouping.best_k(twins, twins.words, semantics.compare_k(twins, twins.words)) is None
+
+
+def test_of_values_of_k_that_are_about_as_good_the_least_is_named():
+    space = semantics.ready_made("wikipedia-skipgram")
+    words = [word for group in example_groups(space).values() for word in group[:6]]
+    assert grouping.best_k(space, words, semantics.compare_k(space, words)) == 6
 
 
 def test_a_word_outside_the_clusters_gets_the_nearest(space, nouns):
