@@ -8,6 +8,7 @@ all give the same screen, and no view can see what another's controls held.
 import hashlib
 import json
 import re
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -17,11 +18,13 @@ import streamlit as st
 
 from pages.ui import internals
 from semantics.errors import InputError
+from semantics.paths import APP
 from semantics.web.store import Store
 
 Query = dict[str, list[str]]
 SHARED = ("model", "corpus", "present")  # these mean the same in every view
 _SAVED_TEXTS = 200
+_OUTDATED = 20
 _LONGEST = 3_000  # characters of one value; proxies refuse an address of 8,000
 TYPED = "typed"  # the kind of stored file that holds a longer one
 
@@ -30,39 +33,34 @@ TYPED = "typed"  # the kind of stored file that holds a longer one
 class _Tab:
     page: str | None = None
     query: Query = field(default_factory=dict)
+    shown: Query = field(default_factory=dict)  # the query as Streamlit knows it
     changes: dict[str, Any] = field(default_factory=dict)
     leaving: tuple[str, str, Iterable[str]] | None = None  # the arguments of change_view
     # A tap right after typing reaches us before the browser has heard of the new address.
     outdated: list[Query] = field(default_factory=list)
     views: dict[tuple[str | None, str], Query] = field(default_factory=dict)  # as each was left
-    noted: Query = field(default_factory=dict)
-    runs: int = 0
+    arriving: Query | None = None  # the query for the page that `visit` is opening
     slot: Any = None
     files: Any = None
 
 
 def enter(page: str, files: Store) -> None:
     """The shell calls this first in every run."""
-    tab = _tab()
-    shown = {name: st.query_params.get_all(name) for name in st.query_params}
-    onward, presenting = page != tab.page and not internals.came_by_history(), get("present")
-    if page != tab.page or internals.came_by_history():
-        tab.changes, tab.leaving, tab.outdated = {}, None, []
-    if shown not in tab.outdated:
-        tab.query, tab.outdated = shown, []
-    tab.page, tab.files, tab.noted, tab.runs, tab.slot = page, files, {}, tab.runs + 1, st.empty()
-    if tab.changes or tab.leaving:
-        tab.outdated += [shown, tab.query]
-        tab.query = packed(tab.query | tab.changes)
-        if tab.leaving:
-            old, new, keep = tab.leaving
-            tab.views[page, old] = tab.query
-            along = {name: tab.query.get(name) for name in (*SHARED, *keep)}
-            tab.query = packed(tab.views.get((page, new), {}) | along | {"view": new})
-        st.query_params.from_dict(tab.query)
-        tab.changes, tab.leaving = {}, None
-    if onward and presenting == "true" and "present" not in shown:  # a talk goes on across pages
-        note(present=True)
+    tab, returned = _tab(), internals.came_by_history()
+    tab.shown = {name: st.query_params.get_all(name) for name in st.query_params}
+    tab.files, tab.slot = files, st.empty()
+    if page != tab.page or returned:
+        query = tab.shown if tab.arriving is None else tab.arriving
+        if get("present") == "true" and not returned:  # a talk goes on across pages
+            query = query | {"present": ["true"]}
+        tab.page, tab.query, tab.outdated = page, query, [tab.shown]
+    else:
+        if tab.shown not in tab.outdated:
+            tab.query, tab.outdated = tab.shown, []
+        if tab.changes or tab.leaving:
+            _apply(tab)
+    tab.changes, tab.leaving, tab.arriving = {}, None, None
+    _correct(tab)
 
 
 def get(name: str) -> str | None:
@@ -97,22 +95,25 @@ def go(**values: Any) -> NoReturn:
     st.rerun()
 
 
-def replace(query: Mapping[str, Any]) -> NoReturn:
-    """For an action: show another screen of this page."""
-    go(**dict.fromkeys(_tab().query.keys() - {"present"}) | dict(query))
+def visit(page: str, query: Mapping[str, Any]) -> NoReturn:
+    """For an action: show a screen of this page or of another."""
+    tab = _tab()
+    if page == tab.page:
+        go(**dict.fromkeys(tab.query.keys() - {"present"}) | dict(query))
+    if not (APP / (script := f"pages/{page or 'start'}.py")).is_file():
+        raise InputError(f"The app has no page /{page}.")
+    tab.arriving = packed(query)
+    # Streamlit writes the query that it is given into the old page's address too.
+    st.switch_page(script, query_params=tab.query)
 
 
 def note(**values: Any) -> None:
     """Write down what the screen already shows, without a step in the browser's history."""
     tab = _tab()
-    new = {name: _texts(value) or [] for name, value in values.items()}
-    if all(tab.query.get(name, []) == texts for name, texts in new.items()):
-        return
-    tab.outdated.append(tab.query)
-    tab.query = {name: v for name, v in (tab.query | new).items() if v}
-    tab.noted |= new
-    data = json.dumps([tab.page, tab.noted, tab.runs]).replace("<", "\\u003c")
-    tab.slot.html(f"<script>({_REPLACE})(...{data})</script>", unsafe_allow_javascript=True)
+    if (query := packed(tab.query | values)) != tab.query:
+        tab.outdated = [*tab.outdated[-_OUTDATED:], tab.shown, tab.query]
+        tab.query = query
+        _correct(tab)
 
 
 def change_view(old: str, new: str, keep: Iterable[str] = ()) -> None:
@@ -122,6 +123,26 @@ def change_view(old: str, new: str, keep: Iterable[str] = ()) -> None:
 
 def _tab() -> _Tab:
     return st.session_state.setdefault("_address", _Tab())
+
+
+def _apply(tab: _Tab) -> None:
+    tab.outdated = [*tab.outdated[-_OUTDATED:], tab.shown, tab.query]
+    tab.query = packed(tab.query | tab.changes)
+    if tab.leaving:
+        old, new, keep = tab.leaving
+        tab.views[tab.page, old] = tab.query
+        along = {name: tab.query.get(name) for name in (*SHARED, *keep)}
+        tab.query = packed(tab.views.get((tab.page, new), {}) | along | {"view": new})
+    st.query_params.from_dict(tab.query)
+    tab.shown = tab.query
+
+
+def _correct(tab: _Tab) -> None:
+    """Streamlit can only add to the history, so a script puts the address right in place."""
+    right = {name: tab.query.get(name, []) for name in tab.shown | tab.query}
+    if wrong := {name: values for name, values in right.items() if values != tab.shown.get(name)}:
+        data = json.dumps([tab.page, wrong, time.time()]).replace("<", "\\u003c")
+        tab.slot.html(f"<script>({_CORRECT})(...{data})</script>", unsafe_allow_javascript=True)
 
 
 def _texts(value: Any) -> list[str] | None:
@@ -157,11 +178,10 @@ def _unpacked(text: str) -> str:
     )
 
 
-# Streamlit can only add to the history, and Back would then seem to do nothing.
-_REPLACE = """(page, query) => {
+_CORRECT = """(page, wrong) => {
   const url = new URL(location);
   if (url.pathname.split("/").pop() !== page) return;
-  for (const [name, values] of Object.entries(query)) {
+  for (const [name, values] of Object.entries(wrong)) {
     url.searchParams.delete(name);
     values.forEach((value) => url.searchParams.append(name, value));
   }

@@ -14,7 +14,6 @@ import streamlit as st
 from pages.ui import address, frame
 from pages.ui.text import md
 from semantics.errors import InputError
-from semantics.paths import APP
 
 Option = TypeVar("Option")
 Options = Iterable[Option] | Mapping[Option, str]  # a mapping gives each option's label
@@ -162,21 +161,13 @@ def action(label: str, key: str | None = None, **more: Any) -> bool:
 def onward(label: str, page: str, query: Mapping[str, Any] | None = None, **more: Any) -> None:
     """A button to another page, for a query made from controls. A link's would be out of date."""
     if action(label, **more):
-        _open(page, query or {})
+        address.visit(page, query or {})
 
 
 def follow(link: str) -> NoReturn:
     """For an action: open an address such as /neighbors?word=king."""
     url = urlsplit(link)
-    _open(url.path[1:], parse_qs(url.query, keep_blank_values=True))
-
-
-def _open(page: str, query: Mapping[str, Any]) -> NoReturn:
-    if urlsplit(address.link()).path == f"/{page}":
-        address.replace(query)
-    if not (APP / (script := f"pages/{page or 'start'}.py")).is_file():
-        raise InputError(f"The app has no page /{page}.")
-    st.switch_page(script, query_params=address.packed(query))
+    address.visit(url.path[1:], parse_qs(url.query, keep_blank_values=True))
 
 
 def _labels(options: Options[Option]) -> dict[Option, str]:

@@ -1,4 +1,4 @@
-// Three habits that Streamlit's controls do not expect.
+// Habits that Streamlit's controls do not expect.
 if (!window.semanticsShell) {
   window.semanticsShell = true;
   const commit = () => document.activeElement?.matches("input, textarea") && document.activeElement.blur();
@@ -8,6 +8,15 @@ if (!window.semanticsShell) {
   // and Esc closes a popover without leaving it.
   on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton]") && commit());
   on("keydown", ({ key, target }) => key === "Escape" && !target.matches("[role=combobox]") && commit());
+
+  // The same address in another spelling is no step in the history.
+  const spelled = (address) => {
+    const url = new URL(address, location);
+    url.searchParams.sort();
+    return url.href;
+  };
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) => spelled(url) === spelled(location) || push(state, title, url);
 
   // A double click is one action.
   on("click", (event) => {

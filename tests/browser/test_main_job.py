@@ -1,5 +1,7 @@
 """Upload a text, build three kinds of model, and explore each."""
 
+import re
+
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle
@@ -55,14 +57,13 @@ def test_upload_build_and_explore(page, planted, topics):
         expect(page.locator(".annotation-arrow-g")).to_have_count(2)
 
 
-def test_one_pages_choices_do_not_reach_another(page):
-    page.goto("/map?dimensions=3-D&view=Groups&word=tea")
+def test_a_button_to_another_page_leaves_this_one_as_it_was(page):
+    page.goto("/ppmi?view=Sliding+window&case=true")
+    page.get_by_role("textbox", name="Sentences").fill("Owls hunt mice\nCats hunt mice")
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("heading", name="Cosine", level=1)).to_be_visible()
     settle(page)
-    go(page, "Neighbors")
-    expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value("king")
-    go(page, "Documents")
-    page.get_by_role("radio", name="LSA").click()
-    expect(page.get_by_role("spinbutton", name="Dimensions")).to_have_value("100")
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name="Start").click()
-    page.get_by_role("link", name="Count contexts").click()
-    expect(page.get_by_role("radio", name="Sliding window")).to_be_checked()
+    assert "Sliding" not in page.url and "case" not in page.url
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Sentences")).to_have_value(re.compile("^Owls"))
+    expect(page.get_by_role("switch", name="Keep case")).to_be_checked()

@@ -40,6 +40,7 @@ def test_neither_server_nor_page_leaves_this_machine(command, browser, tmp_path)
         port = probe.getsockname()[1]
     plain = {name: v for name, v in os.environ.items() if not name.startswith("STREAMLIT_")}
     log, url, outside = tmp_path / "log", f"http://127.0.0.1:{port}", []
+    ours = (url, f"http://localhost:{port}", "blob:", "data:")
     with log.open("w") as output, browser.new_context(base_url=url) as context:
         server = subprocess.Popen(
             [sys.executable, "-c", WATCHED, *COMMANDS[command], str(port)],
@@ -50,7 +51,7 @@ def test_neither_server_nor_page_leaves_this_machine(command, browser, tmp_path)
         )
         try:
             context.route(
-                lambda address: not address.startswith((url, "blob:", "data:")),
+                lambda address: not address.startswith(ours),
                 lambda route: (outside.append(route.request.url), route.abort()),
             )
             page = context.new_page()
@@ -59,7 +60,7 @@ def test_neither_server_nor_page_leaves_this_machine(command, browser, tmp_path)
                     if probe.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
                         break
                 page.wait_for_timeout(100)
-            for address in ("/", "/map"):
+            for address in ("/", "/analogies"):
                 page.goto(address)
                 settle(page)
             assert page.locator(".js-plotly-plot").count()

@@ -35,7 +35,7 @@ def split_groups(text: str) -> dict[str, list[str]]:
     A line may leave out its name, and a name may stand alone above its words.
     """
     groups: dict[str, list[str]] = {}
-    heading = ""
+    heading, commas = "", bool(re.search("[,，、]", text))  # then "new york" alone is one item too
     for line in filter(str.strip, re.split(r"[\r\n]|[;；](?=[^;；,\r\n]*[:：])", text)):
         *names, listed = _COLON.split(line)
         if len(names) > 1 or (names and _SEPARATOR.search(names[0])):
@@ -43,7 +43,7 @@ def split_groups(text: str) -> dict[str, list[str]]:
                 f"It is unclear where a group begins in “{_short(line)}”. "
                 "Give each a line of its own, as in: pets: cat, dog"
             )
-        items, name = _items(listed), names[0].strip() if names else heading
+        items, name = _items(listed, commas), names[0].strip() if names else heading
         if names:
             heading = "" if items else name
         name = name or (f"group {len(groups) + 1}" if len(items) > 1 else "words")
@@ -86,9 +86,9 @@ def respell(text: str, wrong: str, right: str) -> str:
     return re.sub(pattern, lambda _: right, text, flags=re.IGNORECASE) if wrong else text
 
 
-def _items(text: str) -> list[str]:
+def _items(text: str, separated: bool = False) -> list[str]:
     text = text.strip()
-    if _SEPARATOR.search(text):
+    if separated or _SEPARATOR.search(text):
         parts = [part.strip() for part in _SEPARATOR.split(text)]
     else:
         parts = [found[0] for found in re.finditer(rf"{_QUOTED.pattern}|\S+", text)]

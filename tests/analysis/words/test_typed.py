@@ -62,6 +62,10 @@ def test_groups_without_names_and_unclear_ones():
         typed.split_groups("animals: dog, cat, colors: red")
 
 
+def test_a_group_of_one_phrase():
+    assert typed.split_groups("pets: dog, cat; places: new york")["places"] == ["new york"]
+
+
 def test_pairs():
     text = "boy girl\n\nbig: bigger\nnew york -> albany\nhotel, hotel"
     pairs = [("boy", "girl"), ("big", "bigger"), ("new york", "albany"), ("hotel", "hotel")]
