@@ -20,8 +20,8 @@ from semantics.progress import Progress
 
 MAX_CELLS = 25 * limits.TABLE_ROWS  # in all sheets
 EMPTY_CELLS = 5_000_000  # that any workbook may span
-_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,10})"[^>/]*>')  # one that holds something
-_SHARED = re.compile(rb't="s"[^>/]*>\s*<(?:\w+:)?v>(\d{1,10})<')
+_CELL = re.compile(rb"""r\s*=\s*["']([A-Z]{1,3})(\d{1,10})["'][^>/]*>""")  # one that is not empty
+_SHARED = re.compile(rb"""t\s*=\s*["']s["'][^>/]*>\s*<(?:\w+:)?v>(\d{1,10})<""")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -73,12 +73,10 @@ def _as_text(value: Any) -> str:
 
 
 def _measure(parts: dict[str, Member], most: int, progress: Progress) -> None:
-    shared = [part for name, part in parts.items() if name.lower().endswith("sharedstrings.xml")]
+    shared = [part for name, part in parts.items() if name.lower().endswith("/sharedstrings.xml")]
     lengths = [_length(text) for part in shared for text in _elements(part, "si")]
     # A sheet may have any name, and other parts have no cells.
-    sheets = [
-        _excel_extent(part, lengths, progress) for part in parts.values() if part not in shared
-    ]
+    sheets = [_excel_extent(part, lengths, progress) for part in parts.values()]
     if "content.xml" in parts:
         sheets += _open_extents(parts["content.xml"])
     check_size(sum(size for *_, size in sheets), most)

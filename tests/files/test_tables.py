@@ -179,16 +179,16 @@ def ods(rows):
     return out.getvalue()
 
 
-def shared_text(text, times):
+def shared_text(text, times, sheet="odd.xml", quote='"'):
     """A workbook whose rows all point at one stored text."""
     source = zipfile.ZipFile(io.BytesIO(workbook([["text"]])))
     body = "".join(
         f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, times + 1)
-    )
+    ).replace('"', quote)
     parts = {name: source.read(name) for name in source.namelist()}
     links = "xl/_rels/workbook.xml.rels"
-    parts[links] = parts[links].replace(b"worksheets/sheet1.xml", b"odd.xml")
-    parts["xl/odd.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+    parts[links] = parts[links].replace(b"worksheets/sheet1.xml", sheet.encode())
+    parts[f"xl/{sheet}"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
     parts["xl/sharedStrings.xml"] = f"<sst><si><t>{text}</t></si></sst>"
     with zipfile.ZipFile(out := io.BytesIO(), "w") as book:
         for name, data in parts.items():
@@ -196,7 +196,15 @@ def shared_text(text, times):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("make", [shared_text, lambda *row: ods([row])], ids=["xlsx", "ods"])
+@pytest.mark.parametrize(
+    "make",
+    [
+        shared_text,
+        lambda *row: shared_text(*row, "a/sharedStrings.xml", "'"),
+        lambda *row: ods([row]),
+    ],
+    ids=["xlsx", "unusual xlsx", "ods"],
+)
 def test_a_workbooks_text_counts_against_the_limit(make, monkeypatch):
     def read(*sizes):
         files = [File("a.xlsx", make("A long line. " * 1_000, rows)) for rows in sizes]
