@@ -22,15 +22,20 @@ class Text(NamedTuple):
     notes: list[str]
 
 
-def find_encoding(data: bytes, *, whole: bool = True) -> str:
-    """If `data` is only the start of a file, and is ASCII, the rest is taken to be UTF-8."""
+def find_encoding(data: bytes) -> str:
+    """ASCII counts as UTF-8, since `data` may be only the start of a file.
+
+    chardet rules UTF-8 out at one damaged byte. It then rates the legacy encodings alike, since
+    none explains the letters, and lower the more of them there are.
+    """
     import chardet
 
-    found = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=whole)
-    if found["encoding"] is None:
+    best, *others = chardet.detect_all(data, True, max_bytes=len(data) or 1, prefer_superset=True)
+    if best["encoding"] is None:
         raise InputError("It does not hold text. If it should, save it again as UTF-8 text.")
-    encoding = found["encoding"].lower()
-    if data and found["confidence"] <= chardet.MINIMUM_THRESHOLD:
+    encoding, confidence = best["encoding"].lower(), best["confidence"]
+    tied = sum(other["confidence"] > 0.95 * confidence for other in others) > 2  # two may be twins
+    if data and confidence <= (0.5 if tied else chardet.MINIMUM_THRESHOLD):
         sample = re.search(rb"[^\n\r\x80-\xff]{0,20}[\x80-\xff][^\n\r]{0,30}|$", data[: 1 << 20])
         line = sample[0] if sample else b""
         offered = [*COMMON_ENCODINGS[:2], encoding, *COMMON_ENCODINGS]
@@ -38,7 +43,7 @@ def find_encoding(data: bytes, *, whole: bool = True) -> str:
             "Its encoding is unclear. It is most often utf-8 or windows-1252.",
             {"encoding": {name: f"{name}: {line.decode(name, 'replace')}" for name in offered}},
         )
-    return "utf-8" if encoding == "ascii" else encoding
+    return "utf-8" if encoding == "windows-1252" and data.isascii() else encoding
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -58,11 +63,10 @@ def decode_text(data: bytes, encoding: str | None = None, progress: Progress = s
 def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[bytes, str, list[str]]:
     """The same text as UTF-8, with its encoding and the notes. Most files need no decoding."""
     used = encoding or find_encoding(data)
-    if not encoding and data[-1:].isascii():  # chardet has checked all but a cut-off last letter
-        plain = used == "windows-1252" and data.isascii()
-        if plain or used in ("utf-8", "utf-8-sig"):
-            lines = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            return lines, "ascii" if plain else used, []
+    # chardet has checked all but a cut-off last letter.
+    if not encoding and used.startswith("utf-8") and data[-1:].isascii():
+        lines = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return lines, used, []
     blocks, used, notes = _text(data, used, not encoding, progress)
     return b"".join(map(str.encode, blocks)), used, notes
 
@@ -72,8 +76,6 @@ def _text(data: bytes, used: str, detected: bool, progress: Progress) -> Text:
     if any("\ufffd" in block for block in blocks):
         notes.append(f"Some characters are damaged, or are not {used}.")
     elif detected and not used.startswith("utf"):
-        if all(block.isascii() for block in blocks):
-            return Text(blocks, "ascii", [])
         notes.append(f"It was read as {used}. If letters look wrong, choose another encoding.")
     return Text(blocks, used, notes)
 

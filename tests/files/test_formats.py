@@ -3,6 +3,7 @@ import zipfile
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from fpdf import FPDF
@@ -47,6 +48,27 @@ def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
         [damaged, File("b.txt", "Утро".encode("utf-16"))], unclear_encoding="utf-8"
     )
     assert corpus.word_counts["утро"] == 21 and "damaged" in corpus.notes[0]
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "Als die Frau am Morgen aus dem Haus ging, lag noch Nebel über dem Fluß. Sie hatte die "
+        "ganze Nacht nicht geschlafen und wollte nun zu ihrer Schwester in die Stadt fahren. Der "
+        "Zug kam später als sonst, und auf dem Bahnsteig standen nur wenige Leute, die sich nicht "
+        "ansahen. Ein alter Mann erzählte von seinem Garten, aber niemand hörte ihm zu. ",
+        "When the woman left the house in the morning, there was still a fog on the river. She "
+        "hadn’t slept all night, and now she wanted to go and see her sister in the town. The "
+        "train was later than usual, and there were only a few people waiting for it. “It’s "
+        "going to rain,” said an old man, but nobody was listening to him at the time. ",
+    ],
+    ids=["German", "English"],
+)
+def test_a_damaged_byte_among_few_accents_is_not_taken_for_a_legacy_encoding(paragraph):
+    book = paragraph * 90
+    assert decode.decode(book.encode("cp1252")) == book
+    with pytest.raises(Unclear):
+        decode.decode(book.encode() + b"\xe9 " + paragraph.encode())
 
 
 def test_a_latin_1_label_means_windows_1252():
@@ -170,6 +192,29 @@ def test_docx_breaks_readings_and_hidden_text():
     found = content("a.docx", data)
     assert found.blocks[0].split() == ["one", "two", "茶", "box"] * 2
     assert found.headings == ["one", "one"]
+
+
+def test_docx_text_that_a_style_hides():
+    document, out = docx.Document(), io.BytesIO()
+    document.styles.add_style("Aside", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    for name, base, hidden in ("Key", None, True), ("Hint", "Key", None), ("Open", "Key", False):
+        style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.font.hidden = base and document.styles[base], hidden
+        document.add_paragraph(name, name)
+    document.paragraphs[-1].add_run(" secret", "Aside")
+    document.paragraphs[-1].add_run(" text")
+    document.save(out)
+    assert text_in("a.docx", out.getvalue()) == "Open text"
+
+
+def test_an_rtf_link_gives_only_its_text():
+    link = rb'{\rtf1 See {\field{\*\fldinst{HYPERLINK "tea.org/green"}}{\fldrslt{our tea}}}.}'
+    assert text_in("a.rtf", link) == "See our tea."
+
+
+def test_slides_with_no_text_are_not_called_damaged():
+    with pytest.raises(InputError, match="has no text"):
+        read_corpus(File("a.pptx", zipped({"ppt/presentation.xml": "<presentation/>"})))
 
 
 def test_slides_opendocument_and_rtf():

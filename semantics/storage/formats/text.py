@@ -30,7 +30,7 @@ def blocks_of_lines(file: Any, encoding: str | None) -> Iterator[bytes]:
     """Whole lines in UTF-8 that end in "\\n"."""
     head = file.read(BLOCK)
     file.seek(0)
-    encoding = checked(encoding or find_encoding(head, whole=False), head)
+    encoding = checked(encoding or find_encoding(head), head)
     text = io.TextIOWrapper(file, encoding, "replace")
     start = text.read(1).removeprefix("\ufeff")
     while block := start + text.read(BLOCK) + text.readline(8 * BLOCK):
