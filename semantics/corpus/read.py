@@ -12,7 +12,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.corpus.prepare import PrepareOptions, mend_hyphens, without_lines
 from semantics.corpus.sentences import Texts
 from semantics.corpus.tokens import TokenOptions
-from semantics.errors import InputError
+from semantics.files.choose import one_file
 from semantics.files.conllu import join_parses
 from semantics.files.metadata import as_text, edited, joined
 from semantics.files.reading import ReadOptions, read_documents
@@ -107,18 +107,14 @@ def _table(source: Source | pd.DataFrame, encoding: str | None) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         table = source if isinstance(source.index, pd.RangeIndex) else source.reset_index()
         return table.rename(columns=str).apply(as_text)
-    if not isinstance(source, File):
-        path = Path(source).expanduser()
-        if not path.is_file():
-            raise InputError(f"There is no file “{path}”. Check the path of the metadata.")
-        source = File(path.name, path.read_bytes())
+    file = one_file(source, DEFAULT.text_bytes)
     try:
-        return read_table(source.name, source.data, header=True)
+        return read_table(*file, header=True)
     except Unclear as error:
         if encoding is None and "encoding" in error.choices:  # `encoding` is for the texts
             error.choices = {"unclear_encoding": error.choices["encoding"]}
             raise
-        return read_table(source.name, source.data, encoding=encoding, header=True)
+        return read_table(*file, encoding=encoding, header=True)
 
 
 def _name(source: Source) -> str:

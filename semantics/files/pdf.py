@@ -6,6 +6,7 @@ Pictures of text are not read: there is no character recognition.
 import re
 import threading
 from collections import Counter
+from contextlib import closing
 from itertools import pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -51,21 +52,15 @@ def pdf_text(
 def _pages(data: bytes, most: int, progress: Progress) -> list[list[Line]]:
     import pypdfium2 as pdfium
 
-    pages, size = [], 0
+    pages: list[list[Line]] = []
+    size = 0
     try:
-        with LOCK:
-            document = pdfium.PdfDocument(data)
-            count = len(document)
-        try:
-            for index in range(count):
-                progress(index / count, "Reading pages")
-                with LOCK:
-                    pages.append(_lines(page := document[index]))
-                    page.close()
+        with LOCK, closing(pdfium.PdfDocument(data)) as document:
+            for page in document:
+                progress(len(pages) / len(document), "Reading pages")
+                pages.append(_lines(page))
+                page.close()
                 check_size(size := size + sum(len(line.text) for line in pages[-1]), most)
-        finally:
-            with LOCK:
-                document.close()
     except pdfium.PdfiumError as error:
         if "password" in str(error).lower():
             raise InputError("It is locked with a password. Save a copy without one.") from None

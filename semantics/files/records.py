@@ -18,7 +18,7 @@ from semantics.files.unpack import check_size
 from semantics.progress import Progress, silent
 
 GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")  # between two values
-AS_WRITTEN: dict[str, Any] = {"strict": False, "parse_int": str, "parse_float": str}
+LINES = re.compile(r'^[{"].*[}"],?[ \t]*\n\s*^[{"]|\A\[.*\]\n\[', re.M)  # each holds a value
 MAX_COLUMNS = 200  # past this, the keys are data rather than field names
 
 
@@ -83,44 +83,30 @@ def read_parquet(data: bytes, most: int, progress: Progress) -> tuple[pd.DataFra
 
 def _values(text: str, progress: Progress) -> tuple[list[Any], list[str]]:
     """Every top-level value. Where each has its own line, a broken one spoils only that line."""
-    decoder = json.JSONDecoder(**AS_WRITTEN)
-    if not re.search(r'^[{"].*[}"],?[ \t]*\n\s*^[{"]|\A\[.*\]\n\[', text[:1_000_000], re.M):
-        try:
-            return _all_values(_counting_decoder(text.count("{"), progress), text), []
-        except json.JSONDecodeError as error:
+    try:
+        return _all_values(_counting_decoder(text, progress), text), []
+    except json.JSONDecodeError as error:
+        if not LINES.search(text[:1_000_000]):
             raise InputError(
                 f"It is not valid JSON at line {error.lineno:,}, column {error.colno:,} "
                 f"({error.msg}). Correct it there, or export the file again."
             ) from None
-    check_rows(text.count("\n{") - 1)
-    values: list[Any] = []
-    broken = []
-    lines = text.split("\n")
-    for number, line in enumerate(lines, 1):
+    decoder, values, broken = _counting_decoder(text, progress), [], []
+    for number, line in enumerate(text.split("\n"), 1):
         try:
             values += _all_values(decoder, line)
         except json.JSONDecodeError:
             broken.append(number)
-        if number % 10_000 == 0:
-            check_rows(len(values))
-            progress(number / len(lines) / 2, "Reading records")
-    if broken and text.lstrip()[:2] in ("[\n", "{\n") and text.rstrip()[-2:] in ("\n]", "\n}"):
-        try:  # one value after all, laid out with no indentation
-            return _all_values(decoder, text), []
-        except json.JSONDecodeError:
-            pass
-    if not broken:
-        return values, []
     return values, [
         f"Lines that are not valid JSON were left out ({len(broken):,}; "
         f"the first is line {broken[0]:,})."
     ]
 
 
-def _counting_decoder(objects: int, progress: Progress) -> json.JSONDecoder:
+def _counting_decoder(text: str, progress: Progress) -> json.JSONDecoder:
     """A decoder that reports progress, and stops as soon as too many objects are of one kind."""
     kinds: Counter[str] = Counter()
-    done = itertools.count(1)
+    done, objects = itertools.count(1), text.count("{")
 
     def count(record: dict[str, Any]) -> dict[str, Any]:
         kinds[kind := next(iter(record), "")] += 1
@@ -129,7 +115,7 @@ def _counting_decoder(objects: int, progress: Progress) -> json.JSONDecoder:
             progress(seen / objects / 2, "Reading records")
         return record
 
-    return json.JSONDecoder(object_hook=count, **AS_WRITTEN)
+    return json.JSONDecoder(object_hook=count, strict=False, parse_int=str, parse_float=str)
 
 
 def _all_values(decoder: json.JSONDecoder, text: str) -> list[Any]:

@@ -13,7 +13,6 @@ from statistics import median
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from semantics.errors import InputError
 from semantics.files.decode import as_utf8
@@ -199,9 +198,7 @@ class TableReader:
                     mended.append(line)
                 kept[line] = cells[:width] + [""] * (width - len(cells))
             if kept:
-                columns = [pa.array(c, pa.large_string()) for c in zip(*kept.values(), strict=True)]
-                frame = pa.table(columns, list(map(str, range(width)))).to_pandas()
-                yield frame.set_axis(list(kept)).set_axis(range(width), axis=1)
+                yield pd.DataFrame.from_dict(kept, "index", dtype="str")
 
 
 def _prose_column(rows: list[Row], width: int) -> int | None:
