@@ -8,7 +8,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from pages.ui import output
+import semantics
+from pages.ui import output, state
+from semantics.corpus import samples
 from semantics.paths import APP
 from semantics.web import snippets, warm
 from semantics.web.server import queue
@@ -86,6 +88,11 @@ class Visitor:
         return len(snippets_shown)
 
 
+def sample_corpus(name, **options):
+    """For code snippets, which would each read the same two million words again."""
+    return samples.sample_corpus(name, **options) if options else state.sample(name)
+
+
 @pytest.fixture
 def visitor(monkeypatch, tmp_path):
     person, share = Visitor(), output.share
@@ -103,5 +110,6 @@ def visitor(monkeypatch, tmp_path):
         monkeypatch.setattr(f"streamlit.{module}.get_main_script_directory", lambda _: str(APP))
     # Each AppTest would look through every installed package for components. Ours are inline.
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+    monkeypatch.setattr(semantics, "sample_corpus", sample_corpus)
     monkeypatch.chdir(tmp_path)
     return person

@@ -132,7 +132,9 @@ def test_every_view(visitor, page):
     for kind in KINDS:
         visitor.workspace = open_workspace(None)
         space = space_of(kind) and visitor.use(space_of(kind))
-        inputs = {"Space": kind, "Corpus": space and space.corpus and space.corpus.name}
+        text = space and (space.corpus or corpus("table.csv"))  # or else the large samples
+        visitor.workspace.active_corpus = text and visitor.workspace.add_corpus(text)
+        inputs = {"Space": kind, "Corpus": text and text.name}
         views = views or visitor.open(page).session_state["_frame"].views or [None]
         for view in views:
             if (view, *map(inputs.get, draws_on.get(view, inputs))) in seen:

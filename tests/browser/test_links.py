@@ -1,0 +1,72 @@
+"""Every view's own link gives the same screen in a fresh page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from app import PAGES
+from benchmarks.driver import settle
+
+SCREEN = """() => {
+  const main = document.querySelector("[data-testid=stMain]") ?? document.body;
+  const controls = [...main.querySelectorAll('input, textarea, [role=radio]')];
+  return [main.innerText, controls.map((c) => [c.value, c.checked, c.ariaChecked].join())];
+}"""
+
+
+@pytest.fixture(scope="module")
+def student(browser, server, planted):
+    """A browser whose latest text and model are small, so that every view is quick."""
+    table = planted.metadata.assign(text=[planted.text(i) for i in range(len(planted.metadata))])
+    file = {
+        "name": "farm.csv",
+        "mimeType": "text/csv",
+        "buffer": table.to_csv(index=False).encode(),
+    }
+    with browser.new_context(base_url=server.url) as context:
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        page.goto("/corpus")
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.get_by_role("button", name="Rename")).to_be_visible()
+        page.get_by_role("button", name="Build vectors").click()
+        page.wait_for_url("**/map*")
+        page.close()
+        yield context
+
+
+def open_view(page, name):
+    bar = page.locator(".st-key-views")
+    if not (tab := bar.get_by_role("radio", name=name, exact=True)).count():
+        bar.get_by_role("button", name="More").click()
+        page.get_by_role("menuitem", name=name, exact=True).click()
+    elif not tab.is_checked():
+        tab.click()
+    expect(tab).to_be_checked()
+    settle(page)
+
+
+def view_names(page):
+    bar = page.locator(".st-key-views")
+    names = bar.get_by_role("radio").all_inner_texts()
+    if (more := bar.get_by_role("button", name="More")).count():
+        more.click()
+        expect(page.get_by_role("menuitem").first).to_be_visible()
+        names += page.get_by_role("menuitem").all_inner_texts()
+        page.keyboard.press("Escape")
+    return names
+
+
+@pytest.mark.parametrize("address", [name for group in PAGES.values() for name in group][1:])
+def test_a_link_gives_the_same_screen(student, address):
+    with student.new_page() as page, student.new_page() as fresh:
+        page.goto(f"/{address}")
+        settle(page)
+        for name in view_names(page) or [None]:
+            if name:
+                open_view(page, name)
+            fresh.goto(page.url)
+            for _ in range(100):  # both draw their figures a moment after their scripts end
+                if (seen := fresh.evaluate(SCREEN)) == page.evaluate(SCREEN):
+                    break
+                page.wait_for_timeout(150)
+            assert seen == page.evaluate(SCREEN), page.url
