@@ -32,9 +32,9 @@ def test_example_runs(name, tmp_path, monkeypatch):
 def test_links_lead_somewhere():
     addresses = {name for group in PAGES.values() for name in group}
     for path, text in TEXT.items():
-        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        for target in re.findall(r"\]\((?!http|/)([^)#]+)", text):
             assert (path.parent / target).exists(), f"{path.name}: {target}"
-        for link in re.findall(r"`(/\w+[^`]*)`", text):
+        for link in re.findall(r"(?:`|\]\()(/\w+[^`)]*)", text):
             assert urlsplit(link).path[1:] in addresses, f"{path.name}: {link}"
 
 

@@ -21,6 +21,7 @@ def word_axis(names: Sequence[Any], **more: Any) -> dict[str, Any]:
 def bars(names: Sequence[Any], values: Any, title: str, *, digits: str = ".2f") -> go.Figure:
     """Horizontal bars, the first on top. Negative values take a second color."""
     values = np.asarray(values, float)
+    room = 0.15 * np.nanmax(np.abs(values)) if (values < 0).any() else 0  # for a short bar's label
     trace = go.Bar(
         x=values,
         y=list(range(len(values))),
@@ -34,7 +35,7 @@ def bars(names: Sequence[Any], values: Any, title: str, *, digits: str = ".2f") 
     return theme.figure(
         [trace],
         height=90 + 28 * min(len(values), 60),
-        xaxis_title=plain(title),
+        xaxis={"title": plain(title), "autorangeoptions": {"include": -room}},
         yaxis=word_axis(names, autorange="reversed"),
     )
 
