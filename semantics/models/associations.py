@@ -5,7 +5,7 @@ counts of each word's strongest contexts.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -89,12 +89,23 @@ def _stored(space: Space, rows: Sequence[int]) -> np.ndarray:
 
 
 def _counted(corpus: Corpus, words: list[str], s: ModelSettings) -> tuple[np.ndarray, np.ndarray]:
-    """The words' row and each column's total, from a table of two rows: theirs, and all others."""
-    from semantics._fast.windows import count_rows  # loads numba
-
+    """The words' row, and each column's total. The corpus keeps what all words have in common."""
     assert s.window and s.distance
-    size, text = Task(corpus, s).size, counting.subsampled(corpus, s.subsample, s.seed)
-    theirs = np.isin(np.arange(size), [corpus.index.get(word, -1) for word in words])
-    weights = counting.distance_weights(s.window, s.distance)
-    table = count_rows(text.ids, text.starts, theirs.astype(int), weights, counting.STEPS[s.side])
-    return table[1:].sum(axis=0), table.sum(axis=0) + s.add_k * size
+    size, weights = Task(corpus, s).size, counting.distance_weights(s.window, s.distance)
+    settings, text, totals = corpus.cache.get("associations", (None, None, None))
+    if settings != s:
+        from semantics._fast.windows import count_rows  # loads numba
+
+        text, one_row = counting.subsampled(corpus, s.subsample, s.seed), np.zeros(size, int)
+        table = count_rows(text.ids, text.starts, one_row, weights, counting.STEPS[s.side])
+        corpus.cache["associations"] = s, text, (totals := table.sum(axis=0) + s.add_k * size)
+    row = np.zeros(size)
+    for word in {corpus.index.get(word, size) for word in words}:
+        places = np.flatnonzero(text.ids == word) if word < size else np.zeros(0, int)
+        ends = np.searchsorted(text.starts, places, "right")
+        first, last = text.starts[ends - 1], text.starts[ends]
+        for step, (distance, weight) in product(counting.STEPS[s.side], enumerate(weights, 1)):
+            near = places + step * distance
+            met = text.ids[near[(near >= first) & (near < last)]]
+            np.add.at(row, met[met < size], weight)
+    return row, totals

@@ -74,7 +74,7 @@ def pair_lines(space: Space, first: str, second: str) -> dict[str, pd.DataFrame]
     for context in shared_contexts(space, first, second, 20)["context"]:
         each = [_in_context(space, uses, context) for uses in apart]
         if all(map(len, each)):
-            found[context] = pd.concat([_lines(space, uses, 1) for uses in each])
+            found[context] = _lines(space, np.array([uses[0] for uses in each]), 2)
         if len(found) == 2:
             break
     together = _near(space, places[0], second)
@@ -114,7 +114,8 @@ def _lines(space: Space, places: np.ndarray, n: int) -> pd.DataFrame:
 def _places(space: Space, word: str) -> np.ndarray:
     corpus = _text(space)
     ids = [corpus.index.get(space.words[row], -1) for row in space.rows(word)]
-    return concordance.spread(np.flatnonzero(np.isin(corpus.ids, ids)), 50_000)
+    theirs = np.isin(corpus.ids, np.array(ids, np.int32), kind="sort")  # quickest for a few
+    return concordance.spread(np.flatnonzero(theirs), 50_000)
 
 
 def _text(space: Space) -> Corpus:
