@@ -40,6 +40,7 @@ function fit(root) {
 }
 
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+  if (ArrayBuffer.isView(data)) data = JSON.parse(new TextDecoder().decode(data));
   const both = (mounted[data.key] ??= {});
   const root = parentElement.querySelector(".atlas");
   const send = (asked) => setStateValue("asked", asked);

@@ -41,8 +41,9 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
         else:
             address.change(**{key: find or ("" if example else None)}, lasso=lasso, at=at)
 
-    data = atlas.map_data()
-    data |= {"key": key, "digest": zlib.crc32(json.dumps(data).encode())}
+    # As bytes, since Streamlit would write a dict as JSON twice more.
+    data = json.dumps(atlas.map_data() | {"key": key}).encode()
+    data = b'{"digest": %d, %b' % (zlib.crc32(data), memoryview(data)[1:])
     scene = {
         "key": key,
         "alone": alone,
