@@ -10,6 +10,7 @@ import json
 import logging
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -31,6 +32,7 @@ _TABLE = re.compile(
 )
 _NUMBERS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _HEADER_BYTES = 20_000_000
+_broken: set[Path] = set()  # not tried again until their folder changes, and with it their path
 
 
 class Files(Protocol):
@@ -111,16 +113,22 @@ def stored_tables(library: Path | None = None) -> list[Path]:
     paths = sorted(hub.folder().glob(f"*/*/*{model_file.SUFFIX}"))
     for tokenizer in sorted(library.rglob(hub.TOKENIZER)) if library else []:
         source = tokenizer.parent
-        try:
+        with suppress(OSError):  # it is being moved
             state = [(file, file.stat().st_mtime_ns) for file in sorted(source.iterdir())]
             digest = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
             path = hub.folder() / "library" / digest / "table" / f"{source.name}{model_file.SUFFIX}"
-            if not path.exists():
-                _store(pretrained(source), path)
-            paths.append(path)
-        except (InputError, OSError) as error:
-            logging.getLogger(__name__).warning("Left out %s: %s", source, error)
+            if path.exists() or (path not in _broken and _convert(source, path)):
+                paths.append(path)
     return paths
+
+
+def _convert(source: Path, path: Path) -> bool:
+    try:
+        _store(pretrained(source), path)
+    except InputError as error:
+        logging.getLogger(__name__).warning("Left out %s: %s", source, error)
+        _broken.add(path)
+    return path not in _broken
 
 
 def _store(space: Space, path: Path) -> None:

@@ -126,13 +126,14 @@ def test_damaged_folders(tmp_path, file, end, message):
         pretrained(folder_of(files | {file: files[file][:end]}, tmp_path / "tiny"))
 
 
-def test_a_library_folder_is_converted_once(tmp_path):
+def test_a_library_folder_is_converted_once(tmp_path, caplog):
     folder_of(model_files(), tmp_path / "library" / "tiny")
     folder_of({"tokenizer.json": b"{}"}, tmp_path / "library" / "pickled")
     [path] = token_table.stored_tables(tmp_path / "library")
     written = path.stat().st_mtime_ns
     assert token_table.stored_tables(tmp_path / "library") == [path] and path.stem == "tiny"
     assert path.stat().st_mtime_ns == written and not token_table.stored_tables()
+    assert caplog.text.count("Left out") == 1
 
 
 def test_only_the_table_is_fetched_from_one_revision_and_once(server):

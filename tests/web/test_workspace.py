@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import semantics
 from semantics import InputError, Space
 from semantics.paths import APP
 from semantics.storage import model_file
@@ -23,6 +24,7 @@ from semantics.web.cache import MISSING, RESULTS
 from semantics.web.folder import tidy
 from semantics.web.hosting import hosting
 from semantics.web.workspace import open_workspace
+from tests.storage.test_token_table import folder_of, model_files
 
 pytestmark = pytest.mark.usefixtures("restart")
 
@@ -261,3 +263,14 @@ def test_the_library_is_shared_read_only_and_held_once(restart, tmp_path, monkey
     block(name="replaced").save(shelf / "Week 1.semantics")
     assert bo.model("week-1").words == ["a", "b"] and ada.model(key).corpus is None
     assert RESULTS.get(("map", "week-1")) is MISSING
+
+
+def test_pretrained_folders_and_downloaded_tables_are_listed_for_everyone(restart, tmp_path):
+    folder = folder_of(model_files(), tmp_path / "library" / "tiny")
+    (downloaded := tmp_path / "hub" / "org--small" / "0a1b").mkdir(parents=True)
+    semantics.pretrained(folder).save(downloaded / "org--small.semantics")
+    restart(library=folder.parent)
+    ada = open_workspace("ada")
+    listed = {e.key: (e.about["origin"], e.shared) for e in ada.models()}
+    assert listed == dict.fromkeys(["tiny", "org--small"], ("pretrained", True))
+    assert ada.model("tiny").words == ada.model("org--small").words
