@@ -1,13 +1,14 @@
 """A class of 100 on one real server, on loopback, with the bounds for a class, for 20 minutes.
 
-    python -m benchmarks.classroom CORPUS [--visitors N] [--minutes N] [--novel FILE]
+    python -m benchmarks.classroom CORPUS [--visitors N] [--minutes N] [--pause S] [--novel FILE]
 
 - Two ask for the largest skip-gram on CORPUS, halve its epochs until it is accepted, and repeat.
 - One uploads a workbook of 1 MB whose cells hold 6 GB of text, every minute.
 - One uploads a small text every 15 s. Its time to the finished page bounds a small job's wait.
 - Three in ten upload a novel and build from it, all at the same moment, once in each quarter.
 - Everyone else, and those 30 in between, makes a query every 10 s, always with a new word: half
-  ask for neighbors, three in ten an analogy, one colors the atlas, and one maps a list, a job.
+  ask for neighbors with lines of the text (a job), three in ten an analogy, one colors the atlas,
+  and one maps a list (a job). Nothing is cached on their side, so the atlas is sent each time.
 
 A query's time runs from the message that a browser would send until the page and its jobs end.
 Memory is the resident size of the server and all its workers.
@@ -35,7 +36,6 @@ from benchmarks.measure import Row
 from benchmarks.visitor import Tab, tab
 from semantics.web.hosting import FOR_A_CLASS, MB
 
-PAUSE = 10  # seconds between one visitor's queries
 QUERIES = {  # name: its share in ten, its page, and the query for a word and ten others
     "neighbors": (5, "neighbors", {"word": "{word}"}),
     "analogy": (3, "analogies", {"c": "{word}"}),
@@ -51,6 +51,7 @@ class Lesson:
     words: list[str]
     novel: bytes
     length: float  # seconds
+    pause: float  # seconds between one visitor's queries
     start: float = field(default_factory=time.monotonic)
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: list[str] = field(default_factory=list)
@@ -70,13 +71,13 @@ class Lesson:
         self.errors += t.problems or [f"{name}: no “{expected}”"] * (not t.shows(expected))
 
     async def browse(self, t: Tab, draw: random.Random, until: float | None = None) -> None:
-        due = self.now + draw.uniform(0, PAUSE)
+        due = self.now + draw.uniform(0, self.pause)
         while due < (until or self.length):
             await asyncio.sleep(due - self.now)
             [name] = draw.choices(list(QUERIES), [share for share, _, _ in QUERIES.values()])
             word, *others = draw.sample(self.words, 11)
             await self.timed(name, t, ask(t, name, word, others), word)
-            due = max(due + PAUSE + draw.uniform(-1, 1), self.now)
+            due = max(due + self.pause + draw.uniform(-1, 1), self.now)
 
     async def read_novels(self, t: Tab, draw: random.Random) -> None:
         for quarter in range(4):
@@ -196,12 +197,17 @@ def prepare(path: Path, library: Path) -> tuple[list[str], bytes]:
 
 
 def run(
-    corpus: Path, visitors: int = 100, minutes: float = 20, novel: Path | None = None
+    corpus: Path,
+    visitors: int = 100,
+    minutes: float = 20,
+    pause: float = 10,
+    novel: Path | None = None,
 ) -> list[Row]:
     with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as library:
         words, text = prepare(corpus, Path(library))
         with Server(Path(data), library=library, **FOR_A_CLASS) as server:  # type: ignore[arg-type]
-            lesson = Lesson(server, words, novel.read_bytes() if novel else text, 60 * minutes)
+            text = novel.read_bytes() if novel else text
+            lesson = Lesson(server, words, text, 60 * minutes, pause)
             asyncio.run(lesson.give(visitors))
     seconds, errors = lesson.seconds, lesson.errors
     pages = [name for name in QUERIES if seconds[name]]
@@ -213,11 +219,12 @@ def run(
         "medians: " + ", ".join(f"{page} {np.median(seconds[page]):.2f} s" for page in pages),
         "memory by quarter, median and peak: "
         + ", ".join(f"{np.median(part):,.0f} and {part.max():,.0f} MB" for part in quarters),
+        "under 1 s: " + ", ".join(f"{p} {np.mean(np.less(seconds[p], 1)):.0%}" for p in pages),
         f"{lesson.refusals} builds refused or ended",
         f"long builds under way {lesson.long_seconds / 2 / lesson.length:.0%} of the time",
         f"{len(errors)} errors {' '.join(list(dict.fromkeys(errors))[:5])}".strip(),
     ]
-    job = f"Class of {visitors} for {minutes:g} min"
+    job = f"Class of {visitors} for {minutes:g} min, each asking every {pause:g} s"
     target = "under 1 s, no errors, level memory"
     slow = float(np.percentile(times, 95))
     rows = [Row(f"{job}: 95th percentile of a query", slow, None, target, "; ".join(notes))]
@@ -238,5 +245,6 @@ if __name__ == "__main__":
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--visitors", type=int, default=100)
     parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--pause", type=float, default=10, help="Seconds between one's queries.")
     parser.add_argument("--novel", type=Path, help="Default: the first 120,000 words of CORPUS.")
     print(*run(**vars(parser.parse_args())), sep="\n")

@@ -20,7 +20,7 @@ from semantics.web import kept
 from semantics.web.cache import MISSING, RESULTS, key_of
 from semantics.web.calls import Call, named_build
 from semantics.web.hosting import hosting
-from semantics.web.job import QUICK, Job, check_fits, duration
+from semantics.web.job import QUICK, Job, Stopped, check_fits, duration
 from semantics.web.server import queue
 from semantics.web.workspace import Workspace
 
@@ -41,10 +41,11 @@ def compute(
     """What the call returns. Until it has, the page shows its progress here and goes no further.
 
     The result is shared, so do not change it. With `button`, the work waits for a click.
-    `estimate` is in seconds. An error of a kind that pages tell apart is raised here.
+    `estimate` is in seconds. The function's own errors are raised here.
     """
     key, owner = key_of(function, args, keywords), state.workspace().owner
-    kind = getattr(getattr(function, "func", function), "__qualname__", label)
+    new = Job(owner, key, label, Call(function, args, keywords), partial(_share, key))
+    new.estimate, new.shared, new.page, kind = estimate, True, _screen(), new.kind
     latest: dict[str, Job] = st.session_state.setdefault("_latest", {})
     job = next((job for job in queue().active(owner) if job.key == key), latest.get(kind))
     ours = job if job and job.key == key else None
@@ -55,6 +56,8 @@ def compute(
         slot = st.empty()
         with slot.container():
             if ours and ours.state != "done":
+                if type(ours.error) is InputError:  # its cause may pass, as a network's does
+                    del latest[kind]
                 _explain(ours.error)
                 button = "Try again"
             if button and not controls.action(button, f"start-{kind}", type="primary"):
@@ -62,9 +65,7 @@ def compute(
         slot.empty()
         if job:
             queue().cancel(job)  # its view has moved on
-        ours = Job(owner, key, label, Call(function, args, keywords), partial(_share, key))
-        ours.estimate, ours.shared, ours.page = estimate, True, _screen()
-        ours = queue().add(ours)
+        ours = queue().add(new)
     latest[kind] = ours
     if ours.wait(_PATIENCE):
         if (value := RESULTS.get(key)) is not MISSING:
@@ -137,7 +138,7 @@ def collect() -> None:
         if "corpus" in new and address.get("corpus") and job.page == _screen():
             address.note(corpus=new["corpus"])
         if then and job.state == "done" and job.page == _screen():
-            st.switch_page(f"pages/{then}.py", query_params=new)
+            address.visit(then, new)
 
 
 def panel() -> None:
@@ -179,7 +180,7 @@ def _watched() -> dict[Job, str | None]:
 
 
 def _explain(error: InputError | None) -> None:
-    if error and type(error) is not InputError:
+    if error and not isinstance(error, Stopped):
         raise error.with_traceback(None)
     st.warning(md(error or "Canceled."))
 
@@ -209,8 +210,13 @@ def _follow(job: Job, then: str | None = None) -> None:
     job.wait(_PATIENCE)
 
 
-@st.fragment(run_every=0.4)
 def _watch(jobs: list[Job], place: str = "") -> None:
+    """Each look costs the server a run, so a job that is far from its end is looked at seldom."""
+    away = min(max(queue().position(job) / 8, job.estimate / 30) for job in jobs)
+    st.fragment(_show, run_every=min(max(away, 0.4), 2))(jobs, place)
+
+
+def _show(jobs: list[Job], place: str) -> None:
     if not all(job.active for job in jobs):
         st.rerun()
     for job in jobs:

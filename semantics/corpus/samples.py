@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.read import check_options, prepared
 from semantics.errors import InputError
 from semantics.paths import DATA, gensim_data
 from semantics.progress import Progress, silent
@@ -53,6 +52,8 @@ SAMPLES = {
 
 def sample_corpus(name: str, *, progress: Progress = silent, **options: Any) -> Corpus:
     """One of SAMPLES. It takes the options of `read_corpus`, but for those about files."""
+    from semantics.corpus.read import check_options, prepared  # loads every reader
+
     if name not in SAMPLES:
         raise InputError(f"There is no sample “{name}”. Use one of: {', '.join(SAMPLES)}.")
     check_options(options, "A sample")

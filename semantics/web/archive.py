@@ -17,7 +17,7 @@ from semantics.files.unpack import File
 from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.parts import Reader, Writer, require
-from semantics.web import kept
+from semantics.web import kept, transit
 from semantics.web.hosting import MB, hosting
 from semantics.web.store import DIGEST, KIND, NewFile, StoredFile
 from semantics.web.workspace import MOST_ENTRIES, Workspace
@@ -43,7 +43,7 @@ def pack(workspace: Workspace) -> bytes:
     entries = [e for e in [*workspace.models(), *workspace.corpora()] if not e.shared][::-1]
     files = [file for file in workspace.files.list() if file.kind not in _PRIVATE]
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    with transit.making(size), zipfile.ZipFile(packed, "w") as archive:
         writer = Writer(archive)
         manifest = {
             "format": FORMAT,

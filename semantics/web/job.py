@@ -1,5 +1,6 @@
 """One piece of work for a worker: its call, its state and how long it is."""
 
+import logging
 import secrets
 import threading
 import time
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
 State = Literal["queued", "running", "saving", "done", "failed", "canceled"]
 QUICK, MEDIUM, LONG = range(3)
 LENGTHS = [3, 30]  # seconds at which a job becomes medium, and long
+
+
+class Stopped(InputError):
+    """The server ended the work, so another try may go better."""
 
 
 @dataclass(eq=False)
@@ -50,6 +55,11 @@ class Job:
         return not self._over.is_set()
 
     @property
+    def kind(self) -> str:
+        function = self.call and self.call.function
+        return getattr(getattr(function, "func", function), "__qualname__", self.label)
+
+    @property
     def length(self) -> int:
         return bisect(LENGTHS, max(self.estimate, self.spent - 2 * self.estimate))
 
@@ -70,8 +80,11 @@ class Job:
     def end(self, state: State, error: InputError | None = None) -> None:
         if self.active:
             self.state, self.error, self.stopped = state, error, time.monotonic()
-            if self.ended:
-                self.ended(self)
+            try:
+                if self.ended:
+                    self.ended(self)
+            except Exception:  # it must still give up its place
+                logging.getLogger(__name__).exception("The end of a job was not recorded")
             self.call = self.finish = self.ended = None
             self._over.set()
 

@@ -2,25 +2,29 @@
 
 A job is quick, medium or long, by its estimate or else by the time that it has had. Long jobs may
 fill `builds` workers, medium ones one more, and one more is always left for quick ones. A job that
-outgrows its place goes on until someone needs that place, and then waits to start again.
+outgrows its place goes on until someone needs that place, and then waits to start again. A
+view of a kind that has lately taken only an instant may use yet another worker.
 """
 
 import logging
 import threading
 import time
 from collections.abc import Sequence
+from statistics import median
 
 import psutil
 
 from semantics.errors import InputError
 from semantics.web.calls import Call
 from semantics.web.hosting import MB, hosting
-from semantics.web.job import LENGTHS, LONG, MEDIUM, QUICK, Job
+from semantics.web.job import LENGTHS, LONG, MEDIUM, QUICK, Job, Stopped
 from semantics.web.worker import Worker
 
 _PER_OWNER = 8
 _LOOK = 0.05  # seconds between looks at the workers
 _GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
+_AGING = 50  # seconds for which shorter jobs may pass one that takes a second
+_INSTANT = 0.2  # seconds
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
 _SMALLER = "Use less text or smaller settings."
 
@@ -31,6 +35,7 @@ class JobQueue:
         self._running: dict[Job, Worker] = {}
         self._idle: list[Worker] = []  # the last used is last
         self._rehearsals: Sequence[Call] = ()
+        self._took: dict[str, list[float]] = {}  # the seconds of the latest jobs of each kind
         self._lock = threading.Condition()
         self._watching = False
 
@@ -58,7 +63,7 @@ class JobQueue:
         """With a reason, the job fails, and its owner is told."""
         with self._lock:
             if job.state != "saving":
-                job.end("failed", InputError(reason)) if reason else job.end("canceled")
+                job.end("failed", Stopped(reason)) if reason else job.end("canceled")
 
     def keep_ready(self, rehearsals: Sequence[Call]) -> None:
         """From now on, have a worker in reserve that has made these calls."""
@@ -81,9 +86,14 @@ class JobQueue:
             job.wait(10)
 
     def _waiting(self) -> list[Job]:
-        """Shorter jobs first. Among quick ones, views go first, since they have no estimate."""
+        """Shorter jobs first. Quick ones go by what they will take, less a share of their wait."""
         waiting = [job for job in self._jobs if job.state == "queued"]
-        return sorted(waiting, key=lambda job: (job.length, 0 if job.length else job.estimate))
+        return sorted(
+            waiting, key=lambda j: (j.length, j.asked + _AGING * self._usual(j) * (not j.length))
+        )
+
+    def _usual(self, job: Job) -> float:
+        return job.estimate or median(self._took.get(job.kind, [_INSTANT]))
 
     def _room(self, length: int) -> int:
         """How many more jobs of at least this length may run."""
@@ -100,7 +110,8 @@ class JobQueue:
                 ]
                 if outgrown:
                     self._send_back(min(outgrown, key=lambda o: (o.estimate, -o.started)))
-            if all(self._room(length) > 0 for length in range(job.length + 1)):
+            spare = job.shared and job.length == QUICK and self._usual(job) < _INSTANT
+            if all(self._room(length) + spare > 0 for length in range(job.length + 1)):
                 self._start(job)
         if not self._watching:
             self._watching = True
@@ -114,12 +125,12 @@ class JobQueue:
 
     def _start(self, job: Job) -> None:
         self._idle = [worker for worker in self._idle if worker.alive]
-        ready = [worker for worker in self._idle if worker.ready]
+        ready = sorted((worker for worker in self._idle if worker.ready), key=lambda w: w.free)
         try:
             worker = ready[-1] if ready else Worker(self._rehearsals)
         except (OSError, psutil.Error):
             logging.getLogger(__name__).exception("A worker did not start")
-            return job.end("failed", InputError("The server is overloaded. Try again later."))
+            return job.end("failed", Stopped("The server is overloaded. Try again later."))
         self._idle = [other for other in self._idle if other is not worker]
         self._running[job], worker.idle_since = worker, 0
         job.state, job.started = "running", time.monotonic()
@@ -135,10 +146,12 @@ class JobQueue:
             if self._running.get(job) is worker:
                 logging.getLogger(__name__).exception("A worker broke off")
             worker.end()
-            error = InputError(f"The work broke off, perhaps for lack of memory. {_SMALLER}")
+            error = Stopped(f"The work broke off, perhaps for lack of memory. {_SMALLER}")
         with self._lock:
             if self._running.get(job) is not worker:
                 return
+            if job.active and not error:
+                self._took[job.kind] = [*self._took.get(job.kind, [])[-4:], worker.took]
             finish, job.state = job.finish, "saving" if job.active else job.state
         try:
             if finish and not error:

@@ -75,14 +75,14 @@ def start(
 def failures(workspace: Workspace) -> list[Failure]:
     if not (files := workspace.files.list(KIND)):
         return []
-    running = {job.id for job in queue().active(workspace.owner)}
-    running |= {row["id"] for row in desk.listing(hosting().folder)}  # on another server
+    own = {job.key for job in queue().active(workspace.owner)}
+    running = {row["id"] for row in desk.listing(hosting().folder)}  # on another server
     found = []
     for file in files:
         try:
             record = json.loads(file.read())
             record |= {} if (known := RESULTS.get(record["id"])) is MISSING else known
-            if "message" in record or record["id"] not in running:
+            if "message" in record or (file.name not in own and record["id"] not in running):
                 found.append(_failure(file.name, record, workspace))
         except InputError:
             continue  # it has just ended

@@ -18,6 +18,7 @@ from semantics.corpus.samples import sample_corpus
 from semantics.errors import InputError
 from semantics.limits import Limits
 from semantics.progress import Progress
+from semantics.web.server import queue
 from semantics.web.store import StoredFile
 from semantics.web.workspace import Workspace
 
@@ -101,13 +102,14 @@ def preview(
 def keep(
     old_key: str | None, files: list[StoredFile], workspace: Workspace, new: Corpus
 ) -> list[str]:
-    """Store a corpus with its files. It replaces the visitor's own `old_key`, unless a model needs
-    that one's words, or it has no files and so is the only copy of its text.
+    """Store a corpus with its files. It replaces the visitor's own `old_key`, unless a model or a
+    build needs that one's words, or it has no files and so is the only copy of its text.
     """
     old = workspace.corpus(old_key) if old_key else None  # raises if it was deleted meanwhile
     same = old is not None and _same_tokens(old, new)
     modeled = any(entry.about.get("corpus") == old_key for entry in workspace.models())
-    stays = old is not None and not same and (modeled or not from_the_start(new, files))
+    needed = not same and (modeled or not from_the_start(new, files))
+    stays = old is not None and (needed or _is_built_from(workspace, old))
     if old and same and new.parse is None:
         new.parse = old.parse
     key = workspace.add_corpus(new)
@@ -120,6 +122,12 @@ def keep(
         workspace.files.delete(_kind(old.key))
         workspace.replace_corpus(old.key, new)
     return [key]
+
+
+def _is_built_from(workspace: Workspace, corpus: Corpus) -> bool:
+    calls = [job.call for job in queue().active(workspace.owner) if not job.shared]
+    given = [value for call in calls if call and call.function is not read for value in call.args]
+    return any(isinstance(value, Corpus) and value.key == corpus.key for value in given)
 
 
 def _same_tokens(old: Corpus, new: Corpus) -> bool:

@@ -1,6 +1,7 @@
 """What the web server adds to the pages: visitors' cookies, the job queue and housekeeping."""
 
 import gc
+import importlib
 import logging
 import os
 import threading
@@ -12,12 +13,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from semantics._fast.release import release_memory
+from semantics.storage.model_file import DEFAULT_MODEL
 from semantics.web import desk
 from semantics.web.cache import RESULTS
 from semantics.web.folder import tidy
 from semantics.web.hosting import hosting
 from semantics.web.jobs import JobQueue
-from semantics.web.memory import memory
+from semantics.web.library import library
+from semantics.web.memory import memory, opened
+from semantics.web.transit import Uploads
 from semantics.web.visitors import COOKIE, Visitors
 
 __all__ = ["COOKIE", "middleware", "queue"]
@@ -31,7 +35,7 @@ def queue() -> JobQueue:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(Visitors), Middleware(_with_housekeeping)]
+    return [Middleware(Visitors), Middleware(Uploads), Middleware(_with_housekeeping)]
 
 
 def _with_housekeeping(app: ASGIApp) -> ASGIApp:
@@ -43,10 +47,18 @@ def _with_housekeeping(app: ASGIApp) -> ASGIApp:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         threadpool_limits(1, "blas")
         threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+        threading.Thread(target=_open_first_model, daemon=True).start()
         await app(scope, receive, send)
         queue().stop()
 
     return serve
+
+
+def _open_first_model() -> None:
+    """While the browser loads its scripts."""
+    if entry := library().entries().get(DEFAULT_MODEL):
+        opened(entry)
+    importlib.import_module("semantics.plots.atlas.words")
 
 
 def _keep_house() -> None:

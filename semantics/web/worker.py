@@ -39,7 +39,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join([*sys.path, str(APP)])},
-            start_new_session=True,  # Ctrl+C is for the server
+            process_group=0,  # Ctrl+C is for the server. In a new session, Linux may ignore `nice`.
         )
         assert self._child.stdin and self._child.stdout
         self._pipes = self._child.stdout, self._child.stdin
@@ -49,14 +49,19 @@ class Worker:
         self._began: tuple[float, float] | None = None  # a call, by the clock and the processor
         self._turn = threading.Lock()
         self.idle_since, self.humble, self._ended = 0.0, False, False
+        self.took = 0.0  # what the last call spent
 
     @property
     def alive(self) -> bool:
         return not self._ended and self._child.poll() is None
 
     @property
+    def free(self) -> bool:
+        return not self._turn.locked()
+
+    @property
     def ready(self) -> bool:
-        """Whether a job could start at once. The first rehearsals ever compile for a while."""
+        """Whether a job could start soon. The first rehearsals ever compile for a while."""
         return not (began := self._began) or time.monotonic() - began[0] < _BRIEF
 
     @property
@@ -127,7 +132,7 @@ class Worker:
                     case "progress", done, step, live:
                         progress(done, step, **live)
                     case "ended", value, error, held:
-                        channel.theirs = dict(zip(held, held, strict=True))
+                        channel.theirs, self.took = dict(zip(held, held, strict=True)), self.spent
                         break
         finally:
             channel.ours, self._began = {}, None

@@ -5,6 +5,7 @@ import threading
 import time
 from functools import partial
 
+import numpy as np
 import psutil
 import pytest
 
@@ -12,7 +13,7 @@ import semantics
 from semantics.cli import main
 from semantics.errors import InputError, UnknownWordError
 from semantics.models.costs import Estimate
-from semantics.web import desk, jobs, kept
+from semantics.web import desk, export, jobs, kept, originals
 from semantics.web.calls import Call
 from semantics.web.hosting import FOR_A_CLASS
 from semantics.web.job import Job, check_fits
@@ -79,6 +80,7 @@ class StandIn:
     """Runs the call in the job's thread."""
 
     alive, ready, humble, bytes, spent, idle_since = True, True, False, 0, 0, 0
+    free, took = True, 0
 
     def __init__(self, rehearsals):
         self.ended = threading.Event()
@@ -129,6 +131,35 @@ def test_a_view_that_turns_out_long_makes_way(queue):
     assert [job.state for job in builds + views] == ["running"] * 3 + ["queued"]
     queue.cancel(views[0])
     soon(lambda: views[1].state == "running")
+
+
+def test_a_view_that_takes_an_instant_passes_a_full_house(queue):
+    def view():
+        return queue.add(Job("ada", object(), "", Call(chores.echo), shared=True))
+
+    assert view().wait(60)
+    for owner, seconds in zip("bcde", [999, 999, 9, 2.9], strict=True):
+        assert endless(queue, owner, seconds).state == "running"
+    other = endless(queue, "f", 1)
+    assert view().wait(60) and other.state == "queued"
+
+
+def test_a_corpus_that_is_changed_during_its_first_build_stays_for_the_model(queue, monkeypatch):
+    monkeypatch.setattr(originals, "queue", lambda: queue)
+    ada, text = open_workspace("ada"), ["Cats eat fish. Dogs eat fish."]
+    old = ada.corpus(ada.add_corpus(semantics.Corpus.from_texts(text)))
+    queue.add(Job(ada.owner, 1, "", Call(chores.until, (old,))))
+    originals.keep(old.key, [], ada, semantics.Corpus.from_texts(text))
+    assert ada.model(ada.add_model(semantics.build(old, "ppmi", min_count=1))).corpus is old
+
+
+def test_a_text_export_is_a_job_within_the_hosts_limits(queue, monkeypatch, restart, dense_space):
+    monkeypatch.setattr(export, "queue", lambda: queue)
+    key = (ada := open_workspace("ada")).add_model(dense_space)
+    written = export.exported(ada, key, "word2vec", False)
+    assert written.startswith(b"%d %d\n" % dense_space.vectors.shape)
+    restart(memory_mb=1)
+    assert not export.exportable(semantics.Space(["a"], np.ones((1, 100_000), np.float32)))
 
 
 def test_a_class_that_asks_the_same_has_it_done_once(queue, tmp_path):

@@ -6,10 +6,12 @@ import tomllib
 
 import pytest
 from starlette.datastructures import URL
+from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse
 
 from semantics import limits
 from semantics.paths import APP
+from semantics.web import transit
 from semantics.web.visitors import COOKIE, Visitors
 
 
@@ -90,3 +92,21 @@ def test_a_browser_that_refuses_cookies_makes_one_detour():
         location = dict(sent[0]["headers"]).get(b"location")
         address = location and URL(location.decode())
     assert hosts == ["localhost", "127.0.0.1", "localhost"] and sent[0]["status"] == 200
+
+
+def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatch):
+    async def app(scope, receive, send):
+        await receive()
+
+    def upload(size):
+        async def receive():
+            return {"type": "http.request", "body": bytes(size)}
+
+        asyncio.run(transit.Uploads(app)({"type": "http", "method": "PUT"}, receive, None))
+
+    upload(6_000_000)
+    restart(server_mb=500, job_mb=500)
+    monkeypatch.setattr(transit, "_PATIENCE", 0.01)
+    upload(1_000_000)
+    with pytest.raises(HTTPException, match="busy with other large files"):
+        upload(250_000_000)
