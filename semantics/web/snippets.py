@@ -45,7 +45,7 @@ def open_space(space: Space, variable: str = "space") -> str:
     if space.recipe.get("method") == "pretrained" and "file" in space.recipe:
         return f"{variable} = {call('semantics.pretrained', space.recipe['file'])}"
     load = call("semantics.load", file_name(space))
-    return f"{variable} = {load}  # download it on the Models page"
+    return f"{variable} = {load}  # the file that the Models page downloads"
 
 
 def build_space(space: Space) -> str:

@@ -14,13 +14,14 @@ from semantics.plots.theme import CONFIG
 from semantics.web.report.outline import Item, Report, View
 
 _ROWS = 25  # of a table are shown; the rest fold away
+_KEYS = ("model", "corpus", "at", "lasso", "only", "unsaved")  # in a link, but not for people
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2127; max-width: 700px; margin: 2rem auto;
   padding: 0 1rem; overflow-wrap: break-word; }
 h2 { margin: 2rem 0 0.4rem; font-size: 1.25rem; break-after: avoid; }
 p, pre { white-space: pre-wrap; }
 pre { background: #f3f5f7; padding: 0.6rem; font-size: 0.8rem; }
-small { color: #525a65; }
+small { display: block; color: #525a65; break-after: avoid; }
 .note { border-left: 3px solid #176ba8; padding-left: 0.8rem; }
 .rows { overflow-x: auto; }
 .figure, pre, tr { break-inside: avoid; }
@@ -85,7 +86,7 @@ def _heading(report: Report, item: Item) -> list[str]:
 
 def _origin(view: View) -> str:
     url = urlsplit(view.link)
-    asked = [f"{name}: {value}" for name, value in parse_qsl(url.query) if name != "model"]
+    asked = [f"{name}: {value}" for name, value in parse_qsl(url.query) if name not in _KEYS]
     return " · ".join([*view.sources, f"page: {url.path}", *asked])
 
 
