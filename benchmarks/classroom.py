@@ -11,7 +11,8 @@
   and one maps a list (a job). Nothing is cached on their side, so the atlas is sent each time.
 
 A query's time runs from the message that a browser would send until the page and its jobs end.
-Memory is the resident size of the server and all its workers.
+Memory is the resident size of the server and all its workers, with libraries' files counted once.
+The class comes 30 s after the teacher has opened each page.
 """
 
 import argparse
@@ -130,8 +131,7 @@ class Lesson:
         server = psutil.Process(self.server.process.pid)
         while self.now < self.length:
             with suppress(psutil.NoSuchProcess):
-                tree = [server, *server.children(recursive=True)]
-                self.memory.append(sum(p.memory_info().rss for p in tree) / MB)
+                self.memory.append(resident(server) / MB)
             await asyncio.sleep(0.2)
 
     async def give(self, visitors: int) -> None:
@@ -141,7 +141,7 @@ class Lesson:
                 await teacher.settle()
             for page in ("corpus", "models"):
                 await teacher.open(page)
-        await asyncio.sleep(5)
+        await asyncio.sleep(30)
         self.start = time.monotonic()
         roles: list[Callable[..., Awaitable[None]]] = [self.build_largest] * 2
         roles += [self.bring_workbook, self.bring_notes, *[self.read_novels] * (visitors * 3 // 10)]
@@ -155,6 +155,12 @@ async def ask(t: Tab, name: str, word: str, others: list[str]) -> None:
     _, page, query = QUERIES[name]
     filled = {key: text.format(word=word, others=", ".join(others)) for key, text in query.items()}
     await t.open(page, model="class", **filled)
+
+
+def resident(server: psutil.Process) -> int:
+    used = [process.memory_info() for process in [server, *server.children(recursive=True)]]
+    shared = [getattr(one, "shared", 0) for one in used]
+    return sum(one.rss for one in used) - sum(shared) + max(shared)
 
 
 def workbook() -> bytes:

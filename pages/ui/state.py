@@ -39,7 +39,8 @@ def space() -> Space:
         address.note(model=key)
         with page.header:
             controls.select("Model", names, "model", key, width=480)
-        page.used[key] = workspace().model(key)
+        page.used[key] = model = workspace().model(key)
+        return model
     return workspace().model(key)
 
 

@@ -94,6 +94,11 @@ class Hosting(Settings):
     )
 
     @property
+    def is_class(self) -> bool:
+        """Whether jobs have an allowance of their own, since others need the server too."""
+        return bool(self.job_mb)
+
+    @property
     def server_bytes(self) -> int:
         return self.server_mb * MB if self.server_mb else int(0.8 * _MACHINE_BYTES)
 

@@ -26,6 +26,7 @@ _GRACE = 1  # seconds in which a canceled quick job may end, which saves its wor
 _AGING = 50  # seconds for which shorter jobs may pass one that takes a second
 _INSTANT = 0.2  # seconds
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
+_LIBRARIES = 150 * MB  # that only workers load
 _SMALLER = "Use less text or smaller settings."
 
 
@@ -66,7 +67,7 @@ class JobQueue:
                 job.end("failed", Stopped(reason)) if reason else job.end("canceled")
 
     def keep_ready(self, rehearsals: Sequence[Call]) -> None:
-        """From now on, have a worker in reserve that has made these calls."""
+        """From now on, have workers in reserve that have made these calls."""
         with self._lock:
             self._rehearsals = rehearsals
             self._advance()
@@ -127,7 +128,8 @@ class JobQueue:
         self._idle = [worker for worker in self._idle if worker.alive]
         ready = sorted((worker for worker in self._idle if worker.ready), key=lambda w: w.free)
         try:
-            worker = ready[-1] if ready else Worker(self._rehearsals)
+            # A long job can wait for a new one, and would use up one that is warm.
+            worker = ready[-1] if ready and job.length < LONG else Worker(self._rehearsals)
         except (OSError, psutil.Error):
             logging.getLogger(__name__).exception("A worker did not start")
             return job.end("failed", Stopped("The server is overloaded. Try again later."))
@@ -214,16 +216,19 @@ class JobQueue:
 
     def _bytes_left(self) -> float:
         workers = sum(worker.bytes for worker in [*self._running.values(), *self._idle])
-        return hosting().server_bytes - workers - psutil.Process().memory_info().rss
+        return hosting().server_bytes - _LIBRARIES - workers - psutil.Process().memory_info().rss
 
     def _keep_reserve(self) -> None:
-        now = time.monotonic()
-        if len(self._idle) > 1 and now - self._idle[0].idle_since > _IDLE_SECONDS:
+        now, least = time.monotonic(), 3 if hosting().is_class else 1
+        if len(self._idle) > least and now - self._idle[0].idle_since > _IDLE_SECONDS:
             self._idle.pop(0).end()
         # Starting one takes a core for a while, so it waits until no worker is about to come free.
-        busy = all(now - job.started > 1.5 for job in self._running)
-        if self._rehearsals and not self._idle and busy and self._bytes_left() > _IDLE_BYTES:
-            self._idle.append(Worker(self._rehearsals))
+        calm = all(now - job.started > 1.5 for job in self._running)
+        short = len(self._idle) + sum(job.length < LONG for job in self._running)
+        wanted = short < least or (not self._idle and self._room(QUICK) > 0)
+        calm = calm and all(worker.free for worker in self._idle)
+        if self._rehearsals and wanted and calm and self._bytes_left() > _IDLE_BYTES:
+            self._idle.insert(0, Worker(self._rehearsals))
             self._idle[0].rest()
 
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.read import File, read_corpus, reread
 from semantics.corpus.samples import sample_corpus
 from semantics.errors import InputError
+from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.progress import Progress
 from semantics.web.server import queue
@@ -70,6 +70,8 @@ def read(
 
     `answers` are further options, which the visitor gave when asked about an unclear file.
     """
+    from semantics.corpus.read import read_corpus, reread  # loads every reader
+
     options = options | answers
     stored = dict(files)
     table = options.get("metadata", "")

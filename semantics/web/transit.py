@@ -22,7 +22,7 @@ _making = threading.Lock()
 def _waits(size: int) -> Iterator[float]:
     """Pauses, until the file fits in the half of the memory that is the server's own."""
     host, end = hosting(), time.monotonic() + _PATIENCE
-    most = host.server_bytes / 2 if host.job_mb else host.server_bytes  # alone, all is the user's
+    most = host.server_bytes / 2 if host.is_class else host.server_bytes
     while size > _SMALL and psutil.Process().memory_info().rss + size > most:
         if time.monotonic() > end:
             raise InputError(_FULL)

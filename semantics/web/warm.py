@@ -1,5 +1,6 @@
 """Load the slow libraries and compile the kernels in the background, before anyone needs them."""
 
+import gc
 import threading
 from functools import cache
 
@@ -28,6 +29,8 @@ def _warm() -> None:
     from semantics.plots.basic import bars
 
     bars(["word"], [1], "").to_json()
+    gc.collect()
+    gc.freeze()  # or each full collection, which stops every page, goes through the libraries
 
 
 @cache

@@ -16,6 +16,7 @@ from typing import Any
 
 import psutil
 
+from semantics._fast.release import release_memory
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.paths import APP
@@ -66,8 +67,9 @@ class Worker:
 
     @property
     def bytes(self) -> int:
+        """Without the libraries' files, which Linux holds once for all processes."""
         with suppress(psutil.Error):
-            return self._process.memory_info().rss
+            return (used := self._process.memory_info()).rss - getattr(used, "shared", 0)
         return 0
 
     @property
@@ -147,7 +149,10 @@ def _serve(server: psutil.Process) -> None:
     os.dup2(2, 1)  # whatever a library prints must stay out of the pipe
     threading.Thread(target=_follow, args=[server], daemon=True).start()
     while incoming.peek(1):
+        began = time.process_time()
         _answer(channel)
+        if time.process_time() - began > _BRIEF / 3:
+            release_memory()
 
 
 def _answer(channel: Channel) -> None:
