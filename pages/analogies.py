@@ -86,7 +86,7 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
     verdict(space, scores, inputs, expected)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        width = min(output.chart_width(), 580)
+        width = min(output.chart_width(), 440)
         figure, cosine = analogy_arrows(space, pairs, c, table["word"][:3].tolist(), width)
         output.chart(figure, "The example pairs and the answer, as arrows")
         st.caption(

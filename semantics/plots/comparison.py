@@ -50,7 +50,7 @@ def neighbor_lists(lists: dict[str, pd.DataFrame], width: int) -> go.Figure:
     columns = {
         "tickvals": [x + 0.25 for x in range(len(lists))],
         "ticktext": [_heading(name, min(width // len(lists), 300) // 9) for name in lists],
-        "range": [-0.08, len(lists) - 0.3],
+        "range": [-0.08, len(lists) - 0.08],
         "side": "top",
         "tickangle": 0,
     }

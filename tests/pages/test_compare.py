@@ -81,7 +81,7 @@ def test_translates_through_an_uploaded_list(visitor, tmp_path):
 
     visitor.open("compare", view="Stability")
     visitor.open("compare", view="Translate", word="*x*", into="German", pairs="en37, de37")
-    assert "27 pairs in list.csv and that you typed" in visitor.text
+    assert "27 pairs in list.csv and your typed list" in visitor.text
     assert visitor.check_code() == 1
     visitor.open("compare", view="Translate", into="<i>English</i>")
     assert "is not available here" in visitor.text

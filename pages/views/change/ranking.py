@@ -51,7 +51,7 @@ def _ranked(study: Study, row: Any) -> Ranked:
     if table.empty:
         raise InputError("The periods share only stop words and numbers. Use more text.")
     code = snippets.script(*study.code, call)
-    return Ranked(table, measure, f"from {first} to {last}", code, has_few_documents(both))
+    return Ranked(table, measure, f"between {first} and {last}", code, has_few_documents(both))
 
 
 def ranking(study: Study) -> None:

@@ -23,7 +23,7 @@ def show(study: Study) -> None:
     word = line.spelling(typed)
     history, figure = state.cached(line.history, word), None
     with output.problems():
-        figure = plots.path(state.cached(line.path, word), word, min(output.chart_width(), 600))
+        figure = plots.path(state.cached(line.path, word), word, min(output.chart_width(), 450))
         st.markdown(_verdict(word, history))
         left, right = st.columns([5, 3], gap="medium")
         with left:

@@ -10,6 +10,7 @@ from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
 from semantics.analysis.clusters import preferences as prefer
 from semantics.analysis.words import examples
+from semantics.corpus.language import stop_list
 from semantics.errors import InputError
 from semantics.plots.basic import bars
 from semantics.space import Space
@@ -44,7 +45,8 @@ def show() -> None:
         opening += f"\ncounts = {snippets.call(nouns.verb_counts, space)}"
     with middle:
         known = prefer.verbs(counts, "subject") or prefer.verbs(counts, "object")
-        example = "run" if "run" in known else known[0]
+        plain = stop_list("en")
+        example = min(known, key=lambda verb: (verb != "run", verb in plain))
         verb = controls.text("Verb", example, "verb", width=140).strip()
         relation = controls.choice(
             "Its", {r: f"{r.title()}s" for r in prefer.RELATIONS}, "relation"

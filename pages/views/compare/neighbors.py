@@ -22,7 +22,7 @@ _WINDOWS: Recipes = {
 _EXAMPLES = {"Models": ("guitar", "war"), "Windows": ("mexico", "london", "music")}
 _LESSONS = {
     "Models": "",
-    "Weightings": "Raw counts are ruled by words such as “the”. tf-idf finds words from the same "
+    "Weightings": "With raw counts, contexts like “the” decide. tf-idf finds words from the same "
     "documents, and PPMI words with the same telling contexts.",
     "Measures": "Cosine compares directions; Jaccard and Dice compare overlap. Those two always "
     "rank alike, since Dice = 2J / (1 + J).",

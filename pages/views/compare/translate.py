@@ -28,8 +28,9 @@ def show() -> None:
     source = state.space()
     with widgets.row():
         word = controls.text("Translate", example_words(source)[0], "word", width=200)
-        label = "from the active model into"
-        key = controls.select(label, models.others(), "into", models.rival(), width=320)
+        key = controls.select(
+            "Into the words of", models.others(), "into", models.rival(), width=320
+        )
     with st.expander("Word list", icon=":material/upload:"):
         size = limits.WORD_LIST_BYTES // 1_000_000
         file = uploads.brought(
@@ -51,8 +52,8 @@ def show() -> None:
     with left:
         output.chart(figure, "The likeliest translations")
     with right:
-        lists = [f"in {md(file.name)}"] if file else []
-        _quality(alignment, test, " and ".join(lists + ["that you typed"] * bool(typed)))
+        lists = [md(file.name)] if file else []
+        _quality(alignment, test, " and ".join(lists + ["your typed list"] * bool(typed)))
 
     pairs = snippets.Name(" + ".join(given) or "None")
     aligned = snippets.call(align, snippets.Name("source"), snippets.Name("target"), pairs)
@@ -72,8 +73,9 @@ def _quality(alignment: Alignment, test: pd.DataFrame, lists: str) -> None:
     used = len(alignment.pairs)
     through = f"{counted(used, 'word')} that both spell alike; use **Word list** to give your own"
     if lists:
-        through = f"the {used:,} that both know of the {counted(alignment.given, 'pair')} {lists}"
+        through = f"{used:,} of the {counted(alignment.given, 'pair')} in {lists}"
         through += ", read from right to left" * alignment.swapped
+        through += ": those that the models know" * (used < alignment.given)
     st.markdown(
         f"One model is rotated onto the other through {through}. "
         "The word that you ask about is left out."

@@ -16,7 +16,7 @@ _ERRORS = 1_000  # rows on the page
 def ratings(_space: Space, result: Result) -> Shown:
     errors, verbs = result.errors(), result.benchmark.kind == "preference"
     titles = "Rating in the set", "Fit in the model" if verbs else "Similarity in the model"
-    figure = rating_scatter(errors, *titles, min(output.chart_width(), 520))
+    figure = rating_scatter(errors, *titles, min(output.chart_width(), 400))
     left, right = st.columns([6, 5], gap="medium")
     with left:
         output.chart(figure, "The model's scores against the set's ratings")

@@ -25,7 +25,9 @@ def period_columns(corpus: Corpus) -> list[str]:
     table = _with_dates(corpus.metadata)
     varied = [n for n in table.columns[1:] if table[n].nunique() > 1 and _is_ordered(table[n])]
     dated = [name for name in varied if str(name).lower() == "year" or _is_dates(table[name])]
-    dated.sort(key=lambda name: (table[name].nunique() < 4, str(name).lower() != "year"))
+    dated.sort(
+        key=lambda name: (table[name].nunique() < 4, str(name).lower() != "year", name == "file")
+    )
     return list(dict.fromkeys([*dated, POSITION, *varied]))
 
 
@@ -100,10 +102,14 @@ def _ranges(
 def _with_dates(table: pd.DataFrame) -> pd.DataFrame:
     """With a column `date`, if there is none and the documents have names such as 2024-01-03."""
     names = table["name"].astype("str")
-    if "date" in table or not _mostly(names, lambda c: c.str.extract(_IN_A_NAME)[0].notna()):
+    if "date" in table or not _mostly(names, lambda cells: _dates_in(cells).notna()):
         return table
+    return table.assign(date=_dates_in(names))
+
+
+def _dates_in(names: pd.Series) -> pd.Series:
     year, month, day = (part for _, part in names.str.extract(_IN_A_NAME).items())
-    return table.assign(date=year + "-" + month + "-" + day.fillna("01"))
+    return year + "-" + month + "-" + day.fillna("01")
 
 
 def _mostly(column: pd.Series, test: Any) -> bool:
@@ -141,4 +147,6 @@ def _values(column: pd.Series) -> pd.Series:
     days = _iso(cells).dt.as_unit("s")
     rest = cells[days.isna()]
     others = pd.to_datetime(rest, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-    return days.fillna(others.dt.as_unit("s")).dt.normalize().iloc[codes].reset_index(drop=True)
+    for more in (others, _iso(_dates_in(rest))):  # the last for such as 2024-01-03.txt
+        days = days.fillna(more.dt.as_unit("s"))
+    return days.dt.normalize().iloc[codes].reset_index(drop=True)

@@ -118,3 +118,12 @@ def test_documents_are_cut_only_where_there_are_too_few_to_shuffle(planted):
 
 def test_passages_stay_inside_documents(planted):
     assert np.diff(passages(planted, 25).document_token_starts)[:6].tolist() == [25, 25, 10] * 2
+
+
+def test_uploaded_files_with_dates_for_names_split_by_every_column_that_is_offered(tmp_path):
+    for month in range(1, 5):
+        (tmp_path / f"2024-0{month}-03.txt").write_text("A day went by.")
+    corpus = semantics.read_corpus(tmp_path)
+    assert period_columns(corpus) == ["date", "file", POSITION]
+    for column in ("date", "file"):
+        assert list(split_periods(corpus, column, 2))[1] == "2024-03-03 to 2024-04-03"
