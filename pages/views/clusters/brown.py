@@ -21,7 +21,7 @@ def show() -> None:
         k = shared.k_input("classes", brown.MOST_CLASSES)
         sought = controls.text("Find a word's class", "", "find", width=200).strip()
         with st.popover("Options", icon=":material/tune:"):
-            n = controls.number("How many words", "most", 2, limits.VOCABULARY, 10_000, step=1_000)
+            n = controls.number("How many words", "most", 2, limits.VOCABULARY, 4_000, step=1_000)
     k = k or min(max(min(n, len(corpus.words)) // 8, 2), 100)
     table = jobs.compute(f"Finding {k:,} Brown classes", brown.brown_clusters, corpus, k, words=n)
     st.markdown(

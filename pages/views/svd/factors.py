@@ -107,7 +107,7 @@ def _change(before: float, after: float, rank: int) -> str:
     elif after > max(before, 0.5):
         meaning = "With few dimensions to share, they have become more alike."
     else:
-        meaning = f"So it {'rises' if after > before else 'falls'}, and shows no hidden likeness."
+        meaning = "This rank shows no hidden likeness between them."
     return (
         f"Their rows correlate at **{number(before, 3)}**, and at rank {rank} at "
         f"**{number(after, 3)}**. {meaning}"
