@@ -83,9 +83,8 @@ if against:
         output.table(table)
         output.uses(*spaces.values())
         call = snippets.call(weat_models, snippets.Name("models"), *lists)
-        output.share(
-            "bias-models", table, figure, snippets.script(*opening(spaces), call), title=title
-        )
+        code = snippets.script(*opening(spaces), call)
+        output.share("bias-models", table, figure, code, title=f"{title}, in {len(spaces)} models")
 
 with st.container(border=True):
     st.markdown(

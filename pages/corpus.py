@@ -55,6 +55,9 @@ def summary(corpus: Corpus) -> None:
 
 
 def next_step(corpus: Corpus) -> None:
+    if add.is_reading():  # a build would be of the text that is about to give way
+        st.info("Your text is being read. You can build vectors as soon as it shows here.")
+        return
     built = [e.key for e in state.workspace().models() if e.about.get("corpus") == corpus.key]
     small = corpus.language == "en" and len(corpus.ids) < _SMALL
     with st.container(horizontal=True, vertical_alignment="center"):

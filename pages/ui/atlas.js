@@ -21,7 +21,8 @@ function join(both) {
   const fresh = both.atlas?.root !== root || both.digest !== map.digest;
   if (fresh) {
     both.atlas?.close();
-    both.atlas = new Atlas(root, map, { changed: ask, moved: write, alone: () => ask({ alone: true }) });
+    const lingered = (point) => both.scene.quotes && both.linger({ point });
+    both.atlas = new Atlas(root, map, { changed: ask, moved: write, alone: () => ask({ alone: true }), lingered });
     Object.assign(both, { digest: map.digest, turn: 0, went: false });
   }
   root.classList.toggle("large", scene.large);
@@ -45,7 +46,8 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   const root = parentElement.querySelector(".atlas");
   const send = (asked) => setStateValue("asked", asked);
   const tell = () => setTriggerValue("moved", both.atlas.view.at);
-  Object.assign(both, root ? { root, map: data } : { scene: data, send, tell });
+  const linger = (where) => setTriggerValue("lingered", where);
+  Object.assign(both, root ? { root, map: data } : { scene: data, send, tell, linger });
   if (both.root?.isConnected) fit(both.root);
   join(both);
   if (!root) return;

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,18 @@ _STYLE = """<style>
 </style>"""
 
 
-def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str = "") -> None:
+def show(
+    atlas: Atlas,
+    key: str = "point",
+    *,
+    alone: bool = False,
+    example: str = "",
+    quotes: Callable[[str], list[list[str]]] | None = None,
+) -> None:
     """Draw it, at most once in a view. `key` names the picked point in the address.
 
     With `alone`, a selection can be added to `only` in the address. `example` is a label that is
-    picked at first, but not flown to.
+    picked at first, but not flown to. `quotes` gives those of a label that the pointer rests on.
     """
     untouched = address.get(key) is None
     atlas.view = {"find": example if untouched else address.get(key) or ""}
@@ -51,6 +59,10 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
         "turn": asked().get("turn", 0),
         "large": frame.current().presenting,
     }
+    scene["quotes"] = quotes is not None
+    rest = (st.session_state.get(name) or {}).get("lingered") or {}
+    if quotes and (point := atlas.find(f"#{rest.get('point')}")) is not None:
+        scene["lingered"] = {"point": point, "quotes": quotes(atlas.labels[point])}
     component = st.components.v2.component
     st.html(_STYLE)
     with st.container(gap=None):
@@ -61,6 +73,7 @@ def show(atlas: Atlas, key: str = "point", *, alone: bool = False, example: str 
             data=atlas.scene_data() | scene,
             on_asked_change=changed,
             on_moved_change=lambda: None,
+            on_lingered_change=lambda: None,
         )
     if at := told.get("moved"):
         atlas.view["at"] = str(at)

@@ -83,10 +83,16 @@ def table(rows: pd.DataFrame, **more: Any) -> Any:
 def corpus_lines(lines: pd.DataFrame) -> None:
     """Concordance lines (left, word, right, document), with the word in bold."""
     items = (
-        f"- {md(left)} **{md(word)}** {md(right)} :gray[· {md(document)}]"
+        f"- {md(left)}{_gap(left[-1:], word[:1])}**{md(word)}**"
+        f"{_gap(right[:1], word[-1:])}{md(right)} :gray[· {md(document)}]"
         for left, word, right, document in lines.itertuples(index=False)
     )
     st.markdown("\n".join(items))
+
+
+def _gap(outer: str, inner: str) -> str:
+    """A space where the text has one, or where Markdown needs one to see the word's bold end."""
+    return " " * (outer.isspace() or not inner.isalnum())
 
 
 def uses(*things: "Space | Corpus | StoredFile") -> None:

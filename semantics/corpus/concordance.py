@@ -133,11 +133,20 @@ def concordance(
     places, length = positions(corpus, word), len(query_words(corpus, word))
     places = places if documents is None else within(corpus, places, documents)
     places = places if n is None else spread(places, n)
-    return lines(corpus, ordered(corpus, places, order, length), length)
+    table = lines(corpus, ordered(corpus, places, order, length), length)
+    return table.assign(left=table["left"].str.rstrip(), right=table["right"].str.lstrip())
+
+
+def quotations(corpus: Corpus, text: str, n: int) -> pd.DataFrame:
+    """The `lines` of up to n uses of a typed word or phrase, from all over the corpus."""
+    return lines(corpus, spread(positions(corpus, text), n), len(query_words(corpus, text)))
 
 
 def lines(corpus: Corpus, places: np.ndarray, length: int = 1) -> pd.DataFrame:
-    """The text around the `length` tokens at each place: left, word, right, document."""
+    """The text around the `length` tokens at each place: left, word, right, document.
+
+    The first three keep their spaces, so that joined they read as written.
+    """
     sentences, locate = corpus.sentence_of(places), lru_cache(1)(_locator(corpus))
     rows = [("", "", "")] * len(places)
     for row in np.argsort(places).tolist():
@@ -146,9 +155,9 @@ def lines(corpus: Corpus, places: np.ndarray, length: int = 1) -> pd.DataFrame:
         start, end = spans[at][0], spans[at : at + length][-1][1]
         left, right = text[max(start - _SIDE, 0) : start], text[end : end + _SIDE]
         rows[row] = (
-            ("…" + left.split(" ", 1)[-1] if start > _SIDE else left).rstrip(),
+            "…" + left.split(" ", 1)[-1] if start > _SIDE else left,
             text[start:end] or corpus.words[corpus.ids[places[row]]],  # a marker is not written
-            (right.rsplit(" ", 1)[0] + "…" if len(text) - end > _SIDE else right).lstrip(),
+            right.rsplit(" ", 1)[0] + "…" if len(text) - end > _SIDE else right,
         )
     table = pd.DataFrame(rows, columns=["left", "word", "right"], dtype=str)
     table["document"] = corpus.metadata["name"].iloc[corpus.document_of(sentences)].to_numpy()

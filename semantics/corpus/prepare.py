@@ -27,6 +27,7 @@ _SPEAKER = (
     r"|[\p{Lo}\pM]{1,12}(?:：|:[ \t]+)"  # scripts without capitals
     rf"|(?:{_CAPITALS}\.? ){{0,3}}\p{{Lu}}{_CAPITALS}(?:\.?[ \t]*$|\.[ \t]+))"
 )
+_ABBREVIATED = r"^[ \t]*_?(?P<name>(?:\d\.? )?(?:\p{Lu}[\pL\pM]*\.? )?\p{Lu}\p{Ll}+)\._?[ \t]+\S"
 _WORD = r"[^\W\d_]{1,40}"
 _DIVIDED = re.compile(rf"-(?<=[^\W\d_]-)[ \t]*+\n[ \t]*+({_WORD})(\S*+)[ \t]*+(?:\n(?=.))?")
 _HEAD = re.compile(rf"{_WORD}\Z")
@@ -40,7 +41,7 @@ class PrepareOptions(Settings):
     drop_speakers: bool = setting(
         False,
         "Drop speaker labels",
-        "Leave out names that open a line, as in “Interviewer:” and “HAMLET.”",
+        "Leave out names that open a line, as in “Interviewer:”, “HAMLET.” and “Ham.”",
     )
     drop_lines: tuple[str, ...] = setting(
         (),
@@ -64,10 +65,12 @@ def without_lines(
 ) -> tuple[Texts, pd.DataFrame, list[str]]:
     """What is left of the documents when lines and labels are dropped, and notes on how many."""
     steps = [(f"Lines like “{p}”", _line(p), "") for p in options.drop_lines if p.strip()]
-    steps += [("Speaker labels", _SPEAKER, "\n")] * options.drop_speakers  # a turn ends a sentence
+    if isinstance(texts, list) and (steps or options.drop_speakers):
+        texts = pa.array(texts, pa.large_string())
+    if options.drop_speakers:
+        steps.append(("Speaker labels", _speakers(texts), "\n"))  # a turn ends a sentence
     notes = []
     for what, pattern, gap in steps:
-        texts = pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts
         marked = pc.replace_substring_regex(texts, pattern, "\uffff")  # a noncharacter
         count = pc.sum(pc.count_substring(marked, "\uffff")).as_py()
         notes.append(f"{what} were left out ({count:,})." if count else f"{what} were not found.")
@@ -77,6 +80,20 @@ def without_lines(
             raise InputError(f"{what} are all that the text has. Keep them, or narrow the pattern.")
         texts, metadata = pc.filter(texts, left), metadata[left].reset_index(drop=True)
     return texts, metadata, notes
+
+
+def _speakers(texts: pa.Array) -> str:
+    """A label such as “Ham.” looks like a sentence such as “Well.”, so it counts only if it
+    recurs, in a text where such labels are the usual kind and open many lines.
+    """
+    lines = pc.list_flatten(pc.split_pattern(texts, "\n"))
+    uses = pc.struct_field(pc.extract_regex(lines, _ABBREVIATED), 0).to_pandas().value_counts()
+    uses = uses[uses >= 3].head(1_000)
+    plain, filled = (pc.sum(pc.match_substring_regex(lines, p)).as_py() for p in (_SPEAKER, r"\S"))
+    if not len(uses) or uses.sum() <= max(plain, filled / 20):
+        return _SPEAKER
+    names = "|".join(name.replace(".", r"\.") for name in uses.index)
+    return rf"(?m)^[ \t]*_?(?:{names})\._?[ \t]+|{_SPEAKER}"
 
 
 def _line(pattern: str) -> str:

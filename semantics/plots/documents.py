@@ -34,7 +34,7 @@ def similarity_heatmap(table: pd.DataFrame, width: int) -> go.Figure:
         hovertemplate="%{y}<br>%{x}<br>%{z:.3f}<extra></extra>",
         hoverongaps=False,
     )
-    step = -(-len(names) // (20 if width > 400 else 10))
+    step = -(-len(names) // (40 if width > 400 else 20))
     axis = {
         "type": "category",
         "tickvals": names[::step],
@@ -42,7 +42,7 @@ def similarity_heatmap(table: pd.DataFrame, width: int) -> go.Figure:
         "tickfont": {"size": 12},
         "showgrid": False,
     }
-    height = min(220 + 40 * len(names), 520)
+    height = min(220 + 40 * len(names), max(520, 160 + 15 * len(names) // step))
     return theme.figure([trace], height=height, xaxis=axis, yaxis=axis | {"autorange": "reversed"})
 
 

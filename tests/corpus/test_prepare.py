@@ -118,6 +118,14 @@ def test_speaker_labels_and_lines_like_a_pattern_are_dropped():
     assert len(read("a" * 50_000, drop_lines=["*a" * 90 + "b"]).ids) == 1  # and it does not hang
 
 
+def test_abbreviated_labels_are_dropped_only_where_they_are_the_rule():
+    play = "  Ham. Speak.\n_1. Clo._ I dig\nall day.\n" * 3 + "Farewell. I go."
+    corpus = read(play, split="file", drop_speakers=True)
+    assert corpus.text(0) == "Speak. I dig all day. " * 3 + "Farewell. I go."
+    for text in "Ann: Tea?\nBob: Please.\nYes. Now.\n" * 3, ("Mr. Yes came\n" + "on\n" * 30) * 3:
+        assert read(text, split="file", drop_speakers=True).word_counts["yes"] == 3
+
+
 @pytest.mark.parametrize("names", [("henry v", "B.TXT"), ("plays\\Henry_V.txt", "./plays/b.txt")])
 def test_a_table_beside_the_texts_describes_them(names):
     table = "Genre;File;Year\nhistory;{};1599\ncomedy;{};\nfarce;lost.txt;1600".format(*names)

@@ -170,3 +170,20 @@ def test_a_sample_builds_in_one_click_and_opens_on_the_map(student, method):
     assert student.workspace.models()[0].about["method"] == method
     assert names(student) == ["Pets"]
     assert student.at.title[0].value == "Map"
+
+
+def test_unsaved_edits_outlast_a_reload(student):
+    upload(student, ("a.txt", b"Tea is hot."), ("b.txt", b"Cake is dry."))
+    corpus, unsaved = student.address["corpus"], '{"b": {"genre": "memo"}}'
+    student.open("corpus", view="Documents", corpus=corpus, unsaved=unsaved)
+    assert "Not saved yet: 1 cell" in student.text
+    student.click("Save changes")
+    assert shown(student).metadata["genre"].iloc[1] == "memo"
+    assert "unsaved" not in student.address
+
+
+def test_quotations_read_as_written(visitor):
+    text = ["'Tea,' she said. 'Cake,' she said."] * 5
+    visitor.use(semantics.build(semantics.Corpus.from_texts(text), "ppmi"))
+    visitor.open("neighbors", word="tea")
+    assert "'**Tea**,' she said." in visitor.text

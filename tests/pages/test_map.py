@@ -1,7 +1,9 @@
 import json
 
+import numpy as np
 import pytest
 
+from semantics import Space
 from semantics.analysis.maps.layout import STORED
 
 
@@ -62,3 +64,12 @@ def test_words_along_one_axis(visitor, sparse_space):
     visitor.use(sparse_space)
     visitor.open("map", view="Custom axes", left="cat", right="car", low=" ", words="bus, dog")
     assert visitor.shared[0][0]["word"].tolist() == ["dog", "bus"]
+
+
+@pytest.mark.parametrize("view", ["Groups", "Custom axes"])
+def test_examples_suit_odd_words_and_twins(visitor, view):
+    words = ["man", "woman", "a:b", "c,d", "tea", "cup", "pot"]
+    vectors = np.random.default_rng(0).normal(size=(7, 4)).astype(np.float32)
+    vectors[1] = vectors[0]
+    visitor.use(Space(words, vectors))
+    assert not visitor.open("map", view=view).warning and visitor.shared

@@ -90,7 +90,7 @@ def _groups(table: pd.DataFrame, flat: Projection, corpus: Corpus, word: str) ->
         flat.summary("use"),
         noun="use",
         groups=table["group"].map(names),
-        notes=[f"{left} [{own}] {right} · {source}" for left, own, right, source in lines],
+        notes=[f"{left}[{own}]{right} · {source}" for left, own, right, source in lines],
     )
     atlas.show(shown)
     with st.grid(min_column_width=380):

@@ -12,10 +12,11 @@ from semantics.corpus.read import OPTIONS, File
 from semantics.files.split import label
 from semantics.web import originals
 from semantics.web.hosting import hosting
+from semantics.web.server import queue
 from semantics.web.store import StoredFile
 
 CHOICES = ["header_row", *(name for kind in OPTIONS for name in kind.describe())]  # under Prepare
-ABOUT_ONE_TEXT = [*CHOICES, "by", "group", "page", "document"]  # names in the address
+ABOUT_ONE_TEXT = [*CHOICES, "by", "group", "page", "document", "unsaved"]  # in the address
 _WAYS = {"files": "Files", "folder": "Folder", "paste": "Paste"}
 
 
@@ -45,6 +46,11 @@ def show(corpus: Corpus | None) -> None:
             )
     for upload in state.workspace().files.list(originals.WAITING):
         _waiting(upload, old)
+
+
+def is_reading() -> bool:
+    calls = [job.call for job in queue().active(state.workspace().owner)]
+    return any(call and call.function is originals.read for call in calls)
 
 
 def is_own(corpus: Corpus) -> bool:

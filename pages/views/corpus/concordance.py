@@ -39,7 +39,7 @@ def show(corpus: Corpus) -> None:
             "Word or phrase", example, "word", width=230, help=about, clears=["page"]
         )
         order = controls.choice("Sort by", _ORDERS, "sort", clears=["page"])
-        documents, which = _group(corpus)
+        documents, which, where = _group(corpus)
     places = concordance.positions(corpus, word)
     places = places if documents is None else concordance.within(corpus, places, documents)
     if not len(places):
@@ -67,18 +67,19 @@ def show(corpus: Corpus) -> None:
         return concordance.concordance(corpus, word, None, order=order, documents=documents)
 
     last = snippets.call("semantics.concordance", corpus, word, None, order=order, **which)
-    output.share("concordance", everything, figure, code(corpus, last), title=f"Uses of {word}")
+    title = f"Uses of {word}{where}"
+    output.share("concordance", everything, figure, code(corpus, last), title=title)
 
 
-def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any]]:
-    """A mask of the chosen documents, and the keyword that gives it in code."""
+def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
+    """A mask of the chosen documents, the keyword that gives it in code, and it in words."""
     sizes = corpus.metadata.head(20 * _GROUPS).nunique()
     if not (columns := [name for name, size in sizes.items() if 1 < size <= _GROUPS]):
-        return None, {}
+        return None, {}, ""
     more: dict[str, Any] = {"width": 170, "placeholder": "All documents"}
     by = controls.select("Only in", columns, "by", clears=["group", "page"], **more)
     if by is None:
-        return None, {}
+        return None, {}, ""
     cells = as_text(corpus.metadata[by])
     values = cells.unique() if by == "name" else sorted(cells.unique())
     labels = {value or "(blank)": value for value in values}
@@ -86,7 +87,8 @@ def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any]]:
     mask = (cells == group).to_numpy()
     (value,) = corpus.metadata[by][mask].head(1).tolist()
     test = ".isna()" if pd.isna(value) else f" == {value!r}"
-    return mask, {"documents": snippets.Name(f"corpus.metadata[{by!r}]{test}")}
+    which = {"documents": snippets.Name(f"corpus.metadata[{by!r}]{test}")}
+    return mask, which, f" where {by} is {group or 'blank'}"
 
 
 def _forms(corpus: Corpus, places: np.ndarray, word: str) -> str:

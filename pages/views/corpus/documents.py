@@ -1,5 +1,6 @@
 """Corpus: the table of documents, which can be edited or joined with a spreadsheet."""
 
+import json
 from functools import partial
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import address, controls, output, state, uploads, widgets
-from pages.ui.text import md
+from pages.ui.text import counted, md
 from pages.views.corpus import add
 from pages.views.corpus.words import code
 from semantics.corpus.corpus import Corpus
@@ -32,15 +33,17 @@ def show(corpus: Corpus) -> None:
             else 1
         )
         new = controls.text("New column", "", "column", placeholder="genre", width=200).strip()
-        save = controls.action("Save changes")
+        save, status = controls.action("Save changes"), st.empty()
     first = (page - 1) * _ROWS
-    shown = corpus.metadata.iloc[first : first + _ROWS].rename(index=lambda row: row + 1)
-    shown = shown.assign(**{new: ""}) if new and new not in shown else shown
-    edits = _editor(corpus, shown, first)
+    edits = _editor(corpus, first, new)
+    drafts = json.dumps(edits, ensure_ascii=False) if edits else None
+    address.note(unsaved=address.packed({"unsaved": drafts}).get("unsaved"))
     if save and not edits:
         st.toast("No cell has changed. Press Enter in a cell to finish typing in it.")
     elif save:
         _save(corpus, edits)
+    elif edits:
+        status.markdown(f":orange[Not saved yet: {counted(sum(map(len, edits.values())), 'cell')}]")
     with st.expander("Join a spreadsheet", "metadata" in options):
         st.caption("One of its columns must name the files or the documents. The others are added.")
         uploads.uploader("A table of metadata", "upload-metadata", partial(_join, corpus))
@@ -50,23 +53,32 @@ def show(corpus: Corpus) -> None:
     output.share("documents", table, None, code(corpus, "corpus.metadata"), title=title)
 
 
-def _editor(corpus: Corpus, shown: pd.DataFrame, first: int) -> Edits:
-    """The cells that differ from `shown`, by the name of their document."""
-    length = "words (counted)" if "words" in shown else "words"
-    table = shown.copy()
-    table.insert(1, length, np.diff(corpus.document_token_starts[first : first + len(shown) + 1]))
-    whole = [name for name, cells in table.select_dtypes("number").items() if not (cells % 1).any()]
-    table = st.data_editor(
-        table,
-        key=f"documents-{corpus.key}-{first}",
-        disabled=["_index", length, "file"],
-        column_config=dict.fromkeys(whole, st.column_config.NumberColumn(format="%d")),
-    )
-    edits: Edits = {}
-    for column in shown:
+def _unsaved() -> Edits:
+    """The edits in the address, where they outlast a reload and a turn of the page."""
+    try:
+        drafts = json.loads(address.get("unsaved") or "{}")
+        return {name: {c: str(v) for c, v in cells.items()} for name, cells in drafts.items()}
+    except (ValueError, AttributeError, RecursionError):
+        return {}
+
+
+def _editor(corpus: Corpus, first: int, new: str) -> Edits:
+    """The cells that differ from the saved ones, by the name of their document."""
+    rows = corpus.metadata.iloc[first : first + _ROWS].rename(index=lambda row: row + 1)
+    edits = _unsaved()
+    own = pd.DataFrame([edits.pop(name, {}) for name in rows["name"]], rows.index)
+    # All is text, since the editor forgets what is being typed when a column's type changes.
+    columns = list(dict.fromkeys([*rows, *filter(None, [new]), *own]))
+    saved = rows.reindex(columns=columns).apply(as_text)
+    table = own.reindex(columns=columns).astype("str").fillna(saved)
+    length = "words (counted)" if "words" in table else "words"
+    table.insert(1, length, np.diff(corpus.document_token_starts[first : first + len(rows) + 1]))
+    fixed = ["_index", length, "file"]
+    table = st.data_editor(table, key=f"documents-{corpus.key}-{first}", disabled=fixed)
+    for column in saved:
         cells = as_text(table[column])
-        for row in cells.index[cells != as_text(shown[column])]:
-            edits.setdefault(shown["name"][row], {})[column] = cells[row].strip()
+        for row in cells.index[cells != saved[column]]:
+            edits.setdefault(rows["name"][row], {})[column] = cells[row].strip()
     return edits
 
 
@@ -82,7 +94,7 @@ def _save(corpus: Corpus, new: Edits) -> None:
     for name, cells in new.items():
         first_name = first_names.get(name, name)
         edits[first_name] = edits.get(first_name, {}) | cells
-    address.change(column=None)
+    address.change(column=None, unsaved=None)
     add.read(options | {"edits": edits}, corpus)
 
 

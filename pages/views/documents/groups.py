@@ -8,6 +8,7 @@ from pages.ui import atlas, controls, jobs, output, state
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import VECTORS, Chosen
+from semantics.analysis.compare.groups import group_columns
 from semantics.analysis.documents import similar
 from semantics.analysis.documents.clusters import MOST_CLUSTERS, cluster_documents, usual_clusters
 from semantics.analysis.documents.vectors import DocumentVectors
@@ -22,7 +23,8 @@ def scatter(chosen: Chosen) -> None:
     vectors = choose.vectors(chosen)
     with chosen.row:
         options = [*choose.columns(chosen.corpus), "(nothing)"]
-        color = controls.select("Color by", options, "color", width=140)
+        usual = next(iter(state.cached(group_columns, chosen.corpus)), options[-1])
+        color = controls.select("Color by", options, "color", usual, width=140)
         method = controls.choice("Projection", {"tsne": "t-SNE", "pca": "PCA"}, "projection")
     table, shown = _map(chosen, vectors, method, chosen.corpus.metadata.get(color))
     _show(shown, vectors)

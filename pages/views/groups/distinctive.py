@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output
+from pages.ui import address, controls, output, state
 from pages.ui.text import counted, listed, md
 from semantics.analysis.compare.groups import PER, distinctive_words
 from semantics.corpus.corpus import Corpus
@@ -15,7 +15,7 @@ _SHOWN = 120  # of the words that lean most, and of the commonest
 
 def show(corpus: Corpus, by: str, groups: list[str]) -> None:
     group = controls.select("Group", groups, "group", width=280)
-    table = jobs.compute("Counting", distinctive_words, corpus, group, by, groups)
+    table = state.cached(distinctive_words, corpus, group, by, groups)
     others, distinct = listed([name for name in groups if name != group]), table[table["distinct"]]
     for way, rows in (
         ("more", distinct[distinct["z"] > 0]),
@@ -40,4 +40,5 @@ def show(corpus: Corpus, by: str, groups: list[str]) -> None:
     )
     call = snippets.call(distinctive_words, corpus, group, by, groups)
     code = snippets.script(snippets.open_corpus(corpus), call)
-    output.share("distinctive", table, figure, code, title=f"Words that set {group} apart")
+    title = f"Words that set {group} apart from {', '.join(g for g in groups if g != group)}"
+    output.share("distinctive", table, figure, code, title=title)

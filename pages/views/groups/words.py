@@ -31,7 +31,8 @@ def show(corpus: Corpus, by: str, groups: list[str]) -> None:
     st.markdown("**How often.** Whiskers are 95% intervals, wider where documents disagree.")
     output.chart(figure, "Each word's frequency in each group")
     code = snippets.script(opening, snippets.call(group_frequencies, *asked))
-    output.share("frequencies", rates, figure, code, title=f"{', '.join(words)}, by {by}")
+    title = f"The frequency of {', '.join(words)}, by {by}"
+    output.share("frequencies", rates, figure, code, title=title)
 
     reader = jobs.compute("Reading the text", read_through, corpus)
     found = jobs.compute("Comparing the groups", group_uses, corpus, reader, words, by, groups)

@@ -4,19 +4,29 @@ import streamlit as st
 
 from pages.ui import controls, output, widgets
 from pages.ui.text import md
-from semantics.analysis.maps.projection import word_axes
+from semantics.analysis.maps.projection import unit_vectors, word_axes
 from semantics.analysis.words import examples
 from semantics.errors import InputError
+from semantics.measures import dense
 from semantics.plots import basic
 from semantics.plots.map import scatter_map
 from semantics.space import Space
 from semantics.web import snippets
 
 
+def example_ends(space: Space) -> list[str]:
+    """Four words, of which no two point the same way if the vocabulary has such."""
+    usual = ["man", "woman", "poor", "rich"]
+    known = usual if all(word in space for word in usual) else []
+    words = known + examples.example_words(space, 30, usual[:2])
+    unit = unit_vectors(space, words)[0]
+    cosines = dense(unit @ unit.T)
+    apart = [word for i, word in enumerate(words) if not (cosines[i, :i] > 0.9999).any()]
+    return (apart * 4)[:4]
+
+
 def show(space: Space) -> None:
-    ends = ["man", "woman", "poor", "rich"]
-    if not all(word in space for word in ends):
-        ends = examples.example_words(space, 4, ends[:2])
+    ends = example_ends(space)
     listed = [word for word in examples.OCCUPATIONS.split() if word in space]
     listed = listed if len(listed) > 5 else examples.top_words(space, 16)
 

@@ -62,7 +62,13 @@ def _example(space: Space) -> str:
         f"group {number}": [word, *space.neighbors(word, 5)["word"]]
         for number, word in enumerate(examples.example_words(space, 3), 1)
     }
-    return "\n".join(f"{name}: {', '.join(words)}" for name, words in groups.items())
+    return "\n".join(
+        f"{name}: {', '.join(filter(_can_be_typed, words))}" for name, words in groups.items()
+    )
+
+
+def _can_be_typed(word: str) -> bool:
+    return not set(word) & set(":：") and typed.split_list(f"{word},") == [word]
 
 
 def _projection() -> tuple[str, int, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Map: the atlas of the whole vocabulary."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ import streamlit as st
 
 from pages.ui import address, atlas, controls, frame, jobs, output
 from pages.ui.text import counted
+from pages.views.map.axes import example_ends
 from semantics import limits
 from semantics.analysis.maps import layout as layouts
 from semantics.analysis.maps.layout import Layout
 from semantics.analysis.words import examples
 from semantics.plots.atlas import Atlas
-from semantics.plots.atlas.words import analogy_card, atlas_of, word_card
+from semantics.plots.atlas.words import analogy_card, atlas_of, quotes, word_card
 from semantics.space import Space
 from semantics.web import snippets
 
@@ -35,7 +37,7 @@ def show(space: Space, bar: Any) -> None:
         with output.problems():
             shown.card = analogy_card(space, layout, *question) if question else None
         pick(space, layout, shown)
-    atlas.show(shown, "word", alone=True)
+    atlas.show(shown, "word", alone=True, quotes=partial(quotes, space) if space.corpus else None)
     st.caption(caption(space, layout))
     if table is not None:
         words = [] if layout is whole else [layout.words]
@@ -81,7 +83,7 @@ def _coloring(space: Space) -> tuple[str, dict[str, Any]]:
         st.markdown("to", width="content")
         return kind, {"like": controls.text("Similar to", word, "like", **_BARE)}
     if kind == "axis":
-        ends = examples.example_words(space, 2, ("man", "woman"))
+        ends = example_ends(space)
         left = controls.text("Axis from", ends[0], "left", **_BARE)
         st.markdown("to", width="content")
         return kind, {"axis": [left, controls.text("Axis to", ends[1], "right", **_BARE)]}

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.ui import controls, jobs, output, state, widgets
 from pages.ui.text import md
 from pages.views.models.common import base_picker
-from semantics.corpus.concordance import lines, positions, spread
+from semantics.corpus.concordance import quotations
 from semantics.models.methods import build, estimate
 from semantics.models.unlike import unlike_base
 from semantics.plots import basic
@@ -47,7 +47,7 @@ def show() -> None:
         "text, so read their lines before you draw a conclusion."
     )
     word = controls.select("Read the lines of", table["word"].tolist(), "word", width=280)
-    output.corpus_lines(lines(corpus, spread(positions(corpus, word), 5)))
+    output.corpus_lines(quotations(corpus, word, 5))
 
     output.uses(corpus, base)
     adapt = snippets.call(build, corpus, "adapted", base=snippets.Name("base"), min_count=3)

@@ -4,6 +4,8 @@
 // texts, fit for a link: `find` (a label, or #row), `lasso` (corners, or a group) and `at` (x, y
 // and zoom). The host hears of a new `find` or `lasso` by `changed`, and of a new `at` by `moved`.
 
+const LINGER = 500; // milliseconds on a point, after which the host is asked for its quotations
+
 function unpack(packed) {
   if (!packed) return null;
   const text = atob(packed.data);
@@ -61,10 +63,15 @@ class Atlas extends Display {
     const subject = (card) => JSON.stringify([card?.points ?? [], card?.arrows ?? []]);
     const first = !this.scene;
     const before = subject(this.chosen);
+    const hovered = this.card !== this.chosen && this.card;
     this.scene = scene;
     if (first) this.resize();
     this.restyle();
     this.apply({ find: scene.view.find ?? "", lasso: scene.view.lasso ?? "" }, scene.card);
+    if (hovered && hovered.points[0] === scene.lingered?.point) {
+      this.card = { ...hovered, quotes: scene.lingered.quotes };
+      showCard(this);
+    }
     this.canvas.ariaLabel = `${scene.title}. ${KEYS}`;
     const isNew = subject(this.chosen) !== before && !scene.stay;
     const target = this.numbers(at).length === 3 ? this.numbers(at) : isNew && this.viewOf(this.chosen);
@@ -158,9 +165,11 @@ class Atlas extends Display {
   }
 
   hover(i) {
-    const card = i === undefined || String(this.chosen?.points) === String(i) ? this.chosen : this.cardOf(i);
-    if (card === this.card || (this.camera.motion && i !== undefined)) return;
-    this.card = card;
+    const own = i === undefined || String(this.chosen?.points) === String(i);
+    const shown = own ? this.card === this.chosen : String(this.card?.points) === String(i);
+    if (shown || (this.camera.motion && i !== undefined)) return;
+    const card = (this.card = own ? this.chosen : this.cardOf(i));
+    if (!own) setTimeout(() => this.card === card && !this.camera.motion && this.host.lingered?.(i), LINGER);
     showCard(this);
     this.draw();
   }

@@ -48,14 +48,7 @@ function cardNodes(atlas, card) {
     map.groupNames[group]?.replace(/^/, map.regions ? "Region: " : ""),
   ];
   const quote = ([left, word, right, source]) =>
-    element(
-      "blockquote",
-      { dir: "auto" },
-      `${left} `,
-      element("b", {}, word),
-      `${/^[.,;:!?]/.test(right) ? "" : " "}${right} `,
-      element("small", {}, source),
-    );
+    element("blockquote", { dir: "auto" }, left, element("b", {}, word), `${right} `, element("small", {}, source));
   return [
     title(card.title, atlas.view.find && card === atlas.chosen && (() => atlas.change({ find: "" }))),
     ...facts.map((fact) => fact && element("div", { className: "faint" }, fact)),

@@ -32,6 +32,7 @@ def still(atlas: Atlas) -> go.Figure:
         width=600,
         height=560,
     )
+    chart.update_traces(marker_size=11, selector={"mode": "markers"})  # rings that hide no label
     if atlas.value_range and atlas.value_ends:
         low, high = atlas.value_range
         ticks = {"tickvals": [low, high], "ticktext": theme.labels(atlas.value_ends)}
@@ -46,7 +47,9 @@ def still(atlas: Atlas) -> go.Figure:
     ends = [end for i in own for j in near for end in (points[i], points[j], (None, None))]
     x, y = np.array(ends, float).reshape(-1, 2).T
     line = {"color": theme.RED, "width": 1}
-    chart.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
+    chart.add_scatter(
+        x=x, y=y, mode="lines", line=line, opacity=0.35, hoverinfo="skip", showlegend=False
+    )
     return add_arrows(chart, points[arrows[:, 0]], points[arrows[:, 1]], theme.RED)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from semantics.analysis.maps.layout import Layout
 from semantics.analysis.maps.projection import EXACT_ROWS
-from semantics.corpus.concordance import concordance
+from semantics.corpus.concordance import quotations
 from semantics.errors import UnknownWordError
 from semantics.plots.atlas import NEIGHBORS, Atlas, Card
 from semantics.space import Space
@@ -40,11 +40,15 @@ def word_card(space: Space, layout: Layout, text: str) -> Card:
     points = [point for point in _points(layout, rows) if point >= 0]
     title = space.words[rows[0]] if text in space else text
     heading = NEIGHBORS if points else "It is not on this map. True neighbors:"
-    card = Card(title, heading, _listed(space, layout, space.neighbors(text)), points)
+    near = _listed(space, layout, space.neighbors(text))
+    return Card(title, heading, near, points, quotes=quotes(space, text))
+
+
+def quotes(space: Space, text: str) -> list[list[str]]:
     if space.corpus is not None:
         with suppress(UnknownWordError):  # a model may know more words than its text has
-            card.quotes = concordance(space.corpus, text, 3).astype(str).to_numpy().tolist()
-    return card
+            return quotations(space.corpus, text, 3).astype(str).to_numpy().tolist()
+    return []
 
 
 def analogy_card(space: Space, layout: Layout, a: str, b: str, c: str) -> Card:
