@@ -9,7 +9,7 @@ from pages.views.change.periods import Study
 from pages.views.evaluate.verdicts import p_value
 from semantics.analysis.change.history import timeline
 from semantics.analysis.compare.shuffling import FEWEST_DOCUMENTS
-from semantics.corpus.concordance import concordance
+from semantics.corpus.concordance import quotations
 from semantics.corpus.language import example_word
 from semantics.plots import change as plots
 from semantics.web import snippets
@@ -40,7 +40,7 @@ def show(study: Study) -> None:
             near = missing if row["missing"] else f"Near :primary[{listed(row['neighbors'])}]"
             st.markdown(f"**{md(row['period'])}** :gray[· {uses} ·] {near}")
             if row["count"]:
-                lines = concordance(study.periods[row["period"]], word, 5)
+                lines = quotations(study.periods[row["period"]], word, 5)
                 output.corpus_lines(lines.iloc[1:4] if len(lines) == 5 else lines)
     models = snippets.call(timeline, snippets.Name("periods"), **study.options)
     code = snippets.script(*study.code, snippets.call(f"{models}.history", word))
