@@ -92,7 +92,8 @@ with right, output.problems():  # a corpus that does not open must not keep the 
         if add.is_own(corpus):
             consequence = "Models built from it stay, but can no longer quote it."
             widgets.rename_and_delete(corpus.key, corpus.name, consequence)
-    summary(corpus)
+    with st.container(key="summary"):
+        summary(corpus)
 with left:
     add.show(corpus)
 if corpus:

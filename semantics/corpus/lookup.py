@@ -56,9 +56,15 @@ def near_spellings(word: str, words: list[str], n: int = 5) -> list[str]:
 
     slips = min(len(word) // 3, 3) or 1
     found = process.extract(
-        word, words, scorer=distance.OSA.distance, processor=str.lower, score_cutoff=slips, limit=n
+        word,
+        words,
+        scorer=distance.OSA.distance,
+        processor=str.lower,
+        score_cutoff=slips,
+        limit=None,
     )
     low = word.lower()
+    found.sort(key=lambda hit: (hit[1], hit[0][:1].lower() != low[:1]))  # few slip at the start
     tagged = [w for w in words if low in w.lower() and low in re.split("[-_|/:]", w.lower())]
     near = [spelling for spelling, edits, _ in found if edits < len(word)]
     return list(dict.fromkeys(tagged[:2] + near + tagged))[:n]
