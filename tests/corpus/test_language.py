@@ -31,6 +31,7 @@ def test_near_spellings_put_fewer_slips_first_and_then_frequent_words():
     words = ["the", "kind", "King", "kong", "ring", "queen"]
     assert near_spellings("kign", words) == ["King"]
     assert near_spellings("king", words) == ["King", "kind", "kong", "ring"]
+    assert near_spellings("qeen", ["been", *words]) == ["queen", "been"]
     assert near_spellings("zzzz", words) == []
 
 

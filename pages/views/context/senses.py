@@ -1,5 +1,7 @@
 """One word's uses in a text, in groups. Clusters and Words in context both lead here."""
 
+import re
+
 import pandas as pd
 import streamlit as st
 
@@ -85,7 +87,7 @@ def _groups(table: pd.DataFrame, flat: Projection, corpus: Corpus, word: str) ->
     lines = table[_LINE].to_numpy()
     shown = Atlas(
         flat.points,
-        [" ".join([*left.split()[-1:], own, *right.split()[:1]]) for left, own, right, _ in lines],
+        [_label(left, own, right) for left, own, right, _ in lines],
         f"Uses of {word}, in groups",
         flat.summary("use"),
         noun="use",
@@ -100,6 +102,11 @@ def _groups(table: pd.DataFrame, flat: Projection, corpus: Corpus, word: str) ->
                 st.markdown(f"**Group {group}** · {counted(len(rows), 'use')}{near}")
                 output.corpus_lines(rows.drop_duplicates(_LINE[:3]).head(3)[_LINE])
     return shown
+
+
+def _label(left: str, own: str, right: str) -> str:
+    """The word as written, with one more on each side."""
+    return re.findall(r"\S{0,14}\s*$", left)[0] + own + re.findall(r"^\s*\S{0,14}", right)[0]
 
 
 def _nearest(encoder: Encoder, uses: senses.Uses, word: str, lambdas: list[float]) -> None:

@@ -113,7 +113,7 @@ def test_a_pairs_lines_show_it_together_and_then_apart():
     space = semantics.build(semantics.Corpus.from_texts([text]), "ppmi")
     found = pair_lines(space, "tea", "coffee")
     assert {context: lines["right"].tolist() for context, lines in found.items()} == {
-        "": ["and coffee are hot."],
-        "sip": ["slowly.", "daily."],
+        "": [" and coffee are hot."],
+        "sip": [" slowly.", " daily."],
     }
     assert pair_lines(space, "tea", "bark") == {}
