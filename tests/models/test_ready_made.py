@@ -1,7 +1,6 @@
 import pytest
 
 import semantics
-from benchmarks.scores import score
 from data.models import rebuild
 from semantics.models.associations import associations
 
@@ -33,7 +32,8 @@ def test_the_wikipedia_models_keep_their_strongest_contexts(name):
 
 
 def test_the_skipgram_model_reaches_its_scores():
-    wordsim, simlex, google = score(semantics.ready_made("wikipedia-skipgram").to_gensim())
+    space, tests = semantics.ready_made("wikipedia-skipgram"), ("wordsim353", "simlex999", "google")
+    wordsim, simlex, google = (semantics.evaluate(space, test, brief=True).score for test in tests)
     assert wordsim >= 0.72 and simlex >= 0.31 and google >= 0.62
 
 

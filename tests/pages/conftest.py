@@ -1,6 +1,8 @@
 """Drive pages without a browser."""
 
 import ast
+import dataclasses
+import uuid
 from pathlib import Path
 
 import pandas as pd
@@ -90,7 +92,9 @@ class Visitor:
 
 def sample_corpus(name, **options):
     """For code snippets, which would each read the same two million words again."""
-    return samples.sample_corpus(name, **options) if options else state.sample(name)
+    if options or name != "sotu":
+        return samples.sample_corpus(name, **options)
+    return dataclasses.replace(state.sample(name), key=uuid.uuid4().hex)
 
 
 @pytest.fixture

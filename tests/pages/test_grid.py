@@ -92,7 +92,6 @@ REFUSALS = {
     },
     ("evaluate", "Prediction"): {
         "no label or grade": {"dependency", "four-sentence", "chinese"},
-        "Too few documents": {"imported"},
     },
     ("compare", "Overlap"): {"in common": FOREIGN},
     ("compare", "Maps"): {"in common": FOREIGN},

@@ -78,7 +78,7 @@ class Result:
         """What guessing would score: for purity, the same clusters with the words shuffled."""
         if "cluster" in self.items:
             random, clusters = np.random.default_rng(0), self.items["cluster"]
-            shuffles = (random.permutation(self.items["category"]) for _ in range(10))
+            shuffles = (random.permutation(self.items["category"].tolist()) for _ in range(10))
             return float(np.mean([purity(clusters, shuffled) for shuffled in shuffles]))
         return float((1 / self.items["choices"].map(len)).mean()) if "choices" in self.items else 0
 

@@ -132,6 +132,7 @@ def test_without_spacy_the_error_gives_the_command(monkeypatch):
         semantics.build(semantics.Corpus.from_texts(["Trees grow."]), "ppmi", contexts="verbs")
 
 
+@needs_spacy
 def test_another_language_is_not_parsed_as_english():
     corpus = semantics.Corpus.from_texts(
         ["Der Baum wächst in dem alten Garten hinter dem Haus."] * 40
