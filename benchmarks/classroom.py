@@ -86,8 +86,12 @@ class Lesson:
             await asyncio.sleep(moment - self.now)
             await t.open("corpus")
             own = self.novel + f" {draw.random()}".encode()
-            await self.timed("novel upload", t, t.upload(f"novel{quarter}.txt", own))
-            await self.timed("novel build and map", t, t.click("Build vectors"))
+            await self.timed(
+                "novel upload", t, t.upload(f"novel{quarter}.txt", own), f"novel{quarter}"
+            )
+            await self.timed(
+                "novel build and map", t, t.click("Build vectors"), f"Map of novel{quarter}"
+            )
         await self.browse(t, draw)
 
     async def build_largest(self, t: Tab, draw: random.Random) -> None:
@@ -120,7 +124,7 @@ class Lesson:
         while self.now < self.length:
             await t.open("corpus")
             text = " ".join(draw.choices(self.words, k=500)).encode()
-            await self.timed("small upload", t, t.upload("notes.txt", text))
+            await self.timed("small upload", t, t.upload("notes.txt", text), "notes")
             await asyncio.sleep(min(15, self.length - self.now))
 
     async def attend(self, role: Callable[..., Awaitable[None]], number: int) -> None:

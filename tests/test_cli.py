@@ -78,3 +78,10 @@ def test_serving_others_tightens_the_bounds(host, names, any_name, disk):
     flags = launch.prepare(host, names, {"upload_mb": 7})
     assert ("--server.allowedHosts=*" in flags) == any_name and hosting().disk_mb == disk
     assert {"--server.maxUploadSize=7", *(f"--server.allowedHosts={n}" for n in names)} <= {*flags}
+
+
+def test_build_goes_on_from_a_base_model():
+    common = ["build", ROYALS, "--quiet", "--method", "skipgram", "--epochs", "1"]
+    assert main([*common, "--dimensions", "7", "--out", "base.semantics"]) == 0
+    assert main([*common, "--base", "base.semantics", "--out", "m.semantics"]) == 0
+    assert semantics.load("m.semantics").vectors.shape[1] == 7

@@ -6,6 +6,7 @@ and Streamlit puts the current page in that place.
 
 import logging
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -210,5 +211,6 @@ def _follow(server: psutil.Process) -> None:
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(5)  # pages come first
-    with suppress(psutil.NoSuchProcess, BrokenPipeError):  # the server has gone
+    gone = psutil.NoSuchProcess, BrokenPipeError, EOFError, pickle.UnpicklingError
+    with suppress(*gone):  # the server has
         _serve(psutil.Process(int(sys.argv[1])))
