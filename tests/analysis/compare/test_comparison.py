@@ -103,7 +103,8 @@ def test_a_sweep_holds_one_model_and_varies_one_thing(planted, ratings, monkeypa
 def test_a_sweep_of_seeds_finds_nothing_and_one_of_epochs_does(planted, ratings):
     seeds = semantics.sweep(planted, "seed", range(12), ratings, method="cbow", epochs=20)
     assert not seeds["behind"].any()
-    epochs = semantics.sweep(planted, "epochs", [1, 100], ratings, method="cbow", dimensions=20)
+    slow = {"method": "cbow", "dimensions": 20, "learning_rate": 0.005}  # one epoch learns nothing
+    epochs = semantics.sweep(planted, "epochs", [1, 100], ratings, **slow)
     assert epochs["behind"].tolist() == [True, False]
 
 
