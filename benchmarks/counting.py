@@ -21,8 +21,14 @@ from benchmarks.measure import Row, timed
 from benchmarks.scores import compared, score
 
 DIMENSIONS, WINDOW, MIN_COUNT = 100, 5, 5
-SAME = {"dimensions": DIMENSIONS, "window": WINDOW, "min_count": MIN_COUNT, "exponent": 0.5}
-SAME["emphasis"] = 0
+SAME = {
+    "dimensions": DIMENSIONS,
+    "window": WINDOW,
+    "distance": "linear",
+    "min_count": MIN_COUNT,
+    "exponent": 0.5,
+    "emphasis": 0,
+}
 
 
 def run(corpus: Path) -> list[Row]:

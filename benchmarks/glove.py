@@ -25,6 +25,7 @@ SAME = {
     "subsample": 0,
     "epochs": 15,
     "x_max": 10,
+    "zeros": 0,
     "learning_rate": 0.05,
     "vectors": "sum",
 }

@@ -96,7 +96,7 @@ def _counted(corpus: Corpus, words: list[str], s: ModelSettings) -> tuple[np.nda
     if settings != s:
         from semantics._fast.windows import count_rows  # loads numba
 
-        text, one_row = counting.subsampled(corpus, s.subsample, s.seed), np.zeros(size, int)
+        text, one_row = counting.counted_text(corpus, s), np.zeros(size, int)
         table = count_rows(text.ids, text.starts, one_row, weights, counting.STEPS[s.side])
         corpus.cache["associations"] = s, text, (totals := table.sum(axis=0) + s.add_k * size)
     row = np.zeros(size)

@@ -97,6 +97,7 @@ def glove(task: Task) -> Cost:
     s, (cells, _), counting = task.settings, _table(task), counted(task)
     assert s.dimensions and s.epochs and s.vectors
     task.check_room(task.size, s.dimensions, _MATRICES[s.vectors])
+    cells *= 1 + 0.7 * (s.zeros or 0)  # the other draws fall on cells that are filled
     steps = cells * s.epochs * 5e-10 * (s.dimensions + 32) / _speedup(task)
     return Cost(counting.seconds + 6e-8 * cells + steps, 44 * cells + 32 * _numbers(task))
 
@@ -152,10 +153,11 @@ def _kept(task: Task) -> np.ndarray:
 
 
 def _reach(task: Task, drawn: bool = False) -> float:
-    """The mean number of words in a window, which the ends of sentences cut short."""
+    """The mean number of words in a window, which the ends of sentences or documents cut short."""
     corpus, s = task.corpus, task.settings
     assert s.window and s.distance
-    lengths = np.diff(corpus.sentence_starts)[:: len(corpus.sentences) // 1_000 + 1]
+    starts = corpus.document_token_starts if s.within == "document" else corpus.sentence_starts
+    lengths = np.diff(starts)[:: len(starts) // 1_000 + 1]
     lengths = lengths * max(_kept(task).sum(), 1) / len(corpus.ids)
     shares = (lengths[:, None] - np.arange(1, s.window + 1)).clip(0).sum(axis=0) / lengths.sum()
     weights = distance_weights(s.window, s.distance if drawn else "flat")

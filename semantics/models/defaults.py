@@ -21,6 +21,7 @@ _BY_SIZE: dict[str, tuple[float, ...]] = {
     "subsample":     (0,     1e-3,    2e-4,      1e-4,       1e-4),
     "dimensions":    (10,    50,      100,       128,        160),
     "negatives":     (5,     5,       5,         11,         11),
+    "zeros":         (5,     1,       0.5,       0.5,        0.25),
     "learning_rate": (0.05,  0.05,    0.04,      0.04,       0.04),
 }
 # fmt: on
@@ -31,6 +32,10 @@ def counted(tokens: int, given: Values) -> Values:
     values = _by_size(tokens)
     if tokens >= 3_000_000:
         values |= {"dimensions": 300, "exponent": 0.35, "emphasis": 0.12}
+    if 3_000_000 <= tokens < 25_000_000:  # with more text, long windows would fill memory
+        values |= {"window": 7, "exponent": 0.5, "emphasis": 0.15}
+        if "distance" not in given:  # a recipe that names it, but not `within`, means sentences
+            values |= {"distance": "harmonic", "within": "document"}
     return values
 
 
@@ -69,7 +74,7 @@ def fasttext(tokens: int, given: Values) -> Values:
 
 def glove(tokens: int, given: Values) -> Values:
     """Longer steps and fuller windows than Stanford's, which are for billions of words."""
-    values = _by_size(tokens) | {"learning_rate": 0.15, "epochs": _epochs(tokens, 12)}
+    values = _by_size(tokens) | {"learning_rate": 0.15, "epochs": _epochs(tokens, 8)}
     if tokens >= 5_000:
         values |= {"window": 10, "vectors": "sum"}
     if tokens >= 3_000_000:
@@ -87,6 +92,7 @@ def _by_size(tokens: int) -> Values:
     return {name: row[size] for name, row in _BY_SIZE.items()} | {
         "contexts": "window",
         "distance": "linear" if size else "flat",
+        "within": "sentence",
         "local_weight": "raw",
         "global_weight": "idf",
         "exponent": 0.5,

@@ -28,7 +28,7 @@ from semantics.space import Space
 
 _WINDOW = ("window", "side", "distance", "subsample")
 _TEXT = (*_WINDOW, "min_count", "max_words", "seed", "threads")
-_COUNT = ("contexts", *_TEXT)
+_COUNT = ("contexts", *_TEXT, "within")
 _PMI = ("smoothing", "add_k", "shift")
 _TF = ("local_weight", "global_weight")
 _SVD = ("dimensions", "exponent", "emphasis", "drop")
@@ -82,7 +82,7 @@ METHODS = {
         defaults.adapted, costs.adapted, "Khodak et al. 2018", takes_base=True, needs_base=True),
     "glove": Method(
         "GloVe", "Learn vectors whose dot products predict how often two words meet.",
-        glove, (*_TRAIN, "x_max"), defaults.glove, costs.glove,
+        glove, (*_TRAIN, "within", "x_max", "zeros"), defaults.glove, costs.glove,
         "Pennington, Socher & Manning 2014"),
     "fasttext": Method(
         "fastText", "Skip-gram on parts of words too, so unseen and misspelled words get vectors.",
@@ -183,9 +183,9 @@ def used_settings(source: Corpus | Space, method: str, s: ModelSettings) -> list
     """The method's settings, less those that its contexts or its weighting leave idle."""
     names, idle = METHODS[method].settings, set[str]()
     if isinstance(source, Space):
-        idle |= {"contexts", "min_count", "max_words", *_WINDOW}
+        idle |= {"contexts", "min_count", "max_words", "within", *_WINDOW}
     elif "contexts" in names and s.contexts != "window":
-        idle |= set(_WINDOW)
+        idle |= {"within", *_WINDOW}
     if "weighting" in names:
         idle |= {*_PMI, *_TF} - set(METHODS[s.weighting].settings)
     return [name for name in names if name not in idle]

@@ -53,6 +53,12 @@ class ModelSettings(Settings):
         "does. Harmonic counts 1, 1/2, 1/3 and so on, as GloVe does.",
         choices=("flat", "linear", "harmonic"),
     )
+    within: str | None = setting(
+        None,
+        "Window stays within",
+        "Stop a window at the end of its sentence, or let it run on into the next ones.",
+        choices=("sentence", "document"),
+    )
     subsample: float | None = setting(
         None,
         "Subsampling",
@@ -157,6 +163,14 @@ class ModelSettings(Settings):
         "GloVe heeds a pair less if its count is below this.",
         low=1,
         high=1_000,
+    )
+    zeros: float | None = setting(
+        None,
+        "Pairs that never meet",
+        "For each pair that meets, GloVe draws this many at random, and learns to keep apart those "
+        "that never do. 0 is GloVe as published.",
+        low=0,
+        high=10,
     )
     mix: float = setting(
         0.3,

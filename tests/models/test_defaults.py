@@ -32,6 +32,11 @@ def test_svd_and_ppmi_count_alike_so_that_they_share_counts(tokens):
     assert all(svd[name] == ppmi[name] for name in ("window", "min_count", "distance", "subsample"))
 
 
+def test_a_recipe_without_within_keeps_its_windows_inside_sentences():
+    assert chosen("svd", 6_000_000, {})["within"] == "document"
+    assert chosen("svd", 6_000_000, {"window": 5, "distance": "linear"})["within"] == "sentence"
+
+
 def test_raw_counts_are_plain_at_any_size():
     values = chosen("counts", 60_000_000, {})
     assert (values["distance"], values["subsample"]) == ("flat", 0)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 
 import semantics
 from semantics._fast.adagrad import fit_cells
@@ -53,3 +54,15 @@ def test_defaults_find_planted_topics():
     lines = [" ".join(f"t{t}w{random.integers(12)}" for t in line) for line in topic]
     space = semantics.build(semantics.Corpus.from_texts(lines), "glove")
     assert all(space.neighbors(word, 1)["word"].item()[:2] == word[:2] for word in space.words)
+
+
+@pytest.mark.parametrize("share, least, most", [(0, 0, 0), (1, 50, 200)])
+def test_sampled_zeros_leave_the_counts_as_they_are(share, least, most):
+    random = np.random.default_rng(0)
+    counts = random.poisson(0.15, (40, 40)) / 4
+    counts[3], counts[:, 5] = 0, 0
+    cells = glove.with_zeros(sparse.csr_array(counts), share, random)
+    assert_array_equal(cells.data, counts[cells.row, cells.col])
+    assert np.count_nonzero(cells.data) == np.count_nonzero(counts)
+    assert least <= np.count_nonzero(cells.data == 0) <= most
+    assert 3 not in cells.row and 5 not in cells.col

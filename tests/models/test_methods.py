@@ -8,8 +8,7 @@ from semantics.measures import dense
 from semantics.models.methods import METHODS, Method, estimate, method_of
 
 
-# GloVe ignores zeros, and here they are all that tells the topics apart. It has a text of its own.
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "glove"])
+@pytest.mark.parametrize("method", METHODS)
 def test_defaults_find_planted_topics(planted, topics, method):
     space = semantics.build(planted, method)
     for own, other in (("animal", "drink"), ("drink", "vehicle"), ("vehicle", "animal")):

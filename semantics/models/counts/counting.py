@@ -1,7 +1,7 @@
 """Count how often each word occurs in each context: the first step of every count-based model.
 
-Windows stop at the ends of sentences. A word below the minimum count keeps its place in a window
-but is not counted; a word skipped by subsampling gives its place up, as in word2vec.
+Windows stop at the ends of sentences, or of documents. A word below the minimum count keeps its
+place in a window but is not counted; one skipped by subsampling gives its place up, as in word2vec.
 """
 
 from collections import defaultdict
@@ -61,6 +61,14 @@ def subsampled(corpus: Corpus, threshold: float | None, seed: int) -> Stream:
     return corpus.stream.keep(draws < chances[corpus.ids])
 
 
+def counted_text(corpus: Corpus, s: ModelSettings) -> Stream:
+    """The subsampled text, cut into the stretches that a window stays within."""
+    text = subsampled(corpus, s.subsample, s.seed)
+    if s.within == "document":
+        return text._replace(starts=text.starts[corpus.document_starts])
+    return text
+
+
 def count_windows(
     text: Stream, size: int, s: ModelSettings, progress: Progress = silent, limits: Limits = DEFAULT
 ) -> sparse.csr_array:
@@ -83,10 +91,10 @@ def window_counts(
     limits: Limits = DEFAULT,
 ) -> sparse.csr_array:
     """The word-by-word table. The corpus keeps the latest for the next model: do not change it."""
-    key = (size, s.window, s.side, s.distance, s.subsample, s.seed if s.subsample else None)
+    key = (size, s.window, s.side, s.distance, s.within, s.subsample, s.subsample and s.seed)
     cached_key, table = corpus.cache.get("window_counts", (None, None))
     if cached_key != key:
-        table = count_windows(subsampled(corpus, s.subsample, s.seed), size, s, progress, limits)
+        table = count_windows(counted_text(corpus, s), size, s, progress, limits)
         corpus.cache["window_counts"] = key, table
         if len(corpus.ids) > LARGE:
             release_memory()

@@ -9,6 +9,7 @@ import semantics
 from semantics import Corpus, InputError
 from semantics._fast import windows
 from semantics.limits import Limits
+from semantics.models.associations import associations
 from semantics.models.counts import counting
 
 SENTENCES = st.lists(
@@ -83,3 +84,13 @@ def test_a_second_model_reuses_the_counts_and_leaves_them_alone(planted, monkeyp
 def test_too_many_cells_are_refused(planted):
     with pytest.raises(InputError, match="shorter window"):
         semantics.build(planted, "ppmi", window=7, limits=Limits(sparse_cells=10))
+
+
+@pytest.mark.parametrize("repeats", [1, 200])  # counted plainly, and compiled
+def test_a_window_may_cross_sentences_but_not_documents(repeats):
+    corpus = Corpus.from_texts(["Red fox. Blue jay.", "Green frog."] * repeats)
+    for within, met in [("sentence", 0), ("document", repeats)]:
+        space = semantics.build(corpus, "counts", window=1, within=within)
+        fox, blue, jay, green = (space.index[word] for word in ("fox", "blue", "jay", "green"))
+        assert (space.vectors[fox, blue], space.vectors[jay, green]) == (met, 0)
+        assert associations(space, [fox]).counts[blue] == met
