@@ -36,7 +36,7 @@ with picture:
     shown, example = atlas_of(space, layout), example_words(space)[0]
     with problems:
         whole.pick(space, layout, shown, example)
-    atlas.show(shown, "word", example=example)
+    atlas.show(shown, "word", example=example, quotes=whole.quoting(space))
     with widgets.row():
         st.caption(whole.caption(space, layout))
         word = {"word": shown.card.title} if shown.card else None

@@ -187,3 +187,10 @@ def test_quotations_read_as_written(visitor):
     visitor.use(semantics.build(semantics.Corpus.from_texts(text), "ppmi"))
     visitor.open("neighbors", word="tea")
     assert "'**Tea**,' she said." in visitor.text
+
+
+def test_nothing_is_built_while_a_text_is_being_read(student, monkeypatch):
+    assert "Build vectors" in student.text
+    monkeypatch.setattr("pages.views.corpus.add.is_reading", lambda: True)
+    student.run()
+    assert "being read" in student.text and "Build vectors" not in student.text

@@ -48,3 +48,12 @@ def test_the_stills_scale_reads_as_the_screens():
     shading = {"values": np.arange(4), "value_range": (1, 2), "value_ends": ("rare", "common")}
     bar = still(Atlas(POINTS, list("abcd"), "Map", **shading)).data[0].marker.colorbar
     assert (bar.tickvals, bar.ticktext) == ((1, 2), ("rare", "common"))
+
+
+def test_a_far_neighbor_stands_at_the_edge_of_the_still():
+    card = Card("a", "Near", [("b", 1, 0.9), ("c", 2, 0.8)], [0])
+    atlas = Atlas(np.array([[0, 0], [1, 0], [200, 0.0]]), list("abc"), "Map", card=card)
+    atlas.view["at"] = f"{atlas.stamp}_-1_0_50"
+    drawn = still(atlas).data[0]
+    assert list(drawn.hovertext) == ["a", "b", "c (farther)"]
+    assert drawn.x[2] == pytest.approx(drawn.x[1])

@@ -44,7 +44,7 @@ def show(corpus: Corpus | None) -> None:
                 "Text, PDF, Word, EPUB, HTML, subtitles, chats, CSV, Excel, JSON and more, in any "
                 "language. Zip many files to upload them faster."
             )
-    for upload in state.workspace().files.list(originals.WAITING):
+    for upload in () if is_reading() else state.workspace().files.list(originals.WAITING):
         _waiting(upload, old)
 
 

@@ -42,6 +42,8 @@ def show(space: Space, bar: Any) -> None:
     )
     caption = f"{title}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}. "
     caption += f"{flat.summary()} Only the listed words count as neighbors."
+    asked = list(groups) if len(groups) > 1 else words
+    title += f": {', '.join(asked[:6])[:80]}{', …' * (len(asked) > 6)}"
     if len(words) > ALL_LABELED and dimensions == 2:  # these need a map that zooms
         shown = Atlas(flat.points, words, title, flat.summary(), groups=names)
         atlas.show(shown, "word")

@@ -1,5 +1,6 @@
 """Map: the atlas of the whole vocabulary."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -37,7 +38,7 @@ def show(space: Space, bar: Any) -> None:
         with output.problems():
             shown.card = analogy_card(space, layout, *question) if question else None
         pick(space, layout, shown)
-    atlas.show(shown, "word", alone=True, quotes=partial(quotes, space) if space.corpus else None)
+    atlas.show(shown, "word", alone=True, quotes=quoting(space))
     st.caption(caption(space, layout))
     if table is not None:
         words = [] if layout is whole else [layout.words]
@@ -57,6 +58,10 @@ def pick(space: Space, layout: Layout, shown: Atlas, example: str = "") -> None:
         word = word if (point := shown.find(word)) is None else layout.words[point]
         with output.problems():
             shown.card = word_card(space, layout, word)
+
+
+def quoting(space: Space) -> Callable[[str], list[list[str]]] | None:
+    return partial(quotes, space) if space.corpus else None
 
 
 def caption(space: Space, layout: Layout) -> str:

@@ -21,10 +21,18 @@ def still(atlas: Atlas) -> go.Figure:
     rows = pd.unique(
         np.r_[marked, shown[:: len(shown) // _POINTS + 1] if afar else shown[:_POINTS]]
     )
+    names = list(atlas.labels)
+    if own:  # one far neighbor would squeeze all the rest into a spot, so it stands at the edge
+        center = points[own].mean(axis=0)
+        reach = np.abs(points[np.r_[shown, own, arrows.ravel()]] - center).max()
+        for row in near if reach else ():
+            if (beyond := np.abs(points[row] - center).max() / reach) > 1:
+                points[row] = center + (points[row] - center) / beyond
+                names[row] += " (farther)"
     labeled = len(marked) if afar else _LABELS
     chart = scatter_map(
         points[rows],
-        [atlas.labels[row] if i < labeled else "" for i, row in enumerate(rows)],
+        [names[row] if i < labeled else "" for i, row in enumerate(rows)],
         groups=atlas.legend[rows] if atlas.groups is not None and atlas.values is None else None,
         values=None if atlas.values is None else np.asarray(atlas.values)[rows],
         value_title=atlas.value_title,
