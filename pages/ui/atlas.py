@@ -51,7 +51,7 @@ def show(
 
     # As bytes, since Streamlit would write a dict as JSON twice more.
     data = json.dumps(atlas.map_data() | {"key": key}).encode()
-    data = b'{"digest": %d, %b' % (zlib.crc32(data), memoryview(data)[1:])
+    data = b'{"digest": %d, %b' % (zlib.crc32(data), data[1:])
     scene = {
         "key": key,
         "alone": alone,
