@@ -13,7 +13,7 @@ from pages.ui.foot import share as share
 from pages.ui.text import md
 from semantics.analysis.words.typed import respell
 from semantics.errors import InputError, UnknownWordError
-from semantics.plots.theme import CONFIG, for_projector
+from semantics.plots.theme import IN_PAGE, for_projector
 from semantics.space import Space
 from semantics.web.store import StoredFile
 
@@ -61,7 +61,7 @@ def chart(figure: "Figure", alt: str, **more: Any) -> Any:
     """`alt` says what the figure shows, for screen readers."""
     if frame.current().presenting:
         figure = for_projector(figure)
-    return st.plotly_chart(figure, config=CONFIG, alt=alt, **more)
+    return st.plotly_chart(figure, config=IN_PAGE, alt=alt, **more)
 
 
 def chart_width() -> int:

@@ -28,6 +28,7 @@ CONFIG = {
     "showSendToCloud": False,
     "toImageButtonOptions": {"format": "png", "scale": 2},
 }
+IN_PAGE = CONFIG | {"modeBarButtonsToRemove": ["toImage"]}  # the foot saves it, with a title
 
 _TITLE = 70  # pixels
 _AXIS = {"automargin": True, "tickfont": {"size": 14}, "title": {"font": {"size": 14}}}
