@@ -33,7 +33,7 @@ def counted(tokens: int, given: Values) -> Values:
     if tokens >= 3_000_000:
         values |= {"dimensions": 300, "exponent": 0.35, "emphasis": 0.12}
     if 3_000_000 <= tokens < 25_000_000:  # with more text, long windows would fill memory
-        values |= {"window": 7, "exponent": 0.5, "emphasis": 0.15}
+        values |= {"window": 6, "exponent": 0.5, "emphasis": 0.15}
         if "distance" not in given:  # a recipe that names it, but not `within`, means sentences
             values |= {"distance": "harmonic", "within": "document"}
     return values

@@ -34,7 +34,7 @@ def glove(task: Task) -> Space:
     from semantics._fast.tiles import padded_zeros
 
     size, s = task.checked_size(), task.settings
-    assert s.dimensions and s.epochs and s.x_max and s.zeros is not None
+    assert s.dimensions and s.epochs and s.x_max
     monitor = Monitor(task._replace(progress=part(task.progress, 0.05, 1)))
     counts = window_counts(task.corpus, size, s, part(task.progress, 0, 0.05), task.limits)
     if not counts.nnz:
@@ -42,7 +42,7 @@ def glove(task: Task) -> Space:
 
     random, groups = np.random.default_rng(s.seed), _GROUPS if counts.nnz > _FEW_CELLS else 1
     untrained = np.diff(counts.indptr) == 0
-    counts = with_zeros(counts, s.zeros, random)
+    counts = with_zeros(counts, s.zeros, random) if s.zeros else counts.tocoo()
     block = (counts.row % groups * groups + counts.col % groups).astype(np.uint8)
     blocks = []
     for cells in np.split(

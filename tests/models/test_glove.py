@@ -56,13 +56,12 @@ def test_defaults_find_planted_topics():
     assert all(space.neighbors(word, 1)["word"].item()[:2] == word[:2] for word in space.words)
 
 
-@pytest.mark.parametrize("share, least, most", [(0, 0, 0), (1, 50, 200)])
-def test_sampled_zeros_leave_the_counts_as_they_are(share, least, most):
+def test_sampled_zeros_leave_the_counts_as_they_are():
     random = np.random.default_rng(0)
     counts = random.poisson(0.15, (40, 40)) / 4
     counts[3], counts[:, 5] = 0, 0
-    cells = glove.with_zeros(sparse.csr_array(counts), share, random)
+    cells = glove.with_zeros(sparse.csr_array(counts), 1, random)
     assert_array_equal(cells.data, counts[cells.row, cells.col])
     assert np.count_nonzero(cells.data) == np.count_nonzero(counts)
-    assert least <= np.count_nonzero(cells.data == 0) <= most
+    assert 50 <= np.count_nonzero(cells.data == 0) <= np.count_nonzero(counts)
     assert 3 not in cells.row and 5 not in cells.col
