@@ -16,7 +16,7 @@ from pages.ui import address, controls, frame, state, table_choice
 from pages.ui.text import listed, md
 from semantics.errors import InputError
 from semantics.space import Space
-from semantics.web import kept
+from semantics.web import kept, turns
 from semantics.web.cache import MISSING, RESULTS, key_of
 from semantics.web.calls import Call, named_build
 from semantics.web.hosting import hosting
@@ -67,6 +67,7 @@ def compute(
             queue().cancel(job)  # its view has moved on
         ours = queue().add(new)
     latest[kind] = ours
+    turns.pass_on()
     if ours.wait(_PATIENCE):
         if (value := RESULTS.get(key)) is not MISSING:
             return value
@@ -207,6 +208,7 @@ def _offer_again(failure: kept.Failure) -> None:
 
 def _follow(job: Job, then: str | None = None) -> None:
     st.session_state["_started"], job.page, _watched()[job] = job, _screen(), then
+    turns.pass_on()
     job.wait(_PATIENCE)
 
 

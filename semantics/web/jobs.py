@@ -6,6 +6,7 @@ outgrows its place goes on until someone needs that place, and then waits to sta
 view of a kind that has lately taken only an instant may use yet another worker.
 """
 
+import gc
 import logging
 import threading
 import time
@@ -14,6 +15,7 @@ from statistics import median
 
 import psutil
 
+from semantics._fast.release import release_memory
 from semantics.errors import InputError
 from semantics.web.calls import Call
 from semantics.web.hosting import MB, hosting
@@ -22,6 +24,7 @@ from semantics.web.worker import Worker
 
 _PER_OWNER = 8
 _LOOK = 0.05  # seconds between looks at the workers
+_TIDY = 3  # seconds between tries to find memory in the server itself
 _GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
 _AGING = 50  # seconds for which shorter jobs may pass one that takes a second
 _INSTANT = 0.2  # seconds
@@ -38,7 +41,7 @@ class JobQueue:
         self._rehearsals: Sequence[Call] = ()
         self._took: dict[str, list[float]] = {}  # the seconds of the latest jobs of each kind
         self._lock = threading.Condition()
-        self._watching = False
+        self._watching, self._tidied = False, 0.0
 
     def add(self, job: Job) -> Job:
         """Queue the job, or return the owner's unfinished one with the same key."""
@@ -205,7 +208,11 @@ class JobQueue:
             if job.length == LONG and not worker.humble:
                 worker.give_way()
         if self._running and self._bytes_left() < 0:
-            if self._idle:
+            if now - self._tidied > _TIDY:
+                self._tidied = now
+                gc.collect()
+                release_memory()
+            elif self._idle:
                 self._idle.pop(0).end()
             else:
                 largest = max(self._running, key=lambda job: job.bytes)

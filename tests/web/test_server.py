@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 import tomllib
 
 import pytest
@@ -11,7 +12,7 @@ from starlette.responses import HTMLResponse
 
 from semantics import limits
 from semantics.paths import APP
-from semantics.web import transit
+from semantics.web import transit, turns
 from semantics.web.visitors import COOKIE, Visitors
 
 
@@ -110,3 +111,15 @@ def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatc
     upload(1_000_000)
     with pytest.raises(HTTPException, match="busy with other large files"):
         upload(250_000_000)
+
+
+@pytest.mark.parametrize("longest", [60, 0.01])
+def test_a_page_waits_for_the_one_before_unless_that_waits_or_is_slow(monkeypatch, longest):
+    monkeypatch.setattr(turns, "_LONGEST", longest)
+    ran = threading.Event()
+    with turns.turn():
+        threading.Thread(target=turns.turn()(ran.set)).start()
+        if longest == 60:
+            assert not ran.wait(0.05)
+            turns.pass_on()
+        assert ran.wait(30)

@@ -8,14 +8,16 @@ import json
 import uuid
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args, get_origin
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from semantics.errors import InputError
-from semantics.web.report.worksheets import Worksheet
 from semantics.web.store import Store
+
+if TYPE_CHECKING:
+    from semantics.web.report.worksheets import Worksheet
 
 _KIND, _OUTLINE = "report", "outline"
 _DAMAGE = (ValueError, TypeError, KeyError, RecursionError)
@@ -123,7 +125,7 @@ class Report:
         except _DAMAGE as error:
             raise InputError(f"The entry “{item.title}” is damaged. Remove it.") from error
 
-    def begin(self, sheet: Worksheet) -> Item:
+    def begin(self, sheet: "Worksheet") -> Item:
         """Add a worksheet's questions, but none twice, and ask its first unanswered one."""
         have = {item.title for item in self.items if item.worksheet == sheet.title}
         self.items += [
