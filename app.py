@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.ui import address, controls, foot, frame, jobs, output, state, worksheet
-from semantics.web import warm
+from semantics.web import turns, warm
 from semantics.web.server import middleware
 
 FOLDER = Path(__file__).resolve().parent / "pages"
@@ -40,6 +40,7 @@ PAGES = {
 }
 
 
+@turns.turn()
 def main() -> None:
     st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=220)
     menu = {

@@ -1,6 +1,5 @@
 """Models in and out: model files, other tools' vectors and tables of counts."""
 
-import io
 import zlib
 from functools import partial
 from typing import Any
@@ -14,8 +13,8 @@ from pages.views.models.importing import keep_model, read_model
 from semantics.files.unpack import File
 from semantics.limits import IMPORTED_WORDS
 from semantics.space import Space
-from semantics.storage import model_file, vectors
-from semantics.web import snippets
+from semantics.storage import model_file
+from semantics.web import export, snippets
 from semantics.web.hosting import hosting
 from semantics.web.server import queue
 
@@ -112,9 +111,7 @@ def _start(batch: str, **options: Any) -> None:
 def export_panel(space: Space) -> None:
     labels = {name: label for name, (label, _) in _EXPORTS.items()}
     chosen = controls.choice("Download as", labels, "format")
-    with_text, limits = False, hosting().limits
-    if chosen != "word2vec-binary":  # the file is made in memory, and as text it is thrice as large
-        limits = limits._replace(dense_cells=limits.dense_cells // 3)
+    with_text = False
     if chosen == "model":
         st.caption("The vectors and their recipe, to import here later or open in Python.")
         if space.corpus is not None:
@@ -123,7 +120,7 @@ def export_panel(space: Space) -> None:
                 "text",
                 help="Pages that quote the corpus need it. Anyone with the file can then read it.",
             )
-    elif not vectors.exportable(space, limits):
+    elif not export.exportable(space):
         rows, columns = space.vectors.shape
         st.info(
             f"This format writes out every cell, zeros too, and {rows:,} × {columns:,} is too much "
@@ -135,17 +132,8 @@ def export_panel(space: Space) -> None:
     else:
         st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
 
-    workspace, key = state.workspace(), space.key
-
-    def content() -> io.BytesIO:
-        """It outlives this run, so it holds the key: an idle tab keeps no model in memory."""
-        space, file = workspace.model(key), io.BytesIO()
-        if chosen == "model":
-            model_file.save(space, file, corpus=with_text)
-        else:
-            vectors.write_vectors(space, file, chosen, limits=limits)
-        return file
-
+    # It outlives this run, so it holds the key: an idle tab keeps no model in memory.
+    content = partial(export.exported, state.workspace(), space.key, chosen, with_text)
     name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]
     st.download_button(
         "Download",
