@@ -36,7 +36,7 @@ def run(corpus: Path) -> list[Row]:
         (bare := folder / "bare.py").write_text(BARE)
         starts = [
             (
-                _start(browser, Server(folder), ".st-key-neighbor-9 strong"),
+                _start(browser, Server(folder), ".atlas .card .row"),
                 _start(browser, Server(folder, bare), "text=nearest to king"),
             )
             for _ in range(5)
