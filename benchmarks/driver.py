@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1') &&
+IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1') &&
   !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stProgress]')
 """
 
@@ -74,4 +74,4 @@ def settle(page: Page, seconds: float = 120) -> None:
     """Wait until the page has run, its jobs have ended and all is drawn."""
     for _ in range(2):
         page.wait_for_timeout(250)
-        page.wait_for_function(_IDLE, timeout=seconds * 1000)
+        page.wait_for_function(IDLE, timeout=seconds * 1000)

@@ -2,6 +2,9 @@
 
 import os
 
+# As in the server. Threads would round otherwise than its workers do, and fight the other tests'.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import numpy as np
 import pytest
 from hypothesis import settings

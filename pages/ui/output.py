@@ -64,6 +64,17 @@ def chart(figure: "Figure", alt: str, **more: Any) -> Any:
     return st.plotly_chart(figure, config=IN_PAGE, alt=alt, **more)
 
 
+def word_chart(figure: "Figure", alt: str, words: pd.Series, key: str, **also: Any) -> None:
+    """A figure whose marks' `customdata` are places in `words`. A click puts one under `key`."""
+    name = f"chart-{address.link()}"
+
+    def clicked() -> None:
+        for point in st.session_state[name]["selection"]["points"]:
+            address.change(**{key: words.iloc[point["customdata"]]}, **also)
+
+    chart(figure, alt, key=name, on_select=clicked, selection_mode="points")
+
+
 def chart_width() -> int:
     """About how many pixels a full-width figure gets."""
     if "Mobi" in str(st.context.headers.get("User-Agent")):

@@ -1,10 +1,12 @@
 """Every view's own link gives the same screen in a fresh page."""
 
+from urllib.parse import quote_plus
+
 import pytest
 from playwright.sync_api import expect
 
 from app import PAGES
-from benchmarks.driver import settle
+from benchmarks.driver import IDLE, settle
 
 SCREEN = """() => {
   const main = document.querySelector("[data-testid=stMain]") ?? document.body;
@@ -22,7 +24,7 @@ def student(browser, server, planted):
         "mimeType": "text/csv",
         "buffer": table.to_csv(index=False).encode(),
     }
-    with browser.new_context(base_url=server.url) as context:
+    with browser.new_context(base_url=server.url, reduced_motion="reduce") as context:
         context.set_default_timeout(60_000)
         page = context.new_page()
         page.goto("/corpus")
@@ -41,8 +43,10 @@ def open_view(page, name):
         page.get_by_role("menuitem", name=name, exact=True).click()
     elif not tab.is_checked():
         tab.click()
-    expect(tab).to_be_checked()
-    settle(page)
+    else:
+        return
+    page.wait_for_url(lambda url: f"view={quote_plus(name)}" in url)
+    page.wait_for_function(IDLE)
 
 
 def view_names(page):
@@ -65,7 +69,8 @@ def test_a_link_gives_the_same_screen(student, address):
             if name:
                 open_view(page, name)
             fresh.goto(page.url)
-            for _ in range(100):  # both draw their figures a moment after their scripts end
+            fresh.wait_for_function(IDLE)
+            for _ in range(200):  # both draw their figures a moment after their scripts end
                 if (seen := fresh.evaluate(SCREEN)) == page.evaluate(SCREEN):
                     break
                 page.wait_for_timeout(150)

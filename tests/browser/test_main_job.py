@@ -54,7 +54,8 @@ def test_upload_build_and_explore(page, planted, topics):
         for label, word in [("A", "cat"), ("is to B", "tea"), ("as C is to …", "dog")]:
             enter(page, label, word)
         assert set(ranked(page, "answer")[:5]) & set(topics["drink"])
-        expect(page.locator(".annotation-arrow-g")).to_have_count(2)
+        arrows = page.locator(".annotation-arrow-g:has(path + path)")  # a leader has no head
+        expect(arrows).to_have_count(2)
 
 
 def test_a_button_to_another_page_leaves_this_one_as_it_was(page):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, widgets
+from pages.ui import controls, jobs, output, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
 from semantics.analysis.change.ranking import CHANGE_MEASURES, SHUFFLES, changes, word_change
@@ -79,9 +79,7 @@ def ranking(study: Study) -> None:
     if few:
         st.info("With so few documents, this cannot tell change from how any two texts differ.")
     figure = plots.ranking(rows, column, title, wide=wide)
-    clicked = output.chart(figure, f"{end} words", on_select="rerun", selection_mode="points")
-    for point in clicked["selection"]["points"]:
-        address.go(view="One word", word=rows["word"].iloc[point["customdata"]])
+    output.word_chart(figure, f"{end} words", rows["word"], "word", view="One word")
     least = table[["earlier", "later"]].min(axis=None)
     st.caption(
         f"Both periods use these {counted(len(table), 'word')} at least {least:,} times. A word "

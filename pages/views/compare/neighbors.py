@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, state, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.compare import models
 from semantics.analysis.compare.experiments import Recipes, build_all
@@ -99,9 +99,7 @@ def _lists(
     figure = neighbor_lists(lists, output.chart_width())
     with st.container(width=340 * len(lists)):
         about = "Each list of neighbors, with lines between shared words"
-        clicked = output.chart(figure, about, on_select="rerun", selection_mode="points")
-    for point in clicked["selection"]["points"]:
-        address.go(word=table["word"][point["customdata"]])
+        output.word_chart(figure, about, table["word"], "word")
     if lesson := lesson + " Similarity is minus the distance." * (measures == ["euclidean"]):
         st.caption(lesson)
     call = snippets.call(compare_neighbors, snippets.Name("models"), word, n, measures)

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, output, state
+from pages.ui import controls, output, state
 from pages.ui.text import counted, listed, md
 from semantics.analysis.compare.groups import PER, distinctive_words
 from semantics.corpus.corpus import Corpus
@@ -29,9 +29,7 @@ def show(corpus: Corpus, by: str, groups: list[str]) -> None:
     shown = pd.concat([leaning, table.nlargest(_SHOWN, "count")]).drop_duplicates("word")
     figure = plots.distinctive(shown, group, output.chart_width())
     about = "Every word's lean to the group, against its frequency"
-    clicked = output.chart(figure, about, on_select="rerun", selection_mode="points")
-    for point in clicked["selection"]["points"]:
-        address.go(view="Words", words=shown["word"].iloc[point["customdata"]], word=None)
+    output.word_chart(figure, about, shown["word"], "words", view="Words", word=None)
     st.caption(
         f"Click a word to see its uses. Of {counted(len(table), 'word')}, the plot has those that "
         "lean most, and the commonest. A word lies far out only if many documents agree, so one "

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from semantics import limits
 from semantics.analysis.words.typed import as_space
@@ -68,8 +69,17 @@ def project(
     most = limits.MDS_WORDS if method == "mds" else limits.MAP_POINTS
     if not 2 <= n <= most:
         raise InputError(f"{PROJECTIONS[method]} maps 2 to {most:,} points, not {n:,}.")
+    # With more threads BLAS rounds otherwise, and t-SNE would magnify that into another map.
+    with threadpool_limits(1, "blas"):
+        return _project(matrix, method, dimensions, perplexity, progress)
+
+
+def _project(
+    matrix: Matrix, method: str, dimensions: int, perplexity: float, progress: Progress
+) -> Projection:
     from semantics.analysis.maps.neighbors import true_neighbors
 
+    n = matrix.shape[0]
     vectors = _compact(matrix, 100 if method != "tsne" or n > EXACT_ROWS else 6, progress)
     axes, variances = principal_axes(vectors)
     points = np.zeros((n, dimensions))

@@ -6,6 +6,7 @@ from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
 from sklearn.neighbors import NearestNeighbors
+from threadpoolctl import threadpool_limits
 
 import semantics
 from semantics import Cancelled, InputError, Space
@@ -123,3 +124,11 @@ def test_a_phrase_is_one_point_and_the_vocabulary_skips_empty_rows():
     space = Space(["new", "york", "rock", "void"], np.eye(4, 3))
     assert semantics.word_map(space, ["New York", "Rock"])["word"].tolist() == ["New York", "rock"]
     assert semantics.word_map(space, space.words, "tsne")["word"].tolist() == space.words[:3]
+
+
+def test_a_map_is_the_same_however_many_threads_blas_has():
+    space, maps = semantics.ready_made(), []
+    for threads in (1, 2):
+        with threadpool_limits(threads, "blas"):
+            maps.append(semantics.word_map(space, space.words[300:348], "tsne"))
+    assert maps[0].equals(maps[1])
