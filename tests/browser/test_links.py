@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from app import PAGES
 from benchmarks.driver import IDLE, settle
 
+SMALL = {"width": 900, "height": 600}  # less to paint
 SCREEN = """() => {
   const main = document.querySelector("[data-testid=stMain]") ?? document.body;
   const controls = [...main.querySelectorAll('input, textarea, [role=radio]')];
@@ -24,7 +25,9 @@ def student(browser, server, planted):
         "mimeType": "text/csv",
         "buffer": table.to_csv(index=False).encode(),
     }
-    with browser.new_context(base_url=server.url, reduced_motion="reduce") as context:
+    with browser.new_context(
+        base_url=server.url, viewport=SMALL, reduced_motion="reduce"
+    ) as context:
         context.set_default_timeout(60_000)
         page = context.new_page()
         page.goto("/corpus")
