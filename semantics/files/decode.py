@@ -34,6 +34,8 @@ def find_encoding(data: bytes) -> str:
     if best["encoding"] is None:
         raise InputError("It does not hold text. If it should, save it again as UTF-8 text.")
     encoding, confidence = best["encoding"].lower(), best["confidence"]
+    if encoding == "windows-1252" and data.isascii():
+        return "utf-8"
     tied = sum(other["confidence"] > 0.95 * confidence for other in others) > 2  # two may be twins
     if data and confidence <= (0.5 if tied else chardet.MINIMUM_THRESHOLD):
         sample = re.search(rb"[^\n\r\x80-\xff]{0,20}[\x80-\xff][^\n\r]{0,30}|$", data[: 1 << 20])
@@ -43,7 +45,7 @@ def find_encoding(data: bytes) -> str:
             "Its encoding is unclear. It is most often utf-8 or windows-1252.",
             {"encoding": {name: f"{name}: {line.decode(name, 'replace')}" for name in offered}},
         )
-    return "utf-8" if encoding == "windows-1252" and data.isascii() else encoding
+    return encoding
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -365,3 +365,8 @@ def test_decoding_in_blocks_and_splitting_lose_nothing(text, split):
         blocks = decode.decode_text(text.encode("utf-8-sig"), "utf-8").blocks
     assert "".join(blocks) == text.replace("\r\n", "\n")
     assert " ".join(split_text(blocks, split, 10)).split() == text.split()
+
+
+def test_ascii_with_a_control_character_needs_no_choice_of_encoding():
+    data = b"Most of the town is old. The largest\x7f\x7f street is new, and runs to the river."
+    assert read_corpus(File("a.txt", data)).word_counts["street"] == 1
