@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui import address, controls, foot, frame, jobs, output, state, worksheet
+from pages.ui import address, controls, foot, frame, internals, jobs, output, state, worksheet
 from semantics.web import turns, warm
 from semantics.web.server import middleware
 
@@ -73,5 +73,8 @@ def main() -> None:
 
 
 app = st.App(
-    main, routes=[foot.plotly_route()], middleware=middleware(), on_script_error=output.apologize
+    main,
+    routes=[foot.plotly_route()],
+    middleware=middleware(internals.drop_uploads_over),
+    on_script_error=output.apologize,
 )

@@ -36,16 +36,17 @@ def compute(
     *args: Any,
     button: str | None = None,
     estimate: float = 0,
+    needs: int = 0,
     **keywords: Any,
 ) -> Result:
     """What the call returns. Until it has, the page shows its progress here and goes no further.
 
     The result is shared, so do not change it. With `button`, the work waits for a click.
-    `estimate` is in seconds. The function's own errors are raised here.
+    `estimate` is in seconds and `needs` in bytes. The function's own errors are raised here.
     """
     key, owner = key_of(function, args, keywords), state.workspace().owner
     new = Job(owner, key, label, Call(function, args, keywords), partial(_share, key))
-    new.estimate, new.shared, new.page, kind = estimate, True, _screen(), new.kind
+    new.estimate, new.needs, new.shared, new.page, kind = estimate, needs, True, _screen(), new.kind
     latest: dict[str, Job] = st.session_state.setdefault("_latest", {})
     job = next((job for job in queue().active(owner) if job.key == key), latest.get(kind))
     ours = job if job and job.key == key else None
@@ -100,6 +101,7 @@ def start(
     keep: kept.Keep = Workspace.keep,
     then: str | None = None,
     estimate: float = 0,
+    needs: int = 0,
     **keywords: Any,
 ) -> None:
     """Run the call in the background, keep its result in the workspace, and rerun the page.
@@ -109,7 +111,7 @@ def start(
     call, last = Call(function, args, keywords), st.session_state.get("_started")
     recent = last and last.state == "done" and time.monotonic() - last.asked < _DOUBLE_CLICK
     if not (last and recent and last.key == key_of(*call)):
-        _follow(kept.start(state.workspace(), label, call, keep, estimate), then)
+        _follow(kept.start(state.workspace(), label, call, keep, estimate, needs), then)
     st.rerun()
 
 
@@ -120,9 +122,9 @@ def build(
     from semantics.models.methods import METHODS, estimate
 
     source = state.source(key)
-    check_fits(needs := estimate(source, method, limits=hosting().limits, **settings))
+    cost = check_fits(estimate(source, method, limits=hosting().limits, **settings))
     label = f"Building {METHODS[method].label} from {source.name}"
-    start(label, named_build, source, method, name, settings, then=then, estimate=needs.seconds)
+    start(label, named_build, source, method, name, settings, then=then, **cost)
 
 
 def collect() -> None:

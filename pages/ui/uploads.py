@@ -8,6 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.ui import address, controls, frame, internals, state
 from semantics.files.unpack import File
+from semantics.web.hosting import hosting
 from semantics.web.store import StoredFile
 
 
@@ -16,12 +17,17 @@ def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: A
     turns = st.session_state.setdefault("_uploads", {})
     held = st.session_state.get(f"{key}-{turns.setdefault(key, 0)}") or []
     held = held if isinstance(held, list) else [held]
-    uploads = [upload for upload in held if isinstance(upload, UploadedFile)]  # not those freed
-    turns[key] += bool(uploads)  # a box under a new key is an empty one
+    uploads = [upload for upload in held if isinstance(upload, UploadedFile)]  # not those dropped
+    turns[key] += bool(held)  # a box under a new key is an empty one
     st.file_uploader(label, key=f"{key}-{turns[key]}", **more)
     for upload in uploads:
         internals.free_upload(upload.file_id)
-    if uploads:
+    if len(uploads) < len(held):
+        st.warning(
+            f"These files were not kept. One upload may hold {hosting().upload_mb:,} MB in all. "
+            "Choose fewer, or zip them, and try again."
+        )
+    elif uploads:
         take([File(upload.name, upload.getvalue()) for upload in uploads])
         st.rerun()
 

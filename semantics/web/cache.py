@@ -99,9 +99,13 @@ class Cache:
         with self._lock:
             self._items.pop(key, None)
 
-    def sweep(self) -> None:
+    def sweep(self, shrink: bool = False) -> None:
+        """Drop what has expired. To `shrink`, drop the older half too, down to a fifth full."""
         with self._lock:
             self._items.expire()
+            wanted = max(self._items.currsize / 2, self._items.maxsize / 5)
+            while shrink and len(self._items) > 1 and self._items.currsize > wanted:
+                self._items.popitem()
 
     def clear(self) -> None:
         with self._lock:

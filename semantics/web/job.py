@@ -34,6 +34,7 @@ class Job:
     finish: Callable[[Any], Any] | None = None  # runs in the server, on what the call returns
     ended: Callable[["Job"], None] | None = None  # runs at the end, unless the server is stopping
     estimate: float = 0  # seconds; 0 if unknown
+    needs: int = 0  # bytes, likewise
     shared: bool = False  # its result serves everyone who asks with the same key
     page: str = ""  # where it was asked for
     id: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -89,8 +90,8 @@ class Job:
             self._over.set()
 
 
-def check_fits(needs: "Estimate") -> None:
-    """Refuse work that is clearly past the allowances. An estimate may be somewhat off."""
+def check_fits(needs: "Estimate") -> dict[str, Any]:
+    """The job's `estimate` and `needs`. Work that is clearly past the allowances is refused."""
     host = hosting()
     if host.job_minutes and needs.seconds > 1.5 * 60 * host.job_minutes:
         raise InputError(
@@ -102,6 +103,7 @@ def check_fits(needs: "Estimate") -> None:
             f"This would take about {needs.bytes / MB:,.0f} MB of memory, and a job may have "
             f"{host.job_bytes // MB:,} MB. Use {needs.leaner}."
         )
+    return {"estimate": needs.seconds, "needs": needs.bytes}
 
 
 def duration(seconds: float) -> str:

@@ -4,9 +4,10 @@ A job is quick, medium or long, by its estimate or else by the time that it has 
 fill `builds` workers, medium ones one more, and one more is always left for quick ones. A job that
 outgrows its place goes on until someone needs that place, and then waits to start again. A
 view of a kind that has lately taken only an instant may use yet another worker.
+
+Large jobs share half of the server's memory. One that does not fit beside the others waits.
 """
 
-import gc
 import logging
 import threading
 import time
@@ -15,11 +16,11 @@ from statistics import median
 
 import psutil
 
-from semantics._fast.release import release_memory
 from semantics.errors import InputError
 from semantics.web.calls import Call
 from semantics.web.hosting import MB, hosting
 from semantics.web.job import LENGTHS, LONG, MEDIUM, QUICK, Job, Stopped
+from semantics.web.memory import tidy
 from semantics.web.worker import Worker
 
 _PER_OWNER = 8
@@ -29,6 +30,7 @@ _GRACE = 1  # seconds in which a canceled quick job may end, which saves its wor
 _AGING = 50  # seconds for which shorter jobs may pass one that takes a second
 _INSTANT = 0.2  # seconds
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
+_LARGE, _TIGHT = 0.1, 0.05  # shares of the server's memory: a large job, and little left
 _LIBRARIES = 150 * MB  # that only workers load
 _SMALLER = "Use less text or smaller settings."
 
@@ -104,10 +106,15 @@ class JobQueue:
         return hosting().builds + LONG - length - sum(j.length >= length for j in self._running)
 
     def _advance(self) -> None:
-        self._jobs = self.active()
+        self._jobs, full = self.active(), False
         for job in self._waiting():
             if any(_in_the_way(other, job) for other in self._running):
                 continue
+            # A shorter job has little to lose, so it may try first.
+            if _size(job) and (job.length == LONG or job.started):
+                held = sum(map(_size, self._running))
+                if full := full or bool(held and held + _size(job) > hosting().server_bytes / 2):
+                    continue
             if self._room(job.length) <= 0 and self._room(job.length + 1) < 0:
                 outgrown = [
                     o for o in self._running if o.length > job.length and o.state != "saving"
@@ -207,19 +214,29 @@ class JobQueue:
                 self.cancel(job, f"It needed more than {needs} that a job may have. {_SMALLER}")
             if job.length == LONG and not worker.humble:
                 worker.give_way()
-        if self._running and self._bytes_left() < 0:
-            if now - self._tidied > _TIDY:
-                self._tidied = now
-                gc.collect()
-                release_memory()
-            elif self._idle:
-                self._idle.pop(0).end()
-            else:
-                largest = max(self._running, key=lambda job: job.bytes)
-                self.cancel(largest, f"The server ran short of memory. Try later. {_SMALLER}")
+        if self._running:
+            self._make_room()
         for job in [job for job in self._running if not job.active]:
             if job.error or job.length > QUICK or now - job.stopped > _GRACE:
                 self._running.pop(job).end()
+
+    def _make_room(self) -> None:
+        """Caches go first, then idle workers, then the large job that has done least."""
+        left, now, most = self._bytes_left(), time.monotonic(), hosting().server_bytes
+        large = [job for job in self._running if _size(job) and job.state == "running"]
+        if left < _TIGHT * most and now - self._tidied > _TIDY:
+            self._tidied = now
+            tidy(shrink=True)
+        elif left >= 0:
+            return
+        elif self._idle:
+            self._idle.pop(0).end()
+        elif len(large) > 1:
+            (latest := max(large, key=lambda job: job.started)).needs = most // 2  # to run alone
+            self._send_back(latest)
+        else:
+            largest = max(self._running, key=lambda job: job.bytes)
+            self.cancel(largest, f"The server ran short of memory. Try later. {_SMALLER}")
 
     def _bytes_left(self) -> float:
         workers = sum(worker.bytes for worker in [*self._running.values(), *self._idle])
@@ -237,6 +254,12 @@ class JobQueue:
         if self._rehearsals and wanted and calm and self._bytes_left() > _IDLE_BYTES:
             self._idle.insert(0, Worker(self._rehearsals))
             self._idle[0].rest()
+
+
+def _size(job: Job) -> int:
+    """The bytes that a large job has or will need; 0 for any other."""
+    size = max(job.needs, job.bytes)
+    return size if size > _LARGE * hosting().server_bytes else 0
 
 
 def _in_the_way(running: Job, job: Job) -> bool:

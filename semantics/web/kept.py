@@ -35,15 +35,20 @@ class Failure(NamedTuple):
 
 
 def start(
-    workspace: Workspace, label: str, call: Call, keep: Keep = Workspace.keep, estimate: float = 0
+    workspace: Workspace,
+    label: str,
+    call: Call,
+    keep: Keep = Workspace.keep,
+    estimate: float = 0,
+    needs: int = 0,
 ) -> Job:
     key, estimate = key_of(*call), estimate or _bytes(call.args) / _READING
     if same := [job for job in queue().active(workspace.owner) if job.key == key]:
         return same[0]
-    job = Job(workspace.owner, key, label, call, estimate=estimate)
+    job = Job(workspace.owner, key, label, call, estimate=estimate, needs=needs)
     record: dict[str, Any] = {"id": job.id, "label": label, "plan": None}
     with suppress(TypeError):
-        record["plan"] = to_json([call, keep, estimate])
+        record["plan"] = to_json([call, keep, estimate, needs])
 
     def finish(result: Any) -> list[str]:
         keys = keep(workspace, result)
@@ -96,11 +101,11 @@ def run_again(
 ) -> Job:
     """`source` gives the model or corpus that has a key. `answers` are further keywords."""
     try:
-        call, keep, estimate = from_json(failure.plan, source, workspace.files)
+        call, *rest = from_json(failure.plan, source, workspace.files)
     except (ImportError, AttributeError, LookupError, TypeError) as error:
         raise InputError("This job is from another version of the app. Start it anew.") from error
     call = call._replace(keywords=call.keywords | answers)
-    job = start(workspace, failure.label, call, keep, estimate)
+    job = start(workspace, failure.label, call, *rest)
     if job.key != failure.key:
         dismiss(workspace, failure)
     return job

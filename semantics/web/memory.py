@@ -1,5 +1,6 @@
 """The models and corpora that are open, for all visitors together."""
 
+import gc
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -8,11 +9,12 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from semantics._fast.release import release_memory
 from semantics.corpus.corpus import Corpus
 from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.atomic import writing
-from semantics.web.cache import Cache, size_of
+from semantics.web.cache import RESULTS, Cache, size_of
 from semantics.web.hosting import MB, hosting
 from semantics.web.library import Entry
 
@@ -44,6 +46,14 @@ def hold(entry: Entry, thing: Space | Corpus) -> Space | Corpus:
 def forget(entry: Entry) -> None:
     _alive.pop(_place(entry), None)
     memory().drop(_place(entry))
+
+
+def tidy(shrink: bool = False) -> None:
+    """Give back to the system what nobody uses; to `shrink`, also what can be had again."""
+    RESULTS.sweep(shrink)
+    memory().sweep(shrink)
+    gc.collect()  # a finished page is a cycle that holds its model
+    release_memory()
 
 
 def store_beside(entry: Entry, arrays: dict[str, np.ndarray]) -> None:

@@ -1,26 +1,23 @@
 """What the web server adds to the pages: visitors' cookies, the job queue and housekeeping."""
 
-import gc
 import importlib
 import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from itertools import count
 
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
-from semantics._fast.release import release_memory
 from semantics.storage.model_file import DEFAULT_MODEL
-from semantics.web import desk
-from semantics.web.cache import RESULTS
+from semantics.web import desk, memory
 from semantics.web.folder import tidy
 from semantics.web.hosting import hosting
 from semantics.web.jobs import JobQueue
 from semantics.web.library import library
-from semantics.web.memory import memory, opened
 from semantics.web.transit import Uploads
 from semantics.web.visitors import COOKIE, Visitors
 
@@ -34,8 +31,9 @@ def queue() -> JobQueue:
     return _QUEUE
 
 
-def middleware() -> list[Middleware]:
-    return [Middleware(Visitors), Middleware(Uploads), Middleware(_with_housekeeping)]
+def middleware(drop_over: Callable[[int], None]) -> list[Middleware]:
+    """`drop_over` is for Uploads."""
+    return [Middleware(Visitors), Middleware(Uploads, drop_over), Middleware(_with_housekeeping)]
 
 
 def _with_housekeeping(app: ASGIApp) -> ASGIApp:
@@ -57,7 +55,7 @@ def _with_housekeeping(app: ASGIApp) -> ASGIApp:
 def _open_first_model() -> None:
     """While the browser loads its scripts."""
     if entry := library().entries().get(DEFAULT_MODEL):
-        opened(entry)
+        memory.opened(entry)
     importlib.import_module("semantics.plots.atlas.words")
 
 
@@ -66,10 +64,7 @@ def _keep_house() -> None:
         try:
             desk.attend(queue())
             if tick * _TICK % 60 == 59:
-                RESULTS.sweep()
-                memory().sweep()
-                gc.collect()  # a finished page is a cycle that holds its model
-                release_memory()
+                memory.tidy()
             if tick * _TICK % 3600 == 0:
                 tidy(hosting().workspaces, hosting().retention_days)
         except Exception:

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 
 import psutil
@@ -39,10 +39,15 @@ def making(size: int) -> Iterator[None]:
 
 
 class Uploads:
-    """An upload goes to a temporary file, and into memory once it is whole. So its end waits."""
+    """An upload goes to a temporary file, and into memory once it is whole. So its end waits.
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app, self._turn = app, asyncio.Lock()
+    A page takes a batch only when the last file is there. `drop_over` drops each tab's files if
+    they hold more than so many bytes together, so that no batch can take the others' room.
+    """
+
+    def __init__(self, app: ASGIApp, drop_over: Callable[[int], None]) -> None:
+        self.app, self._drop_over, self._turn = app, drop_over, asyncio.Lock()
+        self._arrived = 0  # bytes since the last look
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "PUT":
@@ -64,3 +69,7 @@ class Uploads:
 
         async with AsyncExitStack() as held:
             await self.app(scope, in_turn, send)
+        self._arrived += size
+        if self._arrived > _SMALL and hosting().is_class:
+            self._arrived = 0
+            self._drop_over(hosting().upload_mb * 2**20)  # Streamlit's megabytes

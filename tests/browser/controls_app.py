@@ -38,4 +38,4 @@ def main():
         page.run()
 
 
-app = st.App(main, middleware=middleware(), on_script_error=output.apologize)
+app = st.App(main, middleware=middleware(print), on_script_error=output.apologize)

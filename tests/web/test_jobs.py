@@ -13,7 +13,8 @@ import semantics
 from semantics.cli import main
 from semantics.errors import InputError, UnknownWordError
 from semantics.models.costs import Estimate
-from semantics.web import desk, export, jobs, kept, originals
+from semantics.web import desk, export, jobs, kept, memory, originals
+from semantics.web.cache import MISSING, Cache
 from semantics.web.calls import Call
 from semantics.web.hosting import FOR_A_CLASS
 from semantics.web.job import Job, check_fits
@@ -176,7 +177,36 @@ def test_time_and_the_whole_servers_memory_are_bounded(queue, restart):
     slow.started -= 61
     queue._running[large].bytes, queue._running[small].bytes = 60e9, 50e9
     assert slow.wait(60) and "more than the 1 min" in str(slow.error)
-    assert large.wait(60) and "short of memory" in str(large.error) and small.active
+    soon(lambda: small.state == "queued")  # it came last, and has least to lose
+    assert large.state == "running"
+    queue.cancel(large)
+    soon(lambda: small.state == "running")
+    restart(job_mb=100_000)
+    queue._running[small].bytes = 100e9 - 1
+    assert small.wait(60) and "short of memory" in str(small.error)
+
+
+def test_long_jobs_wait_for_memory_in_their_order_and_short_ones_pass(queue, restart):
+    def build(owner, gigabytes, seconds=999):
+        call = Call(chores.until)
+        return queue.add(Job(owner, owner, "", call, estimate=seconds, needs=gigabytes * 10**9))
+
+    restart(server_mb=100_000, builds=4)
+    jobs = [build("a", 30), build("b", 30), build("c", 15), build("d", 1), build("e", 30, 9)]
+    assert [job.state for job in jobs] == ["running", "queued", "queued", "running", "running"]
+    for job in jobs[0], jobs[4]:
+        queue.cancel(job)
+    soon(lambda: jobs[1].state == jobs[2].state == "running")
+
+
+def test_caches_make_room_before_any_job_does(queue, restart, monkeypatch):
+    restart(server_mb=100_000)
+    monkeypatch.setattr(memory, "RESULTS", results := Cache(100, 999, lambda _: 10))
+    for key in range(10):
+        results.put(key, key)
+    queue._running[job := endless(queue, "ada")].bytes = 96e9
+    soon(lambda: len(results._items) <= 5)
+    assert job.state == "running" and results.get(0) is MISSING and results.get(9) == 9
 
 
 def test_a_visitor_cannot_fill_the_queue(queue):

@@ -103,7 +103,7 @@ def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatc
         async def receive():
             return {"type": "http.request", "body": bytes(size)}
 
-        asyncio.run(transit.Uploads(app)({"type": "http", "method": "PUT"}, receive, None))
+        asyncio.run(transit.Uploads(app, print)({"type": "http", "method": "PUT"}, receive, None))
 
     upload(6_000_000)
     restart(server_mb=500, job_mb=500)

@@ -58,8 +58,8 @@ def _cost(corpus: Corpus, builds: Iterable[tuple[str, Any]], button: str) -> dic
     each = [estimate(corpus, method, **settings) for method, settings in builds]
     seconds, slowest = sum(one.seconds for one in each), max(each)
     largest = max(each, key=lambda one: one.bytes)
-    check_fits(largest._replace(seconds=seconds, faster=f"fewer models, or {slowest.faster}"))
-    return {"estimate": seconds, "button": f"{button} ({duration(seconds)})"}
+    whole = largest._replace(seconds=seconds, faster=f"fewer models, or {slowest.faster}")
+    return check_fits(whole) | {"button": f"{button} ({duration(seconds)})"}
 
 
 def _need_english(corpus: Corpus) -> None:

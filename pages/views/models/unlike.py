@@ -22,11 +22,9 @@ def show() -> None:
             "Least uses", (3, 5, 10, 20, 50, 100), "least", 10, width=160, clears=["word"]
         )
     assert base is not None
-    check_fits(needs := estimate(corpus, "adapted", base=base, limits=hosting().limits))
+    cost = check_fits(estimate(corpus, "adapted", base=base, limits=hosting().limits))
     label = f"Reading {corpus.name} through {base.name}"
-    space = jobs.compute(
-        label, build, corpus, "adapted", base=base, min_count=3, estimate=needs.seconds
-    )
+    space = jobs.compute(label, build, corpus, "adapted", base=base, min_count=3, **cost)
     table = state.cached(unlike_base, space, n, least=least)
 
     title = f"Words that {corpus.name} uses most unlike {base.name}"
