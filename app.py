@@ -10,6 +10,7 @@ from semantics.web.server import middleware
 
 FOLDER = Path(__file__).resolve().parent / "pages"
 SCRIPT = (FOLDER / "ui" / "shell.js").read_text("utf-8")
+ICON = (FOLDER / "ui" / "icon.svg").read_text("utf-8")  # for an emoji, Streamlit loads them all
 # group: {address and file name: title}. No icons: the browser would fetch a page's Material icon
 # from Google, to use as the favicon.
 PAGES = {
@@ -42,7 +43,7 @@ PAGES = {
 
 @turns.turn()
 def main() -> None:
-    st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state=220)
+    st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=220)
     menu = {
         group: [
             st.Page(FOLDER / f"{name}.py", title=title, url_path=name, default=name == "start")

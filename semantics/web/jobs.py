@@ -30,7 +30,7 @@ _GRACE = 1  # seconds in which a canceled quick job may end, which saves its wor
 _AGING = 50  # seconds for which shorter jobs may pass one that takes a second
 _INSTANT = 0.2  # seconds
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
-_LARGE, _TIGHT = 0.1, 0.05  # shares of the server's memory: a large job, and little left
+_LARGE = 0.1  # of the server's memory
 _LIBRARIES = 150 * MB  # that only workers load
 _SMALLER = "Use less text or smaller settings."
 
@@ -214,7 +214,7 @@ class JobQueue:
                 self.cancel(job, f"It needed more than {needs} that a job may have. {_SMALLER}")
             if job.length == LONG and not worker.humble:
                 worker.give_way()
-        if self._running:
+        if self._running and self._bytes_left() < 0:
             self._make_room()
         for job in [job for job in self._running if not job.active]:
             if job.error or job.length > QUICK or now - job.stopped > _GRACE:
@@ -222,13 +222,11 @@ class JobQueue:
 
     def _make_room(self) -> None:
         """Caches go first, then idle workers, then the large job that has done least."""
-        left, now, most = self._bytes_left(), time.monotonic(), hosting().server_bytes
+        now, most = time.monotonic(), hosting().server_bytes
         large = [job for job in self._running if _size(job) and job.state == "running"]
-        if left < _TIGHT * most and now - self._tidied > _TIDY:
+        if now - self._tidied > _TIDY:
             self._tidied = now
             tidy(shrink=True)
-        elif left >= 0:
-            return
         elif self._idle:
             self._idle.pop(0).end()
         elif len(large) > 1:

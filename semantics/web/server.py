@@ -1,6 +1,7 @@
 """What the web server adds to the pages: visitors' cookies, the job queue and housekeeping."""
 
 import importlib
+import inspect
 import logging
 import os
 import threading
@@ -57,6 +58,7 @@ def _open_first_model() -> None:
     if entry := library().entries().get(DEFAULT_MODEL):
         memory.opened(entry)
     importlib.import_module("semantics.plots.atlas.words")
+    inspect.stack()  # Streamlit's first element asks for it, and the first call is slow
 
 
 def _keep_house() -> None:

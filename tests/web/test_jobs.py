@@ -204,7 +204,9 @@ def test_caches_make_room_before_any_job_does(queue, restart, monkeypatch):
     monkeypatch.setattr(memory, "RESULTS", results := Cache(100, 999, lambda _: 10))
     for key in range(10):
         results.put(key, key)
-    queue._running[job := endless(queue, "ada")].bytes = 96e9
+    worker = queue._running[job := endless(queue, "ada")]
+    monkeypatch.setattr(memory, "release_memory", lambda: setattr(worker, "bytes", 0))
+    worker.bytes = 100e9 - 1
     soon(lambda: len(results._items) <= 5)
     assert job.state == "running" and results.get(0) is MISSING and results.get(9) == 9
 

@@ -23,8 +23,10 @@ def code(corpus: Corpus, last: str) -> str:
 
 def _share_counts(corpus: Corpus, figure: Figure, title: str) -> None:
     script = code(corpus, "corpus.word_counts.reset_index()")
-    table = corpus.word_counts.reset_index()
-    output.share("word-counts", table, figure, script, title=f"{title} {corpus.name}")
+    title += f" {corpus.name}"
+    output.share(
+        "word-counts", lambda: corpus.word_counts.reset_index(), figure, script, title=title
+    )
 
 
 def top_words(corpus: Corpus) -> None:
