@@ -37,7 +37,8 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
             digest = hashlib.sha256(repr(list(_ingredients(function))).encode())
             return super()._index_key(*parts), digest.hexdigest()
 
-    compiled = numba.njit(nogil=True, fastmath=set(FAST_MATH), error_model="numpy")(function)
+    options = {"nogil": True, "forceinline": True, "error_model": "numpy"}
+    compiled = numba.njit(fastmath=set(FAST_MATH), **options)(function)
     with suppress(RuntimeError):  # no folder is writable: compile in every process instead
         compiled._cache = Cache(function)
     return compiled

@@ -24,57 +24,68 @@ MOST_WORDS = 10  # in one step; their changes to a context add up, and more woul
 
 
 def work_space(dimensions: int, negatives: int) -> tuple[np.ndarray, ...]:
-    """`contexts`, `signs`, `errors` and `changes` for `step`; the signs are 1, -1, -1, ..."""
+    """The last five arguments of `step`. The signs are 1, -1, -1, ..."""
     groups = negatives // HEIGHT + 1
-    signs = tiles.padded_zeros(groups, HEIGHT)  # a sign of 0 marks an unused place
-    signs[:, :HEIGHT].flat[: 1 + negatives] = [1] + [-1] * negatives
+    signs = tiles.padded_zeros(1, groups * HEIGHT + WIDTH)  # a sign of 0 marks an unused place
+    signs[0, : 1 + negatives] = [1] + [-1] * negatives
     errors, changes = (tiles.padded_zeros(MOST_WORDS, n) for n in (HEIGHT, dimensions))
-    return np.zeros((groups, HEIGHT), np.uint32), signs, errors, changes
+    return np.zeros(groups * HEIGHT, np.uint32), signs, errors, changes, np.array([0.0, 1.0])
+
+
+@kernel
+def take_loss(tally: np.ndarray) -> float:
+    """The loss of the steps since the last call. They multiply, which saves a logarithm each."""
+    loss, tally[0], tally[1] = tally[0] + np.log(tally[1]), 0, 1
+    return loss
 
 
 @kernel
 def step(
     table: np.ndarray,
-    words: np.ndarray,
+    words: Any,
     rate: float,
     contexts: np.ndarray,
     signs: np.ndarray,
     errors: np.ndarray,
     changes: np.ndarray,
-) -> float:
-    """Train the rows `words` of `table` against its rows `contexts`; return the loss before.
+    tally: np.ndarray,
+) -> None:
+    """Train the rows `words` of `table` against its rows `contexts`, and tally the loss before.
 
     `table` comes from `tiles.padded_zeros`. `changes` is left with what was added to each word.
     """
     columns = table.shape[1]
-    loss, surprise = 0.0, 1.0  # multiplying saves taking a logarithm of every term
-    for g in range(len(contexts)):
-        c = contexts[g]
-        group, sign = (c[0], c[1], c[2], c[3], c[4], c[5]), load(signs, g, 0)
+    for g in range(0, len(contexts), HEIGHT):
+        c = contexts[g:]
+        group, sign = (c[0], c[1], c[2], c[3], c[4], c[5]), load(signs, 0, g)
 
         for i in range(len(words)):
             products = load(table, group, 0) * load(table, words[i], 0)
             for at in range(WIDTH, columns, WIDTH):
                 products += load(table, group, at) * load(table, words[i], at)
-            odds = sign * sign * _exp(-1 * sign * tiles.row_sums(products))
+            store(errors, i, 0, tiles.row_sums(products))
+
+        for i in range(len(words)):  # in a loop of its own, one word need not wait for another
+            odds = sign * sign * _exp(-1 * sign * load(errors, i, 0))
             store(errors, i, 0, rate * sign * odds / (1 + odds))
-            surprise *= tiles.product(1 + odds)
-            if surprise > 1e200:
-                loss, surprise = loss + np.log(surprise), 1.0
+            tally[1] *= tiles.product(1 + odds)
+            if tally[1] > 1e200:
+                tally[0] = take_loss(tally)
+
+        for i in range(len(words)):
+            error = tiles.load_column(errors, i, 0)
+            for at in range(0, columns, WIDTH):
+                change = tiles.column_sums(error * load(table, group, at))
+                store(changes, i, at, change + load(changes, i, at) if g else change)
 
         for at in range(0, columns, WIDTH):
-            old = load(table, group, at)
-            moves = 0 * old
-            for i in range(len(words)):
-                error = tiles.load_column(errors, i, 0)
-                moves += error * load(table, words[i], at)
-                change = tiles.column_sums(error * old)
-                store(changes, i, at, change + load(changes, i, at) if g else change)
+            moves = tiles.load_column(errors, 0, 0) * load(table, words[0], at)
+            for i in range(1, len(words)):
+                moves += tiles.load_column(errors, i, 0) * load(table, words[i], at)
             add_to(table, group, at, moves)
 
     for i in range(len(words)):
         add_row(table, words[i], 1, changes, i)
-    return loss + np.log(surprise)
 
 
 @kernel

@@ -13,7 +13,9 @@ So, for each row:
 import numpy as np
 
 from semantics._fast.compiled import kernel
+from semantics._fast.products import fetch_row
 
+_AHEAD = 4  # rows
 _OVERSHOOT = 1.5  # equal changes merge to this multiple of one; from 2 on, errors stop shrinking
 
 
@@ -37,7 +39,11 @@ def merge(
     change = np.empty(shared.shape[1], np.float32)
     for row in range(start, stop):
         # A word vector moves along context vectors, and the other way around.
-        common = directions[1 if row < len(shared) // 2 else 0]
+        side = 1 if row < len(shared) // 2 else 0
+        ahead = min(row + _AHEAD, stop - 1)
+        fetch_row(shared, ahead)
+        for t in range(len(copies)):
+            fetch_row(copies[t], ahead)
         change[:] = 0
         threads, along, apart, together = 0, np.float32(0), np.float32(0), np.float32(0)
         for t in range(len(copies)):
@@ -47,18 +53,18 @@ def merge(
                     moved = copies[t, row, k] - shared[row, k]
                     change[k] += moved
                     apart += moved * moved
-                    own += moved * common[k]
+                    own += moved * directions[side, k]
                 threads, along, apart = threads + 1, along + own, apart - own * own
         if not threads:
             continue
         for k in columns:
-            change[k] -= along * common[k]
+            change[k] -= along * directions[side, k]
             together += change[k] * change[k]
         allowed = _OVERSHOOT * abs(apart)
         share = np.float32(1 if together <= allowed else allowed / together)
         along /= np.float32(threads)
         for k in columns:
-            shared[row, k] += share * change[k] + along * common[k]
+            shared[row, k] += share * change[k] + along * directions[side, k]
         for t in range(len(copies)):
             for k in columns:
                 copies[t, row, k] = shared[row, k]

@@ -18,14 +18,15 @@ import numpy as np
 from semantics._fast import tiles
 from semantics._fast.compiled import kernel
 from semantics._fast.products import add_row, fetch_row
-from semantics._fast.tiles import HEIGHT, WIDTH, load, store
+from semantics._fast.tiles import WIDTH, load, store
 from semantics.models.task import Task
 from semantics.models.word2vec.examples import LONGEST, Examples
-from semantics.models.word2vec.fast_step import MOST_WORDS, step, work_space
+from semantics.models.word2vec.fast_step import MOST_WORDS, step, take_loss, work_space
 from semantics.models.word2vec.merging import common_directions, merge
 from semantics.models.word2vec.monitor import POINTS, Monitor
 from semantics.models.word2vec.tuning import copy_base
 
+_REUSE = 4  # sentences in a row that meet a noise word, while its vector is in the cache
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
 _ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they must be merged
 _ROUND_WORDS = 200_000  # for one thread between merges, at most
@@ -102,12 +103,12 @@ def _learn(
 ) -> tuple[float, int]:
     """Train on the chosen sentences. Returns the total loss and the number of predictions."""
     ids, sentences, keep, noise, chances, before, after = examples
-    contexts, signs, errors, changes = work
+    contexts, signs, errors, changes, tally = work
     size = len(keep)
     kept = np.empty(LONGEST, np.uint32)
     window = np.empty(2 * len(chances), np.uint32)
-    average = np.full(1, 2 * size, np.uint32)
-    loss, predictions = 0.0, 0
+    average = np.uint32(2 * size)
+    predictions, run = 0, int(random.random() * len(noise))
     for number, sentence in enumerate(chosen):
         rate = first_rate + (last_rate - first_rate) * number / len(chosen)
         _fetch_sentences(ids, sentences, chosen, number)
@@ -120,7 +121,8 @@ def _learn(
         for i in range(length):
             touched[kept[i]] = touched[size + kept[i]] = True
             fetch_row(table, kept[i])
-        drawn = int(random.random() * (len(noise) - (length + 1) * negatives))
+        drawn = run if run + (length + 1) * negatives <= len(noise) else 0
+        run = drawn + ceil(length * negatives / _REUSE)  # where the next sentence's noise starts
 
         for center in range(length):
             # Draw a window, and then noise words. Noise that is the true word is left out.
@@ -135,27 +137,26 @@ def _learn(
             if n == 0:
                 continue
 
-            contexts[0, 0] = size + kept[center]
+            contexts[0] = size + kept[center]
             fetch_row(table, size + kept[min(center + 1, length - 1)])
             for j in range(1, 1 + negatives):
-                contexts[j // HEIGHT, j % HEIGHT] = size + noise[drawn]
-                signs[j // HEIGHT, j % HEIGHT] = 0 if noise[drawn] == kept[center] else -1
-                touched[size + noise[drawn]] = True
+                contexts[j] = row = size + noise[drawn]
+                signs[0, j], touched[row] = 0 if row == contexts[0] else -1, True
                 fetch_row(table, size + noise[drawn + negatives])
                 drawn += 1
 
             if cbow:  # the window's average predicts the center, and all its words move alike
-                _average(table, window, n, average[0])
-                loss += step(table, average, rate, contexts, signs, errors, changes)
+                _average(table, window, n, average)
+                step(table, (average,), rate, contexts, signs, errors, changes, tally)
                 for i in range(n):
                     add_row(table, window[i], 1, changes, 0)
                 predictions += 1
             else:  # each word of the window predicts the center
                 for i in range(0, n, MOST_WORDS):
                     words = window[i : min(i + MOST_WORDS, n)]
-                    loss += step(table, words, rate, contexts, signs, errors, changes)
+                    step(table, words, rate, contexts, signs, errors, changes, tally)
                 predictions += n
-    return loss, predictions
+    return take_loss(tally), predictions
 
 
 @kernel

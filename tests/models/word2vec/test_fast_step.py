@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from semantics._fast.tiles import WIDTH, padded_zeros
-from semantics.models.word2vec.fast_step import MOST_WORDS, step, work_space
+from semantics.models.word2vec.fast_step import MOST_WORDS, step, take_loss, work_space
 
 
 def run_step(vectors, words, contexts, rate):
@@ -15,8 +15,8 @@ def run_step(vectors, words, contexts, rate):
     table[:, :dimensions] = vectors
     work = work_space(dimensions, len(contexts) - 1)
     work[0].flat[: len(contexts)] = contexts
-    loss = step(table, np.array(words, np.uint32), rate, *work)
-    return loss, table[:, :dimensions], table
+    step(table, np.array(words, np.uint32), rate, *work)
+    return take_loss(work[-1]), table[:, :dimensions], table
 
 
 def test_a_step_by_hand():

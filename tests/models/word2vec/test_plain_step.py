@@ -39,7 +39,8 @@ def test_a_negative_sampling_step_is_the_real_trainers():
     table[:, :3] = np.vstack([w, c])
     contexts, *work = fast_step.work_space(3, len(NOISE))
     contexts.flat[:4] = 6 + np.array([2, *NOISE])
-    loss = fast_step.step(table, np.array([1], np.uint32), 0.3, contexts, *work)
+    fast_step.step(table, np.array([1], np.uint32), 0.3, contexts, *work)
+    loss = fast_step.take_loss(work[-1])
 
     p = predict(w, c, [1], 2, NOISE)
     learn(w, c, [1], p, 0.3)
