@@ -23,29 +23,26 @@ class Text(NamedTuple):
 
 
 def find_encoding(data: bytes) -> str:
-    """ASCII counts as UTF-8, since `data` may be only the start of a file.
-
-    chardet rules UTF-8 out at one damaged byte. It then rates the legacy encodings alike, since
-    none explains the letters, and lower the more of them there are.
-    """
+    """ASCII counts as UTF-8, since `data` may be only the start of a file."""
     import chardet
 
-    best, *others = chardet.detect_all(data, True, max_bytes=len(data) or 1, prefer_superset=True)
-    if best["encoding"] is None:
+    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
+    if not (encoding := (found["encoding"] or "").lower()):
         raise InputError("It does not hold text. If it should, save it again as UTF-8 text.")
-    encoding, confidence = best["encoding"].lower(), best["confidence"]
-    if encoding == "windows-1252" and data.isascii():
-        return "utf-8"
-    tied = sum(other["confidence"] > 0.95 * confidence for other in others) > 2  # two may be twins
-    if data and confidence <= (0.5 if tied else chardet.MINIMUM_THRESHOLD):
-        sample = re.search(rb"[^\n\r\x80-\xff]{0,20}[\x80-\xff][^\n\r]{0,30}|$", data[: 1 << 20])
-        line = sample[0] if sample else b""
-        offered = [*COMMON_ENCODINGS[:2], encoding, *COMMON_ENCODINGS]
-        raise Unclear(
-            "Its encoding is unclear. It is most often utf-8 or windows-1252.",
-            {"encoding": {name: f"{name}: {line.decode(name, 'replace')}" for name in offered}},
-        )
-    return encoding
+    if encoding.startswith("utf") or data.isascii():
+        return "utf-8" if encoding == "windows-1252" else encoding
+    start = max(re.match(rb"[\0-\x7f]*", data).end() - 20, 0)  # type: ignore[union-attr]
+    # chardet rules UTF-8 out at one damaged byte, however many of its letters are whole.
+    letters = re.sub("[\0-\x7f]+", "", data[start : start + BLOCK].decode(errors="replace"))
+    like_utf8 = letters.count("\ufffd") <= len(letters) / 2
+    if found["confidence"] > chardet.MINIMUM_THRESHOLD and not like_utf8:
+        return encoding
+    line = b" ".join(data[start : start + 50].split())
+    offered = [*COMMON_ENCODINGS[:2], encoding, *COMMON_ENCODINGS]
+    raise Unclear(
+        "Its encoding is unclear. It is most often utf-8 or windows-1252.",
+        {"encoding": {name: f"{name}: {line.decode(name, 'replace')}" for name in offered}},
+    )
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -125,8 +125,8 @@ def _marked(text: str, notes: list[str]) -> Content:
 def _is_table(start: str) -> bool:
     """Whether rows are even, below a header such as "id, text" or with tabs between columns."""
     names = re.split("[\t;|,]", start[:2_000].partition("\n")[0].replace('"', ""))
-    named = len(names) > 1 and any(map(TEXT_NAME.search, names))
-    named = named and all(name.count(" ") < 3 and name[:1] != " " for name in names)
+    named = len(names) > 1 and all(name.count(" ") < 3 and name[:1] != " " for name in names)
+    named = named and any(map(TEXT_NAME.search, names))
     if not named and "\t" not in start[:2_000]:
         return False
     text = Delimited(start.encode())

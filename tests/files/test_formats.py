@@ -67,8 +67,10 @@ def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
 def test_a_damaged_byte_among_few_accents_is_not_taken_for_a_legacy_encoding(paragraph):
     book = paragraph * 90
     assert decode.decode(book.encode("cp1252")) == book
-    with pytest.raises(Unclear):
-        decode.decode(book.encode() + b"\xe9 " + paragraph.encode())
+    plain = book.encode("ascii", "ignore")
+    for damaged in book.encode() + b"\xe9 ", plain + "città ".encode() + b"\x92" + plain:
+        with pytest.raises(Unclear):
+            decode.decode(damaged + paragraph.encode())
 
 
 def test_a_latin_1_label_means_windows_1252():
