@@ -1,6 +1,7 @@
 """A book's chapters, from the headings that its format marks or that its lines spell out."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import median
@@ -30,13 +31,15 @@ _TITLE_LENGTH = 80
 
 def chapters(text: str, headings: Sequence[str] = ()) -> list[tuple[str, str]]:
     """The title and text of each chapter, which together are the whole text; or none."""
-    text, marked = "\n" + text, set(headings)
+    text, marked = "\n" + text, Counter(headings)
     kinds: list[tuple[str, Callable[[str], bool]]] = [(kind, bool) for kind in _HEADINGS]
     if marked:
         kinds.insert(3, (r"(.{1,200}+)", lambda line: line.strip() in marked))
     for kind, accepted in kinds:
         lines = re.finditer(rf"\n[ \t\u3000]*+{kind}[ \t]*+(?=\n)", text, re.IGNORECASE)
-        found = _without_contents([line for line in lines if accepted(line[1])], len(text))
+        found = _without_contents([line for line in lines if accepted(line[1])], len(text), marked)
+        below = (b for a, b in pairwise(found) if text[a.end() : b.start()].strip())
+        found = [*found[:1], *below]  # a heading right under another is the rest of it
         if len(found) < 2 or (found[0][1].isdigit() and len(text) < _PAGE * len(found)):
             continue
         edges = [0, *(line.start() for line in found), len(text)]
@@ -55,17 +58,22 @@ def are_plain(found: list[tuple[str, str]]) -> bool:
     return len(sizes) > 1 and max(sizes) < sum(sizes) * (0.9 if counted else 0.4 + 0.8 / len(sizes))
 
 
-def _without_contents(lines: list[re.Match[str]], end: int) -> list[re.Match[str]]:
+def _without_contents(
+    lines: list[re.Match[str]], end: int, marked: Counter[str]
+) -> list[re.Match[str]]:
     """A table of contents has next to nothing between its headings, and they come again later."""
     starts = [*(line.start() for line in lines), end]
     gaps = [start - line.end() for line, start in zip(lines, starts[1:], strict=True)]
     little = min(max(gaps, default=0) / 20, 200) + 2
     bare = [gap < little for gap in gaps]
     last = {line[1].casefold(): number for number, line in enumerate(lines)}
+    unmarked = Counter(line[0].strip() for line in lines) - marked
     return [
         line
         for number, line in enumerate(lines)
-        if last[line[1].casefold()] == number or not any(bare[max(number - 1, 0) : number + 1])
+        if last[line[1].casefold()] == number
+        or not unmarked[line[0].strip()]
+        or not any(bare[max(number - 1, 0) : number + 1])
     ]
 
 

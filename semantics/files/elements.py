@@ -15,6 +15,7 @@ BLOCK, INLINE = (PARAGRAPH, PARAGRAPH), ("", "")
 HIDE_RUN = ("", "hide")  # leaves out the rest of the element's grandparent
 ONE_READING = ("", "one")  # the element is read, and the rest of its parent is left out
 DEEPEST = 5_000  # elements inside each other
+_CHAPTER = 60_000  # characters; longer pieces are a book's parts
 _FEED = 1 << 20
 
 Marks = tuple[str, str] | None  # what goes before and after an element, or None to leave it out
@@ -43,11 +44,14 @@ def text_of(
 
 
 def take_headings(text: str) -> tuple[str, list[str]]:
-    """The plain text, and its headings of the highest level that occurs twice."""
+    """The plain text, and its headings down to the first level that divides it into chapters."""
     levels = defaultdict(list)
     for level, heading in re.findall(rf"{HEADING}(\d)\s*([^\n{HEADING}]*)", text):
         levels[level].append(heading)
-    headings = next((found for _, found in sorted(levels.items()) if len(found) > 1), [])
+    headings: list[str] = []
+    for _, found in sorted(levels.items()):
+        if len(found) > 1 and len(text) > _CHAPTER * len(headings):
+            headings += found
     return re.sub(rf"{HEADING}\d\s*", "", text), list(filter(None, headings))
 
 

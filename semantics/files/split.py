@@ -26,7 +26,7 @@ STOPS = tuple(".!?。！？।؟\"”'’»")
 def choose_split(blocks: list[str], headings: Sequence[str] = ()) -> str:
     """A book by chapter or else by length, articles by paragraph, and a list of texts by line."""
     sample = _sample(blocks)
-    if are_plain(chapters(sample, headings)) and are_plain(chapters("".join(blocks), headings)):
+    if (headings or are_plain(chapters(sample))) and are_plain(chapters("".join(blocks), headings)):
         return "chapter"
     paragraphs = BLANK_LINE.split(sample)
     if len(paragraphs) > 1 and sum(map(_has_title, paragraphs)) > 0.6 * len(paragraphs):

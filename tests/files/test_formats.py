@@ -372,3 +372,19 @@ def test_decoding_in_blocks_and_splitting_lose_nothing(text, split):
 def test_ascii_with_a_control_character_needs_no_choice_of_encoding():
     data = b"Most of the town is old. The largest\x7f\x7f street is new, and runs to the river."
     assert read_corpus(File("a.txt", data)).word_counts["street"] == 1
+
+
+def test_a_book_in_parts_is_split_into_chapters_and_a_subtitle_is_no_chapter():
+    def book(sentences):
+        chapter = "<h3>{0}</h3><h3>The {0} day</h3><p>" + "It rained all day. " * sentences
+        days = "".join(map(chapter.format, ["First", "Next", "Last"]))
+        page = f"<h1>Rain</h1><h2>Spring</h2>{days}<h2>Autumn</h2>{days}"
+        return read_corpus(File("a.html", page.encode())).metadata["name"].tolist()
+
+    names = book(2_000)
+    assert len(names) == 6 and names[1:4] == [
+        "Next The Next day",
+        "Last The Last day",
+        "Autumn First",
+    ]
+    assert book(20) == ["Spring First", "Autumn First"]  # as an article's sections

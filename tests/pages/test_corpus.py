@@ -42,6 +42,7 @@ def shown(visitor):
 def prepare(visitor, **changes):
     visitor.open("corpus", view="Prepare", corpus=visitor.address["corpus"], **changes)
     preview = visitor.text
+    assert visitor.titles[0].startswith("What preparing changes") and len(visitor.shared[0][0])
     visitor.click("Apply")
     return preview
 

@@ -153,3 +153,7 @@ def _preview(corpus: Corpus, options: dict[str, Any]) -> None:
         output.table(changes.words, height=250)
     else:
         st.caption("No word's count changes.")
+    title = f"What preparing changes in {corpus.name}"
+    output.share(
+        "changes", changes.words if len(changes.words) else changes.sizes, None, None, title=title
+    )
