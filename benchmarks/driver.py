@@ -14,6 +14,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
 IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1') &&
   !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stProgress]')
 """

@@ -22,4 +22,16 @@ if (!window.semanticsShell) {
   on("click", (event) => {
     if (event.detail > 1 && event.target.closest?.("[class*=st-key-action-]")) event.stopPropagation();
   });
+
+  // An upload box is replaced once its files are taken. The server never hears of those that failed.
+  const reportFailed = (node) => {
+    const chips = [...(node.querySelectorAll?.("[data-testid=stFileUploader] [data-testid=stFileChip]") ?? [])];
+    const failed = chips.filter((chip) => chip.ariaInvalid === "true");
+    if (!failed.length || failed.length === chips.length) return;
+    const causes = failed.slice(0, 10).map((chip) => `${chip.ariaLabel}. ${chip.lastChild.textContent}`);
+    const count = `${failed.length} of ${chips.length} files did not arrive. The rest are used without them.`;
+    alert([count, ...causes].join("\n"));
+  };
+  const observer = new MutationObserver((all) => all.forEach((one) => one.removedNodes.forEach(reportFailed)));
+  observer.observe(document.body, { childList: true, subtree: true });
 }

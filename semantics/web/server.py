@@ -57,7 +57,8 @@ def _open_first_model() -> None:
     """While the browser loads its scripts."""
     if entry := library().entries().get(DEFAULT_MODEL):
         memory.opened(entry)
-    importlib.import_module("semantics.plots.atlas.words")
+    for module in "semantics.plots.atlas.words", "PIL.Image":  # Streamlit's, for the tab's icon
+        importlib.import_module(module)
     inspect.stack()  # Streamlit's first element asks for it, and the first call is slow
 
 

@@ -27,14 +27,9 @@ def page(browser, server):
     """A new visitor. The page may ask no other host for anything."""
     context = browser.new_context(base_url=server.url, viewport={"width": 1366, "height": 900})
     context.set_default_timeout(60_000)
-    outside = []
-
-    def block(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    ours = ("http://127.0.0.1:", "http://localhost:", "blob:", "data:")
-    context.route(lambda url: not url.startswith(ours), block)
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))
     yield context.new_page()
     context.close()
-    assert not outside
+    ours = ("http://127.0.0.1:", "http://localhost:", "blob:", "data:")
+    assert not [url for url in asked if not url.startswith(ours)]

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import settle
+from benchmarks.driver import Server, settle
 
 HOSTILE = "![x](http:evil.png) <img src=x> **b**"
 
@@ -58,3 +58,16 @@ def test_a_double_click_reads_once(page):
     expect(number(page, "Language")).to_have_text("French")
     page.get_by_role("combobox", name="Corpus").click()
     expect(page.get_by_role("option", name="the cat sat")).to_have_count(1)
+
+
+def test_a_batch_past_the_limit_is_dropped_and_a_file_that_fails_is_named(browser, tmp_path):
+    with Server(tmp_path, upload_mb=6, job_mb=2_000) as server, browser.new_page() as page:
+        page.goto(f"{server.url}/corpus")
+        upload(page, {f"{n}.txt": b"Some words. " * 250_000 for n in range(5)})
+        expect(page.get_by_text("One upload may hold 6 MB in all")).to_be_visible()
+        assert not list(tmp_path.rglob("*.semantics"))
+        with page.expect_event("dialog") as told:
+            upload(page, {"a.txt": b"Cats eat fish.", "large.txt": b"x" * 7_000_000})
+        assert re.match(r"1 of 2 files did not.*\nlarge.txt.*or smaller", told.value.message)
+        told.value.dismiss()
+        expect(number(page, "Words")).to_have_text("3")
