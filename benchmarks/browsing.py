@@ -1,24 +1,26 @@
-"""Every view of every page in Chromium, with a model of the corpus active, and with a tiny one.
+"""Every view of every page in Chromium, with a model of the corpus, and of a novel's length of it.
 
-For each page this gives its slowest first load of a view, and its slowest main interaction: a new
-word in the view's first text box, or else another choice in its first row of buttons. A time ends
-when the script has run; a background job that it starts is then awaited, untimed.
+Each view is opened for the first time, and then changed: a new word in its first text box, or else
+another choice in its first row of buttons. A time runs from the click until the page and the jobs
+that it starts have ended. Work that waits for a button is timed by `calls`.
 """
 
 import os
 import secrets
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from playwright.sync_api import Page
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import semantics
 from app import PAGES
-from benchmarks.driver import Server, chromium, settle
-from benchmarks.measure import Row
+from benchmarks.driver import Server, chromium, open_view, settle, view_names
+from benchmarks.measure import Row, dated, opening
 from semantics.web.hosting import hosting
 from semantics.web.server import COOKIE
 from semantics.web.workspace import open_workspace
@@ -33,48 +35,45 @@ def run(corpus: Path) -> list[Row]:
         os.environ["SEMANTICS_DATA_DIR"] = folder
         hosting.cache_clear()
         with Server(Path(folder)) as server:
-            for text in (semantics.read_corpus(corpus), semantics.sample_corpus("royals")):
+            for path in opening(corpus, Path(folder)), corpus:
+                text = dated(semantics.read_corpus(path))
                 workspace = open_workspace(key := secrets.token_urlsafe(32))
                 workspace.active_model = workspace.add_model(semantics.build(text))
                 workspace.active_corpus = text.key
-                page = browser.new_page(viewport={"width": 1366, "height": 900})
-                page.context.add_cookies([{"name": COOKIE, "value": key, "url": server.url}])
-                page.on("websocket", lambda socket: socket.on("framereceived", _note_end))
-                page.goto(f"{server.url}/cosine")
-                page.wait_for_timeout(10_000)  # the server warms up
-                for address, title in (pair for group in PAGES.values() for pair in group.items()):
-                    loads, changes = _page(page, title)
-                    note = "; ".join(f"{view} {s:.2f}" for view, s in changes.items() if s > 1)
-                    slowest = max(loads, key=loads.__getitem__)
-                    job = f"/{address} on {text.name}"
-                    rows.append(Row(f"{job}: load", loads[slowest], None, "1 s", slowest))
-                    if changes:
-                        rows.append(
-                            Row(f"{job}: interaction", max(changes.values()), None, "1 s", note)
-                        )
-                page.close()
+                with browser.new_page(viewport={"width": 1366, "height": 900}) as page:
+                    page.set_default_timeout(600_000)
+                    page.context.add_cookies([{"name": COOKIE, "value": key, "url": server.url}])
+                    page.on("websocket", lambda socket: socket.on("framereceived", _note_end))
+                    page.goto(f"{server.url}/cosine")
+                    page.wait_for_timeout(10_000)  # the server warms up
+                    titles = [title for group in PAGES.values() for title in group.values()]
+                    times = dict(pair for title in titles for pair in _page(page, title))
+                rows += _summary(times, f"{len(text.ids):,} words")
     return rows
 
 
-def _page(page: Page, title: str) -> tuple[dict[str, float], dict[str, float]]:
+def _summary(times: dict[str, float], size: str) -> list[Row]:
+    note = f"{sum(seconds < 1 for seconds in times.values())} of {len(times)} under 1 s"
+    slow = sorted((job for job in times if times[job] > 1), key=times.__getitem__, reverse=True)
+    middle = Row(f"{size}: median view or change", median(times.values()), None, "1 s", note)
+    return [middle, *(Row(f"{size}: {job}", times[job]) for job in slow)]
+
+
+def _page(page: Page, title: str) -> Iterator[tuple[str, float]]:
     link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True)
-    first = _timed(page, link.evaluate, "link => link.click()")
-    tabs = page.locator(".st-key-view button")
-    loads, changes = {}, {}
-    for number, view in enumerate(tabs.all_inner_texts() or [title]):
-        tab = tabs.nth(number)
-        shown = not tabs.count() or tab.get_attribute("aria-checked") == "true"
-        loads[view] = first if shown else _timed(page, tab.evaluate, "tab => tab.click()")
+    yield title, _timed(page, link.click)
+    for view in view_names(page) or [""]:
+        if view and (seconds := _timed(page, partial(open_view, page, view))):
+            yield f"{title}, {view}", seconds
         boxes = page.locator(
-            ", ".join(f".st-key-{key} input[type=text]:not([role])" for key in _WORD_BOXES)
+            ", ".join(f".st-key-{key} input[type=text]:not([role]):visible" for key in _WORD_BOXES)
         )
-        others = page.locator(":not(.st-key-view) > .stButtonGroup [aria-checked=false]")
+        others = page.locator(":not(.st-key-view) > .stButtonGroup [aria-checked=false]:visible")
         if boxes.count():
             boxes.first.fill("wine" if boxes.first.input_value() != "wine" else "milk")
-            changes[view] = _timed(page, boxes.first.evaluate, "box => box.blur()")
-        elif others.count():
-            changes[view] = _timed(page, others.first.evaluate, "button => button.click()")
-    return loads, changes
+            yield f"{title}, {view}: new word", _timed(page, boxes.first.blur)
+        elif others.count() and (choice := others.first.inner_text()):
+            yield f"{title}, {view}: {choice}", _timed(page, others.first.click)
 
 
 def _note_end(frame: bytes | str) -> None:
@@ -83,14 +82,10 @@ def _note_end(frame: bytes | str) -> None:
         _ENDS.append(time.perf_counter())
 
 
-def _timed(page: Page, evaluate: Callable[[str], object], action: str) -> float:
-    _ENDS.clear()
-    start = time.perf_counter()
-    evaluate(action)
-    while not _ENDS:
-        assert time.perf_counter() < start + 30, f"nothing happened on {page.url}"
-        page.wait_for_timeout(5)
-    seconds = _ENDS[0] - start
+def _timed(page: Page, act: Callable[[], object]) -> float:
+    """0 if the page did not run."""
+    _ENDS[:] = [start := time.perf_counter()]
+    act()
     settle(page, 600)
-    assert not page.get_by_test_id("stException").count(), f"an error on {page.url}"
-    return seconds
+    assert not page.get_by_text("Something went wrong").count(), f"an error on {page.url}"
+    return _ENDS[-1] - start

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote_plus
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -76,3 +77,28 @@ def settle(page: Page, seconds: float = 120) -> None:
     for _ in range(2):
         page.wait_for_timeout(250)
         page.wait_for_function(IDLE, timeout=seconds * 1000)
+
+
+def view_names(page: Page) -> list[str]:
+    """The page's tabs, and those under More."""
+    bar = page.locator(".st-key-views")
+    names = bar.get_by_role("radio").all_inner_texts()
+    if (more := bar.get_by_role("button", name="More")).count():
+        more.click()
+        page.get_by_role("menuitem").first.wait_for()
+        names += page.get_by_role("menuitem").all_inner_texts()
+        page.keyboard.press("Escape")
+    return names
+
+
+def open_view(page: Page, name: str) -> None:
+    bar = page.locator(".st-key-views")
+    if not (tab := bar.get_by_role("radio", name=name, exact=True)).count():
+        bar.get_by_role("button", name="More").click()
+        page.get_by_role("menuitem", name=name, exact=True).click()
+    elif not tab.is_checked():
+        tab.click()
+    else:
+        return
+    page.wait_for_url(lambda url: f"view={quote_plus(name)}" in url)
+    page.wait_for_function(IDLE)

@@ -11,16 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.driver import Server
-from benchmarks.measure import Row
+from benchmarks.measure import Row, opening
 from benchmarks.visitor import tab
 
 STEPS = ("upload", "build", "neighbors")
 
 
 def run(corpus: Path) -> list[Row]:
-    with corpus.open(encoding="utf-8") as file:
-        text = file.read(700_000)
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        text = opening(corpus, Path(folder)).read_text("utf-8")
         first, *later = [asyncio.run(_visit(server.url, f"{text} {n}", not n)) for n in range(4)]
     steps = ", ".join(f"{n} {s:.2f} s" for n, s in zip(STEPS, np.median(later, 0), strict=True))
     note = f"median of three: {steps}; the first after starting took {sum(first):.2f} s"

@@ -1,12 +1,10 @@
 """Every view's own link gives the same screen in a fresh page."""
 
-from urllib.parse import quote_plus
-
 import pytest
 from playwright.sync_api import expect
 
 from app import PAGES
-from benchmarks.driver import IDLE, settle
+from benchmarks.driver import IDLE, open_view, settle, view_names
 
 SMALL = {"width": 900, "height": 600}  # less to paint
 SCREEN = """() => {
@@ -37,30 +35,6 @@ def student(browser, server, planted):
         page.wait_for_url("**/map*")
         page.close()
         yield context
-
-
-def open_view(page, name):
-    bar = page.locator(".st-key-views")
-    if not (tab := bar.get_by_role("radio", name=name, exact=True)).count():
-        bar.get_by_role("button", name="More").click()
-        page.get_by_role("menuitem", name=name, exact=True).click()
-    elif not tab.is_checked():
-        tab.click()
-    else:
-        return
-    page.wait_for_url(lambda url: f"view={quote_plus(name)}" in url)
-    page.wait_for_function(IDLE)
-
-
-def view_names(page):
-    bar = page.locator(".st-key-views")
-    names = bar.get_by_role("radio").all_inner_texts()
-    if (more := bar.get_by_role("button", name="More")).count():
-        more.click()
-        expect(page.get_by_role("menuitem").first).to_be_visible()
-        names += page.get_by_role("menuitem").all_inner_texts()
-        page.keyboard.press("Escape")
-    return names
 
 
 @pytest.mark.parametrize("address", [name for group in PAGES.values() for name in group][1:])
