@@ -41,8 +41,12 @@ PAGES = {
 }
 
 
-@turns.turn()
 def main() -> None:
+    with turns.turn(st.session_state):
+        _shell()
+
+
+def _shell() -> None:
     st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=220)
     menu = {
         group: [

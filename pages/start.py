@@ -5,7 +5,6 @@ import streamlit as st
 from pages.ui import atlas, controls, state, widgets
 from pages.views.map import whole
 from semantics.analysis.words.examples import example_words
-from semantics.plots.atlas.words import atlas_of
 
 PATH = (
     ("ppmi", "Count contexts", "Words that keep the same company mean similar things."),
@@ -32,8 +31,7 @@ with st.grid(min_column_width=170):
             st.caption(about)
 
 with picture:
-    layout = whole.layout_of(space)
-    shown, example = atlas_of(space, layout), example_words(space)[0]
+    (layout, shown), example = whole.map_of(space), example_words(space)[0]
     with problems:
         whole.pick(space, layout, shown, example)
     atlas.show(shown, "word", example=example, quotes=whole.quoting(space))

@@ -1,7 +1,6 @@
 """The atlas on a page. What is picked, the `lasso` and the zoom (`at`) are in the address."""
 
 import json
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -50,8 +49,7 @@ def show(
             address.change(**{key: find or ("" if example else None)}, lasso=lasso, at=at)
 
     # As bytes, since Streamlit would write a dict as JSON twice more.
-    data = json.dumps(atlas.map_data() | {"key": key}).encode()
-    data = b'{"digest": %d, %b' % (zlib.crc32(data), data[1:])
+    data = b'{"key": %b, %b' % (json.dumps(key).encode(), memoryview(atlas.map_json)[1:])
     scene = {
         "key": key,
         "alone": alone,

@@ -49,16 +49,17 @@ def scatter_map(
     texts = np.where(beside, np.array(labels(names), object), "")
     positions = np.array([_side(place) for place in places], object)
     hovers = np.array(labels(names if hover is None else hover), object)
-    kind = go.Scatter3d if solid else go.Scattergl if len(points) > _WEBGL_FROM else go.Scatter
+    kind = "scatter3d" if solid else "scattergl" if len(points) > _WEBGL_FROM else "scatter"
     size = (9 if len(points) <= 300 else 6) / (2 if solid else 1)
 
     def trace(rows: np.ndarray, marker: dict[str, Any], **more: Any) -> Any:
-        return kind(
-            **dict(zip("xyz", points[rows].T, strict=False)),
+        return dict(  # Plotly would check an object of its own twice
+            zip("xyz", points[rows].T, strict=False),
+            type=kind,
             mode="markers+text",
             text=texts[rows],
             textposition=positions[rows],
-            textfont_size=14,
+            textfont={"size": 14},
             customdata=rows.tolist(),
             hovertext=hovers[rows],
             hoverinfo="text",
@@ -94,7 +95,7 @@ def scatter_map(
             "line": {"width": 3},
         }
         traces.append(
-            trace(np.array(list(highlight)), ring, showlegend=False).update(mode="markers")
+            trace(np.array(list(highlight)), ring, showlegend=False) | {"mode": "markers"}
         )
 
     leaders = [
@@ -112,12 +113,15 @@ def scatter_map(
         sides = np.ptp(ranges, axis=1) * scale / (frame[1] / 2)  # its unit is half the height
         scene |= {"aspectratio": dict(zip("xyz", sides, strict=True)), "camera": camera}
         return chart.update_layout(scene=scene, scene_annotations=leaders)
+    across: dict[str, Any]
+    up: dict[str, Any]
     across, up = ({"autorangeoptions": {"include": ends.tolist()}} for ends in ranges)
-    chart.update_layout(annotations=leaders, xaxis=across, yaxis=up)
     if axes:
-        return chart.update_layout(xaxis_title=plain(axes[0]), yaxis_title=plain(axes[1]))
-    anchor = {"scaleanchor": "x"} if one_scale else {}
-    return chart.update_layout(xaxis=_HIDDEN_AXIS, yaxis=_HIDDEN_AXIS | anchor)
+        chart.update_layout(xaxis_title=plain(axes[0]), yaxis_title=plain(axes[1]))
+    else:
+        across, up = across | _HIDDEN_AXIS, up | _HIDDEN_AXIS
+        up |= {"scaleanchor": "x"} if one_scale else {}
+    return chart.update_layout(annotations=leaders, xaxis=across, yaxis=up)
 
 
 def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: str) -> go.Figure:

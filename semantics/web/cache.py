@@ -53,7 +53,7 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
         return 0
     seen.add(id(value))
     if isinstance(value, pd.DataFrame):
-        return int(value.memory_usage().sum())
+        return value.index.nbytes + sum(cells.nbytes for _, cells in value.items())
     if isinstance(getattr(value, "nbytes", None), int):
         return value.nbytes
     if isinstance(value, dict | list | tuple | set):

@@ -5,7 +5,7 @@ fill `builds` workers, medium ones one more, and one more is always left for qui
 outgrows its place goes on until someone needs that place, and then waits to start again. A
 view of a kind that has lately taken only an instant may use yet another worker.
 
-Large jobs share half of the server's memory. One that does not fit beside the others waits.
+Large jobs share the memory of one job. One that does not fit beside the others waits.
 """
 
 import logging
@@ -31,6 +31,7 @@ _AGING = 50  # seconds for which shorter jobs may pass one that takes a second
 _INSTANT = 0.2  # seconds
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
 _LARGE = 0.1  # of the server's memory
+_WORKER = 250 * MB  # with a text, before the work that an estimate is of
 _LIBRARIES = 150 * MB  # that only workers load
 _SMALLER = "Use less text or smaller settings."
 
@@ -43,7 +44,7 @@ class JobQueue:
         self._rehearsals: Sequence[Call] = ()
         self._took: dict[str, list[float]] = {}  # the seconds of the latest jobs of each kind
         self._lock = threading.Condition()
-        self._watching, self._tidied = False, 0.0
+        self._watching, self._alert, self._tidied = False, False, 0.0
 
     def add(self, job: Job) -> Job:
         """Queue the job, or return the owner's unfinished one with the same key."""
@@ -113,7 +114,7 @@ class JobQueue:
             # A shorter job has little to lose, so it may try first.
             if _size(job) and (job.length == LONG or job.started):
                 held = sum(map(_size, self._running))
-                if full := full or bool(held and held + _size(job) > hosting().server_bytes / 2):
+                if full := full or bool(held and held + _size(job) > _shared()):
                     continue
             if self._room(job.length) <= 0 and self._room(job.length + 1) < 0:
                 outgrown = [
@@ -127,7 +128,8 @@ class JobQueue:
         if not self._watching:
             self._watching = True
             threading.Thread(target=self._watch, name="jobs", daemon=True).start()
-        self._lock.notify()
+        if not self._alert:
+            self._lock.notify()
 
     def _send_back(self, job: Job) -> None:
         self._running.pop(job).end()
@@ -196,7 +198,8 @@ class JobQueue:
                     self._keep_reserve()
                 except Exception:
                     logging.getLogger(__name__).exception("The jobs could not be checked")
-                self._lock.wait(_LOOK if self._running else 5)
+                self._alert = bool(self._running)
+                self._lock.wait(_LOOK if self._alert else 5)
 
     def _enforce(self) -> None:
         host, now = hosting(), time.monotonic()
@@ -222,7 +225,7 @@ class JobQueue:
 
     def _make_room(self) -> None:
         """Caches go first, then idle workers, then the large job that has done least."""
-        now, most = time.monotonic(), hosting().server_bytes
+        now = time.monotonic()
         large = [job for job in self._running if _size(job) and job.state == "running"]
         if now - self._tidied > _TIDY:
             self._tidied = now
@@ -230,7 +233,7 @@ class JobQueue:
         elif self._idle:
             self._idle.pop(0).end()
         elif len(large) > 1:
-            (latest := max(large, key=lambda job: job.started)).needs = most // 2  # to run alone
+            (latest := max(large, key=lambda job: job.started)).needs = _shared()  # to run alone
             self._send_back(latest)
         else:
             largest = max(self._running, key=lambda job: job.bytes)
@@ -254,9 +257,13 @@ class JobQueue:
             self._idle[0].rest()
 
 
+def _shared() -> int:
+    return min(hosting().job_bytes, hosting().server_bytes // 2)
+
+
 def _size(job: Job) -> int:
     """The bytes that a large job has or will need; 0 for any other."""
-    size = max(job.needs, job.bytes)
+    size = max(job.needs + _WORKER, job.bytes) if job.needs else job.bytes
     return size if size > _LARGE * hosting().server_bytes else 0
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import threading
+import time
 import tomllib
 
 import pytest
@@ -117,9 +118,23 @@ def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatc
 def test_a_page_waits_for_the_one_before_unless_that_waits_or_is_slow(monkeypatch, longest):
     monkeypatch.setattr(turns, "_LONGEST", longest)
     ran = threading.Event()
-    with turns.turn():
-        threading.Thread(target=turns.turn()(ran.set)).start()
+    with turns.turn({}):
+        threading.Thread(target=turns.turn({})(ran.set)).start()
         if longest == 60:
             assert not ran.wait(0.05)
             turns.pass_on()
         assert ran.wait(30)
+
+
+def test_a_tab_that_has_just_run_stands_behind_one_that_has_not(monkeypatch):
+    monkeypatch.setattr(turns, "_LONGEST", 60)
+    busy, order, threads = {}, [], []
+    with turns.turn(busy):
+        for name, tab in {"at the door": {}, "busy": busy, "rested": {}}.items():
+            threads.append(threading.Thread(target=turns.turn(tab)(order.append), args=[name]))
+            threads[-1].start()
+            while len(turns._line) < len(threads):
+                time.sleep(0.001)
+    for thread in threads:
+        thread.join()
+    assert order == ["at the door", "rested", "busy"]

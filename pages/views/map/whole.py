@@ -1,5 +1,6 @@
 """Map: the atlas of the whole vocabulary."""
 
+import copy
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, atlas, controls, frame, jobs, output
+from pages.ui import address, atlas, controls, frame, jobs, output, state
 from pages.ui.text import counted
 from pages.views.map.axes import example_ends
 from semantics import limits
@@ -29,8 +30,9 @@ def show(space: Space, bar: Any) -> None:
         analogy = controls.toggle("Analogy", "analogy", clears=["word"])
     with (above := st.container()):  # always there, so that the map is not mounted anew
         question = _analogy(space) if analogy else None
-        layout = _narrowed(space, whole := layout_of(space), bar)
-    shown, table = atlas_of(space, layout), None
+        whole, shown = map_of(space)
+        layout, shown = _narrowed(space, whole, shown, bar)
+    table = None
     with above:
         with output.problems():
             table = layouts.layout_table(space, layout, **asked)
@@ -46,9 +48,21 @@ def show(space: Space, bar: Any) -> None:
         atlas.share("map", table, shown, code)
 
 
-def layout_of(space: Space) -> Layout:
+def map_of(space: Space) -> tuple[Layout, Atlas]:
     label = f"Mapping {counted(min(len(space.words), limits.MAP_POINTS), 'word')}"
-    return layouts.read_layout(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
+    return _opened(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
+
+
+def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
+    """The atlas is this run's own, but shares with all visitors what is slow to make."""
+    layout, shown = state.cached(_read, space, arrays)
+    return layout, copy.copy(shown)
+
+
+def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
+    shown = atlas_of(space, layout := layouts.read_layout(space, arrays))
+    assert shown.map_json
+    return layout, shown
 
 
 def pick(space: Space, layout: Layout, shown: Atlas, example: str = "") -> None:
@@ -104,19 +118,19 @@ def _analogy(space: Space) -> list[str]:
     return words
 
 
-def _narrowed(space: Space, layout: Layout, bar: Any) -> Layout:
+def _narrowed(space: Space, layout: Layout, shown: Atlas, bar: Any) -> tuple[Layout, Atlas]:
     """The map of each selection in `only`, each taken from the one before."""
     if selections := address.get_all("only"):
         back = dict.fromkeys(("only", "lasso", "at"))
         bar.button("Whole map", icon=":material/undo:", on_click=address.change, kwargs=back)
     for lasso in selections or ():
-        rows = layout.rows[atlas_of(space, layout).inside(lasso)]
+        rows = layout.rows[shown.inside(lasso)]
         if len(rows) < 2:
             frame.notice("The selection was made on another map, so it was not used.")
             break
         arrays = jobs.compute(f"Mapping {counted(len(rows), 'word')}", layouts.lay_out, space, rows)
-        layout = layouts.read_layout(space, arrays)
-    return layout
+        layout, shown = _opened(space, arrays)
+    return layout, shown
 
 
 def _shade(shown: Atlas, table: pd.DataFrame, kind: str, asked: dict[str, Any]) -> None:

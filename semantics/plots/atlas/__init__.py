@@ -122,6 +122,12 @@ class Atlas:
             "cosines": _packed(cosines, np.int8),
         }
 
+    @cached_property
+    def map_json(self) -> bytes:
+        """`map_data`, with a digest by which a page knows that it already has this map."""
+        data = json.dumps(self.map_data()).encode()
+        return b'{"digest": %d, %b' % (zlib.crc32(data), data[1:])
+
     def scene_data(self) -> dict[str, Any]:
         shading = None
         if self.values is not None and np.isfinite(values := np.asarray(self.values, float)).any():
