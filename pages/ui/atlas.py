@@ -49,7 +49,7 @@ def show(
             address.change(**{key: find or ("" if example else None)}, lasso=lasso, at=at)
 
     # As bytes, since Streamlit would write a dict as JSON twice more.
-    data = b'{"key": %b, %b' % (json.dumps(key).encode(), memoryview(atlas.map_json)[1:])
+    data = b'{"key": %b, %b' % (json.dumps(key).encode(), atlas.map_json[1:])
     scene = {
         "key": key,
         "alone": alone,
