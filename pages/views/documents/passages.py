@@ -15,6 +15,7 @@ from semantics.analysis.documents.search import (
     UNITS,
     example_question,
     index_passages,
+    indexing_seconds,
     match_words,
     search_passages,
 )
@@ -30,8 +31,10 @@ from semantics.corpus.language import language_of
 from semantics.errors import InputError
 from semantics.storage import hub
 from semantics.web import snippets
+from semantics.web.job import duration
 
 _SHOWN, _PAIRS = 20, 6  # passages, and pairs of documents
+_BEARABLE = 3  # seconds, for which the view may wait for what nobody has asked for
 _STYLES = {  # they differ in line as well as in color
     SAME: "background: rgba(31,127,196,0.25)",
     SIMILAR: "background: rgba(230,159,0,0.3); text-decoration: underline dotted 2px",
@@ -45,11 +48,21 @@ def search(chosen: Chosen) -> None:
     with chosen.row:
         unit = controls.choice("Passages", UNITS, "unit")
         about = "The transformer MiniLM compares the meaning of whole English sentences."
-        usual = hub.MINILM.is_here() and language_of(corpus) == "en"
+        seconds = indexing_seconds(corpus, unit)
+        worth = seconds < _BEARABLE or choose.is_many_short(corpus)
+        usual = worth and hub.MINILM.is_here() and language_of(corpus) == "en"
+        about += f" It first reads this text for {duration(seconds)}." * (seconds > 1)
         sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
     question = controls.text("Question", state.cached(example_question, corpus), "question")
     sentence = sentence and downloads.offer(hub.MINILM)
-    index = jobs.compute("Indexing passages", index_passages, corpus, unit, sentence=sentence)
+    index = jobs.compute(
+        "Indexing passages",
+        index_passages,
+        corpus,
+        unit,
+        sentence=sentence,
+        estimate=seconds * sentence,
+    )
     tables = {
         "With sentence embeddings" if sentence else "With similar words": jobs.compute(
             "Searching", search_passages, corpus, question, space, sentence=sentence, index=index

@@ -17,11 +17,10 @@ _PART_LETTERS = 1_200  # a longer part is one endless sentence, and is cut
 _BATCH = 12_000  # letters
 
 
-def reading_seconds(corpus: Corpus) -> float:
-    """About how long MiniLM takes for a corpus's documents, on two cores."""
-    return float(
-        np.minimum(np.diff(corpus.document_token_starts), PARTS * PART_WORDS).sum() / 8_000
-    )
+def reading_seconds(corpus: Corpus, starts: np.ndarray | None = None) -> float:
+    """About how long MiniLM takes on two cores, for the documents or for spans that so start."""
+    lengths = np.diff(corpus.document_token_starts if starts is None else starts)
+    return float(np.minimum(lengths, PARTS * PART_WORDS).sum() / 8_000)
 
 
 def embed_spans(

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from semantics.analysis.documents.embedding import embed_spans, embed_texts
+from semantics.analysis.documents.embedding import embed_spans, embed_texts, reading_seconds
 from semantics.contextual.loading import load_encoder
 from semantics.corpus import language
 from semantics.corpus.corpus import Corpus
@@ -108,6 +108,12 @@ def index_passages(
         encoder = load_encoder("minilm", progress=part(progress, 0, 0.05))
         index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))[0]
     return index
+
+
+def indexing_seconds(corpus: Corpus, unit: str) -> float:
+    """About how long `index_passages` takes with sentence embeddings."""
+    starts = corpus.sentence_starts if unit == "sentences" else None
+    return reading_seconds(corpus, starts) * (len(corpus.ids) <= EMBEDDED_WORDS)
 
 
 def plain_words(corpus: Corpus) -> set[str]:
