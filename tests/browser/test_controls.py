@@ -1,5 +1,6 @@
 """The address is a view's state: typing and tapping, reloading, and going Back."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,9 @@ def server(tmp_path_factory):
 
 
 def shows(page, text):
-    expect(page.get_by_test_id("stText")).to_contain_text(text)
+    expect(page.get_by_test_id("stText")).to_have_text(
+        [re.compile(re.escape(text))]
+    )  # no stale one
     page.wait_for_function("window.semanticsShell")
     driver.settle(page)
 
