@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _SAVE = Path(__file__).with_name("figure_file.js").read_text("utf-8")
+_REPORT_ROWS = 1_000
 DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
@@ -74,14 +75,18 @@ def share(
             mount = st.components.v2.component("figure_file", js=_SAVE)
             mount(data=data | {"ticket": uuid.uuid4().hex}, height=0)
     if keep:
+        table = None if rows is None else _made(rows)
+        labels = [sources.label(thing) for thing in used]
+        if table is not None and len(table) > _REPORT_ROWS:
+            labels.append(f"The first {_REPORT_ROWS:,} of {len(table):,} rows")
         view = View(
             address.link(),
-            [sources.label(thing) for thing in used],
+            labels,
             sources.paragraphs(used),
             sources.recipes(used),
             code,
             sources.needs(used, code or ""),
-            None if rows is None else table_json(_made(rows)),
+            None if table is None else table_json(table.head(_REPORT_ROWS)),
             None if figure is None else theme.for_paper(_made(figure)).to_json(),
         )
         Report.open(state.workspace().files).add(title, view)

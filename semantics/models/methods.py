@@ -25,6 +25,7 @@ from semantics.models.word2vec import builders as trained
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
 from semantics.space import Space
+from semantics.storage.sharing import short_name
 
 _WINDOW = ("window", "side", "distance", "subsample")
 _TEXT = (*_WINDOW, "min_count", "max_words", "seed", "threads")
@@ -219,7 +220,8 @@ def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
     recipe["given"] = {name: used[name] for name in given if name in names}
     if isinstance(source, Corpus):
         space.corpus = source
-        recipe["corpus"] = {"name": source.name, "words": len(source.ids), "source": source.source}
+        recipe["corpus"] = {"name": source.name, "words": len(source.ids)}
+        recipe["corpus"]["sample"] = source.source.get("sample")
     else:
         space.corpus = source.corpus
         recipe["from_counts"] = {**source.recipe, "name": source.name}
@@ -229,5 +231,4 @@ def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
     shown = [f"{n} {v}" for n, v in recipe["given"].items() if n not in ("threads", "watch")]
     shown = ["fine-tuned"] * (task.base is not None and METHODS[method].learns) + shown
     label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
-    short = source.name if len(source.name) <= 24 else source.name[:23].rstrip() + "…"
-    space.name = " · ".join(filter(None, [short, label]))
+    space.name = " · ".join(filter(None, [short_name(source.name), label]))

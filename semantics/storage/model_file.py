@@ -18,7 +18,7 @@ from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.paths import DATA
 from semantics.space import Space
-from semantics.storage import checks
+from semantics.storage import checks, sharing
 from semantics.storage.atomic import Target, writing
 from semantics.storage.parts import Reader, Writer, require
 
@@ -38,6 +38,14 @@ def save(space: Space, path: Target, *, corpus: bool = False, half: bool = False
     _write(path, space, space.corpus if corpus else None, half)
 
 
+def share(space: Space, path: Target, *, corpus: bool = False) -> None:
+    """Write a file for others. It holds what `sharing` lists and, with `corpus`, the text too."""
+    if corpus and space.corpus is not None:
+        save(sharing.with_text(space, space.corpus), path, corpus=True)
+    else:
+        save(sharing.without_text(space), path)
+
+
 def save_corpus(corpus: Corpus, path: Target) -> None:
     _write(path, None, corpus, False)
 
@@ -48,6 +56,8 @@ def load(path: Target, *, corpus: bool = True) -> Space:
         if not manifest.get("model"):
             raise InputError("This file holds a corpus but no model. Choose a model file.")
         space = _read_model(reader, manifest["model"])
+        if not space.name and isinstance(path, str | os.PathLike):
+            space.name = Path(path).stem
         if corpus and manifest.get("corpus"):
             space.corpus = _read_corpus(reader, manifest["corpus"])
         return space

@@ -28,7 +28,7 @@ def exported(workspace: Workspace, key: str, format: str, with_text: bool) -> by
     space, made = workspace.model(key), list[bytes]()
     if format == "model":
         with making(size_of(space)):
-            model_file.save(space, file := io.BytesIO(), corpus=with_text)
+            model_file.share(space, file := io.BytesIO(), corpus=with_text)
             return file.getvalue()
     with making(_BYTES * space.vectors.shape[0] * space.vectors.shape[1]):
         call = Call(_written, (dataclasses.replace(space, corpus=None), format))

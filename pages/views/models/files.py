@@ -10,6 +10,7 @@ from pages.ui import controls, jobs, output, state, uploads, widgets
 from pages.ui.text import listed
 from pages.views.models.common import own_model_card
 from pages.views.models.importing import keep_model, read_model
+from semantics.corpus.corpus import Corpus
 from semantics.files.unpack import File
 from semantics.limits import IMPORTED_WORDS
 from semantics.space import Space
@@ -108,6 +109,14 @@ def _start(batch: str, **options: Any) -> None:
     jobs.start(_label(batch), read_model, files, "counts" in batch, keep=keep, **options)
 
 
+def _what_leaves(corpus: Corpus, with_text: bool) -> str:
+    if with_text:
+        columns = listed(list(corpus.metadata.columns), 20)
+        return f"Anyone with the file can read the whole text, and these columns: {columns}."
+    stays = " Your replacements stay here too." if corpus.options.replacements else ""
+    return f"Of your text, the file holds only the model’s words and their counts.{stays}"
+
+
 def export_panel(space: Space) -> None:
     labels = {name: label for name, (label, _) in _EXPORTS.items()}
     chosen = controls.choice("Download as", labels, "format")
@@ -118,8 +127,9 @@ def export_panel(space: Space) -> None:
             with_text = controls.toggle(
                 "Include the text",
                 "text",
-                help="Pages that quote the corpus need it. Anyone with the file can then read it.",
+                help="Pages that quote the corpus need it.",
             )
+            st.caption(_what_leaves(space.corpus, with_text))
     elif not export.exportable(space):
         rows, columns = space.vectors.shape
         st.info(

@@ -10,6 +10,7 @@ from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.counts import read_counts
+from semantics.storage.formats.rows import name_of
 from semantics.storage.vectors import read_vectors
 from semantics.web.workspace import Workspace
 
@@ -25,7 +26,9 @@ def read_model(
     if (saved or counts) and len(files) > 1:
         raise InputError("Import one file at a time.")
     if saved:
-        return model_file.load(io.BytesIO(files[0].data))
+        space = model_file.load(io.BytesIO(files[0].data))
+        space.name = space.name or name_of(files[0].name)
+        return space
     if counts:
         return read_counts(files[0], limits=limits, progress=progress, **options)
     return read_vectors(files, limits=limits, progress=progress, **options)

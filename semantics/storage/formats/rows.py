@@ -84,7 +84,7 @@ def repeats_note(words: list[str], outcome: str) -> list[str]:
 
 
 def name_of(file: str) -> str:
-    endings = r"(\.(txt|vec|bin|tsv|csv|xlsx?|ods|parquet|w2v|emb|gz|bz2|xz|zip))+$"
+    endings = r"(\.(txt|vec|bin|tsv|csv|xlsx?|ods|parquet|w2v|emb|semantics|gz|bz2|xz|zip))+$"
     return re.sub(endings, "", PurePath(file).name, flags=re.I)
 
 

@@ -11,7 +11,10 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from semantics.plots.theme import CONFIG
+from semantics.storage.sharing import shared_recipe
+from semantics.web.report import sources
 from semantics.web.report.outline import Item, Report, View
+from semantics.web.workspace import Workspace
 
 _ROWS = 25  # of a table are shown; the rest fold away
 _KEYS = ("model", "corpus", "at", "lasso", "only", "unsaved")  # in a link, but not for people
@@ -56,9 +59,16 @@ def to_html(report: Report) -> str:
     )
 
 
-def to_notebook(report: Report) -> str:
-    """Each view is a cell of code, whose output is the table that was kept."""
+def to_notebook(report: Report, workspace: Workspace | None = None) -> str:
+    """Each view is a cell of code, whose output is the table that was kept.
+
+    With `workspace`, the code opens its files where `sources.with_files` puts them.
+    """
     views = _views(report)
+    if workspace is not None:
+        places = sources.folders([need for v in views.values() for need in v.needs], workspace)
+        for kept in views.values():
+            kept.code = kept.code and sources.moved(kept.code, kept.needs, places, workspace)
     cells = [_prose(_tag("h1", report.title), _tag("p", report.author))]
     for item in report.items:
         view = views.get(item.id)
@@ -104,7 +114,8 @@ def _view_html(id: str, view: View) -> Iterator[str]:
             yield f"<details>{more}{_table(rows.iloc[_ROWS:])}</details>"
     yield _tag("pre", view.code or "")
     if view.recipes:
-        recipes = _tag("pre", json.dumps(view.recipes, indent=1, ensure_ascii=False))
+        shared = {name: shared_recipe(recipe) for name, recipe in view.recipes.items()}
+        recipes = _tag("pre", json.dumps(shared, indent=1, ensure_ascii=False))
         yield f"<details><summary>The full recipe</summary>{recipes}</details>"
 
 

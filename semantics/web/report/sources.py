@@ -12,6 +12,7 @@ from semantics.corpus.samples import SAMPLES
 from semantics.corpus.tokens import TokenOptions
 from semantics.space import Space
 from semantics.storage import model_file
+from semantics.storage.sharing import shared_recipe
 from semantics.web import originals, snippets
 from semantics.web.store import KIND, StoredFile
 from semantics.web.workspace import Workspace
@@ -28,7 +29,7 @@ def label(source: Source) -> str:
 
 
 def recipes(sources: Sequence[Source]) -> dict[str, Any]:
-    return {source.name: source.recipe for source in sources if isinstance(source, Space)}
+    return {s.name: shared_recipe(s.recipe) for s in sources if isinstance(s, Space)}
 
 
 def paragraphs(sources: Sequence[Source]) -> list[str]:
@@ -57,10 +58,35 @@ def missing(wanted: list[Need], workspace: Workspace) -> list[str]:
     return list(dict.fromkeys(need[1] for need in wanted if not _opener(need, workspace)))
 
 
+def folders(wanted: list[Need], workspace: Workspace) -> dict[Need, str]:
+    """A folder for each need's files: none, unless an earlier need has taken one of their names."""
+    taken: set[str] = set()
+    found = {}
+    for number, need in enumerate(dict.fromkeys(map(_hashable, wanted)), 1):
+        names = _names(need, workspace)
+        found[need] = f"data-{number}/" if taken & names else ""
+        taken |= names
+    return found
+
+
+def moved(code: str, wanted: list[Need], places: dict[Need, str], workspace: Workspace) -> str:
+    """The code, opening each of its files from that file's folder."""
+    lines = code.split("\n")
+    for need in map(_hashable, wanted):
+        for number, line in enumerate(lines):
+            if places[need] and repr(need[1]) in line:
+                for name in _names(need, workspace):
+                    line = line.replace(repr(name), repr(places[need] + name))
+                lines[number] = line
+    return "\n".join(lines)
+
+
 def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes:
     """A ZIP of the notebook and of those of its files that still exist."""
-    openers = {need[1]: _opener(need, workspace) for need in wanted}
-    files = dict(file for opener in openers.values() if opener for file in opener())
+    files = {}
+    for need, folder in folders(wanted, workspace).items():
+        if opener := _opener(need, workspace):
+            files |= {folder + name: data for name, data in opener()}
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("report.ipynb", notebook, zipfile.ZIP_DEFLATED)
         for name, data in files.items():
@@ -69,22 +95,41 @@ def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes
     return packed.getvalue()
 
 
+def _hashable(need: Need) -> Need:
+    """JSON gives a pair back as a list."""
+    return need[0], need[1]
+
+
+def _names(need: Need, workspace: Workspace) -> set[str]:
+    """All the names by which code opens it. A text may have several files, and a sheet."""
+    key, name = need
+    if not any(entry.key == key for entry in workspace.corpora()):
+        return {name}
+    corpus = workspace.corpus(key)
+    return {name, *snippets.text_files(corpus), *_sheets(corpus)}
+
+
+def _sheets(corpus: Corpus) -> list[str]:
+    """The names of its tables of metadata."""
+    named = corpus.source.get("options", {}).get("metadata") or []
+    return [named] if isinstance(named, str) else list(named)
+
+
 def _opener(need: Need, workspace: Workspace) -> Callable[[], list[tuple[str, bytes]]] | None:
     key, name = need
 
     def model() -> list[tuple[str, bytes]]:
         space = workspace.model(key)
-        model_file.save(space, file := io.BytesIO(), corpus=space.corpus is not None)
+        model_file.share(space, file := io.BytesIO(), corpus=space.corpus is not None)
         return [(name, file.getvalue())]
 
     def text() -> list[tuple[str, bytes]]:
         corpus = workspace.corpus(key)
-        folder, table = (
-            name * (name == snippets.FOLDER),
-            corpus.source.get("options", {}).get("metadata"),
-        )
-        files = originals.as_uploaded(workspace, corpus)
-        return [(folder * (file.name != table) + file.name, file.data) for file in files]
+        folder = name if name == snippets.FOLDER else ""
+        return [
+            (file.name if file.name in _sheets(corpus) else folder + file.name, file.data)
+            for file in originals.as_uploaded(workspace, corpus)
+        ]
 
     if any(entry.key == key for entry in workspace.models()):
         return model
@@ -101,11 +146,14 @@ def _model(space: Space) -> Iterator[str]:
     yield f"The model “{space.name}” has vectors of {dimensions:,} dimensions for {words:,} words."
     if method := METHODS.get(recipe.get("method", "")):
         text = recipe.get("corpus")
-        origin = f"“{text['name']}” ({text['words']:,} words)" if text else "a table of counts"
+        origin = f"a text of {text['words']:,} words" if text else "a table of counts"
+        if text and text.get("name"):
+            origin = f"“{text['name']}” ({text['words']:,} words)"
         cited = f" ({method.source})" if method.source else ""
         yield f"It was built from {origin} by the method {method.label}{cited}."
         if base := recipe.get("base"):
-            yield f"It draws on the vectors of the model “{base.get('name', '')}”."
+            named = f", “{base['name']}”" if base.get("name") else ""
+            yield f"It draws on the vectors of a larger model{named}."
         yield f"Its settings were: {_listed(recipe.get('settings', {}))}."
         if text:
             yield _tokenizing(space.options)

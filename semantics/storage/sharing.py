@@ -1,0 +1,126 @@
+"""What a model or a corpus takes along when it leaves the app: the fields listed here, no others.
+
+Without its text, a model holds the text's vocabulary and counts. It holds no rows, edits,
+replacements, file names or lines. Models from earlier releases pass through the same lists.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, cast
+
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import UNKNOWN, stop_list
+from semantics.corpus.tokens import TokenOptions
+from semantics.space import Recipe, Space
+
+_RECIPE = ("method", "seconds", "losses", "credit", "paragraphs", "parser")
+_CORPUS_SOURCE = ("sample", "files", "options", "language")
+_TOKEN_OPTIONS = (
+    "language",
+    "lowercase",
+    "numbers",
+    "punctuation",
+    "markers",
+    "phrases",
+    "lemmas",
+    "fold_marks",
+    "addresses",
+    "emoji",
+)
+_NAME_LENGTH = 24
+
+
+def short_name(name: str) -> str:
+    """A text's name, as it starts the names of the models that are built from it."""
+    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1].rstrip() + "…"
+
+
+def without_text(space: Space) -> Space:
+    """The model as it may be given to someone who is not to see its text."""
+    public = _is_public(space.recipe)
+    contexts = space.contexts
+    if contexts and not public and _has_documents_as_contexts(space.recipe):
+        contexts = [f"document {number + 1}" for number in range(len(contexts))]
+    return dataclasses.replace(
+        space,
+        name=space.name if public or not _is_named_after_text(space) else "",
+        recipe=shared_recipe(space.recipe),
+        contexts=contexts,
+        options=_shared_options(space.options, space.words),
+        corpus=None,
+    )
+
+
+def with_text(space: Space, corpus: Corpus) -> Space:
+    """The model with its text and its table of documents, but no other part of the files."""
+    source = {name: corpus.source[name] for name in _CORPUS_SOURCE if name in corpus.source}
+    shared = dataclasses.replace(corpus, source=source)
+    recipe = shared_recipe(space.recipe, named=True)
+    return dataclasses.replace(space, recipe=recipe, corpus=shared)
+
+
+def shared_recipe(recipe: Mapping[str, Any], named: bool = False) -> Recipe:
+    """The method and its settings. Without `named`, it names only published texts and models."""
+    shared = {name: recipe[name] for name in _RECIPE if name in recipe}
+    named = named or _is_public(recipe)
+    for name in recipe.keys() & {"settings", "given"}:
+        shared[name] = {key: value for key, value in recipe[name].items() if key != "watch"}
+    if named or "file" not in recipe:  # the notes on an imported file quote it
+        shared |= {name: recipe[name] for name in ("notes", "file") if name in recipe}
+    if named and "name" in recipe:
+        shared["name"] = recipe["name"]
+    if "corpus" in recipe:
+        text = recipe["corpus"]
+        shared["corpus"] = {"words": text.get("words")}
+        if named:
+            shared["corpus"] |= {"name": text.get("name", ""), "sample": _sample(recipe)}
+    if "from_counts" in recipe:
+        shared["from_counts"] = shared_recipe(recipe["from_counts"], named)
+    if "base" in recipe:
+        shared["base"] = shared_recipe(recipe["base"])
+    return cast(Recipe, dict(sorted(shared.items())))
+
+
+def _sample(recipe: Mapping[str, Any]) -> str | None:
+    text = recipe.get("corpus", {})
+    return text.get("sample") or text.get("source", {}).get("sample")
+
+
+def _is_public(recipe: Mapping[str, Any]) -> bool:
+    """Whether it comes from a sample, a ready-made model or a hub, and so from no user's file."""
+    if "from_counts" in recipe:
+        return _is_public(recipe["from_counts"])
+    return bool(recipe.get("credit") or _sample(recipe))
+
+
+def _has_documents_as_contexts(recipe: Mapping[str, Any]) -> bool:
+    if "from_counts" in recipe:
+        return _has_documents_as_contexts(recipe["from_counts"])
+    return recipe.get("settings", {}).get("contexts") == "documents"
+
+
+def _is_named_after_text(space: Space) -> bool:
+    """A model's first name repeats its text's, which is a file's name. A user may rename it."""
+    origins = [space.recipe.get("corpus", {}), space.recipe.get("from_counts", {})]
+    names = [short_name(origin["name"]) for origin in origins if origin.get("name")]
+    if file := space.recipe.get("file"):
+        names.append(file.partition(".")[0])
+    return any(space.name.startswith(name) for name in names)
+
+
+def _shared_options(options: TokenOptions, words: list[str]) -> TokenOptions:
+    """Replacements and a user's own stop words name what was taken out of the text, so they stay
+    behind. So do the lemmas of words that the model lacks, and of words that were replaced.
+    """
+    standard = stop_list(options.language or UNKNOWN) if options.stop_words else set()
+    lemmas = {part for word in words for part in (word, *word.split("_"))} if options.forms else ()
+    replaced = {"_".join(new) for new in options.rules.values()}
+    return TokenOptions(
+        **{name: getattr(options, name) for name in _TOKEN_OPTIONS},
+        stop_words=tuple(word for word in options.stop_words if word.lower() in standard),
+        forms={
+            form: lemma
+            for form, lemma in options.forms.items()
+            if lemma in lemmas and lemma not in replaced
+        },
+    )
