@@ -2,7 +2,7 @@
 
 python -m benchmarks.context [TRAIN.conllu TEST.conllu SENSES.tsv] [--encoder minilm]
 
-Without files it scores the built-in sense triplets.
+Without files it scores the built-in sense triplets, for the encoder and for its untrained control.
 """
 
 import argparse
@@ -60,15 +60,16 @@ def main() -> None:
     given = parser.parse_args()
     encoder = semantics.load_encoder(given.encoder)
     if given.senses is None:
-        print(
-            pd.DataFrame({p: triplet_scores(encoder, p) for p in ("tuning", "held-out")}).round(3)
-        )
+        for name, reader in (("Trained", encoder), ("Untrained", encoder.untrained())):
+            scores = {part: triplet_scores(reader, part) for part in ("tuning", "held-out")}
+            print(name, pd.DataFrame(scores).round(3), sep="\n")
         return
     for found in (
         semantics.probe_tags(encoder, given.train, given.test, most=given.most),
         semantics.probe_senses(encoder, given.senses, most=given.most),
     ):
         print(f"Trained on {found.trained:,}, tested on {found.tested:,}. {found.doubt}")
+        print("Over untrained:", found.over_untrained, "Over cosine:", found.over_cosine)
         print(found.table.round(4).to_string(index=False), flush=True)
 
 

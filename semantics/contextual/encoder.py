@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
-from semantics.contextual.tagged import TOKENS
+from semantics.contextual.tagged import TOKENS, built_in_senses
 from semantics.corpus.language import UNKNOWN, detect
 from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
@@ -17,6 +17,7 @@ from semantics.measures import unit_rows
 from semantics.progress import Progress, silent
 
 Sentence = Sequence[str]
+SURROUNDING = "Surrounding words, weighted by likeness"
 INSTALL_NEURAL = 'pip install ".[neural]"'
 _NEURAL = ("jax", "optax")
 
@@ -34,6 +35,19 @@ class Encoder(ABC):
     @abstractmethod
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
         """Layers x tokens x dimensions, for each of a few sentences that passed the checks."""
+
+    @abstractmethod
+    def untrained(self) -> "Encoder":
+        """The control for probes: the same layer 0, and random weights in every layer above it."""
+
+    @property
+    def surroundings(self) -> "Encoder | None":
+        """An encoder that only sums this one's word vectors, if it has one."""
+        return None
+
+    def sample(self) -> Sequence[Sentence]:
+        """Some sentences, on which to measure the cosine of unrelated words."""
+        return built_in_senses().sentences[::2]
 
     def encode(self, tokens: Sentence) -> np.ndarray:
         """Layers x tokens x dimensions. Text in an unfamiliar language gets a warning."""

@@ -11,19 +11,19 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.contextual.encoder import Encoder, check_sentences, unit
-from semantics.contextual.tagged import TOKENS, built_in_senses
+from semantics.contextual.encoder import SURROUNDING, Encoder, check_sentences, unit
+from semantics.contextual.tagged import TOKENS
 from semantics.corpus.tokens import is_word, tokenize
 from semantics.errors import InputError
-from semantics.measures import ratio
 from semantics.progress import Progress, silent
 
 Lambdas = Sequence[float] | None  # a weight for each layer; None is `usual_lambdas`
 MIX, RANDOM = "Mix", "random words"
+NEAR_TIE = 0.02  # cosines that differ by no more than this have no winner
 
 
 def usual_lambdas(layers: int) -> list[float]:
-    """The top layer knows most about senses, so it weighs most."""
+    """The top layer weighs most. That helps a transformer, and matters little to the LSTM."""
     return [0.25] * (layers - 1) + [1.0]
 
 
@@ -86,7 +86,7 @@ def label(number: int, tokens: list[str], at: int) -> str:
 
 def random_pairs(encoder: Encoder) -> np.ndarray:
     """Layers x 2 x pairs x dimensions: different words, drawn from different sentences."""
-    sentences = encoder.recipe.get("sample") or built_in_senses().sentences[::2]
+    sentences = encoder.sample()
     places = [(i, j) for i, s in enumerate(sentences) for j, t in enumerate(s) if is_word(t)]
     vectors = encoder.encode_at(
         sentences, [[j for j, t in enumerate(s) if is_word(t)] for s in sentences]
@@ -108,31 +108,38 @@ def word_in_context(
 ) -> pd.DataFrame:
     """The cosine of every two uses of a word: first, second, a column for each layer, and Mix.
 
+    The LSTM adds a column for the surrounding words, which are no layer and no part of the mix.
     The last row is the mean for random pairs of words. `chance` saves computing `random_pairs`.
     """
     uses = typed_uses(word, sentences)
     if len(uses) < 2:
         raise InputError("Type at least two sentences that use the word, one on each line.")
 
-    def cosines(pairs: np.ndarray) -> np.ndarray:
-        vectors = unit(np.concatenate([pairs, mix(pairs, lambdas)[None]]))
-        return (vectors[:, 0] * vectors[:, 1]).sum(axis=-1, dtype=float).T
-
     pairs = np.array(list(combinations(range(len(uses)), 2)))
-    levels = cosines(random_pairs(encoder) if chance is None else chance)
-    values = [*cosines(encode_uses(encoder, uses)[:, pairs.T]), ratio(levels.sum(0), len(levels))]
+    layers = encode_uses(encoder, uses)[:, pairs.T]
+    chance = random_pairs(encoder) if chance is None else chance
+    columns = dict(zip(encoder.layer_names, map(_cosines, layers, chance), strict=True))
+    columns[MIX] = _cosines(mix(layers, lambdas), mix(chance, lambdas))
+    if sums := encoder.surroundings:
+        columns[SURROUNDING] = _cosines(encode_uses(sums, uses)[0, pairs.T], random_pairs(sums)[0])
     names = [label(i + 1, *use) for i, use in enumerate(uses)]
-    table = pd.DataFrame(np.round(values, 5), columns=[*encoder.layer_names, MIX])
+    table = pd.DataFrame(columns).round(5)
     table.insert(0, "first", [*(names[i] for i in pairs[:, 0]), RANDOM])
     table.insert(1, "second", [*(names[i] for i in pairs[:, 1]), RANDOM])
     return table
 
 
+def _cosines(pairs: np.ndarray, chance: np.ndarray) -> np.ndarray:
+    """Each pair's cosine, then the mean for random pairs. Both are 2 x pairs x dimensions."""
+    own, random = ((a * b).sum(axis=-1, dtype=float) for a, b in (unit(pairs), unit(chance)))
+    return np.append(own, random.mean() if len(random) else 0)
+
+
 def nearest_of_each(table: pd.DataFrame, column: str = MIX) -> list[list[int]]:
-    """From `word_in_context`: for each use, the numbers of those nearest to it. Ties are kept."""
-    cosines = pair_cosines(table, column).round(3)
+    """From `word_in_context`: for each use, the numbers of the nearest and of all near ties."""
+    cosines = pair_cosines(table, column)
     np.fill_diagonal(cosines, -np.inf)
-    return [(np.flatnonzero(row == row.max()) + 1).tolist() for row in cosines]
+    return [(np.flatnonzero(row >= row.max() - NEAR_TIE) + 1).tolist() for row in cosines]
 
 
 def pair_cosines(table: pd.DataFrame, column: str = MIX) -> np.ndarray:

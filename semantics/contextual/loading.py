@@ -24,9 +24,14 @@ _TOKENS_A_MINUTE = 2_000_000  # more than any laptop reads, so a larger corpus i
 
 
 def load_encoder(name: str | os.PathLike[str] = "bilm", *, progress: Progress = silent) -> Encoder:
-    """The built-in "bilm", the transformer "minilm" (downloaded once), or a saved model's path."""
+    """The built-in "bilm", the transformer "minilm" (downloaded once), or a saved model's path.
+
+    "surroundings" is no network: it sums the built-in model's vectors for the surrounding words.
+    """
     if name == "bilm":
         return built_in()
+    if name == "surroundings":
+        return built_in().surroundings
     if name == "minilm":
         return open_transformer(*hub.fetch(hub.MINILM, progress=progress))
     if not (path := Path(name).expanduser()).is_file():
@@ -68,7 +73,6 @@ def train_encoder(
         "held_out_tokens": sum(map(len, held_out)),
         "perplexity_before": before._asdict(),
         "perplexity": after._asdict(),
-        "sample": [tokens[:30] for tokens in held_out[:100]],
     }
     return model
 

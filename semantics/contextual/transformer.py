@@ -24,24 +24,28 @@ _LAYERS = (
     "last_hidden_state",
 )
 _MOST_PIECES = 510
+_SPREAD, _STEP = 0.02, 0.001  # of untrained weights: their standard deviation, and their rounding
 
 
 class Transformer(Encoder):
-    key, language = "minilm", "en"
+    language = "en"
     layer_names = tuple(f"Layer {i}" for i in range(len(_LAYERS)))
 
-    def __init__(self, network_file: Path, tokenizer_file: Path) -> None:
+    def __init__(self, network_file: Path, tokenizer_file: Path, trained: bool = True) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports to its makers
         import onnx
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
-        self._files = network_file, tokenizer_file
+        self._files, self._trained = (network_file, tokenizer_file), trained
+        self.key = "minilm" if trained else "minilm-untrained"
         self.recipe = {"text": "English text", "source": MINILM.name}
         self._tokenizer = Tokenizer(tokenizer_file.read_bytes())
         self._ids = self._tokenizer.vocabulary
         network = onnx.load(network_file)  # as published, it gives only its last layer
         network.graph.output.extend(onnx.ValueInfoProto(name=name) for name in _LAYERS[:-1])
+        if not trained:
+            _randomize(network)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # one sentence is too little work to share out
         self._session = onnxruntime.InferenceSession(
@@ -50,21 +54,17 @@ class Transformer(Encoder):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the files itself."""
-        return open_transformer, self._files
+        return open_transformer if self._trained else _untrained, self._files
+
+    def untrained(self) -> Encoder:
+        return _untrained(*self._files)
 
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-        # One at a time: the network rounds by the batch, so a sentence would feel its neighbors.
         return [self._encode(tokens) for tokens in sentences]
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """Texts of one length run together, which needs no padding. It only changes rounding."""
-        pieces = [self.pieces(text)[:_MOST_PIECES] for text in texts]
-        found: dict[int, np.ndarray] = {}
-        for length in set(map(len, pieces)):
-            rows = [i for i, own in enumerate(pieces) if len(own) == length]
-            last = self._run([pieces[i] for i in rows], _LAYERS[-1:])[0]
-            found |= dict(zip(rows, last.mean(axis=1), strict=True))
-        return np.array([found[i] for i in range(len(texts))])
+        pieces = (self.pieces(text)[:_MOST_PIECES] for text in texts)
+        return np.array([self._run(own, _LAYERS[-1:])[0].mean(axis=0) for own in pieces])
 
     def pieces(self, text: str) -> list[int]:
         return self._tokenizer.ids(text) or [self._ids["[UNK]"]]
@@ -77,18 +77,44 @@ class Transformer(Encoder):
             most = min(most - 1, _MOST_PIECES)
         words = [word[:most] for word in words]
         pieces = [piece for word in words for piece in word]
-        layers = np.concatenate(self._run([pieces], _LAYERS))[:, 1:-1]
+        layers = self._run(pieces, _LAYERS)[:, 1:-1]
         sizes = np.array([len(word) for word in words])
         sums = np.add.reduceat(layers, np.cumsum(sizes) - sizes, axis=1)
         return sums / sizes[:, None].astype(np.float32)
 
-    def _run(self, texts: list[list[int]], layers: Sequence[str]) -> list[np.ndarray]:
-        """For each layer, texts x pieces x dimensions, with a mark added at each end."""
-        ids = np.array(
-            [[self._ids["[CLS]"], *text, self._ids["[SEP]"]] for text in texts], np.int64
-        )
+    def _run(self, pieces: list[int], layers: Sequence[str]) -> np.ndarray:
+        """Layers x pieces x dimensions, with a mark added at each end.
+
+        Texts run one at a time. The network rounds to 8 bits with one scale for all its input, so
+        in a batch a text's vectors would depend on the other texts.
+        """
+        ids = np.array([[self._ids["[CLS]"], *pieces, self._ids["[SEP]"]]], np.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        return self._session.run(list(layers), given)
+        return np.concatenate(self._session.run(list(layers), given))
+
+
+def _randomize(network: Any) -> None:
+    """Set the six layers as BERT's are before training. The token and position tables stay."""
+    from onnx import numpy_helper
+
+    random = np.random.default_rng(0)
+    for tensor in network.graph.initializer:
+        name, old = tensor.name, numpy_helper.to_array(tensor)
+        if not name.startswith(("encoder.", "onnx::MatMul")):
+            continue
+        if name.endswith("_quantized"):  # whole numbers, which the scale multiplies
+            new = random.normal(0, _SPREAD / _STEP, old.shape).round().clip(-127, 127)
+        elif name.endswith("_scale"):
+            new = np.full(old.shape, _STEP)
+        elif name.endswith("LayerNorm.weight"):
+            new = np.ones(old.shape)
+        else:  # biases and zero points
+            new = np.zeros(old.shape)
+        tensor.CopyFrom(numpy_helper.from_array(new.astype(old.dtype), name))
+
+
+def _untrained(network_file: Path, tokenizer_file: Path) -> Transformer:
+    return Transformer(network_file, tokenizer_file, trained=False)
 
 
 @cache

@@ -4,9 +4,17 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from semantics.contextual.in_context import pair_cosines
+from semantics.contextual.encoder import SURROUNDING
+from semantics.contextual.in_context import MIX, pair_cosines
 from semantics.plots import basic, theme
 from semantics.plots.theme import plain
+
+_WRAPPED = {SURROUNDING: "Surrounding words,<br>weighted by likeness"}
+
+
+def _axis(names: list[str], **more: object) -> dict[str, object]:
+    """Our own names, which need no escaping."""
+    return basic.word_axis(names, ticktext=[_WRAPPED.get(name, name) for name in names], **more)
 
 
 def by_layer(table: pd.DataFrame, static: bool) -> go.Figure:
@@ -16,10 +24,16 @@ def by_layer(table: pd.DataFrame, static: bool) -> go.Figure:
     names = ["Static"] * static + list(table.columns[2:])
 
     def trace(name: str, values: list[float], **style: object) -> go.Scatter:
-        # The mix is no further layer, so no line leads to it.
-        x = [*range(len(names) - len(values), len(names) - 1), None, len(names) - 1]
+        places = range(len(names) - len(values), len(names))
+        x: list[int | None] = []
+        y: list[float | None] = []
+        for place, value in zip(places, values, strict=True):
+            if names[place] in (MIX, SURROUNDING):  # these are no layers, so no line leads to them
+                x.append(None)
+                y.append(None)
+            x.append(place)
+            y.append(value)
         hover = "%{y:.2f}<extra>%{fullData.name}</extra>"
-        y = [*values[:-1], None, values[-1]]
         return go.Scatter(x=x, y=y, name=name, mode="lines+markers", hovertemplate=hover, **style)
 
     traces = [
@@ -38,7 +52,7 @@ def by_layer(table: pd.DataFrame, static: bool) -> go.Figure:
     return theme.figure(
         traces,
         height=365 + 22 * len(traces),
-        xaxis=basic.word_axis(names),
+        xaxis=_axis(names),
         yaxis={"title": "Cosine with use 1", "range": [lowest - 0.06, 1.06]},
         legend={"orientation": "v", "y": 1.02},
         margin_t=55 + 21 * len(traces),
@@ -64,10 +78,32 @@ def predictions(table: pd.DataFrame) -> go.Figure:
 
 
 def accuracies(table: pd.DataFrame) -> go.Figure:
-    """From a probe. The baseline is gray, and the learned mix orange."""
-    chart = basic.bars(table["features"].tolist(), table["accuracy"], "Accuracy", digits=".1%")
-    colors = [theme.GRAY, *[theme.BLUE] * (len(table) - 2), theme.ORANGE]
-    axis = {"range": [0, 1], "tickformat": ".0%"}
-    return chart.update_traces(marker_color=colors).update_layout(
-        xaxis=axis, height=90 + 38 * len(table)
+    """From a probe: the network's rows beside their untrained controls, and the baselines."""
+    network = table["untrained"].notna()
+    series = (
+        ("Trained", table["accuracy"].where(network), theme.BLUE, -0.4),
+        ("Untrained", table["untrained"], theme.GRAY, 0),
+        ("No network", table["accuracy"].mask(network), theme.ORANGE, -0.2),
+    )
+    traces = [
+        go.Bar(
+            x=values.dropna(),
+            y=values.dropna().index,
+            name=name,
+            orientation="h",
+            marker_color=color,
+            width=0.4,
+            offset=offset,
+            texttemplate="%{x:.1%}",
+            textangle=0,
+            hovertemplate="%{x:.1%}",
+        )
+        for name, values, color, offset in series
+    ]
+    return theme.figure(
+        traces,
+        height=130 + 50 * len(table),
+        showlegend=True,
+        xaxis={"title": "Accuracy", "range": [0, 1], "tickformat": ".0%"},
+        yaxis=_axis(table["features"].tolist(), autorange="reversed"),
     )

@@ -16,7 +16,7 @@ def test_words_in_context(page):
     page.get_by_role("button", name="More").click()
     page.get_by_role("menuitem", name="Probes").click()
     page.get_by_role("button", name="Set the sliders").click()
-    expect(page.get_by_text("use 1 is nearest to")).to_be_visible()
+    expect(page.get_by_text("In the mix of the layers")).to_be_visible()
     settle(page)
     learned = page.get_by_test_id("stSlider").all_inner_texts()
     assert "lambda1=" in page.url and not any("0.25" in slider for slider in learned)

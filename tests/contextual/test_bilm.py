@@ -1,6 +1,8 @@
 import io
+import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from semantics.contextual import encoder as base
 from semantics.contextual.bilm import network
 from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.bilm.training import untrained
+from semantics.contextual.bilm.vocabulary import SPECIAL, Vocabulary, token_vectors
 from semantics.paths import DATA
 
 neural = pytest.mark.skipif(not base.has_neural(), reason="needs JAX, from the neural extra")
@@ -55,20 +58,48 @@ def test_only_layer_zero_ignores_the_sentence(encoder):
     assert all(np.abs(a[layer, 2] - b[layer, 2]).max() > 0.1 for layer in (1, 2))
 
 
-def test_the_top_layer_adds_the_gist_of_the_other_words(encoder):
-    def state(tokens):
-        return np.hstack([h[2][1, 0] for h in encoder._read(encoder._rows([tokens])).values()])
+def test_the_layers_are_the_networks_own_in_saved_models_too(encoder, tiny):
+    tiny.save(file := io.BytesIO())
+    for model in (encoder, BiLM.load(file)):
+        tokens = token_vectors(model.tokens, model.vocabulary.rows([SPECIAL[0], *GAME, SPECIAL[0]]))
+        inside = np.float32([0, *[1] * len(GAME), 0])[:, None]
+        halves = [
+            network.layers(model.weights, way, tokens[:, None], inside)
+            for way in network.DIRECTIONS
+        ]
+        expected = np.concatenate(halves, axis=-1)[:, 1:-1, 0]
+        np.testing.assert_allclose(model.encode(GAME), expected, atol=1e-5)
 
-    np.testing.assert_allclose(encoder.encode(["bank"])[2, 0], state(["bank"]), atol=1e-6)
-    own = state(["bank", "loan"])
-    added = encoder.encode(["bank", "loan"])[2, 0] - own
-    assert np.linalg.norm(added) == pytest.approx(2 * np.linalg.norm(own), rel=1e-4)
-    assert (base.unit(encoder.outputs) @ added[:192]).argmax() == encoder.vocabulary.index["loan"]
+
+def test_the_untrained_control_shares_only_layer_zero(encoder):
+    trained, control = encoder.encode(GAME), encoder.untrained().encode(GAME)
+    np.testing.assert_array_equal(trained[0], control[0])
+    cosines = (base.unit(trained) * base.unit(control)).sum(axis=-1)
+    assert np.abs(cosines[1:]).max() < 0.3
+    assert encoder.untrained().key != encoder.key
+
+
+def test_surrounding_words_by_hand(tiny):
+    # The vectors cancel out, so centering leaves them as they are. Every word has a share of 1/4.
+    vocabulary = Vocabulary(["east", "west", "north", "south"], buckets=1)
+    vectors = np.float32([[1, 0], [-1, 0], [0, 1], [0, -1]])
+    model = replace(tiny, vocabulary=vocabulary, outputs=vectors, prior=np.log([0.25] * 4))
+    found = model.surroundings.encode_batch([["east", "north", "west", "east"]])[0][0, 0]
+    rarity = 0.001 / 0.251
+    np.testing.assert_allclose(found, rarity * np.array([np.exp(3) - np.exp(-3), 1]), rtol=1e-5)
+
+
+def test_surrounding_words_reach_a_worker(tiny):
+    built_in = semantics.load_encoder("surroundings")
+    assert len(pickle.dumps(built_in)) < 1_000
+    for sums in (built_in, tiny.surroundings):
+        again = pickle.loads(pickle.dumps(sums))
+        np.testing.assert_array_equal(again.encode(GAME), sums.encode(GAME))
 
 
 def test_each_direction_sees_only_its_own_side(encoder):
     a, b = encoder.encode(GAME), encoder.encode([*GAME[:3], "the", "piano", "."])
-    np.testing.assert_allclose(a[:2, :3, :192], b[:2, :3, :192], atol=1e-6)
+    np.testing.assert_allclose(a[:, :3, :192], b[:, :3, :192], atol=1e-6)
     assert np.abs(a[1:, :3, 192:] - b[1:, :3, 192:]).max() > 0.1
     one, other = (encoder.predict([*GAME[:2], word, *GAME[3:]], 2) for word in ("play", "eat"))
     assert one.query("rank <= 10")["word"].tolist() == other.query("rank <= 10")["word"].tolist()
@@ -105,6 +136,8 @@ def test_the_shipped_model_is_small_and_knows_english(encoder):
     news = semantics.sample_corpus("lee", punctuation=True)
     found = encoder.perplexity([news.tokens(i) for i in range(20)])
     assert max(found.forward, found.backward) < found.unigram / 3
+    control = encoder.untrained().perplexity([news.tokens(i) for i in range(5)])
+    assert min(control.forward, control.backward) > control.unigram
     guesses = encoder.predict(["He", "lives", "in", "the", "United", "States", "."], 5, n=2)
     assert "states" in guesses.query("direction == 'forward' and rank <= 2")["word"].tolist()
 
@@ -204,6 +237,7 @@ def test_sampled_rivals_estimate_the_whole_sum():
 @neural
 def test_training_learns_planted_topics(planted, topics):
     model = semantics.train_encoder(planted, fine_tune=False, epochs=8, minutes=60)
+    assert "tea" not in str(model.recipe)  # no sentence of the text
     found = model.recipe["perplexity"]
     assert max(found["forward"], found["backward"]) < found["unigram"] / 2
     guesses = model.predict(["the", "cup", "tea", "sips", "warm", "."], 2, n=6)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from benchmarks.context import triplet_scores
 from semantics import InputError
 from semantics.analysis.clusters.contextual_senses import corpus_uses, nearest_uses
 from semantics.contextual import classifiers, in_context, probes, tagged
+from semantics.contextual.encoder import SURROUNDING
 from semantics.files.unpack import File
 
 SENSES = pd.read_csv(tagged.BUILT_IN_SENSES, sep="\t")
@@ -52,8 +55,28 @@ def test_two_senses_of_play(encoder):
     assert table["Layer 2"][0] == pytest.approx(a @ b / np.sqrt((a @ a) * (b @ b)), abs=1e-4)
 
 
-def test_held_out_triplets(encoder):
-    assert triplet_scores(encoder, "held-out")["Mix"] >= 0.8
+def test_surrounding_words_tell_senses_apart_and_noise_does_not(encoder):
+    noise = np.random.default_rng(0).normal(size=encoder.outputs.shape).astype(np.float32)
+    real, control = (
+        triplet_scores(model.surroundings, "tuning")["Mix"]
+        for model in (encoder, replace(encoder, outputs=noise))
+    )
+    assert real > 0.8 > 0.65 > control
+
+
+def test_the_surrounding_words_are_no_part_of_the_layers_or_the_mix(encoder):
+    shuffled = replace(encoder, outputs=encoder.outputs[::-1])
+    a, b = (
+        semantics.word_in_context(model, "play", PLAY["sentence"][:3].tolist())
+        for model in (encoder, shuffled)
+    )
+    assert a.columns[(a != b).any()].tolist() == [SURROUNDING]
+
+
+@pytest.mark.parametrize(("second", "nearest"), [(0.79, [2, 3]), (0.75, [2])])
+def test_a_small_gap_is_a_near_tie(second, nearest):
+    table = pd.DataFrame({"first": ["1", "1", "2", "random"], "Mix": [0.8, second, 0.3, 0.1]})
+    assert in_context.nearest_of_each(table) == [nearest, [1], [1]]
 
 
 def test_an_inflection_stands_for_its_word():
@@ -128,11 +151,51 @@ def test_copies_of_a_sentence_stay_on_one_side():
 
 
 @pytest.mark.parametrize("probe", [probes.probe_tags, probes.probe_senses])
-def test_context_beats_the_baselines_on_the_built_in_sets(encoder, probe):
+def test_training_beats_the_controls_on_the_built_in_sets(encoder, probe):
     found = probe(encoder)
-    baseline, zero, *contextual_layers, _ = found.table["accuracy"]
-    assert max(contextual_layers) > max(baseline, zero) + 0.02
+    rows = found.table.set_index("features")
+    for layer in ("Layer 1", "Layer 2", probes.LEARNED):
+        assert (
+            rows["accuracy"][layer]
+            > max(rows["accuracy"][:2].max(), rows["untrained"][layer]) + 0.02
+        )
+    assert rows["accuracy"]["Layer 0"] == rows["untrained"]["Layer 0"]
+    assert rows.index[-1] == SURROUNDING
     assert sum(found.lambdas) == pytest.approx(1)
+
+
+def test_a_gain_is_found_when_it_is_there_and_seldom_otherwise():
+    random, sentences = np.random.default_rng(0), np.arange(600) // 3
+
+    def fires(ours, theirs):
+        """The three items of a sentence are right or wrong together."""
+        right = [np.repeat(random.random(200) < share, 3) for share in (ours, theirs)]
+        size, margin = probes.gain(*right, sentences)
+        return abs(size) > margin
+
+    assert np.mean([fires(0.7, 0.7) for _ in range(1_000)]) < 0.06
+    assert np.mean([fires(0.85, 0.7) for _ in range(200)]) > 0.9
+
+
+def test_what_training_lacks_is_named_and_left_out(encoder):
+    def file(rows):
+        return File("s.csv", rows.to_csv().encode())
+
+    train, test = file(PLAY.iloc[::2]), PLAY.iloc[1::2]
+    extra = [PLAY.iloc[:3].assign(sense="leeway"), SENSES[SENSES["word"] == "bank"]]
+    found = probes.probe_senses(encoder, train, file(pd.concat([test, *extra])))
+    assert found.unknown == {"bank": 28, "play: leeway": 3}
+    assert found.table.equals(probes.probe_senses(encoder, train, file(test)).table)
+    with pytest.raises(InputError, match=r"“play: drama”.*the test has “play: 1”"):
+        probes.probe_senses(encoder, train, file(test.assign(sense="1")))
+
+
+def test_a_tag_that_training_lacks_is_left_out_too(encoder):
+    data = tagged.read_tags(tagged.BUILT_IN_TAGS)
+    train = data._replace(items=data.items[:100])
+    test = data._replace(items=data.items[:3].assign(label=["new", *data.items["label"][1:3]]))
+    found = probes.probe_tags(encoder, train, test)
+    assert (found.unknown, found.tested) == ({"new": 1}, 2)
 
 
 def test_layer_zero_can_only_guess_the_commonest_sense(encoder):

@@ -45,6 +45,23 @@ def test_the_transformer_pools_pieces_into_words(minilm):
     assert pickle.loads(pickle.dumps(minilm)) is minilm
 
 
+def test_a_texts_vector_does_not_depend_on_the_other_texts():
+    def cosine(*texts):
+        return semantics.document_vectors(Corpus.from_texts(texts), "sentence").cosines(0)[1]
+
+    pair = QUERIES[0:3:2]
+    table = semantics.compare_sentences(*pair, semantics.ready_made(), sentence=True)
+    assert cosine(*pair) == pytest.approx(table["cosine"].iloc[-1], abs=1e-6)
+    assert cosine(*pair) == pytest.approx(cosine(*pair, *QUERIES[1:]), abs=1e-6)
+
+
+def test_the_untrained_transformer_keeps_layer_zero_and_loses_the_senses(minilm):
+    found = semantics.probe_senses(minilm)
+    rows = found.table.set_index("features")
+    assert rows["accuracy"]["Layer 0"] == rows["untrained"]["Layer 0"]
+    assert found.over_untrained.size > found.over_untrained.margin
+
+
 def test_texts_with_no_word_in_common_fall_into_topics():
     vectors = semantics.document_vectors(Corpus.from_texts(QUERIES), "sentence")
     labels = semantics.cluster_documents(vectors, 2)["cluster"].tolist()

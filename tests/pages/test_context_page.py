@@ -1,10 +1,13 @@
 import io
 
+import pandas as pd
 import pytest
 
 from pages.ui import downloads
+from pages.views.context import probes, train, word
 from semantics.contextual import encoder
 from semantics.contextual.bilm.training import untrained
+from semantics.contextual.probes import LEARNED, PLAIN, Gain, Probe
 from semantics.storage import hub
 from semantics.web.hosting import Hosting
 
@@ -19,17 +22,17 @@ neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs the neural e
     ("query", "said"),
     [
         ({}, "use 1 is nearest to 2, 2 to 1, 3 to 4, 4 to 3"),
-        ({"word": "bank", "uses": BANK}, "use 1 is nearest to 3, 2 to 4, 3 to 1, 4 to 2"),
+        ({"word": "bank", "uses": BANK}, "words, **use 1 is nearest to 3, 2 to 4, 3 to 1, 4 to 2"),
         ({"word": "bank", "uses": "Banks lend.\nA bank.\nNo."}, "bank** is not in them: “No.”"),
-        ({"lambda1": "0", "lambda2": "0"}, "no use is nearer than any other"),
+        ({"lambda1": "0", "lambda2": "0"}, "no use has a clear nearest one"),
         ({"word": "1984", "uses": "<b> 1984 *x*\n=1+1 in 1984", "lambda0": "0"}, "b [1984] x"),
         (
             {"view": "Senses", "corpus": "lee", "target": "fire", "like": "They fire guns."},
             "cosine",
         ),
         ({"view": "Predictions", "position": "2"}, "**wrote** (orange)"),
-        ({"view": "Probes"}, "model-labelled"),
-        ({"view": "Probes", "task": "Word senses"}, "average vector"),
+        ({"view": "Probes"}, "untrained.** Training helped"),
+        ({"view": "Probes", "task": "Word senses"}, "finds senses that the plain cosine does not"),
     ],
 )
 def test_each_view_has_a_result_and_its_code(visitor, query, said):
@@ -57,9 +60,41 @@ def test_unfit_input_gets_a_message(visitor, query, said):
     assert said in visitor.text
 
 
+def test_a_near_tie_has_no_winner():
+    table = pd.DataFrame({"first": ["1", "1", "2", "random"], "Mix": [0.8, 0.79, 0.3, 0.1]})
+    assert word.finding(table).endswith(
+        "**use 2 is nearest to 1, 3 to 1**. For use 1, it is a near tie between 2 and 3."
+    )
+
+
+@pytest.mark.parametrize(
+    ("size", "training", "cosine"),
+    [
+        (0.1, "Training helped", "finds senses that"),
+        (0.04, "could be chance", "no clear gain"),
+        (-0.1, "untrained network does better", "no clear gain"),
+    ],
+)
+def test_a_probes_finding_follows_its_result(size, training, cosine):
+    table = pd.DataFrame({"features": [LEARNED, PLAIN], "accuracy": 0.8, "untrained": 0.8 - size})
+    said = probes.finding(Probe(table, 9, 9, 0, "", {}, Gain(size, 0.05), Gain(size, 0.05)))
+    assert training in said and cosine in said
+
+
+def test_an_older_language_model_is_downloaded_without_its_sentences(visitor, planted):
+    model = untrained(planted, size=8)
+    model.recipe["sample"] = [["private", "marker"]]
+    model.save(file := io.BytesIO())
+    visitor.workspace.files.put("encoder", "language-model.npz", file.getvalue())
+    saved = visitor.workspace.files.get("encoder", "language-model.npz")
+    assert b"marker" in saved.read() and b"marker" not in train._download(saved)
+    visitor.open("context", encoder="own")
+    assert "By the surrounding words" in visitor.text
+
+
 def test_both_links_lead_to_one_senses_view_with_a_choice_of_text(visitor, dense_space):
     visitor.use(dense_space)
-    visitor.open("clusters", view="Senses", corpus="lee", use="fire", encoder="bilm")
+    visitor.open("clusters", view="Senses", corpus="lee", use="fire", encoder="surroundings")
     [(first, _)] = visitor.shared
     visitor.open("context", view="Senses", corpus="lee", target="fire")
     assert first.equals(visitor.shared[0][0])
@@ -82,7 +117,9 @@ def test_a_probe_keeps_its_files_apart_and_sets_the_sliders(visitor):
     visitor.workspace.files.delete("probe-senses")
     visitor.workspace.files.put("probe-senses-test", "b.csv", data)
     visitor.open("context", view="Probes", task="Word senses")
-    assert "No test word has training examples" in visitor.text  # and it is not trained on
+    assert (
+        "No sense in the test sentences has training examples" in visitor.text
+    )  # and it is not trained on
 
 
 def test_without_the_extra_the_page_gives_the_command(visitor, monkeypatch):

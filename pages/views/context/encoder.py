@@ -25,16 +25,18 @@ _ABOUT = (
 )
 
 
-def best() -> str:
-    """The encoder that tells senses apart best, of those that are here."""
-    return "minilm" if hub.MINILM.is_here() else "bilm"
+def best(offline: str = "bilm") -> str:
+    """The transformer if it is here, since it tells senses apart best."""
+    return "minilm" if hub.MINILM.is_here() else offline
 
 
-def pick(default: str = "bilm", options: dict[str, str] = ENCODERS, about: str = _ABOUT) -> str:
+def pick(
+    default: str = "bilm", options: dict[str, str] = ENCODERS, about: str = _ABOUT, width: int = 190
+) -> str:
     names = {name: label for name, label in options.items() if name != "own" or own_file()}
     weights = [f"lambda{i}" for i in range(7)]
     return controls.select(
-        "Encoder", names, "encoder", default, help=about, width=190, clears=weights
+        "Encoder", names, "encoder", default, help=about, width=width, clears=weights
     )
 
 

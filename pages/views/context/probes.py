@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from pages.ui import address, controls, jobs, output, table_choice, uploads, widgets
-from pages.ui.text import md
+from pages.ui.text import counted, listed, md
 from pages.views.context import encoder as shared
 from semantics import limits
 from semantics.contextual import tagged
-from semantics.contextual.probes import probe_senses, probe_tags
+from semantics.contextual.probes import LEARNED, PLAIN, Probe, probe_senses, probe_tags
 from semantics.plots import basic
 from semantics.plots import context as plots
 
@@ -26,7 +26,8 @@ TASKS = {
         probe_senses,
         tagged.read_senses,
         "Each use of a word gets the sense whose average vector is nearest. Layer 0 cannot tell "
-        "uses of one spelling apart.",
+        "uses of one spelling apart. The plain cosine compares a use with just one example of each "
+        "sense, in the same mix, as One word does.",
         "A CSV, TSV or Excel table with the columns word, sense and sentence. An index column may "
         "give the word's place in the sentence.",
         tagged.BUILT_IN_SENSES,
@@ -61,7 +62,11 @@ def show() -> None:
         )
         found = jobs.compute("Probing the layers", probe, encoder, seen or built_in, unseen)
         shared.warn(found.doubt)
-        st.markdown(f"{how} The higher a layer scores, the more of this it holds.")
+        st.markdown(finding(found))
+        if found.unknown:
+            uses = counted(sum(found.unknown.values()), "test use")
+            names = listed([f"“{name[:60]}”" for name in found.unknown], 12)
+            st.info(f"Training has no example of {names}, so the scores leave out {uses}.")
         figure = plots.accuracies(found.table)
         left, right = st.columns([3, 2], gap="medium")
         with left:
@@ -71,6 +76,10 @@ def show() -> None:
             output.chart(weights, "The learned weight of each layer")
             sliders = {f"lambda{i}": round(value, 2) for i, value in enumerate(found.lambdas)}
             shared.to_one_word("Set the sliders to these", "Probes", sliders | {"encoder": name})
+        st.markdown(
+            f"{how} The untrained network has the same layer 0 and random weights above it. Only "
+            "a layer's lead over it is due to training."
+        )
         source = md(train.name) if train else "the built-in set, which is small and model-labelled"
         sample = f" A sample: {found.left_out:,} more were left out." * bool(found.left_out)
         st.caption(
@@ -78,7 +87,31 @@ def show() -> None:
             f"{md(test.name) if test else 'other sentences'}.{sample} Chance alone can move a "
             f"score by up to {min(98 / found.tested**0.5, 100):.1f} points."
         )
-    names = {key: file.name for key, file in (("train", train), ("test", test)) if file}
-    code = shared.code(name, f"{shared.call(probe, **names)}.table")
+    files = {key: file.name for key, file in (("train", train), ("test", test)) if file}
+    code = shared.code(name, f"{shared.call(probe, **files)}.table")
     title = f"{tasks[task]} by layer of the {shared.ENCODERS[name]}"
     output.share("probe", found.table, figure, code, title=title)
+
+
+def finding(found: Probe) -> str:
+    """The learned mix against its controls. A lead counts only beyond its 95% interval."""
+    rows = found.table.set_index("features")
+    score, control = rows.loc[LEARNED, ["accuracy", "untrained"]]
+    size, margin = found.over_untrained
+    if abs(size) <= margin:
+        verdict = f"With {counted(found.tested, 'test use')}, that difference could be chance."
+    elif size > 0:
+        verdict = "Training helped, by more than chance."
+    else:
+        verdict = "The untrained network does better, by more than chance."
+    text = (
+        f"**The probe gets {score:.1%} right from the mix of layers, and {control:.1%} from the "
+        f"same network untrained.** {verdict}"
+    )
+    if found.over_cosine is None:
+        return text
+    size, margin = found.over_cosine
+    verdict = "so the probe shows no clear gain over it"
+    if size > margin:
+        verdict = "so the probe finds senses that the plain cosine does not"
+    return f"{text}\n\nThe plain cosine gets {rows.loc[PLAIN, 'accuracy']:.1%} right, {verdict}."

@@ -15,22 +15,27 @@ from semantics.analysis.clusters.contextual_senses import (
     nearest_uses,
 )
 from semantics.analysis.maps.projection import Projection
-from semantics.contextual.encoder import Encoder
-from semantics.contextual.in_context import mix
+from semantics.contextual.encoder import SURROUNDING, Encoder
+from semantics.contextual.in_context import Lambdas, mix
 from semantics.corpus.corpus import Corpus
 from semantics.plots.atlas import Atlas
 from semantics.web import snippets
 
 _LINE = ["left", "word", "right", "document"]
-_VECTORS = {"static": "Words around it"} | shared.ENCODERS
+_VECTORS = {"static": "Words around it", "surroundings": SURROUNDING} | shared.ENCODERS
 _ABOUT = (
-    "How each use gets a vector: as the sum of the active model's vectors for the words around it, "
-    "or from a network that reads its line."
+    "How each use gets a vector. “Words around it” sums the active model's vectors. “Surrounding "
+    "words” sums built-in English vectors, weighted by their likeness to the word. The others are "
+    "networks that read the line."
 )
+_BY = {
+    "static": "the vectors of the words around them",
+    "surroundings": "the surrounding words, weighted by likeness",
+}
 
 
 def in_context() -> None:
-    show(shared.best())
+    show(shared.best(offline="surroundings"))
 
 
 def show(default: str = "static") -> None:
@@ -50,26 +55,29 @@ def show(default: str = "static") -> None:
             placeholder="Auto",
             width=120,
         )
-        name = shared.pick(default, _VECTORS, _ABOUT)
+        name = shared.pick(default, _VECTORS, _ABOUT, width=330)
         weights = st.empty()
     if name == "static":
         space = state.space()
         uses = jobs.compute("Reading the uses", senses.uses, space, corpus, word)
-        vectors, by = uses.vectors, "the vectors of the words around them"
+        vectors = uses.vectors
         call = snippets.call(senses.word_senses, space, word, k, corpus=corpus)
         code = snippets.script(snippets.open_space(space), snippets.open_corpus(corpus), call)
     else:
         encoder = shared.load(name)
-        with weights.popover("Layer weights"):
-            lambdas = shared.lambda_sliders(encoder)
+        lambdas = None
+        if len(encoder.layer_names) > 1:
+            with weights.popover("Layer weights"):
+                lambdas = shared.lambda_sliders(encoder)
         uses = jobs.compute("Reading the uses", corpus_uses, encoder, corpus, word)
         shared.warn(
             encoder.doubt(line.split() for line in uses.lines["left"] + uses.lines["right"])
         )
-        vectors, by = mix(uses.vectors, lambdas), "their vectors in context"
+        vectors = mix(uses.vectors, lambdas)
         call = shared.call(contextual_senses, corpus, word, k, lambdas=lambdas)
         code = shared.code(name, snippets.open_corpus(corpus), call)
     table, flat = jobs.compute("Grouping the uses", senses.mapped_groups, vectors, uses.lines, k)
+    by = _BY.get(name, "their vectors in context")
     which = "All" if len(table) == uses.total else f"A sample of {len(table):,} of the"
     st.markdown(
         f"{which} {uses.total:,} uses of **{md(word)}**, grouped by {by}. A group may be a sense, "
@@ -109,7 +117,7 @@ def _label(left: str, own: str, right: str) -> str:
     return re.findall(r"\S{0,14}\s*$", left)[0] + own + re.findall(r"^\s*\S{0,14}", right)[0]
 
 
-def _nearest(encoder: Encoder, uses: senses.Uses, word: str, lambdas: list[float]) -> None:
+def _nearest(encoder: Encoder, uses: senses.Uses, word: str, lambdas: Lambdas) -> None:
     hint = f"Type a sentence with “{word[:40]}” in it"
     if typed := controls.text("Find the nearest uses", "", "like", placeholder=hint).strip():
         with output.problems():

@@ -1,6 +1,7 @@
 """Train or fine-tune the language model on a corpus, and keep the result."""
 
 import io
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -20,7 +21,7 @@ from semantics.files.unpack import File
 from semantics.plots.basic import bars
 from semantics.progress import Progress
 from semantics.web import snippets
-from semantics.web.store import NewFile
+from semantics.web.store import NewFile, StoredFile
 
 _STARTS = {"tune": "Fine-tune", "new": "From scratch"}
 
@@ -33,7 +34,9 @@ def show() -> None:
         if saved:
             with widgets.row():
                 shared.to_one_word("Use it", "Train", {"encoder": "own"}, type="primary")
-                st.download_button("Download it", saved.read, OWN_NAME, on_click="ignore")
+                st.download_button(
+                    "Download it", partial(_download, saved), OWN_NAME, on_click="ignore"
+                )
                 with st.popover("Delete it"):
                     if controls.action("Delete for good"):
                         state.workspace().files.delete(OWN_KIND)
@@ -45,6 +48,12 @@ def show() -> None:
         _train(replaces=bool(saved))
     with scores:
         _perplexity(shared.load("own" if saved else "bilm"), own=bool(saved))
+
+
+def _download(saved: StoredFile) -> bytes:
+    """The model is written anew, since an older file holds sentences of its text."""
+    shared.read_own(File(OWN_NAME, saved.read())).save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def _open(files: list[File]) -> None:

@@ -7,6 +7,7 @@ from pages.ui import controls, downloads, jobs, output, state, widgets
 from pages.ui.text import listed, md
 from pages.views.context import encoder as shared
 from semantics.contextual import in_context
+from semantics.contextual.encoder import SURROUNDING
 from semantics.contextual.in_context import MIX, nearest_of_each
 from semantics.contextual.tagged import TOKENS
 from semantics.corpus.tokens import tokenize
@@ -17,6 +18,12 @@ PLAY = """She wrote a play for the national theater.
 His new play opened at the theater last night.
 On Sundays my cousins play a card game.
 The children play football in the park."""
+_ABOUT_SURROUNDING = (
+    "**Surrounding words** is no layer and no part of the mix. It is the sum of the other words' "
+    "vectors, in which words like this one weigh most: a first step toward attention. The plain "
+    "cosine of so small an LSTM often misses a word's sense. Probes, under More, tests what a "
+    "classifier can still find in its layers."
+)
 
 
 def show() -> None:
@@ -45,10 +52,13 @@ def show() -> None:
         )
         one_form = len({tokens[at] for tokens, at in uses}) == 1
         figure = plots.by_layer(table, static=one_form and word in space)
+        st.markdown(finding(table))
         st.markdown(f"Each use compared with **{md(table['first'][0])}**")
         output.chart(figure, "The similarity of the word's uses, at each layer")
         forms = "every use is the same there" if one_form else "only its forms differ there"
-        st.markdown(f"Layer 0 sees only the word, so {forms}. {_finding(table)}")
+        st.markdown(f"Layer 0 sees only the word, so {forms}.")
+        if SURROUNDING in table:
+            st.markdown(_ABOUT_SURROUNDING)
         if word in space:
             near = state.cached(space.neighbors, word, 8)["word"].tolist()
             st.caption(
@@ -67,21 +77,26 @@ def show() -> None:
     output.share("word-in-context", table, figure, code, title=title)
 
 
-def _finding(table: pd.DataFrame) -> str:
+def finding(table: pd.DataFrame) -> str:
     """Which uses lie together. Only the reader knows their senses, so it claims no more."""
-    cosines, chance = table[MIX].iloc[:-1], table[MIX].iloc[-1]
+    leads = {MIX: "In the mix of the layers", SURROUNDING: "By the surrounding words"}
+    found = [f"{lead}, {_nearest(table, name)}" for name, lead in leads.items() if name in table]
+    if len(table) == 2:
+        found.append("Add a third sentence to see which is the odd one out.")
+    return "\n\n".join(found)
+
+
+def _nearest(table: pd.DataFrame, column: str) -> str:
+    *cosines, chance = table[column]
     if len(cosines) == 1:
-        return (
-            f"In the mix the two uses have a cosine of {cosines[0]:.2f}, and two random words "
-            f"{chance:.2f}. Add a third sentence to see which is the odd one out."
-        )
-    if cosines.max() - cosines.min() < 0.001:
-        return "In the mix no use is nearer than any other."
-    nearest = nearest_of_each(table)
-    pairs = [f"{i} to {' and '.join(map(str, near))}" for i, near in enumerate(nearest, 1)]
-    other = [name for name in table.columns[3:-1] if nearest_of_each(table, name) != nearest]
-    differ = f" {' or '.join(other)} alone would pair them otherwise." if other else ""
-    return (
-        f"In the mix, **use {pairs[0].replace(' to ', ' is nearest to ')}, {', '.join(pairs[1:])}**"
-        f". Where those share a sense, the model has found it.{differ}"
+        return f"the two uses have a cosine of {cosines[0]:.2f}, and two random words {chance:.2f}."
+    nearest = dict(enumerate(nearest_of_each(table, column), 1))
+    clear = [f"{use} to {near[0]}" for use, near in nearest.items() if len(near) == 1]
+    ties = "".join(
+        f" For use {use}, it is a near tie between {' and '.join(map(str, near))}."
+        for use, near in nearest.items()
+        if len(near) > 1
     )
+    if not clear:
+        return "**no use has a clear nearest one**: each is a near tie."
+    return f"**use {', '.join(clear).replace(' to ', ' is nearest to ', 1)}**.{ties}"

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.ui import controls, downloads, jobs, output, state
 from semantics.analysis.documents.similar import compare_sentences
+from semantics.contextual.in_context import NEAR_TIE
 from semantics.corpus.language import UNKNOWN, detect
 from semantics.plots.documents import sentence_cosines
 from semantics.storage import hub
@@ -22,13 +23,12 @@ def show() -> None:
         st.warning("The encoders and the unrelated sentences are English, unlike these two.")
     figure = sentence_cosines(table)
     output.chart(figure, "The cosine of the two sentences, by each kind of vector")
-    gaps = (table["cosine"] - table["unrelated"]).round(2)
-    leaders = " and ".join(f"**{name}**" for name in table["vectors"][gaps == gaps.max()])
-    found = (
-        f"They stand out most under {leaders}, by {gaps.max():.2f}."
-        if gaps.max() > 0
-        else "No kind puts them closer than unrelated sentences."
-    )
+    gaps = table["cosine"] - table["unrelated"]
+    leaders = [f"**{name}**" for name in table["vectors"][gaps >= gaps.max() - NEAR_TIE]]
+    tie = " (a near tie)" if len(leaders) > 1 else ""
+    found = f"They stand out most under {' and '.join(leaders)}{tie}, by {gaps.max():.2f}."
+    if gaps.max() <= NEAR_TIE:
+        found = "No kind puts them clearly closer than unrelated sentences."
     st.markdown(
         "Each kind of vector has its own level, so compare a bar with the gray one beside it: the "
         f"mean cosine of these two with unrelated sentences. {found}"

@@ -13,7 +13,6 @@ import numpy as np
 from semantics import limits
 from semantics.contextual.bilm.network import DIRECTIONS, initial_weights
 from semantics.contextual.bilm.vocabulary import SPECIAL, Vocabulary
-from semantics.contextual.encoder import check_sentences
 from semantics.errors import InputError
 from semantics.storage.atomic import Target, writing
 
@@ -66,8 +65,9 @@ def _fields(arrays: dict[str, np.ndarray]) -> Fields:
     numbers = {name: array.astype(np.float32) for name, array in arrays.items()}
     if not all(np.isfinite(array).all() for array in numbers.values()):
         raise ValueError("a number is not finite")
-    if "sample" in recipe:
-        check_sentences(recipe["sample"])
+    recipe.pop(
+        "sample", None
+    )  # older files hold sentences of the text, which must not be passed on
     for name in {"perplexity", "perplexity_before"} & set(recipe):
         recipe[name] = {field: float(recipe[name][field]) for field in (*DIRECTIONS, "unigram")}
     return {name: numbers[name] * numbers[f"{name}_scale"] for name in TABLES} | {

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from semantics.contextual.bilm import network
 from semantics.contextual.bilm.file import read_fields, write_bilm
+from semantics.contextual.bilm.surroundings import Surroundings
 from semantics.contextual.bilm.vocabulary import (
     BOUNDARY,
     SPECIAL,
@@ -20,14 +21,9 @@ from semantics.contextual.bilm.vocabulary import (
 from semantics.contextual.encoder import Encoder, Sentence, batches, check_sentences
 from semantics.corpus.language import detect
 from semantics.errors import InputError
-from semantics.measures import row_norms, unit_rows
 from semantics.paths import DATA
 from semantics.progress import Progress, silent
 from semantics.storage.atomic import Target
-
-_GIST = 2.0  # its length, as a multiple of that of the LSTM's state
-_RARE = 1e-3  # a word with this share of all text weighs half
-_RELATED = 3.0  # a word weighs exp(this × its cosine with the word in question)
 
 
 class Perplexity(NamedTuple):
@@ -63,15 +59,29 @@ class BiLM(Encoder):
     def save(self, path: Target) -> None:
         write_bilm(self, path)
 
+    @property
+    def surroundings(self) -> Encoder:
+        return Surroundings(self, self.vocabulary, self.outputs, np.exp(self.prior))
+
+    def untrained(self) -> Self:
+        weights = network.initial_weights(self.tokens.shape[1], np.random.default_rng(0))
+        return replace(self, weights=weights, key=f"{self.key}-untrained")
+
+    def sample(self) -> Sequence[Sentence]:
+        """A user's model may know any language, so its words are drawn by their frequency."""
+        if self.key == "bilm":
+            return super().sample()
+        shares = np.exp(self.prior.astype(float))
+        shares[BOUNDARY] = 0
+        random = np.random.default_rng(0)
+        drawn = random.choice(len(shares), size=(80, 12), p=shares / shares.sum())
+        return [[self.vocabulary.words[i] for i in ids] for ids in drawn]
+
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-        """Each layer joins the forward half and the backward half. The top one adds the gist."""
-        halves = self._read(rows := self._rows(sentences))
+        """Each layer joins the forward half and the backward half."""
+        halves = self._read(self._rows(sentences))
         joined = np.concatenate([np.stack(halves[way]) for way in network.DIRECTIONS], axis=-1)
-        encoded = [joined[:, 1 : len(tokens) + 1, i] for i, tokens in enumerate(sentences)]
-        for i, layers in enumerate(encoded):
-            gist = np.tile(self._gist(rows[1 : layers.shape[1] + 1, i, 0]), 2)
-            layers[-1] += _GIST * row_norms(layers[-1])[:, None] * unit_rows(gist)
-        return encoded
+        return [joined[:, 1 : len(tokens) + 1, i] for i, tokens in enumerate(sentences)]
 
     def predict(self, tokens: Sentence, position: int, n: int = 10) -> pd.DataFrame:
         """Each direction's likeliest words at `position`, and its rank for the real one.
@@ -120,26 +130,6 @@ class BiLM(Encoder):
             totals[2] += self.prior[ids[1:][real]].sum()
             count += real.sum()
         return Perplexity(*np.exp(-totals / count).tolist())
-
-    def _gist(self, ids: np.ndarray) -> np.ndarray:
-        """For each word, the sum of the others' output vectors. Rare and related ones weigh most.
-
-        This is a step away from ELMo, toward attention. An LSTM this small remembers little but
-        the last few words, so alone it tells a word's place in the sentence and not its sense.
-        The weights for rarity are those of Arora et al. 2017.
-        """
-        rarity, center = self._rarity
-        words = unit_rows(self.outputs[ids]) - center
-        weights = rarity[ids] * np.exp(_RELATED * unit_rows(words) @ unit_rows(words).T)
-        np.fill_diagonal(weights, 0)
-        return weights @ words
-
-    @cached_property
-    def _rarity(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each word's weight in a gist, and the gist of all text."""
-        shares = np.exp(self.prior)
-        weights = _RARE / (_RARE + shares)
-        return weights, np.average(unit_rows(self.outputs), axis=0, weights=weights * shares)
 
     def _rows(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """Time x batch x 9, with boundaries before and after each sentence."""
