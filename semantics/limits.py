@@ -18,6 +18,7 @@ MAP_WORDS = 5_000  # words in typed groups on a map, or in clusters
 MAP_POINTS = 100_000  # words or documents on a map
 MDS_WORDS = 1_000  # words on an MDS map
 LIST_WORDS = 200  # words in a typed list or sum
+CONCORDANCE_LINES = 10_000  # lines of a concordance on the page and in its table
 LESSON_WORDS = 40  # rows or columns of a table on the Learn pages
 LESSON_TOKENS = 150  # words in the sentences typed there
 

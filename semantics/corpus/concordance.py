@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,13 @@ from semantics.errors import InputError, UnknownWordError
 
 ORDERS = ("text", "left", "right")
 _SIDE = 70  # characters shown on each side
+
+
+class Uses(NamedTuple):
+    total: int
+    lines: pd.DataFrame  # as `concordance` gives them
+    dispersion: pd.DataFrame
+    forms: pd.Series  # how often each word is the first of a use, commonest first
 
 
 def positions(corpus: Corpus, text: str) -> np.ndarray:
@@ -130,11 +138,20 @@ def concordance(
 
     `order` may be "left" or "right". `documents` (numbers, or a mask) limits the search.
     """
+    return find_uses(corpus, word, n, order=order, documents=documents).lines
+
+
+def find_uses(
+    corpus: Corpus, word: str, n: int | None, *, order: str, documents: np.ndarray | None
+) -> Uses:
+    """Up to n lines, with counts of all the uses."""
     places, length = positions(corpus, word), len(query_words(corpus, word))
     places = places if documents is None else within(corpus, places, documents)
-    places = places if n is None else spread(places, n)
-    table = lines(corpus, ordered(corpus, places, order, length), length)
-    return table.assign(left=table["left"].str.rstrip(), right=table["right"].str.lstrip())
+    shown = places if n is None else spread(places, n)
+    table = lines(corpus, ordered(corpus, shown, order, length), length)
+    table = table.assign(left=table["left"].str.rstrip(), right=table["right"].str.lstrip())
+    forms = pd.Series(corpus.ids[places]).value_counts().rename(corpus.words.__getitem__)
+    return Uses(len(places), table, dispersion(corpus, places), forms)
 
 
 def quotations(corpus: Corpus, text: str, n: int) -> pd.DataFrame:

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, output, widgets
+from pages.ui import controls, jobs, output, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.corpus.words import code
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
 from semantics.files.metadata import as_text
+from semantics.limits import CONCORDANCE_LINES
 from semantics.plots.corpus import dispersion
 from semantics.web import snippets
 
@@ -40,15 +41,24 @@ def show(corpus: Corpus) -> None:
         )
         order = controls.choice("Sort by", _ORDERS, "sort", clears=["page"])
         documents, which, where = _group(corpus)
-    places = concordance.positions(corpus, word)
-    places = places if documents is None else concordance.within(corpus, places, documents)
-    if not len(places):
+    asked = corpus, word, CONCORDANCE_LINES
+    uses = jobs.compute(
+        "Finding its uses", concordance.find_uses, *asked, order=order, documents=documents
+    )
+    if not uses.total:
         st.info(f"“{md(word)}” does not occur in {'this group' if which else 'this order'}.")
         return
-    figure = dispersion(concordance.dispersion(corpus, places))
+    figure = dispersion(uses.dispersion)
     output.chart(figure, "How often it occurs in each part of the text")
-    length = len(concordance.query_words(corpus, word))
-    pages = -(-len(places) // _LINES)
+    title, sampled = f"Uses of {word}{where}", len(uses.lines) < uses.total
+    if sampled:
+        title += f" ({len(uses.lines):,} of {uses.total:,})"
+        st.info(
+            f"The lines below and the table are an even sample of {len(uses.lines):,} of the "
+            f"{uses.total:,} uses. To get every use, search for a longer phrase, choose a group "
+            f"under **Only in**, or run the code with `None` in place of {CONCORDANCE_LINES}."
+        )
+    pages = -(-len(uses.lines) // _LINES)
     with widgets.row():
         page = (
             controls.number(f"Page, of {pages:,}", "page", 1, pages, 1, width=150)
@@ -56,19 +66,16 @@ def show(corpus: Corpus) -> None:
             else 1
         )
         first = (page - 1) * _LINES
-        shown = concordance.ordered(corpus, places, order, length)[first : first + _LINES]
+        shown = uses.lines.iloc[first : first + _LINES]
         st.caption(
-            f"It occurs {counted(len(places), 'time')}{_forms(corpus, places, word)}. These are "
-            f"uses {first + 1:,} to {first + len(shown):,}. A vector is built from such lines."
+            f"It occurs {counted(uses.total, 'time')}{_forms(uses.forms, word)}. These are "
+            f"uses {first + 1:,} to {first + len(shown):,}{' of the sample' if sampled else ''}. "
+            "A vector is built from such lines."
         )
-    st.html(_STYLE + _aligned(concordance.lines(corpus, shown, length)))
-
-    def everything() -> pd.DataFrame:
-        return concordance.concordance(corpus, word, None, order=order, documents=documents)
-
-    last = snippets.call("semantics.concordance", corpus, word, None, order=order, **which)
-    title = f"Uses of {word}{where}"
-    output.share("concordance", everything, figure, code(corpus, last), title=title)
+    st.html(_STYLE + _aligned(shown))
+    n = CONCORDANCE_LINES if sampled else None
+    last = snippets.call("semantics.concordance", corpus, word, n, order=order, **which)
+    output.share("concordance", uses.lines, figure, code(corpus, last), title=title)
 
 
 def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
@@ -91,11 +98,10 @@ def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
     return mask, which, f" where {by} is {group or 'blank'}"
 
 
-def _forms(corpus: Corpus, places: np.ndarray, word: str) -> str:
+def _forms(counts: pd.Series, word: str) -> str:
     if "*" not in word.partition(" ")[0]:
         return ""
-    counts = pd.Series(corpus.ids[places]).value_counts()
-    return ": " + listed([f"{corpus.words[i]} {count:,}" for i, count in counts.items()])
+    return ": " + listed([f"{form} {count:,}" for form, count in counts.items()])
 
 
 def _aligned(lines: pd.DataFrame) -> str:
