@@ -14,7 +14,7 @@ from semantics.corpus.sentences import Texts
 from semantics.corpus.tokens import TokenOptions
 from semantics.files.choose import one_file
 from semantics.files.conllu import join_parses
-from semantics.files.metadata import as_text, edited, joined
+from semantics.files.metadata import as_text, edited, joined, sheets_of
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.tables import read_table
 from semantics.files.unclear import Unclear
@@ -76,24 +76,32 @@ def prepared(
 ) -> Corpus:
     """Documents as a corpus, under the fields of PrepareOptions and TokenOptions.
 
-    The option `metadata` may also be a File or a DataFrame. The option `edits` then sets cells, as
-    in {"hamlet": {"genre": "tragedy"}}. `about` holds the corpus's name, source and so on.
+    The option `metadata` may also be a File or a DataFrame, or a list of such tables. The option
+    `edits` then sets cells, as in {"hamlet": {"genre": "tragedy"}}. `about` holds the corpus's
+    name, source and so on.
     """
-    sheet, edits = options.get("metadata"), options.get("edits") or {}
-    named = None if sheet is None or isinstance(sheet, pd.DataFrame) else _name(sheet)
-    prepare = PrepareOptions.pick(options | {"metadata": named})
+    _, prepare, tokens = settings_of(options)
     texts, table, notes = without_lines(texts, table, prepare)
-    if sheet is not None:
-        table, remarks = joined(
-            table, _table(sheet, options.get("unclear_encoding")), Path(named or "metadata").name
-        )
+    source = about["source"]
+    given = source.get("options", {}) | prepare.changed()
+    for sheet in sheets_of(options):
+        name = "metadata" if isinstance(sheet, pd.DataFrame) else _name(sheet)
+        cells = _table(sheet, options.get("unclear_encoding"))
+        table, remarks = joined(table, cells, Path(name).name)
         notes += remarks
-    source, tokens = about["source"], TokenOptions.pick(options)
-    given = source.get("options", {}) | prepare.changed() | ({"edits": edits} if edits else {})
+        if not isinstance(sheet, pd.DataFrame):
+            given["metadata"] = [*sheets_of(given), name]
+    if edits := options.get("edits"):
+        table, given["edits"] = edited(table, edits), edits
     about["source"] = source | {"options": given, "language": tokens.language}
     about["notes"] = about.get("notes", []) + notes
-    table = edited(table, edits)
     return Corpus.from_texts(texts, table, options=tokens, progress=progress, **about)
+
+
+def settings_of(options: dict[str, Any]) -> tuple[ReadOptions, PrepareOptions, TokenOptions]:
+    """The options as checked settings, apart from the tables of metadata."""
+    prepare = PrepareOptions.pick(options | {"metadata": None})
+    return ReadOptions.pick(options), prepare, TokenOptions.pick(options)
 
 
 def reread(corpus: Corpus, *, progress: Progress = silent, **options: Any) -> Corpus:

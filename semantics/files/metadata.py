@@ -14,7 +14,9 @@ from semantics.files.numbers import typed
 NAMED = 20  # names that a note lists; the rest are counted
 _ROWS = 1_000  # looked at, to tell whether a table lists files
 
-Edits = dict[str, dict[str, Any]]  # the new cells of each document, by its name before any edit
+# The new cells of each document, by its name before any edit. A file's name stands for all of its
+# documents.
+Edits = dict[str, dict[str, Any]]
 
 
 def lists_files(table: pd.DataFrame, own_name: str, names: list[str]) -> bool:
@@ -30,12 +32,21 @@ def lists_files(table: pd.DataFrame, own_name: str, names: list[str]) -> bool:
     return False
 
 
+def sheets_of(options: dict[str, Any]) -> list[Any]:
+    """The option `metadata` as a list. It may be one table, several, or none."""
+    given = options.get("metadata")
+    if given is None:
+        return []
+    return list(given) if type(given) in (list, tuple) else [given]
+
+
 def joined(
     metadata: pd.DataFrame, table: pd.DataFrame, name: str
 ) -> tuple[pd.DataFrame, list[str]]:
     """The metadata with the table's other columns, and notes on what found no partner.
 
     The table's cells are strings. A name matches in any case, with or without folder and extension.
+    In a column that the metadata has already, an empty cell of the table changes nothing.
     """
     table = table.reset_index(drop=True)
     trials = [
@@ -70,18 +81,43 @@ def joined(
     if rows.hasnans:
         missed = list(metadata[by][rows.isna()].unique())
         notes.append(f"“{name}” has no row for {listed(missed)}.")
+    for label in added.columns.intersection(metadata.columns):
+        old, new = as_text(metadata[label]), as_text(added[label])
+        if changed := ((old != new) & (old != "") & (new != "")).sum():
+            notes.append(f"“{name}” replaces earlier values of “{label}” ({changed:,}).")
+        added[label] = typed(new.where(new != "", old))
     return metadata.assign(**added), notes
 
 
 def edited(metadata: pd.DataFrame, edits: Edits) -> pd.DataFrame:
     """The metadata with cells changed or columns added. A column's type follows its cells."""
     result = metadata.copy(deep=False)
-    for column in dict.fromkeys(column for cells in edits.values() for column in cells):
-        new = {name: cells[column] for name, cells in edits.items() if column in cells}
-        old = as_text(metadata[column]) if column in metadata else ""
-        cells = metadata["name"].map(new).astype("str").fillna(old)
+    for column, cells in edited_cells(metadata, edits).items():
+        cells = cells.fillna(as_text(metadata[column]) if column in metadata else "")
         result[column] = cells if column == "name" else typed(cells)
     return result
+
+
+def edited_cells(metadata: pd.DataFrame, edits: Edits) -> dict[str, pd.Series]:
+    """Each column that the edits touch, as text. Cells that they leave alone are missing."""
+    found = {}
+    for column in dict.fromkeys(column for cells in edits.values() for column in cells):
+        new = {name: cells[column] for name, cells in edits.items() if column in cells}
+        cells = metadata["name"].map(new).astype("str")
+        if "file" in metadata and column != "name":
+            cells = cells.fillna(metadata["file"].map(new).astype("str"))
+        found[column] = cells
+    return found
+
+
+def first_names(edits: Edits) -> dict[str, str]:
+    """The name that each renamed document had before any edit."""
+    return {cells["name"]: name for name, cells in edits.items() if "name" in cells}
+
+
+def merged(earlier: Edits, later: Edits) -> Edits:
+    """Both sets of cells. Where both have one, the later counts."""
+    return earlier | {name: earlier.get(name, {}) | cells for name, cells in later.items()}
 
 
 def as_text(cells: pd.Series) -> pd.Series:

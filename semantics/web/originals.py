@@ -1,20 +1,23 @@
 """The files behind a corpus, kept in the workspace so that it can be read again.
 
 An upload is stored as one archive, under WAITING until it has been read, and then with its corpus.
-A table of metadata is stored beside them, as it came.
+Tables of metadata are stored beside them, as they came.
 """
 
 import hashlib
 import io
 import zipfile
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.edits import carried, unmatched, with_edits
 from semantics.corpus.samples import sample_corpus
 from semantics.errors import InputError
+from semantics.files.metadata import Edits, sheets_of
 from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.progress import Progress
@@ -23,6 +26,7 @@ from semantics.web.store import StoredFile
 from semantics.web.workspace import Workspace
 
 WAITING = "upload"  # a kind of stored file
+_EARLIER = "earlier-"  # and a corpus's key: empty files, named by the keys that it replaced
 
 
 def store(workspace: Workspace, files: list[File]) -> StoredFile:
@@ -35,12 +39,23 @@ def store(workspace: Workspace, files: list[File]) -> StoredFile:
     return workspace.files.put(WAITING, f"{digest}/{label}", packed.getvalue())
 
 
+def store_sheet(workspace: Workspace, corpus: Corpus, sheet: File) -> StoredFile:
+    """If the corpus has another table of this name, the new one gets a number."""
+    taken = {file.name: file for file in files_of(workspace, corpus)}
+    path, number = PurePosixPath(sheet.name), 1
+    name = path.name
+    while name in taken and taken[name].read() != sheet.data:
+        number += 1
+        name = f"{path.stem} ({number}){path.suffix}"
+    return workspace.files.put(WAITING, name, sheet.data)
+
+
 def files_of(workspace: Workspace, corpus: Corpus) -> list[StoredFile]:
     return [file for file in workspace.files.list() if file.kind == _kind(corpus.key)]
 
 
 def as_uploaded(workspace: Workspace, corpus: Corpus) -> list[File]:
-    """The files that the corpus's code snippet reads, its table of metadata included."""
+    """The files that the corpus's code snippet reads, its tables of metadata included."""
     stored = [File(file.name, file.read()) for file in files_of(workspace, corpus)]
     return [f for file in stored for f in (_unpacked(file.data) if "/" in file.name else [file])]
 
@@ -73,9 +88,9 @@ def read(
     from semantics.corpus.read import read_corpus, reread  # loads every reader
 
     options = options | answers
-    stored = dict(files)
-    table = options.get("metadata", "")
-    options = options | {"metadata": File(table, stored.pop(table)) if table in stored else None}
+    stored, edits = dict(files), options.pop("edits", {})
+    sheets = [File(name, stored.pop(name)) for name in sheets_of(options) if name in stored]
+    options["metadata"] = sheets
     if stored:
         uploads = [file for data in stored.values() for file in _unpacked(data)]
         corpus = read_corpus(uploads, progress=progress, limits=limits, **options)
@@ -83,10 +98,23 @@ def read(
         raise InputError("The files were deleted. Add them again.")
     elif sample := old.source.get("sample"):
         corpus = sample_corpus(sample, progress=progress, **options)
-    else:
-        corpus = reread(old, progress=progress, **options)
+    else:  # its metadata holds the earlier tables and edits already
+        options["metadata"] = [s for s in sheets if s.name not in sheets_of(options_of(old))]
+        corpus, edits = reread(old, progress=progress, **options), {}
+    if edits:
+        if old and _split(old) != _split(corpus):
+            edits, notes = carried(old, corpus)
+        else:
+            notes = unmatched(corpus, edits)
+        corpus = with_edits(corpus, edits)
+        corpus.notes = notes + corpus.notes
     corpus.name = name or corpus.name
     return corpus
+
+
+def _split(corpus: Corpus) -> tuple[Any, ...]:
+    options = options_of(corpus)
+    return corpus.source.get("split"), options.get("split"), options.get("passage_words")
 
 
 def preview(
@@ -107,6 +135,31 @@ def keep(
     """Store a corpus with its files. It replaces the visitor's own `old_key`, unless a model or a
     build needs that one's words, or it has no files and so is the only copy of its text.
     """
+    with workspace._lock:
+        if old_key and latest(workspace, old_key) != old_key:
+            raise InputError("The corpus was changed in the meantime. Make this change again.")
+        return [_keep(old_key, files, workspace, new)]
+
+
+def save_edits(workspace: Workspace, corpus: Corpus, edits: Edits) -> str:
+    """Change these cells in the newest version of a corpus, and no others. Returns its new key."""
+    with workspace._lock:
+        key = latest(workspace, corpus.key)
+        own = any(entry.key == key and not entry.shared for entry in workspace.corpora())
+        corpus = workspace.corpus(key) if own else corpus
+        new = with_edits(corpus, edits)
+        return _keep(key if own else None, files_of(workspace, corpus), workspace, new)
+
+
+def latest(workspace: Workspace, key: str) -> str:
+    """The key of the corpus that has taken this one's place, or else its own."""
+    keys = [entry.key for entry in workspace.corpora()]
+    if key in keys:
+        return key
+    return next((new for new in keys if workspace.files.get(_EARLIER + new, key)), key)
+
+
+def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, new: Corpus) -> str:
     old = workspace.corpus(old_key) if old_key else None  # raises if it was deleted meanwhile
     same = old is not None and _same_tokens(old, new)
     modeled = any(entry.about.get("corpus") == old_key for entry in workspace.models())
@@ -122,8 +175,9 @@ def keep(
             workspace.files.move(file, _kind(key))
     if old and not stays:
         workspace.files.delete(_kind(old.key))
+        workspace.files.put(_EARLIER + key, old.key, b"")
         workspace.replace_corpus(old.key, new)
-    return [key]
+    return key
 
 
 def _is_built_from(workspace: Workspace, corpus: Corpus) -> bool:

@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 import pytest
 
 import semantics
-from semantics import File, read_corpus
+from semantics import File, InputError, read_corpus
+from semantics.web import originals
 
 VIEWS = ["Top words", "Zipf's law", "Tokens", "Concordance", "Documents", "Prepare"]
 ESSAY = ("essay.txt", "The Café sold tea.\nThe café sold cake in 1984.".encode())
@@ -27,6 +29,10 @@ def numbers(visitor):
 
 def names(visitor):
     return [entry.name for entry in visitor.workspace.corpora() if not entry.shared]
+
+
+def stored(visitor):
+    return sum(file.size > 0 for file in visitor.workspace.files.list())
 
 
 @pytest.fixture
@@ -76,7 +82,7 @@ def test_every_choice_is_previewed_and_can_be_changed_later(student):
     assert numbers(student)[3] == "German"
     assert shown(student).tokens(1) == ["it", "was"]
     assert names(student) == ["r"]
-    assert len(student.workspace.files.list()) == 1
+    assert stored(student) == 1
 
 
 def test_the_encoding_and_split_can_be_changed(student):
@@ -148,7 +154,7 @@ def test_a_joined_table_reaches_the_model_and_filters_the_concordance(student):
     student.open("corpus", view="Documents")
     student.click("Remove genres")
     assert "genre" not in shown(student).metadata
-    assert len(student.workspace.files.list()) == 1
+    assert stored(student) == 1
 
 
 def test_paste_once_then_rename_and_delete(visitor):
@@ -181,6 +187,84 @@ def test_unsaved_edits_outlast_a_reload(student):
     student.click("Save changes")
     assert shown(student).metadata["genre"].iloc[1] == "memo"
     assert "unsaved" not in student.address
+
+
+TWO = ("a.txt", b"Tea is hot.\n\nMilk is cold."), ("b.txt", b"Cake is dry.\n\nJam is sweet.")
+
+
+def typed(visitor, corpus, edits):
+    visitor.open("corpus", view="Documents", corpus=corpus, unsaved=json.dumps(edits))
+    visitor.click("Save changes")
+
+
+def column(visitor, name):
+    return shown(visitor).metadata[name].tolist()
+
+
+def test_a_second_sheet_adds_to_the_first(student):
+    upload(student, *TWO)
+    student.open("corpus", view="Documents")
+    upload(student, ("sheet.csv", b"file,genre,mark\na,sad,1\nb,glad,2\n"), box=-1)
+    second = b"file,author,mark\na,Ann,\nb,Bob,5\n"
+    student.at.file_uploader[-1].set_value([("sheet.csv", second, "text/plain")])
+    Path("sheet (2).csv").write_bytes(second)
+    student.run()
+    cells = shown(student).metadata[["genre", "author", "mark"]].to_numpy().tolist()
+    assert cells == [["sad", "Ann", 1], ["glad", "Bob", 5]]
+    assert "replaces earlier values of “mark” (1)" in student.text
+    assert student.check_code() == 1
+    student.click("Remove sheet")
+    assert "genre" not in shown(student).metadata and column(student, "author") == ["Ann", "Bob"]
+
+
+def test_a_stale_tab_saves_only_its_own_cells(student):
+    upload(student, *TWO)
+    stale = shown(student)
+    typed(student, stale.key, {"a": {"genre": "ode", "name": "first"}})
+    typed(student, stale.key, {"b": {"genre": "memo"}})
+    originals.save_edits(student.workspace, stale, {"a": {"mark": "3"}})
+    student.open("corpus", view="Documents", corpus=stale.key)
+    assert column(student, "genre") == ["ode", "memo"] and column(student, "mark")[0] == 3
+    assert column(student, "name") == ["first", "b"] and len(names(student)) == 1
+    assert student.check_code() == 1
+
+
+def test_edits_stay_in_the_table_when_a_save_fails(student, monkeypatch):
+    upload(student, *TWO)
+
+    def full(size):
+        raise InputError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(student.workspace, "check_disk", full)
+        typed(student, student.address["corpus"], {"b": {"genre": "memo"}})
+    assert "The disk is full." in student.text and "Not saved yet: 1 cell" in student.text
+    assert student.at.dataframe[0].value["genre"].tolist() == ["", "memo"]
+    student.click("Save changes")
+    assert column(student, "genre") == ["", "memo"]
+
+
+def test_typed_metadata_follows_the_text_into_another_split(student):
+    upload(student, *TWO)
+    typed(student, student.address["corpus"], {"a": {"genre": "ode"}, "b": {"genre": "memo"}})
+    assert "is lost" not in prepare(student, split="paragraph", stop_words="is")
+    assert column(student, "genre") == ["ode", "ode", "memo", "memo"]
+    assert student.check_code() == 1
+    typed(student, student.address["corpus"], {"Jam is sweet.": {"genre": "ad", "mark": "1"}})
+    assert "is lost" not in prepare(student, split="line")
+    assert column(student, "genre") == ["ode", "ode", "memo", "ad"]
+    preview = prepare(student, split="file")
+    assert "under “genre” for “Cake is dry.”, “Jam is sweet.” is lost" in preview
+    assert column(student, "genre") == ["ode", ""]
+
+
+def test_a_long_concordance_is_an_even_sample_and_says_so(student, monkeypatch):
+    monkeypatch.setattr("pages.views.corpus.concordance.CONCORDANCE_LINES", 3)
+    upload(student, ("a.txt", b"one two three four five"))
+    student.open("corpus", view="Concordance", word="*")
+    assert student.shared[0][0]["word"].tolist() == ["one", "three", "five"]
+    assert "sample of 3 of the 5 uses" in student.text and "(3 of 5)" in student.titles[0]
+    assert student.check_code() == 1
 
 
 def test_quotations_read_as_written(visitor):

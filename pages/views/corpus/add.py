@@ -9,6 +9,7 @@ from pages.ui import address, controls, jobs, state, uploads
 from pages.ui.text import md
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import OPTIONS, File
+from semantics.files.metadata import sheets_of
 from semantics.files.split import label
 from semantics.web import originals
 from semantics.web.hosting import hosting
@@ -63,10 +64,9 @@ def has_uploads(corpus: Corpus) -> bool:
 
 
 def files_for(old: Corpus, options: dict[str, Any]) -> list[StoredFile]:
-    """The stored files of a corpus, without a table of metadata that the options no longer name."""
-    table = old.source.get("options", {}).get("metadata")
-    files = originals.files_of(state.workspace(), old)
-    return [file for file in files if file.name != table or table == options.get("metadata")]
+    """The stored files of a corpus, without tables of metadata that the options no longer name."""
+    removed = set(sheets_of(originals.options_of(old))) - set(sheets_of(options))
+    return [file for file in originals.files_of(state.workspace(), old) if file.name not in removed]
 
 
 def read(
@@ -77,7 +77,8 @@ def read(
     files = [file for file in kept if not new or file.name != new.name] + ([new] if new else [])
     keep = partial(originals.keep, old.key if old and is_own(old) else None, files)
     name = old.name if old else name
-    source = None if old and has_uploads(old) else old  # whose text is read, with no files
+    # The worker needs the old corpus only for its text, or to carry its edits over.
+    source = old if old and ("edits" in options or not has_uploads(old)) else None
     title = f"Reading {_label(new) if new else name}"
     jobs.start(title, originals.read, files, options, source, name, keep=keep)
 

@@ -1,7 +1,9 @@
 """Corpus: the table of documents, which can be edited or joined with a spreadsheet."""
 
 import json
+import uuid
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,15 +15,24 @@ from pages.views.corpus import add
 from pages.views.corpus.words import code
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import File
-from semantics.errors import InputError
-from semantics.files.metadata import Edits, as_text
-from semantics.web import originals
+from semantics.files.metadata import Edits, as_text, merged, sheets_of
+from semantics.web import originals, turns
 
 _ROWS = 1_000  # on a page
 
 
+class _Editor(NamedTuple):
+    """What the editor was given. It must not change, or the editor drops what is being typed."""
+
+    key: str
+    shows: tuple[str, int, str]  # the corpus's key, the first row and the new column
+    table: pd.DataFrame
+    names: list[str]  # of its documents, as they are saved
+    drafts: Edits  # what had been typed before, on any page
+
+
 def show(corpus: Corpus) -> None:
-    options, pages = originals.options_of(corpus), -(-len(corpus.metadata) // _ROWS)
+    pages = -(-len(corpus.metadata) // _ROWS)
     st.caption(
         "Other pages can group, label and date documents by these columns. Double-click a cell to "
         "change it, or paste a column from a spreadsheet, and then save."
@@ -34,21 +45,17 @@ def show(corpus: Corpus) -> None:
         )
         new = controls.text("New column", "", "column", placeholder="genre", width=200).strip()
         save, status = controls.action("Save changes"), st.empty()
-    first = (page - 1) * _ROWS
-    edits = _editor(corpus, first, new)
+    edits = _edit(corpus, (page - 1) * _ROWS, new)
     drafts = json.dumps(edits, ensure_ascii=False) if edits else None
     address.note(unsaved=address.packed({"unsaved": drafts}).get("unsaved"))
-    if save and not edits:
-        st.toast("No cell has changed. Press Enter in a cell to finish typing in it.")
-    elif save:
-        _save(corpus, edits)
-    elif edits:
+    if edits:
         status.markdown(f":orange[Not saved yet: {counted(sum(map(len, edits.values())), 'cell')}]")
-    with st.expander("Join a spreadsheet", "metadata" in options):
-        st.caption("One of its columns must name the files or the documents. The others are added.")
-        uploads.uploader("A table of metadata", "upload-metadata", partial(_join, corpus))
-        if "metadata" in options and controls.action(f"Remove {md(options.pop('metadata'))}"):
-            add.read(options, corpus)
+    if save and edits:
+        with output.problems():
+            _save(corpus, edits)
+    elif save:
+        st.toast("No cell has changed. Press Enter in a cell to finish typing in it.")
+    _sheets(corpus)
     table, title = corpus.metadata, f"Documents of {corpus.name}"
     output.share("documents", table, None, code(corpus, "corpus.metadata"), title=title)
 
@@ -62,42 +69,71 @@ def _unsaved() -> Edits:
         return {}
 
 
-def _editor(corpus: Corpus, first: int, new: str) -> Edits:
-    """The cells that differ from the saved ones, by the name of their document."""
+def _edit(corpus: Corpus, first: int, new: str) -> Edits:
+    """Show the editor. Returns the cells that were typed, by the name of their document."""
+    editor: _Editor | None = st.session_state.get("_editor")
+    if editor and editor.key not in st.session_state:  # another view was shown since
+        editor = None
+    if editor and originals.latest(state.workspace(), editor.shows[0]) == corpus.key:
+        edits = merged(editor.drafts, _typed(editor))
+    else:
+        edits = _unsaved()
+    if not editor or editor.shows != (corpus.key, first, new):
+        editor = st.session_state["_editor"] = _new_editor(corpus, first, new, edits)
+    counted_words = editor.table.columns[1]
+    st.data_editor(editor.table, key=editor.key, disabled=["_index", counted_words, "file"])
+    return edits
+
+
+def _new_editor(corpus: Corpus, first: int, new: str, drafts: Edits) -> _Editor:
     rows = corpus.metadata.iloc[first : first + _ROWS].rename(index=lambda row: row + 1)
-    edits = _unsaved()
-    own = pd.DataFrame([edits.pop(name, {}) for name in rows["name"]], rows.index)
-    # All is text, since the editor forgets what is being typed when a column's type changes.
+    names = rows["name"].tolist()
+    own = pd.DataFrame([drafts.get(name, {}) for name in names], rows.index)
+    # All is text, so that a cell takes whatever is typed.
     columns = list(dict.fromkeys([*rows, *filter(None, [new]), *own]))
     saved = rows.reindex(columns=columns).apply(as_text)
     table = own.reindex(columns=columns).astype("str").fillna(saved)
     length = "words (counted)" if "words" in table else "words"
     table.insert(1, length, np.diff(corpus.document_token_starts[first : first + len(rows) + 1]))
-    fixed = ["_index", length, "file"]
-    table = st.data_editor(table, key=f"documents-{corpus.key}-{first}", disabled=fixed)
-    for column in saved:
-        cells = as_text(table[column])
-        for row in cells.index[cells != saved[column]]:
-            edits.setdefault(rows["name"][row], {})[column] = cells[row].strip()
+    return _Editor(f"documents-{uuid.uuid4().hex}", (corpus.key, first, new), table, names, drafts)
+
+
+def _typed(editor: _Editor) -> Edits:
+    """The cells that differ from what the editor was given."""
+    edits: Edits = {}
+    for row, cells in st.session_state[editor.key]["edited_rows"].items():
+        for column, cell in cells.items():
+            if (text := (cell or "").strip()) != editor.table[column].iloc[int(row)]:
+                edits.setdefault(editor.names[int(row)], {})[column] = text
     return edits
 
 
-def _save(corpus: Corpus, new: Edits) -> None:
-    renamed = {name: cells["name"] for name, cells in new.items() if "name" in cells}
-    names = corpus.metadata["name"].replace(renamed)
-    if renamed and ("" in renamed.values() or not names.is_unique):
-        raise InputError("Each document needs a name of its own. Change the empty or repeated one.")
+def _save(corpus: Corpus, edits: Edits) -> None:
+    """The edits are cleared only once they are stored."""
+    workspace = state.workspace()
+    turns.pass_on()  # other visitors need not wait for the disk
+    key = workspace.active_corpus = originals.save_edits(workspace, corpus, edits)
+    del st.session_state["_editor"]
+    address.change(corpus=key, column=None, unsaved=None)
+    st.toast("Your changes are saved.", icon=":material/check:")
+    st.rerun()
+
+
+def _sheets(corpus: Corpus) -> None:
     options = originals.options_of(corpus)
-    anew = originals.from_the_start(corpus, originals.files_of(state.workspace(), corpus))
-    edits: Edits = dict(options.get("edits", {})) if anew else {}
-    first_names = {cells["name"]: name for name, cells in edits.items() if "name" in cells}
-    for name, cells in new.items():
-        first_name = first_names.get(name, name)
-        edits[first_name] = edits.get(first_name, {}) | cells
-    address.change(column=None, unsaved=None)
-    add.read(options | {"edits": edits}, corpus)
+    names = sheets_of(options)
+    with st.expander("Join a spreadsheet", bool(names)):
+        st.caption("One of its columns must name the files or the documents. The others are added.")
+        uploads.uploader("A table of metadata", "upload-metadata", partial(_join, corpus))
+        if not originals.from_the_start(corpus, originals.files_of(state.workspace(), corpus)):
+            return  # with no files to go back to, a join cannot be undone
+        for name in names:
+            if controls.action(f"Remove {md(name)}"):
+                add.read(options | {"metadata": [n for n in names if n != name]}, corpus)
 
 
 def _join(corpus: Corpus, files: list[File]) -> None:
-    table = state.workspace().files.put(originals.WAITING, *files[0])
-    add.read(originals.options_of(corpus) | {"metadata": table.name}, corpus, table)
+    options = originals.options_of(corpus)
+    table = originals.store_sheet(state.workspace(), corpus, files[0])
+    earlier = [name for name in sheets_of(options) if name != table.name]
+    add.read(options | {"metadata": [*earlier, table.name]}, corpus, table)

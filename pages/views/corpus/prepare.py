@@ -10,7 +10,7 @@ from pages.ui.text import listed, md
 from pages.views.corpus import add, words
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import LANGUAGES, stop_words
-from semantics.corpus.read import OPTIONS, ReadOptions
+from semantics.corpus.read import OPTIONS, ReadOptions, settings_of
 from semantics.corpus.tokens import TokenOptions
 from semantics.files.decode import COMMON_ENCODINGS
 from semantics.web import originals
@@ -42,7 +42,7 @@ def show(corpus: Corpus) -> None:
             st.caption("Only this corpus's text was kept. To divide it anew, upload it again.")
     options = {name: value for name, value in (now | chosen).items() if value is not None}
     with right:
-        if all(kind.pick(options) == kind.pick(now) for kind in OPTIONS):
+        if settings_of(options) == settings_of(now):
             st.caption("Change a setting to see here what it would do, before you apply it.")
             words.tokens_of(corpus, int(corpus.document_of(np.array(0))))
             return
@@ -141,7 +141,7 @@ def _preview(corpus: Corpus, options: dict[str, Any]) -> None:
     )
     st.markdown(" · ".join(sizes))
     if notes:
-        st.caption(" ".join(map(md, notes[:10])))
+        st.info("  \n".join(map(md, notes[:10])))
     if changes.names:
         st.caption(f"The first documents would be: {listed(changes.names)}.")
     for before, after in changes.sentences:
