@@ -4,11 +4,13 @@ Jaccard and Dice are the weighted forms (Grefenstette 1994; Curran 2003). The an
 those compared by Levy & Goldberg 2014.
 """
 
+import copy
 import operator
 from typing import Any
 
 import numpy as np
 
+from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
 Matrix = Any  # a NumPy array or a SciPy CSR array, with a row for each word
@@ -26,6 +28,39 @@ ANALOGY_METHODS = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul", "pairdirection": 
 
 def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def read_only(matrix: Any) -> Matrix:
+    """Any table of numbers as a Matrix of floats that cannot be changed in place.
+
+    A matrix that has the right form already is viewed, not copied, and stays writable itself.
+    """
+    is_sparse = hasattr(matrix, "tocsr")
+    matrix = matrix if is_sparse else np.asarray(matrix)
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        raise InputError("The vectors must be a table of numbers, with a row for each word.")
+    matrix = matrix.astype(np.result_type(matrix.dtype, np.float32), copy=False)
+    if not is_sparse:
+        return _read_only_view(matrix)
+
+    from scipy.sparse import csr_array
+
+    if not isinstance(matrix, csr_array):
+        matrix = csr_array(matrix)
+    if not matrix.has_canonical_format:  # SciPy would later sort its cells in place
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    if matrix.data.flags.writeable:
+        matrix = copy.copy(matrix)  # shares its arrays
+        matrix.data = _read_only_view(matrix.data)
+    return matrix
+
+
+def _read_only_view(array: np.ndarray) -> np.ndarray:
+    if array.flags.writeable:
+        array = array.view()
+        array.flags.writeable = False
+    return array
 
 
 def ratio(top: Any, bottom: Any) -> np.ndarray:

@@ -15,10 +15,9 @@ import pandas as pd
 from semantics import measures
 from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.language import stop_words
 from semantics.corpus.pieces import token_pieces
 from semantics.corpus.subwords import subword_pieces
-from semantics.corpus.tokens import TokenOptions, stop_set, tokenize
+from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ANALOGY_METHODS, MEASURES, Matrix, dense
 
@@ -43,7 +42,7 @@ class Recipe(TypedDict, total=False):
 @dataclass(eq=False, repr=False)
 class Space:
     words: list[str]  # most frequent first, where that is known
-    vectors: Matrix
+    vectors: Matrix  # read-only, since what is computed from them is kept
     recipe: Recipe = field(default_factory=lambda: Recipe())
     counts: np.ndarray | None = None  # how often each word occurred
     contexts: list[str] | None = None  # the names of the columns, where they have names
@@ -52,6 +51,38 @@ class Space:
     extras: dict[str, np.ndarray] = field(default_factory=dict)  # such as word2vec's two matrices
     name: str = ""
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
+
+    def __post_init__(self) -> None:
+        # An extra that is the vectors themselves stays the same object, so that it is held once.
+        given = self.vectors
+        self.__dict__["vectors"] = self._checked(given)
+        if any(extra is given for extra in self.extras.values()):
+            self.extras = {k: self.vectors if v is given else v for k, v in self.extras.items()}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """New vectors make a new model: all that came from the old ones is dropped."""
+        if name == "vectors" and "vectors" in self.__dict__:
+            value = self._checked(value)
+            self.extras, self.key = {}, uuid.uuid4().hex
+            self.__dict__.pop("norms", None)
+            self.__dict__.pop("measures", None)
+        elif name == "words":
+            self.__dict__.pop("index", None)
+        super().__setattr__(name, value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """For copies, whose arrays NumPy makes writable again."""
+        self.__dict__.update(state)
+        self.__post_init__()
+
+    def _checked(self, vectors: Any) -> Matrix:
+        vectors = measures.read_only(vectors)
+        if vectors.shape[0] != len(self.words):
+            raise InputError(
+                f"The words and vectors differ in number: {len(self.words):,} and "
+                f"{vectors.shape[0]:,}. Give one row of numbers for each word."
+            )
+        return vectors
 
     def __repr__(self) -> str:
         rows, columns = self.vectors.shape
@@ -103,13 +134,14 @@ class Space:
         raise lookup.unknown(word, self.words, self.options, count, least)
 
     def terms(self, text: str) -> list[str]:
-        """The words that stand for a text: itself, or a phrase's words but its function words."""
-        words = [] if text in self else tokenize(text, self.options)
-        if len(words) > 1:
-            read = [word for word in words if word.lower() not in stop_set(self.options)]
-            function_words = {word.lower() for word in stop_words(self)}
-            return [word for word in read if word.lower() not in function_words] or read or [text]
-        return [text]
+        """The words that stand for a text: itself, or every word of a phrase or a list."""
+        if text in self:
+            return [text]
+        # Words that the corpus filtered out stay in, so that looking them up gives the reason.
+        words = lookup.filtered_out(text, self.options) + tokenize(text, self.options)
+        if len(words) < 2:
+            return [text]
+        return [word for word in words if word not in (",", ";")] or words
 
     def rows(self, text: str) -> list[int]:
         """The row of each of a text's terms."""

@@ -1,4 +1,7 @@
+import copy
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,8 +108,68 @@ def test_an_unknown_word_says_why(typed, reason, suggestions):
     assert caught.value.suggestions[:1] == suggestions
 
 
-def test_a_phrase_stands_for_its_content_words():
-    space = semantics.ready_made()
-    assert space.terms("the King of France") == ["king", "france"]
-    assert space.terms("of the") == ["of", "the"]
-    assert not {"in", "and", "which"} & set(space.neighbors("the king of france")["word"])
+def test_every_word_of_a_phrase_or_a_list_counts():
+    space = Space(["the", "not", "very", "happy", "he", "she", "man", "woman"], np.eye(8))
+    assert space.terms("the Man, he") == ["the", "man", "he"]
+    ranked = semantics.rank_words(space, "happy", ["not happy", "not very happy", "man"])
+    assert_allclose(ranked["similarity"], [2**-0.5, 3**-0.5, 0])
+    placed = semantics.word_axes(space, ["he", "she"], ["man, he", "woman, she"])
+    assert_allclose(placed["x"], [-0.5, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("options", "typed", "reason"),
+    [
+        ({"stop_words": ["not"]}, "not happy", "“not” was filtered out as a stop word"),
+        ({"replacements": ["not="]}, "not happy", "“not” was replaced by nothing"),
+        ({"numbers": "drop"}, "happy 1984", "“1984” was filtered out as a number"),
+    ],
+)
+def test_a_phrase_with_a_filtered_word_is_refused(options, typed, reason):
+    corpus = Corpus.from_texts("He was not happy in 1984.", options=TokenOptions(**options))
+    with pytest.raises(UnknownWordError, match=reason):
+        semantics.build(corpus, "counts").neighbors(typed)
+
+
+def test_the_commas_of_a_list_are_not_its_words():
+    space = Space(["a", "b", ","], np.eye(3), options=TokenOptions(punctuation=True))
+    assert space.terms("a, b") == ["a", "b"]
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_vectors_are_read_only_but_not_copied(form):
+    mine = form(np.eye(3) + 1)
+    space = Space(list("abc"), mine, extras={"word_vectors": mine})
+    assert space.extras["word_vectors"] is space.vectors
+    for each in (space, copy.deepcopy(space)):
+        with pytest.raises(ValueError, match="read-only"):
+            each.vectors *= 2
+        with pytest.raises(ValueError, match="read-only"):
+            each.vectors[0, 0] = 2
+    given, held = (m.data if space.is_sparse else m for m in (mine, space.vectors))
+    assert given.flags.writeable and np.shares_memory(given, held)
+    assert space.to_gensim().vectors.flags.writeable
+
+
+def test_new_vectors_leave_nothing_of_the_old(random_space):
+    space = Space(random_space.words, abs(random_space.vectors))
+    key, _, _ = space.key, semantics.word_atlas(space), space.neighbors("w0", measure="dice")
+    space.vectors = random_space.vectors * 10
+    fresh = Space(space.words, random_space.vectors * 10)
+    pd.testing.assert_frame_equal(space.neighbors("w0"), fresh.neighbors("w0"))
+    pd.testing.assert_frame_equal(semantics.word_atlas(space), semantics.word_atlas(fresh))
+    assert space.key != key and "dice" not in space.measures
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.DataFrame, sparse.coo_matrix])
+def test_whole_numbers_work_as_vectors(form):
+    rows = [[1, 0, 1], [0, 1, 1], [1, 0, 3], [0, 1, 3]]
+    whole, floats = Space(list("abcd"), form(rows)), Space(list("abcd"), np.array(rows, float))
+    pd.testing.assert_frame_equal(whole.analogy("a", "b", "c"), floats.analogy("a", "b", "c"))
+    assert whole.analogy("a", "b", "c")["similarity"][0] > 0.9
+
+
+@pytest.mark.parametrize("vectors", [np.eye(3), np.ones(2), [["x"], ["y"]]])
+def test_vectors_that_do_not_fit_the_words_are_refused(vectors):
+    with pytest.raises(InputError, match="for each word"):
+        Space(["a", "b"], vectors)

@@ -9,7 +9,7 @@ import streamlit as st
 from pages.ui import address, controls, frame, output, state
 from pages.ui.text import listed, md
 from semantics import limits
-from semantics.analysis.words.typed import known_items, split_list
+from semantics.analysis.words.typed import as_list, differs, known_items, split_list
 from semantics.corpus.samples import SAMPLES
 from semantics.errors import InputError, UnknownWordError
 from semantics.settings import Setting, Settings
@@ -28,7 +28,7 @@ def row() -> Any:
 
 def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
     """The words and phrases of a typed list that have vectors. The page says what it made of it."""
-    items = split_list(typed) if isinstance(typed, str) else list(typed)
+    items = as_list(typed)
     if len(items) > most:
         raise InputError(f"The list has {len(items):,} items, and the limit here is {most:,}.")
     known, unknown = known_items(space, items)
@@ -39,7 +39,10 @@ def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_W
             space.vector(item)
         except UnknownWordError as error:
             output.did_you_mean(error)
-    if phrases := [item for item in known if item not in space.index and " " in item]:
+    spelled = {item: space.words[row] for item in items if (row := space.find(item)) is not None}
+    if changed := [f"{item} as {word}" for item, word in spelled.items() if differs(item, word)]:
+        st.caption(f"The model reads {listed(changed)}.")
+    if phrases := [item for item in known if len(space.terms(item)) > 1]:
         st.caption(
             f"Each of these is one item, the average of its words: {listed(phrases)}. "
             "Put commas between words that you mean one by one."

@@ -2,7 +2,7 @@
 
 import dataclasses
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -39,16 +39,20 @@ class Corpus:
     @classmethod
     def from_texts(
         cls,
-        texts: Texts,
+        texts: Texts | str,
         metadata: pd.DataFrame | None = None,
         *,
         options: TokenOptions | None = None,
         progress: Progress = silent,
         **about: Any,
     ) -> Self:
-        """One document for each text. `about` may give `name`, `parse`, `source` and `notes`."""
+        """One document for each text, or for a single string. `metadata` has a row for each.
+
+        `about` may give `name`, `parse`, `source` and `notes`.
+        """
         options = options or TokenOptions()
-        texts = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
+        texts = _listed(texts)
+        metadata = _named(metadata, len(texts))
         language = options.language or detect(texts)
         pieces = cut(texts, stop_list(language), part(progress, 0, 0.4))
         if not len(pieces.ids):
@@ -61,8 +65,6 @@ class Corpus:
                 "The text has no words: it holds only punctuation, or the options leave "
                 "everything out. Use another text, or keep numbers and stop words."
             )
-        if metadata is None:
-            metadata = pd.DataFrame({"name": [f"document {i + 1}" for i in range(len(texts))]})
         filled = np.diff(stream.starts) > 0
         return cls(
             words=stream.words,
@@ -71,7 +73,7 @@ class Corpus:
             sentence_starts=np.append(stream.starts[:-1][filled], len(stream.ids)),
             document_starts=offsets(filled)[pieces.document_starts],
             sentences=pieces.sentences if filled.all() else pieces.sentences.filter(filled),
-            metadata=metadata.reset_index(drop=True),
+            metadata=metadata,
             options=options,
             **{name: value for name, value in about.items() if value is not None},
         )
@@ -154,3 +156,32 @@ class Corpus:
 
     def _with(self, **changes: Any) -> Self:
         return dataclasses.replace(self, key=uuid.uuid4().hex, **changes)
+
+
+def _listed(texts: Texts | str) -> Texts:
+    if isinstance(texts, pa.Array | pa.ChunkedArray):
+        return texts
+    if isinstance(texts, pd.DataFrame | Mapping):  # a loop over these gives only their headings
+        raise InputError('Give just the texts, as in table["text"] or texts.values().')
+    texts = [texts] if isinstance(texts, str) else list(texts)
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise InputError(
+                f"Text {number:,} is of type {type(text).__name__}, not a string. "
+                'Use "" for a missing text, and read_corpus for files.'
+            )
+    return texts
+
+
+def _named(metadata: pd.DataFrame | None, documents: int) -> pd.DataFrame:
+    """The metadata with `name` as its first column. Documents without names are numbered."""
+    table = pd.DataFrame(index=range(documents)) if metadata is None else pd.DataFrame(metadata)
+    if len(table) != documents:
+        raise InputError(
+            f"The texts and the rows of metadata differ in number: {documents:,} and "
+            f"{len(table):,}. Give one row for each text."
+        )
+    table = table.reset_index(drop=True)
+    names = table.pop("name") if "name" in table else [f"document {i + 1}" for i in table.index]
+    table.insert(0, "name", names)
+    return table

@@ -13,9 +13,19 @@ def find(text: str, index: Mapping[str, int], options: TokenOptions) -> int | No
     return next((index[s] for s in _spellings(text, options) if s in index), None)
 
 
+def filtered_out(text: str, options: TokenOptions) -> list[str]:
+    """The words of a phrase that the options remove, as they may numbers and addresses."""
+    parts = text.split()
+    if len(parts) < 2:
+        return []
+    return [part for part in parts if tokens.is_word(part) and not tokens.tokenize(part, options)]
+
+
 def _spellings(text: str, options: TokenOptions) -> Iterator[str]:
     yield text
     yield (plain := tokens.normalize(text.strip(), lowercase=False))
+    if filtered_out(text, options):  # "1984 election" is not a way to spell "election"
+        return
     yield (joined := "_".join(tokens.tokenize(text, options)))
     for spelling in (plain, joined):  # imported vectors and cased corpora may use any case
         yield from (spelling.lower(), spelling.title(), spelling.upper())

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import semantics
+from semantics.corpus.tokens import TokenOptions
 
 
 @pytest.fixture
@@ -41,10 +42,19 @@ def test_phrases_are_items_and_are_explained(visitor):
     assert "The odd one out is **banana**" in visitor.text
     assert len(visitor.shared[0][0]) == 4
     visitor.open("neighbors", word="the king of france", n="20")
-    assert "the mean of king, france" in visitor.text
+    assert "the mean of the, king, of, france" in visitor.text
     assert len(visitor.shared[0][0]) == 20
     visitor.open("analogies", expected="new york")
     assert "cannot be an answer" in visitor.text
+
+
+def test_a_list_says_which_words_were_read_as_others(visitor):
+    corpus = semantics.Corpus.from_texts(
+        "Cats chase mice. Dogs chase cats.", options=TokenOptions(language="en", lemmas=True)
+    )
+    visitor.use(semantics.build(corpus, "counts"))
+    visitor.open("neighbors", view="Rank a list", word="dog", list="Cat, cats, mouse")
+    assert "The model reads cats as cat." in visitor.text
 
 
 def test_a_sum_takes_weights_and_an_expected_word(visitor):

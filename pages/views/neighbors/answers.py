@@ -1,4 +1,4 @@
-"""What Neighbors and Analogies say about every answer: how the input was read, and any ties."""
+"""What pages say about an answer: how the input was read, and any ties."""
 
 import numpy as np
 import pandas as pd
@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.ui.text import listed, md
 from semantics.analysis.words.similarity import places
+from semantics.analysis.words.typed import differs
 from semantics.measures import MEASURES
 from semantics.space import Space
 
@@ -17,7 +18,7 @@ def explain(space: Space, *texts: str) -> None:
         terms = space.terms(text)
         if len(terms) > 1:
             st.caption(f"“{md(text)}” is not one word here, so it is the mean of {listed(terms)}.")
-        elif terms[0] in space and _plain(word := space.words[space.row(terms[0])]) != _plain(text):
+        elif terms[0] in space and differs(text, word := space.words[space.row(terms[0])]):
             st.caption(f"“{md(text)}” is read as {md(word)}.")
         for term in terms:
             if term not in space:
@@ -44,7 +45,3 @@ def as_shown(table: pd.DataFrame, code: str, measure: str) -> tuple[pd.DataFrame
     change, names = "similarity = abs(similarity)", {"similarity": "distance"}
     shown = table.assign(similarity=table["similarity"].abs()).rename(columns=names)
     return shown, f"{code}.eval({change!r}).rename(columns={names!r})"
-
-
-def _plain(text: str) -> str:
-    return "_".join(text.casefold().split())

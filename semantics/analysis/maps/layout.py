@@ -9,6 +9,7 @@ import pandas as pd
 from semantics import limits
 from semantics.analysis.maps.projection import Projection, direction, project
 from semantics.analysis.maps.regions import find_regions, telling_words
+from semantics.analysis.words.typed import as_list
 from semantics.errors import InputError
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -94,7 +95,8 @@ def word_atlas(
     """
     arrays = space.extras
     if words is not None:
-        arrays = lay_out(space, np.unique([space.row(word) for word in words]), progress=progress)
+        rows = np.unique([space.row(word) for word in as_list(words)])
+        arrays = lay_out(space, rows, progress=progress)
     elif not arrays.keys() >= set(STORED):
         arrays |= lay_out(space, progress=progress)
     return layout_table(space, read_layout(space, arrays), like, axis)

@@ -8,7 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from semantics import limits
-from semantics.analysis.words.typed import as_space
+from semantics.analysis.words.typed import as_list, as_space
 from semantics.errors import InputError
 from semantics.measures import Matrix, dense, row_norms, unit_rows
 from semantics.progress import Progress, part, silent
@@ -35,8 +35,8 @@ class Projection(NamedTuple):
 
     def summary(self, item: str = "word") -> str:
         """What the map keeps, as a sentence or two."""
-        kept = f"The map keeps {self.faithfulness:.0%} of true neighbors "
-        kept += f"(each {item}'s nearest {self.neighbors})."
+        kept = f"The map keeps {self.faithfulness:.0%} of neighbors "
+        kept += f"(each {item}'s nearest {self.neighbors} among these {item}s)."
         if self.variance is None:
             return kept
         return f"{kept} It keeps {self.variance:.0%} of the variance."
@@ -135,6 +135,7 @@ def word_map(
 
 def unit_vectors(space: Space, words: Sequence[str]) -> tuple[Matrix, list[str]]:
     """A row of length 1 for each word or phrase, and each as the vocabulary spells it."""
+    words = as_list(words)
     names = [word if (row := space.find(word)) is None else space.words[row] for word in words]
     return unit_rows(as_space(space, names).vectors), names
 

@@ -11,7 +11,7 @@ from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.measures import ratio, top, unit_rows
-from semantics.models.associations import associations, has_associations
+from semantics.models.associations import Associations, associations, has_associations
 from semantics.space import Space
 
 _FAR = 15  # words; as far as a relation, or a window over subsampled text, is looked for
@@ -41,7 +41,7 @@ def associates(space: Space, word: str, n: int = 10) -> pd.DataFrame:
     PPMI × log(1 + count), so that one-off meetings do not lead.
     """
     if space.contexts is None or has_associations(space):
-        names, counts, weights = associations(space, space.rows(word))
+        names, counts, weights = _associations(space, word)
         order = weights * np.log1p(counts)
         if len(terms := space.terms(word)) > 1:  # of course a phrase's words stand near each other
             order[np.isin(names, terms)] = 0
@@ -84,8 +84,15 @@ def pair_lines(space: Space, first: str, second: str) -> dict[str, pd.DataFrame]
 def _profile(space: Space, word: str) -> tuple[list[str], np.ndarray]:
     if space.contexts is not None:
         return space.contexts, space.vector(word).astype(float)
-    names, _, ppmi = associations(space, space.rows(word))
+    names, _, ppmi = _associations(space, word)
     return names, ppmi
+
+
+def _associations(space: Space, text: str) -> Associations:
+    """A phrase gets the mean PPMI of its words. Pooled counts would be those of its commonest."""
+    each = [associations(space, [row]) for row in space.rows(text)]
+    counts = np.sum([found.counts for found in each], axis=0)
+    return Associations(each[0].contexts, counts, np.mean([found.ppmi for found in each], axis=0))
 
 
 def _in_context(space: Space, places: np.ndarray, context: str) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.words.typed import as_space
+from semantics.analysis.words.typed import as_list, as_space
 from semantics.errors import InputError
 from semantics.measures import dense, similarities
 from semantics.space import Space
@@ -69,12 +69,13 @@ def rank_words(
 def odd_one_out(space: Space, words: Sequence[str], *, measure: str = "cosine") -> pd.DataFrame:
     """Each word's mean similarity to the others. The last is the odd one out."""
     listed = _listed(space, words, measure, least=3)
-    table = similarity_table(listed, np.arange(len(words)), measure)
-    return _sorted(listed, (table.sum(axis=1) - table.diagonal()) / (len(words) - 1))
+    table = similarity_table(listed, np.arange(len(listed.words)), measure)
+    return _sorted(listed, (table.sum(axis=1) - table.diagonal()) / (len(table) - 1))
 
 
 def _listed(space: Space, items: Sequence[str], measure: str, least: int) -> Space:
     space.check_measure(measure)
+    items = as_list(items)
     if not least <= len(items) <= limits.LIST_WORDS:
         raise InputError(f"List {least} to {limits.LIST_WORDS} words that the model knows.")
     spelled = [item if (row := space.find(item)) is None else space.words[row] for item in items]

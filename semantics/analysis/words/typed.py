@@ -18,6 +18,11 @@ def split_list(text: str) -> list[str]:
     return list(dict.fromkeys(_items(text)))
 
 
+def as_list(words: Iterable[str] | str) -> list[str]:
+    """One string is read as a typed list, and not letter by letter."""
+    return split_list(words) if isinstance(words, str) else list(words)
+
+
 def split_pairs(text: str) -> list[tuple[str, str]]:
     """Two items on each line, as in "boy girl", "new york, albany" or "big: bigger"."""
     pairs = []
@@ -54,7 +59,7 @@ def split_groups(text: str) -> dict[str, list[str]]:
 def known_items(space: Space, items: Iterable[str]) -> tuple[list[str], list[str]]:
     """The items that have vectors, each word spelled as in the vocabulary; and the rest."""
     known, unknown = [], []
-    for item in items:
+    for item in as_list(items):
         if (row := space.find(item)) is not None:
             known.append(space.words[row])
             continue
@@ -78,6 +83,11 @@ def as_space(space: Space, items: Sequence[str]) -> Space:
     if counts is not None:
         counts = np.array([0 if row is None else counts[row] for row in rows], counts.dtype)
     return Space(list(items), vectors, counts=counts, contexts=space.contexts, name=space.name)
+
+
+def differs(typed: str, word: str) -> bool:
+    """Whether a text was read as another word, beyond its case and its spaces."""
+    return "_".join(typed.casefold().split()) != "_".join(word.casefold().split())
 
 
 def respell(text: str, wrong: str, right: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from semantics.errors import InputError
-from semantics.measures import row_norms
+from semantics.measures import row_norms, scale_rows
 from semantics.models.counts import counting, weighting
 from semantics.models.counts.dependencies import dependency_counts
 from semantics.models.counts.svd import truncated_svd
@@ -56,8 +56,9 @@ def lsa(task: Task) -> Space:
 def _weighted(task: Task, weigh: Callable[[Table], Table], fills_zeros: bool = False) -> Space:
     space = _count(task._replace(progress=part(task.progress, 0, 0.8)))
     task.progress(0.8, "Weighting")
-    space.vectors = table = weigh(space.vectors)
+    table = weigh(space.vectors)
     table.data = table.data.astype(np.float32)
+    space.vectors = table
     if fills_zeros and np.prod(table.shape, dtype=float) > weighting.EVERY_CELL:
         space.recipe["notes"].append("To keep this large table sparse, unseen pairs stay at zero.")
     return space
@@ -71,7 +72,7 @@ def _reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
         return space
     if s.emphasis and space.counts is not None:
         weights = (np.maximum(space.counts, 1) ** s.emphasis).astype(np.float32)
-        table.data *= np.repeat(weights, np.diff(table.indptr))
+        space.vectors = table = scale_rows(table, weights)
     w, singular, _ = truncated_svd(
         table,
         wanted + s.drop,

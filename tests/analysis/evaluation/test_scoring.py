@@ -28,9 +28,11 @@ def questions():
     """40 noisy pairs with one offset, some words also in capitals, and 5,000 others."""
     rng = np.random.default_rng(1)
     space = random_space([f"{s}{i}" for s in "xy" for i in range(40)] + [*map(str, range(5000))])
-    space.vectors[40:80] = space.vectors[:40] + 1 + rng.normal(0, 0.9, (40, 20))
+    vectors = space.vectors.copy()
+    vectors[40:80] = vectors[:40] + 1 + rng.normal(0, 0.9, (40, 20))
     for i in range(5):
-        space.words[4500 + i], space.vectors[4500 + i] = f"Y{i}", space.vectors[40 + i] + 0.3
+        space.words[4500 + i], vectors[4500 + i] = f"Y{i}", vectors[40 + i] + 0.3
+    space.vectors = vectors
     pairs = [rng.choice(42, 2, replace=False) for _ in range(200)]
     lines = [f"x{a} y{a} X{b} y{b}" for a, b in pairs]
     return space, [": one", *lines[:195], ": two", *lines[195:]]
@@ -178,8 +180,10 @@ def trained(seed, noise=0.8):
     space = random_space(
         [f"{s}{i}" for s in "xy" for i in range(30)] + [f"w{i}" for i in range(300)]
     )
-    space.vectors[30:60] = space.vectors[:30] + 1
-    space.vectors += np.random.default_rng(seed + 1).normal(0, noise, space.vectors.shape)
+    vectors = space.vectors.copy()
+    vectors[30:60] = vectors[:30] + 1
+    vectors += np.random.default_rng(seed + 1).normal(0, noise, vectors.shape)
+    space.vectors = vectors
     return space
 
 

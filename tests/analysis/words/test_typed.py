@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
+import semantics
 from semantics import InputError
 from semantics.analysis.words import typed
 from semantics.measures import dense
@@ -86,3 +87,8 @@ def test_a_phrase_is_one_item(kind, request):
 
 def test_respelling_changes_only_that_word():
     assert typed.respell("Kng - kngs + (kng)", "kng", r"k\1") == r"k\1 - kngs + (k\1)"
+
+
+def test_one_string_is_a_list_of_words_and_not_of_letters(dense_space):
+    for function in (semantics.odd_one_out, semantics.word_map, semantics.word_atlas):
+        assert sorted(function(dense_space, "cat, dog, bus")["word"]) == ["bus", "cat", "dog"]
