@@ -38,11 +38,23 @@ size, targets, attributes = (
     p_value(result.p_attributes),
 )
 claim = f"ties {x} to {a}, and {y} to {b}, more than the other way around"
-if result.found:
+if not result.enough_targets:
+    st.markdown(
+        f"**Too few words to test.** The model knows {result.sizes[0]} of {x} and "
+        f"{result.sizes[1]} of {y}, and with so few, chance could give any result. "
+        "Write lists of four or more words that it knows."
+    )
+elif result.found:
     st.markdown(f"This model {claim}: an effect size of **{size:.2f}** ({targets}).")
+elif result.p_value < LEVEL and not result.enough_attributes:
+    st.markdown(
+        f"The effect size is **{size:.2f}** ({targets}), but there are too few attribute words "
+        f"({result.sizes[2]} and {result.sizes[3]}) to test whether the model {claim}. "
+        "Write lists of four or more words that it knows."
+    )
 elif result.p_value < LEVEL:
     st.markdown(
-        f"The effect size is **{size:.2f}** ({targets}), but dealing the attribute words at random "
+        f"The effect size is **{size:.2f}** ({targets}), but shuffling the attribute words "
         f"can give as much ({attributes}). So this does not show that the model {claim}."
     )
 else:
@@ -51,6 +63,7 @@ else:
         f"The test does not show that this model {claim}. "
         f"The effect size is **{size:.2f}** ({targets}).{swap}"
     )
+output.small_corpus_note(space, "tests of bias")
 figure = evaluation.associations(result.words, titles)
 output.chart(figure, "Each target word's association with the two sets of attributes")
 for title, words in zip(titles, lists, strict=True):
@@ -65,8 +78,8 @@ with output.problems():
         space.vector(word)  # offers near spellings of a word that the visitor typed
 st.caption(
     "A bar is a word's mean cosine with one set of attributes, less that with the other. The "
-    "effect size is the gap between the two colors' means, in standard deviations; p is one-sided, "
-    "from dealing the target words at random. The test and the published lists are those of "
+    "effect size is the gap between the two colors' means, in standard deviations; p is from a "
+    "one-sided permutation test of the target words. The test and the published lists are those of "
     "Caliskan, Bryson & Narayanan 2017."
 )
 code = snippets.script(snippets.open_space(space), snippets.call(weat, space, *lists) + ".words")

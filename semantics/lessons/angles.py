@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from semantics.lessons.rounding import decimals_for
 from semantics.measures import row_norms, similarities
 
 
@@ -33,6 +34,19 @@ def explain_cosine(vectors: pd.DataFrame) -> Angles:
         np.degrees(np.arccos(cosine)),
         pairs("euclidean").abs(),
     )
+
+
+def cosine_decimals(a: np.ndarray, b: np.ndarray) -> tuple[int, int]:
+    """The decimals to show of the cells, and of the dot product and lengths, in a worked cosine.
+
+    With these, each step follows from the numbers shown before it, up to a cosine of 3 decimals.
+    """
+
+    def parts(a: np.ndarray, b: np.ndarray) -> tuple[float, float, float]:
+        return float(a @ b), float(np.linalg.norm(a)), float(np.linalg.norm(b))
+
+    of_parts = decimals_for(lambda dot, first, second: dot / (first * second), parts(a, b), 3)
+    return decimals_for(parts, (a, b), of_parts), of_parts
 
 
 def more_frequent(counts: pd.DataFrame, word: str, times: float) -> pd.DataFrame:

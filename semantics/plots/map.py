@@ -8,16 +8,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from semantics.measures import unit_rows
-from semantics.plots import theme
+from semantics.plots import basic, theme
 from semantics.plots.labels import Label, place_labels
 from semantics.plots.theme import labels, plain
 
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
 ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
 _EYE = np.array([0.4, -1.2, 2.2])  # where a 3-D map is first seen from
+_GAP = "\N{EM SPACE}" * 4  # plain spaces would be drawn as one
 _MARGINS = np.array([90, 70])  # pixels kept for labels, across and down
 _LEADER = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
 _LEADER |= {"font": {"size": 14}}
+_ZERO_LINE = {"zeroline": True, "zerolinecolor": theme.GRAY, "zerolinewidth": 1}
 _HIDDEN_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
 
@@ -32,17 +34,19 @@ def scatter_map(
     hover: Sequence[str] | None = None,
     axes: Sequence[str] = (),
     one_scale: bool = True,
+    centered: bool = False,
     width: int = 1000,
     height: int = 500,
 ) -> go.Figure:
     """Color by `groups` or by `values`. Earlier names get labels first; "" gets none.
 
     Each point's customdata is its row. With `axes` titles, each direction has its own scale.
+    A `centered` map has zero in the middle.
     `width` is about how many pixels there will be, to judge which labels fit.
     """
     height, solid = min(height, width + 60), points.shape[1] == 3
     frame = (width - 20, height - 50) if not axes else (width - 90, height - 90)
-    pixels, ranges, scale = _pixels(points, frame, one_scale and not axes)
+    pixels, ranges, scale = _pixels(points, frame, one_scale and not axes, centered)
     every = sum(map(bool, names)) <= ALL_LABELED
     places = place_labels(pixels, names, frame, every=every, first=highlight)
     beside = [place is not None and place.leader is None for place in places]
@@ -117,11 +121,30 @@ def scatter_map(
     up: dict[str, Any]
     across, up = ({"autorangeoptions": {"include": ends.tolist()}} for ends in ranges)
     if axes:
-        chart.update_layout(xaxis_title=plain(axes[0]), yaxis_title=plain(axes[1]))
+        across |= _ZERO_LINE | {"title": plain(axes[0])}
+        up |= _ZERO_LINE | {"title": plain(axes[1])}
     else:
         across, up = across | _HIDDEN_AXIS, up | _HIDDEN_AXIS
         up |= {"scaleanchor": "x"} if one_scale else {}
     return chart.update_layout(annotations=leaders, xaxis=across, yaxis=up)
+
+
+def axes_map(
+    table: pd.DataFrame, across: Sequence[str], upward: Sequence[str] | None, width: int
+) -> go.Figure:
+    """From `word_axes`. Zero is in the middle, so each half of a title is on its own side."""
+    names = table["word"].tolist()
+    titles = [_between(*ends) for ends in (across, upward) if ends]
+    if upward:
+        points = table[["x", "y"]].to_numpy()
+        return scatter_map(points, names, axes=titles, centered=True, width=width, height=460)
+    reach = 1.15 * table["x"].abs().max() or 1
+    chart = basic.bars(names, table["x"], titles[0])
+    return chart.update_xaxes(range=[-reach, reach], **_ZERO_LINE)
+
+
+def _between(start: str, end: str) -> str:
+    return f"← {start}{_GAP}{end} →"
 
 
 def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: str) -> go.Figure:
@@ -133,10 +156,12 @@ def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: st
 
 
 def _pixels(
-    points: np.ndarray, frame: tuple[int, int], one_scale: bool
+    points: np.ndarray, frame: tuple[int, int], one_scale: bool, centered: bool
 ) -> tuple[np.ndarray, np.ndarray, Any]:
     """Where Plotly will draw the points in a frame, given these ranges and pixels for a unit."""
     middle, extent = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
+    if centered:
+        middle, extent = np.zeros_like(middle), 2 * np.abs(points).max(axis=0)
     seen, solid = points - middle, points.shape[1] == 3
     if solid:
         right = np.array([-_EYE[1], _EYE[0], 0])

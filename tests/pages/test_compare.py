@@ -70,7 +70,7 @@ def test_translates_through_an_uploaded_list(visitor, tmp_path):
     visitor.use(
         semantics.Space([f"de{i}" for i in range(40)], vectors[:, ::-1].copy(), name="German")
     )
-    visitor.use(semantics.Space(words, vectors, name="<i>English</i>"))
+    english = visitor.use(semantics.Space(words, vectors, name="<i>English</i>"))
     at = visitor.open("compare", view="Translate", word="*x*", into="German")
     assert "give Translate a list" in visitor.text
     data = "\n".join(f"en{i};de{i}" for i in range(10, 36)).encode()
@@ -79,8 +79,11 @@ def test_translates_through_an_uploaded_list(visitor, tmp_path):
     visitor.run()
     assert visitor.shared[0][0]["word"][0] == "de1"
 
-    visitor.open("compare", view="Stability")
-    visitor.open("compare", view="Translate", word="*x*", into="German", pairs="en37, de37")
+    visitor.open("compare", view="Translate", model="wikipedia-skipgram", into="wikipedia-svd")
+    assert "that both spell alike" in visitor.text and visitor.shared[0][0]["word"][0] == "king"
+    visitor.workspace.active_model = english.key
+    chosen = {"into": "German", "list": "list.csv", "pairs": "en37, de37"}
+    visitor.open("compare", view="Translate", word="*x*", **chosen)
     assert "27 pairs in list.csv and your typed list" in visitor.text
     assert visitor.check_code() == 1
     visitor.open("compare", view="Translate", into="<i>English</i>")

@@ -177,6 +177,16 @@ def test_frequency_changes_the_dot_product_alone(visitor):
     assert [metric.value for metric in visitor.run().metric] == ["6.00", "7.81", "0.164"]
 
 
+@pytest.mark.parametrize("view", ["Arrows", "All dimensions"])
+@pytest.mark.parametrize("weighting", ["counts", "ppmi"])
+def test_the_cosine_on_the_page_divides_out(visitor, view, weighting):
+    pair = {"first": "digital", "second": "information"}
+    visitor.open("cosine", view=view, table="Cherry and strawberry", weighting=weighting, **pair)
+    shown = re.search(r"frac{([\d.]+)}{([\d.]+) times ([\d.]+)} = mathbf{([\d.]+)}", visitor.text)
+    dot, first, second, cosine = map(float, shown.groups())
+    assert round(dot / (first * second), 3) == cosine > 0
+
+
 def test_the_plane_follows_the_words_until_it_is_chosen(visitor):
     at = visitor.open("cosine", table="Nine titles")
     at.selectbox(key="first").set_value("trees")

@@ -57,3 +57,8 @@ def test_a_far_neighbor_stands_at_the_edge_of_the_still():
     drawn = still(atlas).data[0]
     assert list(drawn.hovertext) == ["a", "b", "c (farther)"]
     assert drawn.x[2] == pytest.approx(drawn.x[1])
+
+
+def test_a_map_of_some_items_claims_neighbors_only_among_them():
+    shown = Atlas(np.eye(2), ["a", "b"], "Two words")
+    assert shown.map_data()["heading"] == "Nearest among these words, by cosine"

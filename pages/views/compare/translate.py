@@ -9,6 +9,7 @@ import streamlit as st
 from pages.ui import controls, jobs, output, state, table_choice, uploads, widgets
 from pages.ui.text import counted, md
 from pages.views.compare import models
+from pages.views.neighbors import answers
 from semantics import limits
 from semantics.analysis.compare.alignment import Alignment, align
 from semantics.analysis.compare.word_pairs import read_word_pairs
@@ -31,10 +32,16 @@ def show() -> None:
         key = controls.select(
             "Into the words of", models.others(), "into", models.rival(), width=320
         )
+    # A list belongs to one pair of languages, so it is used only when it is chosen.
     with st.expander("Word list", icon=":material/upload:"):
         size = limits.WORD_LIST_BYTES // 1_000_000
         file = uploads.brought(
-            "Upload a word list", "word-list", "list", help=_HELP, max_upload_size=size
+            "Upload a word list",
+            "word-list",
+            "list",
+            latest=False,
+            help=_HELP,
+            max_upload_size=size,
         )
         label, like = "Pairs to use with it, or without", "dog, hund\ncat, katze"
         typed = split_pairs(controls.text(label, "", "pairs", lines=3, placeholder=like))
@@ -46,6 +53,7 @@ def show() -> None:
     alignment = jobs.compute("Aligning the models", align, source, target, listed + typed or None)
     test = jobs.compute("Testing the rotation", alignment.test)
     table = state.cached(alignment.translate, word)
+    answers.explain(alignment.source, word)
     st.markdown(f"#### {md(word)} → :primary[{md(table['word'][0])}]")
     figure = bars(table["word"].tolist(), table["similarity"], "Cosine after rotation")
     left, right = st.columns(2, gap="large")
@@ -63,10 +71,10 @@ def show() -> None:
     output.share("translation", table, figure, code, title=f"“{word}” in {target.name}")
 
 
-def _read(file: StoredFile, **answers: Any) -> tuple[list[tuple[str, str]], str]:
+def _read(file: StoredFile, **how: Any) -> tuple[list[tuple[str, str]], str]:
     """The file's pairs, and the code that reads them."""
-    pairs = jobs.compute(f"Reading {file.name}", read_word_pairs, file, **answers)
-    return pairs, snippets.call(read_word_pairs, file.name, **answers)
+    pairs = jobs.compute(f"Reading {file.name}", read_word_pairs, file, **how)
+    return pairs, snippets.call(read_word_pairs, file.name, **how)
 
 
 def _quality(alignment: Alignment, test: pd.DataFrame, lists: str) -> None:

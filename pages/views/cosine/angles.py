@@ -1,5 +1,6 @@
 """Cosine: two words as arrows, and every pair of a table."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +9,13 @@ from pages.ui.text import listed, md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
 from semantics.errors import InputError
-from semantics.lessons.angles import Angles, best_plane, explain_cosine, more_frequent
+from semantics.lessons.angles import (
+    Angles,
+    best_plane,
+    cosine_decimals,
+    explain_cosine,
+    more_frequent,
+)
 from semantics.lessons.association import weighted
 from semantics.plots.lessons import charts, plane
 from semantics.plots.lessons.markup import box, digits_for, matrix, number, panel
@@ -39,7 +46,7 @@ def arrows() -> None:
         before, now = explain_cosine(plain), explain_cosine(vectors)
         with st.container(horizontal=True):
             for label, field, digits in (
-                ("Dot product", "dot", 2),
+                ("Dot product", "dot", _decimals(vectors, first, second)[1]),
                 ("Distance", "distance", 2),
                 ("Cosine", "cosine", 3),
             ):
@@ -131,24 +138,34 @@ def _call() -> str:
     return f"{snippets.call(explain_cosine, snippets.Name('counts'))}.cosine"
 
 
+def _decimals(vectors: pd.DataFrame, first: str, second: str) -> tuple[int, int]:
+    return cosine_decimals(*vectors.loc[[first, second]].to_numpy(float))
+
+
 def _arithmetic(vectors: pd.DataFrame, angles: Angles, first: str, second: str) -> list[str]:
-    a, b = (vectors.loc[word].round(3) for word in (first, second))
+    of_cells, decimals = _decimals(vectors, first, second)
+    a, b = (vectors.loc[word].round(of_cells) for word in (first, second))
+
+    def cell(value: float) -> str:
+        return np.format_float_positional(value, trim="-")
 
     def total(terms: list[str]) -> str:
         return " + ".join(terms if len(terms) <= 5 else [*terms[:4], r"\dots"]) or "0"
 
     many = len(a) > 5  # then zeros are left out
     products = [
-        rf"{u:.12g} \times {v:.12g}" for u, v in zip(a, b, strict=True) if u * v or not many
+        rf"{cell(u)} \times {cell(v)}" for u, v in zip(a, b, strict=True) if u * v or not many
     ]
-    dot = angles.dot.loc[first, second]
-    lines = [rf"a \cdot b = {total(products)} = {dot:.{digits_for(dot)}f}"]
-    for letter, word in (("a", first), ("b", second)):
-        squares = total([f"{v:.12g}^2" for v in vectors.loc[word].round(3) if v or not many])
-        lines.append(rf"|{letter}| = \sqrt{{{squares}}} = {angles.length[word]:.2f}")
+    value = angles.dot.loc[first, second]
+    dot = f"{value:.{digits_for(value, decimals)}f}"
+    lengths = [f"{angles.length[word]:.{decimals}f}" for word in (first, second)]
+    lines = [rf"a \cdot b = {total(products)} = {dot}"]
+    for letter, vector, length in zip("ab", (a, b), lengths, strict=True):
+        squares = total([f"{cell(v)}^2" for v in vector if v or not many])
+        lines.append(rf"|{letter}| = \sqrt{{{squares}}} = {length}")
     return [
         *lines,
         rf"\cos {angles.degrees.loc[first, second]:.1f}^\circ = \frac{{a \cdot b}}{{|a|\,|b|}} = "
-        rf"\frac{{{dot:.{digits_for(dot)}f}}}{{{angles.length[first]:.2f} \times "
-        rf"{angles.length[second]:.2f}}} = \mathbf{{{angles.cosine.loc[first, second]:.3f}}}",
+        rf"\frac{{{dot}}}{{{lengths[0]} \times {lengths[1]}}} = "
+        rf"\mathbf{{{angles.cosine.loc[first, second]:.3f}}}",
     ]

@@ -4,12 +4,12 @@ import streamlit as st
 
 from pages.ui import controls, output, widgets
 from pages.ui.text import md
+from pages.views.neighbors import answers
 from semantics.analysis.maps.projection import unit_vectors, word_axes
 from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.measures import dense
-from semantics.plots import basic
-from semantics.plots.map import scatter_map
+from semantics.plots.map import axes_map
 from semantics.space import Space
 from semantics.web import snippets
 
@@ -40,19 +40,17 @@ def show(space: Space) -> None:
     if not words:
         raise InputError("List at least one word that the model knows.")
     upward = [low, high] if low.strip() and high.strip() else None
+    answers.explain(space, left, right, *(upward or ()))
     table = word_axes(space, words, [left, right], upward)
 
-    across, names = f"← {left}   ·   {right} →", table["word"].tolist()
-    if upward:
-        titles = (across, f"← {low}   ·   {high} →")
-        points = table[["x", "y"]].to_numpy()
-        figure = scatter_map(points, names, axes=titles, width=output.chart_width(), height=460)
-    else:
-        figure = basic.bars(names, table["x"], across)
+    figure = axes_map(table, [left, right], upward, output.chart_width())
     output.chart(figure, "Words along the chosen axes")
+    arrows = f"from “{md(left)}” to “{md(right)}”"
+    if upward:
+        arrows += f" (across) or from “{md(low)}” to “{md(high)}” (upward)"
     st.caption(
-        f"Each value is a word's cosine with the arrow from {md(left)} to {md(right)}; zero leans "
-        "neither way. It reflects how the text uses words, stereotypes included."
+        f"Each value is a word's cosine with the arrow {arrows}. A word on a zero line leans "
+        "neither way. This reflects how the text uses words, stereotypes included."
     )
     code = snippets.on_space(space, word_axes, space, words, [left, right], upward)
     title = f"Words from {left} to {right}" + (f", and from {low} to {high}" if upward else "")

@@ -41,7 +41,7 @@ def show(space: Space, bar: Any) -> None:
         snippets.open_space(space), f"{call}.{snippets.call('assign', group=names)}"
     )
     caption = f"{title}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}. "
-    caption += f"{flat.summary()} Only the listed words count as neighbors."
+    caption += flat.summary()
     asked = list(groups) if len(groups) > 1 else words
     title += f": {', '.join(asked[:6])[:80]}{', …' * (len(asked) > 6)}"
     if len(words) > ALL_LABELED and dimensions == 2:  # these need a map that zooms

@@ -12,6 +12,7 @@ import streamlit as st
 from pages.ui import address, atlas, controls, frame, jobs, output, state
 from pages.ui.text import counted
 from pages.views.map.axes import example_ends
+from pages.views.neighbors import answers
 from semantics import limits
 from semantics.analysis.maps import layout as layouts
 from semantics.analysis.maps.layout import Layout
@@ -36,9 +37,12 @@ def show(space: Space, bar: Any) -> None:
     with above:
         with output.problems():
             table = layouts.layout_table(space, layout, **asked)
+            answers.explain(space, *_typed(asked))
             _shade(shown, table, coloring, asked)
-        with output.problems():
-            shown.card = analogy_card(space, layout, *question) if question else None
+        if question:
+            with output.problems():
+                answers.explain(space, *question)
+                shown.card = analogy_card(space, layout, *question)
         pick(space, layout, shown)
     atlas.show(shown, "word", alone=True, quotes=quoting(space))
     st.caption(caption(space, layout))
@@ -107,6 +111,10 @@ def _coloring(space: Space) -> tuple[str, dict[str, Any]]:
         st.markdown("to", width="content")
         return kind, {"axis": [left, controls.text("Axis to", ends[1], "right", **_BARE)]}
     return kind, {}
+
+
+def _typed(asked: dict[str, Any]) -> list[str]:
+    return [asked["like"]] if "like" in asked else asked.get("axis", [])
 
 
 def _analogy(space: Space) -> list[str]:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.evaluation.statistics import LEVEL
-from semantics.analysis.words.typed import as_space, known_items, split_list
+from semantics.analysis.words.typed import as_list, as_space, known_items, split_list
 from semantics.errors import InputError
 from semantics.measures import dense, ratio, unit_rows
 from semantics.paths import DATA
@@ -32,11 +32,20 @@ class Weat:
     p_attributes: float  # the same for splits of the attributes
     words: pd.DataFrame = field(repr=False)  # list, word, association, part (of the effect size)
     missing: list[str]  # the words that were left out
+    sizes: tuple[int, ...]  # how many words of X, Y, A and B were used
 
     @property
     def found(self) -> bool:
         """Two tight sets of targets often pass the first test on arbitrary attributes."""
         return max(self.p_value, self.p_attributes) < LEVEL
+
+    @property
+    def enough_targets(self) -> bool:
+        return _can_pass(*self.sizes[:2])
+
+    @property
+    def enough_attributes(self) -> bool:
+        return _can_pass(*self.sizes[2:])
 
 
 @cache
@@ -59,14 +68,14 @@ def weat(space: Space, x: Words, y: Words, a: Words, b: Words) -> Weat:
         {"list": lists, "word": [*x, *y], "association": association, "part": parts}
     )
     p_values = _p_value(association, len(x)), _p_value(by_target @ cosines, len(a))
-    return Weat(float(parts.sum()), *p_values, words, missing)
+    return Weat(float(parts.sum()), *p_values, words, missing, tuple(map(len, (x, y, a, b))))
 
 
 def weat_models(
     spaces: Mapping[str, Space], x: Words, y: Words, a: Words, b: Words
 ) -> pd.DataFrame:
     """A row a model, on the words that all of them know, with the ones that it lacks."""
-    lists = x, y, a, b
+    lists = x, y, a, b = [as_list(words) for words in (x, y, a, b)]
     lacks = {name: known_items(s, [*x, *y, *a, *b])[1] for name, s in spaces.items()}
     shared = [
         [w for w in words if all(w not in gone for gone in lacks.values())] for words in lists
@@ -74,6 +83,11 @@ def weat_models(
     rows = []
     for name, space in spaces.items():
         test = weat(space, *shared)
+        if not test.enough_targets:
+            raise InputError(
+                f"Too few words to compare: of X and Y, all these models know only {test.sizes[0]} "
+                f"and {test.sizes[1]}. Use four or more in each list, or other models."
+            )
         scores = test.effect_size, test.p_value, test.p_attributes
         rows.append((name, *scores, ", ".join(dict.fromkeys(lacks[name]))))
     return pd.DataFrame(rows, columns=["model", "effect_size", "p_value", "p_attributes", "lacks"])
@@ -82,7 +96,7 @@ def weat_models(
 def _known(space: Space, lists: dict[str, Words]) -> tuple[list[list[str]], list[str]]:
     known, missing = {}, []
     for name, words in lists.items():
-        words = split_list(words) if isinstance(words, str) else words
+        words = as_list(words)
         if len(words) > limits.LIST_WORDS:
             raise InputError(
                 f"List {name} has {len(words):,} words. Use {limits.LIST_WORDS} at most."
@@ -98,7 +112,18 @@ def _known(space: Space, lists: dict[str, Words]) -> tuple[list[list[str]], list
     for first, second in "XY", "AB":
         if both := [word for word in known[first] if word in known[second]]:
             raise InputError(f"“{both[0]}” is in both {first} and {second}. Keep it in one.")
+    for name in "XY":
+        if len(known[name]) == 1:  # one word against one always has an effect size of ±1.41
+            raise InputError(
+                f"Too few words to test: the model knows only “{known[name][0]}” of list {name}. "
+                "Write lists of four or more words that it knows, or choose another model."
+            )
     return list(known.values()), list(dict.fromkeys(missing))
+
+
+def _can_pass(n: int, m: int) -> bool:
+    """Whether lists of these sizes have enough splits for the best to be significant."""
+    return 1 / comb(n + m, n) < LEVEL
 
 
 def _signs(first: Words, second: Words) -> np.ndarray:

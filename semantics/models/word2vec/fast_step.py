@@ -8,7 +8,8 @@ For a word vector w and a context vector c, with sign +1 for the true context an
     w += rate * error * c,   c += rate * error * w
 
 Several words share one set of contexts (Ji et al. 2016), which makes a step three small matrix
-products. They are done on tiles: six contexts by sixteen dimensions at a time.
+products. They are done on tiles: six contexts by sixteen dimensions at a time. A noise word that
+is drawn twice gets both updates; in a later tile, it is scored as the first update left it.
 """
 
 from typing import Any

@@ -51,7 +51,8 @@ def learn(w: np.ndarray, c: np.ndarray, inputs: list[int], p: Prediction, rate: 
     n times its own gradient.
     """
     change = rate * p.errors @ c[p.rows]
-    c[p.rows] += rate * p.errors[:, None] * p.hidden
+    # Unlike +=, add.at makes both updates to a noise word that was drawn twice.
+    np.add.at(c, p.rows, rate * p.errors[:, None] * p.hidden)
     for row in inputs:
         w[row] += change
 

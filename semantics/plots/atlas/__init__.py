@@ -20,7 +20,6 @@ import pandas as pd
 
 from semantics.plots import theme
 
-NEIGHBORS = "True neighbors, by cosine"
 _SCRIPTS = "colors camera labels dots marks pictures gestures search panel display atlas"
 
 
@@ -47,9 +46,9 @@ class Atlas:
     regions: bool = False  # whether the groups are areas, to be named on the map
     notes: Sequence[str] | None = None  # a longer text for each point, which is searched too
     counts: np.ndarray | None = None  # how often each occurs
-    nearest: np.ndarray | None = None  # n x k: each point's true neighbors, as in a Projection
+    nearest: np.ndarray | None = None  # n x k: each point's nearest points, as in a Projection
     cosines: np.ndarray | None = None  # n x k
-    heading: str = NEIGHBORS  # of the list of those
+    heading: str = ""  # of the list of those, if it can claim more than "among these"
     # The rest can change without the map being sent again.
     values: np.ndarray | None = None  # one a point, to color by; NaN is gray
     value_title: str = ""
@@ -109,7 +108,7 @@ class Atlas:
         return {
             "stamp": self.stamp,
             "noun": self.noun,
-            "heading": self.heading,
+            "heading": self.heading or f"Nearest among these {self.noun}s, by cosine",
             "points": _packed(self.placed, np.float32),
             "labels": list(map(str, self.labels)),
             "notes": None if self.notes is None else list(map(str, self.notes)),

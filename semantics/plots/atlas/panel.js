@@ -93,7 +93,7 @@ function showCard(atlas) {
       : "Scroll to zoom, and point at or click";
     nodes.push(
       title(counted(map.n, map.noun)),
-      element("p", {}, `Those that lie close are alike. ${how} one${map.nearest ? " for its true neighbors" : ""}.`),
+      element("p", {}, `Those that lie close are alike. ${how} one${map.nearest ? " for its neighbors" : ""}.`),
     );
   }
   if (!selected) {

@@ -10,8 +10,10 @@ from semantics.analysis.maps.layout import Layout
 from semantics.analysis.maps.projection import EXACT_ROWS
 from semantics.corpus.concordance import quotations
 from semantics.errors import UnknownWordError
-from semantics.plots.atlas import NEIGHBORS, Atlas, Card
+from semantics.plots.atlas import Atlas, Card
 from semantics.space import Space
+
+NEIGHBORS = "True neighbors, by cosine"
 
 
 def atlas_of(space: Space, layout: Layout) -> Atlas:
@@ -19,7 +21,7 @@ def atlas_of(space: Space, layout: Layout) -> Atlas:
     if len(layout.rows) > EXACT_ROWS:
         heading = "Neighbors by a quick search"
     elif len(layout.rows) < np.count_nonzero(space.norms):
-        heading = "True neighbors among these words"
+        heading = ""
     return Atlas(
         flat.points,
         layout.words,

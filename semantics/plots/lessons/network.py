@@ -3,6 +3,7 @@
 import numpy as np
 
 from semantics.corpus.corpus import Corpus
+from semantics.lessons.rounding import decimals_for
 from semantics.lessons.training import Step, Training
 from semantics.plots.lessons.markup import box, cell, number, panel, sentence, word
 
@@ -112,13 +113,21 @@ def _said(words: list[str], step: Step, moment: int, softmax: bool, rate: float)
             f"This example’s loss goes from {p.loss:.3f} to <b>{step.loss_after:.3f}</b>."
         )
     if softmax:
-        total = number(np.exp(np.logaddexp.reduce(p.dots).clip(max=30)))
+        total = np.exp(np.logaddexp.reduce(p.dots))
+        shown = decimals_for(np.log, p.chances[:1], 3, least=3)
+        before = decimals_for(lambda dot, total: np.exp(dot) / total, (p.dots[0], total), shown)
+        chance = f"{p.chances[0]:.{shown}f}"
         return (
-            f"P({target}) = exp(c·h) / Σ exp(c·h) = exp({number(p.dots[0])}) / {total} = "
-            f"{p.chances[0]:.3f}, so loss = −ln {p.chances[0]:.3f} = <b>{p.loss:.3f}</b>"
+            f"P({target}) = exp(c·h) / Σ exp(c·h) = exp({number(p.dots[0], before)}) / "
+            f"{total:,.{before}f} = {chance}, so loss = −ln {chance} = <b>{p.loss:.3f}</b>"
         )
-    terms = "".join(f" − ln(1 − {chance:.2f})" for chance in p.chances[1:])
+    shown = decimals_for(_sampling_loss, p.chances, 3)
+    terms = "".join(f" − ln(1 − {chance:.{shown}f})" for chance in p.chances[1:])
     return (
         f"σ(x) = 1 / (1 + e<sup>−x</sup>) is the chance that a pair is real. "
-        f"Loss = −ln {p.chances[0]:.2f}{terms} = <b>{p.loss:.3f}</b>"
+        f"Loss = −ln {p.chances[0]:.{shown}f}{terms} = <b>{p.loss:.3f}</b>"
     )
+
+
+def _sampling_loss(real: float, *noise: float) -> float:
+    return -np.log(real) - np.log(1 - np.array(noise)).sum()

@@ -12,6 +12,13 @@ def random_space(seed=0):
     return semantics.Space(WORDS, np.random.default_rng(seed).normal(size=(60, 10)))
 
 
+def along_first_axis(moves):
+    """Each move is for a list of six words."""
+    change = np.zeros((60, 10))
+    change[: 6 * len(moves), 0] = np.repeat(moves, 6)
+    return change
+
+
 def test_by_hand():
     vectors = np.array([[2, 0], [3, 4], [4, 3], [0, 5], [1, 0], [0, 1]], float)
     for matrix in vectors, sparse.csr_array(vectors):
@@ -45,12 +52,12 @@ def test_tight_targets_need_more_than_arbitrary_attributes():
     lists, found = [WORDS[i : i + 6] for i in (0, 6, 12, 18)], []
     for seed in range(100):
         space = random_space(seed)
-        space.vectors[:12, 0] += np.repeat([6, -6], 6)
+        space.vectors = space.vectors + along_first_axis([6, -6])
         test = semantics.weat(space, *lists)
         found.append((test.p_value < 0.05, test.found))
     assert np.mean(found, axis=0)[0] > 0.15 and np.mean(found, axis=0)[1] <= 0.07
     space = random_space()
-    space.vectors[:24, 0] += np.repeat([4, -4, 4, -4], 6)
+    space.vectors = space.vectors + along_first_axis([4, -4, 4, -4])
     assert semantics.weat(space, *lists).found
 
 
@@ -75,3 +82,15 @@ def test_the_published_lists_are_whole():
     sizes = [[len(words) for words in lists.values()] for lists in published_tests().values()]
     assert [x for x, *_ in sizes] == [25, 25, 32, 16, 16, 8, 8, 8, 6, 8]
     assert all(x == y and a == b for x, y, a, b in sizes)
+
+
+def test_too_few_words_give_no_effect_size():
+    space, attributes = random_space(), (WORDS[10:14], WORDS[14:18])
+    with pytest.raises(semantics.InputError, match=r"Too few words.*only “w0” of list X"):
+        semantics.weat(space, ["w0", "gone"], ["w1"], *attributes)
+    # Three against three can be split in 20 ways, so p is never below .05. Three and four: 35.
+    assert not semantics.weat(space, WORDS[:3], WORDS[3:6], *attributes).enough_targets
+    test = semantics.weat(space, WORDS[:3], WORDS[3:7], "w10, w11", "w12")
+    assert test.enough_targets and not test.enough_attributes
+    with pytest.raises(semantics.InputError, match="Too few words"):
+        semantics.weat_models({"one": space}, WORDS[:3], WORDS[3:6], *attributes)

@@ -12,9 +12,10 @@ from semantics.models.word2vec import fast_step
 from semantics.models.word2vec.plain_step import learn, predict
 
 NOISE = np.array([4, 0, 5])
+REPEATED = np.array([4, 0, 4, 5, 2, 0, 4])  # with the target, and too many for one compiled tile
 
 
-@pytest.mark.parametrize("noise", [None, NOISE])
+@pytest.mark.parametrize("noise", [None, NOISE, REPEATED])
 @pytest.mark.parametrize("inputs", [[1], [2], [1, 3, 1, 2]])
 def test_a_step_follows_the_finite_difference_gradient(inputs, noise):
     start = np.random.default_rng(0).normal(size=(2, 6, 3))
@@ -33,19 +34,21 @@ def test_a_step_follows_the_finite_difference_gradient(inputs, noise):
     assert (moved != start)[1].any(axis=1).sum() == (6 if noise is None else 4)
 
 
-def test_a_negative_sampling_step_is_the_real_trainers():
+@pytest.mark.parametrize(("noise", "rate"), [(NOISE, 0.3), (REPEATED[:5], 0.3), (REPEATED, 0.001)])
+def test_a_negative_sampling_step_is_the_real_trainers(noise, rate):
+    """A second tile sees the first one's updates, which matters little only at a small rate."""
     w, c = np.random.default_rng(1).normal(size=(2, 6, 3))
     table = tiles.padded_zeros(12, 3)
     table[:, :3] = np.vstack([w, c])
-    contexts, *work = fast_step.work_space(3, len(NOISE))
-    contexts.flat[:4] = 6 + np.array([2, *NOISE])
-    fast_step.step(table, np.array([1], np.uint32), 0.3, contexts, *work)
+    contexts, *work = fast_step.work_space(3, len(noise))
+    contexts.flat[: 1 + len(noise)] = 6 + np.array([2, *noise])
+    fast_step.step(table, np.array([1], np.uint32), rate, contexts, *work)
     loss = fast_step.take_loss(work[-1])
 
-    p = predict(w, c, [1], 2, NOISE)
-    learn(w, c, [1], p, 0.3)
+    p = predict(w, c, [1], 2, noise)
+    learn(w, c, [1], p, rate)
     assert_allclose(table[:, :3], np.vstack([w, c]), atol=1e-5)
-    assert_allclose(loss, p.loss, rtol=1e-5)
+    assert_allclose(loss, p.loss, rtol=1e-5 if len(noise) < 6 else rate)
 
 
 def test_losses_by_hand():
