@@ -22,7 +22,7 @@ _CARDS = 24
 def scatter(chosen: Chosen) -> None:
     vectors = choose.vectors(chosen)
     with chosen.row:
-        options = [*choose.columns(chosen.corpus), "(nothing)"]
+        options = [*state.cached(choose.columns, chosen.corpus), "(nothing)"]
         usual = next(iter(state.cached(group_columns, chosen.corpus)), options[-1])
         color = controls.select("Color by", options, "color", usual, width=140)
         method = controls.choice("Projection", {"tsne": "t-SNE", "pca": "PCA"}, "projection")

@@ -9,7 +9,7 @@ from pages.ui import address, controls, downloads, jobs, output, state
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import Chosen
-from semantics.analysis.documents.overlap import RUN, sharing_documents
+from semantics.analysis.documents.overlap import PASSAGE, sharing_documents
 from semantics.analysis.documents.search import (
     REREAD,
     UNITS,
@@ -83,7 +83,8 @@ def search(chosen: Chosen) -> None:
                     _text(mark_words(corpus, passage, same.split(), alike.split()))
                     st.caption(f"{md(document[:80])} · score {score:.2f}")
     with st.expander("Which words stand in for which"):
-        output.table(index.stand_ins(state.cached(match_words, corpus, question, space)))
+        matches = jobs.compute("Searching", match_words, corpus, question, space)
+        output.table(index.stand_ins(matches))
     last = snippets.call(search_passages, corpus, question, space, unit=unit, sentence=sentence)
     code, title = chosen.script(snippets.open_space(space), last), f"Search for “{question[:80]}”"
     output.share("search", next(iter(tables.values())), None, code, title=title)
@@ -100,9 +101,15 @@ def shared(chosen: Chosen) -> None:
     _pairs(chosen, pairs)
     found = jobs.compute("Finding shared passages", find_shared, corpus, first, second, space)
     table, names = found.table, corpus.metadata["name"].iloc[[first, second]].astype(str).tolist()
+    if found.common:
+        st.caption(
+            "Text that most documents have, such as a prompt, is left out: "
+            f"{counted(found.common, 'sentence')} in these two."
+        )
     if table.empty:
         both = " and ".join(map(choose.bold, names))
-        st.markdown(f"{both} share no passage of about seven words or more.")
+        other = "other " if found.common else ""
+        st.markdown(f"{both} share no {other}passage of about seven words or more.")
     else:
         some = f"; these are the best {_SHOWN}, and the table has all" * (len(table) > _SHOWN)
         rule = f"Similar means a cosine of {found.cosine:.2f} or more in the active model."
@@ -123,21 +130,27 @@ def shared(chosen: Chosen) -> None:
 
 def _pairs(chosen: Chosen, pairs: pd.DataFrame) -> None:
     if pairs.empty:
-        st.markdown(f"No two documents have the same {RUN} words in a row.")
+        st.markdown(
+            f"No two documents share a passage with {PASSAGE} or more identical words, apart from "
+            "any text that most of the documents have."
+        )
         return
-    st.markdown(f"These pairs share the most different runs of {RUN} words:")
+    st.markdown(
+        "These pairs share passages, with the number of identical words in gray. Pairs whose "
+        "shared text is long and is in few other documents come first."
+    )
     with st.container(horizontal=True, gap="xsmall"):
-        for i, a, b, runs, *positions in pairs.head(_PAIRS).itertuples():
+        for i, a, b, words, _, *positions in pairs.head(_PAIRS).itertuples():
             first, second = (choose.in_link(chosen, position) for position in positions)
             st.button(
-                f"{md(a[:25])} and {md(b[:25])} :gray[{runs:,}]",
+                f"{md(a[:25])} and {md(b[:25])} :gray[{words:,}]",
                 f"pair-{i}",
                 on_click=address.change,
                 kwargs={"first": first, "second": second},
             )
         if len(pairs) > _PAIRS:
             with st.popover(f"The first {min(len(pairs), 1_000):,} pairs"):
-                output.table(pairs.iloc[:1_000, :3])
+                output.table(pairs.iloc[:1_000, :4])
 
 
 def _text(marked: Marked) -> None:

@@ -3,6 +3,7 @@
 Both are cut into short, overlapping windows. Windows with the same phrases or with like words are
 seeds. Each seed is aligned word by word and grown for as long as the match goes on. Similar
 words earn part of what identical ones do. A paraphrase in another word order is missed.
+Sentences that most documents of the corpus have are left out.
 """
 
 from typing import NamedTuple
@@ -12,6 +13,7 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.documents import vectors
+from semantics.analysis.documents.overlap import common_text
 from semantics.analysis.documents.search import plain_words
 from semantics.analysis.documents.seeds import STEP, find_seeds
 from semantics.analysis.documents.smith_waterman import align
@@ -25,6 +27,7 @@ from semantics.space import Space
 SAME, SIMILAR = "same", "similar"
 _REACH = 300  # words on each side of a seed; a longer match comes in parts
 _CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
+_COMMON = 0.8  # of a sentence's words: if so many are common text, it is left out
 _COLUMNS = ["first", "second", "score", "identical", "similar"]
 Marked = list[tuple[str, str]]  # pieces of text, each with SAME, SIMILAR or ""
 
@@ -33,6 +36,7 @@ class Shared(NamedTuple):
     table: pd.DataFrame
     marked: list[list[Marked]]  # the two sides of each row
     cosine: float  # from which words count as similar
+    common: int  # sentences of the two that were left out, since most documents have them
 
 
 class _Text(NamedTuple):
@@ -40,6 +44,7 @@ class _Text(NamedTuple):
     places: np.ndarray  # which of them are words
     ids: np.ndarray
     free: np.ndarray  # the words that are in no passage yet
+    common: int  # sentences that were left out
 
 
 def shared_passages(
@@ -72,7 +77,9 @@ def find_shared(
     numbers = [vectors.find_document(names, document) for document in (first, second)]
     if numbers[0] == numbers[1]:
         raise InputError("Choose two different documents.")
-    a, b = (_read(corpus, number, index, part(progress, 0, 0.1)) for number in numbers)
+    starts = corpus.sentence_starts
+    common = np.add.reduceat(common_text(corpus), starts[:-1]) >= _COMMON * np.diff(starts)
+    a, b = (_read(corpus, number, common, index, part(progress, 0, 0.1)) for number in numbers)
     plain = plain_words(corpus)
     content = np.array([word not in plain for word in index], bool)
     unit, cosine = _word_vectors(list(index), content, space, part(progress, 0.1, 0.2))
@@ -113,7 +120,7 @@ def find_shared(
         marked.append([_marked(a, pairs[:, 0], marks), _marked(b, pairs[:, 1], marks)])
         texts = ["".join(piece for piece, _ in side) for side in marked[-1]]
         rows.append((*texts, round(total, 1), marks.count(SAME), marks.count(SIMILAR)))
-    return Shared(pd.DataFrame(rows, columns=_COLUMNS), marked, cosine)
+    return Shared(pd.DataFrame(rows, columns=_COLUMNS), marked, cosine, a.common + b.common)
 
 
 def mark_words(corpus: Corpus, text: str, same: list[str], similar: list[str]) -> Marked:
@@ -124,7 +131,9 @@ def mark_words(corpus: Corpus, text: str, same: list[str], similar: list[str]) -
     return [(piece, marks.get(word, "")) for piece, word in zip(pieces, read, strict=True)]
 
 
-def _read(corpus: Corpus, number: int, index: dict[str, int], progress: Progress) -> _Text:
+def _read(
+    corpus: Corpus, number: int, common: np.ndarray, index: dict[str, int], progress: Progress
+) -> _Text:
     """From the text as written, since the corpus's options may have dropped or joined words."""
     start, end = corpus.document_token_starts[number : number + 2]
     if end - start > limits.SHARED_WORDS:
@@ -133,12 +142,17 @@ def _read(corpus: Corpus, number: int, index: dict[str, int], progress: Progress
             "finding shared passages. Compare smaller documents."
         )
     progress(0, "Reading")
-    pieces = tokens.segments(corpus.text(number), corpus.options)
+    own = slice(*corpus.document_starts[number : number + 2])
+    sentences = zip(corpus.sentences[own].to_pylist(), common[own], strict=True)
+    text = " ".join("[…]" if left_out else sentence for sentence, left_out in sentences)
+    pieces = tokens.segments(text, corpus.options)
     progress(0.5, "Reading")
     words = {piece: piece.strip("_").lower() for piece in set(pieces) if tokens.is_word(piece)}
     places = [place for place, piece in enumerate(pieces) if piece in words]
     ids = np.array([index.setdefault(words[pieces[p]], len(index)) for p in places], np.int32)
-    return _Text(pieces, np.array(places, int), ids, np.ones(len(ids), bool))
+    return _Text(
+        pieces, np.array(places, int), ids, np.ones(len(ids), bool), int(common[own].sum())
+    )
 
 
 def _word_vectors(

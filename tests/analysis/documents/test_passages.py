@@ -56,7 +56,7 @@ def test_a_planted_paraphrase_is_the_only_find(space):
         f"{noise(1, 900)} {first} {noise(2, 500)}",
         f"{noise(3, 203)} {second} {noise(4, 700)}",
     ]
-    table, marked, _ = find_shared(Corpus.from_texts(texts), 0, "document 2", space)
+    table, marked, *_ = find_shared(Corpus.from_texts(texts), 0, "document 2", space)
     assert table.drop(columns="score").to_numpy().tolist() == [[first, second, 11, 2]]
     marked = marked[0][1]
     assert [text for text, mark in marked if mark == "similar"] == ["fast", "hound"]
@@ -79,8 +79,43 @@ def test_the_documents_that_share_text_are_found_unasked():
     halves = short.split()  # a run across two documents is none
     texts += ["", " ".join(halves[:4]), " ".join(halves[4:])]
     table = semantics.sharing_documents(Corpus.from_texts(texts))
-    assert table.iloc[:, 2:].to_numpy().tolist() == [[14, 3, 17], [2, 5, 29]]
+    score = 4 / 2 + 3 + 1 / 2  # three documents have the first run, and three the last
+    assert table.iloc[:, 2:].to_numpy().tolist() == [[20, 20, 3, 17], [8, score, 5, 29]]
     assert semantics.sharing_documents(Corpus.from_texts(["a b c", "a b"])).empty
+
+
+def essays(prompts):
+    return [f"{prompts[i % len(prompts)]}. Only{i} {noise(i, 300)}." for i in range(16)]
+
+
+def test_a_prompt_that_all_essays_have_is_not_shared_text():
+    texts, paragraph = essays([noise(50, 150)]), noise(51, 40)
+    assert semantics.sharing_documents(Corpus.from_texts(texts)).empty
+    for i in 2, 14:
+        texts[i] += f" End{i} {paragraph}"
+    corpus = Corpus.from_texts(texts)
+    assert semantics.sharing_documents(corpus).iloc[:, 2:].to_numpy().tolist() == [[40, 40, 2, 14]]
+    found = find_shared(corpus, 2, 14)
+    assert found.table["first"].tolist() == [paragraph] and found.common == 2
+    assert semantics.shared_passages(corpus, 0, 1).empty
+
+
+def test_a_prompt_that_half_of_the_essays_have_counts_less_than_a_copied_paragraph():
+    texts = essays([noise(50, 140), noise(52, 140)])
+    for i in 2, 13:
+        texts[i] += f" End{i} {noise(51, 40)}"
+    table = semantics.sharing_documents(Corpus.from_texts(texts))
+    assert table.iloc[:2, 2:].to_numpy().tolist() == [[40, 40, 2, 13], [140, 20, 0, 2]]
+
+
+@pytest.mark.parametrize("change", ["other", "", "two others"])
+def test_a_copy_with_every_fifth_word_changed_is_listed(change):
+    texts, words = essays([noise(50, 150)]), noise(51, 100).split()
+    texts[4] += f" End4 {' '.join(words)}"
+    words[4::5] = [change] * 20
+    texts[9] += f" End9 {' '.join(words)}"
+    table = semantics.sharing_documents(Corpus.from_texts(texts))
+    assert table.iloc[:, 2:].to_numpy().tolist() == [[80, 80, 4, 9]]
 
 
 def test_a_long_copy_is_covered_once():
