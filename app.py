@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.ui import address, controls, foot, frame, internals, jobs, output, state, worksheet
+from pages.ui.downloads import address_in
 from semantics.web import turns, warm
 from semantics.web.server import middleware
 
@@ -80,6 +81,6 @@ def _shell() -> None:
 app = st.App(
     main,
     routes=[foot.plotly_route()],
-    middleware=middleware(internals.drop_uploads_over),
+    middleware=middleware(internals.drop_uploads_over, address_in),
     on_script_error=output.apologize,
 )

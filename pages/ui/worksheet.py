@@ -1,43 +1,84 @@
 """The worksheet's current question, beside whatever view is open."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from pages.ui import controls, state
+from pages.ui import controls, frame, output, state
 from pages.ui.text import md
+from semantics.errors import InputError
 from semantics.web.report.outline import Item, Report
+
+
+@dataclass
+class _Box:
+    """What this tab knows of one of the report's text boxes."""
+
+    about: Item | str  # see Report.write
+    before: str  # the saved text from which the visitor began typing
+    unsaved: str | None = None
+    problem: str = ""
 
 
 def beside(page: str) -> Any:
     """Draw the question, if one is being asked, and return the place that is left for the page."""
-    report = Report.open(state.workspace().files)
+    report = Report(state.workspace().files)
+    # The page works even if the report cannot be read.
+    with frame.current().notices, output.problems():
+        _save_again()
+        report = Report.open(report.store)
     if page == "report" or not (item := report.find(report.asking)):
         return st.container()
     left, right = st.columns([5, 2], gap="medium")
-    with right.container(border=True, key="worksheet"):
+    with right.container(border=True, key="worksheet"), output.problems():
         _question(report, item)
     return left
 
 
 def note(item: Item) -> None:
-    """The box for an answer or a note, which is saved as soon as it is left."""
-    bound = controls.bind(f"note-{item.id}", item.note, saver("note", item.id))
+    """The box for an answer or a note."""
     label = "Your answer" if item.question else "Your note"
-    st.text_area(label, item.note, height="content", **bound)
+    st.text_area(label, height="content", **bind(f"note-{item.id}", item, item.note))
 
 
-def saver(name: str, id: str | None = None) -> Callable[[str], None]:
-    """A callback that saves a field of the report, or of one of its items."""
+def bind(key: str, about: Item | str, saved: str) -> dict[str, Any]:
+    """The keywords of a text box that is saved as soon as it is left.
 
-    def save(text: str) -> None:
-        report = Report.open(state.workspace().files)
-        if target := report.find(id) if id else report:
-            setattr(target, name, text)
-            report.save()
+    If saving fails, the box keeps what was typed, and every later run tries again.
+    """
+    box = _boxes().setdefault(key, _Box(about, saved))
+    if box.unsaved is None:
+        box.before = saved
 
-    return save
+    def changed(text: str) -> None:
+        box.unsaved = text
+        _save(box)
+
+    value = saved if box.unsaved is None else box.unsaved
+    return {"value": value} | controls.bind(key, value, changed)
+
+
+def _boxes() -> dict[str, _Box]:
+    return st.session_state.setdefault("_report_boxes", {})
+
+
+def _save(box: _Box) -> None:
+    if box.unsaved is None:
+        return
+    try:
+        Report(state.workspace().files).write(box.about, box.unsaved, box.before)
+        box.before, box.unsaved = box.unsaved, None
+    except InputError as error:
+        box.problem = str(error)
+
+
+def _save_again() -> None:
+    for box in _boxes().values():
+        _save(box)
+    if problems := [box.problem for box in _boxes().values() if box.unsaved is not None]:
+        st.warning(f"What you typed is not saved yet, so keep this tab open. {md(problems[0])}")
+        st.button("Try saving again")
 
 
 def link(label: str, target: str, key: str) -> None:
@@ -60,8 +101,7 @@ def _question(report: Report, item: Item) -> None:
         close = controls.action("Close", "close-worksheet", type="tertiary")
     if back or on or close:
         asked = None if close or (on and last) else questions[number if on else number - 2]
-        report.asking = asked.id if asked else None
-        report.save()
+        report.ask(asked)
         if on and last:
             controls.follow("/report")
         if asked and asked.links:

@@ -16,10 +16,10 @@ from typing import Any
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
-from semantics.storage.atomic import PARTIAL, patiently, writing
+from semantics.storage.atomic import PARTIAL, if_there, patiently, writing
 from semantics.storage.model_file import SUFFIX, save, save_corpus
 from semantics.web.library import Entry, contents
-from semantics.web.store import DIGEST
+from semantics.web.store import DIGEST, children
 
 _CHOICES = "active"
 _RECORD: dict[str, Any] = {
@@ -33,7 +33,10 @@ _HOUR = 3600
 
 
 class Folder:
-    """It is made by the first write. The time it last changed is the time of the last visit."""
+    """It is made by the first write. The time it last changed is the time of the last visit.
+
+    Its workspace holds a lock while it adds, changes or deletes an entry.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -45,13 +48,10 @@ class Folder:
     def entries(self) -> dict[str, Entry]:
         """By key, newest first."""
         with self._lock:
-            try:
-                changed = self._path.stat().st_mtime_ns
-                if time.time() - changed / 1e9 > _HOUR:
-                    with suppress(OSError):
-                        os.utime(self._path)
-            except OSError:
-                changed = 0
+            changed = self._changed()
+            if time.time() - changed / 1e9 > _HOUR:
+                with suppress(OSError):
+                    os.utime(self._path)
             if changed != self._read_at:
                 self._read()
                 self._read_at = changed
@@ -64,7 +64,7 @@ class Folder:
 
     def add(self, entry: Entry, thing: Space | Corpus) -> None:
         """A record counts only once its file is there, so the file is written last."""
-        path = self._path / f"{entry.key}{SUFFIX}"
+        path, before = self._path / f"{entry.key}{SUFFIX}", self.entries()
         self.write(entry)
         try:
             if isinstance(thing, Space):
@@ -72,9 +72,15 @@ class Folder:
             else:
                 save_corpus(thing, path)
         except InputError:
-            path.with_suffix(".json").unlink()
+            if entry.key not in before:
+                path.with_suffix(".json").unlink()
             raise
-        self.refresh()
+        # Reading every record again would make an import of many models take quadratic time.
+        with self._lock:
+            if added := _entry(path):
+                added.about.setdefault("corpus", None)
+                self._entries = {entry.key: added} | before | {entry.key: added}
+                self._read_at = self._changed()
 
     def write(self, entry: Entry) -> None:
         self._write(f"{entry.key}.json", entry.about | {"name": entry.name, "kind": entry.kind})
@@ -91,9 +97,10 @@ class Folder:
 
     def take(self, other: "Folder") -> None:
         """Move in the models and corpora of another folder."""
+        present = self.entries()
         for entry in other.entries().values():
             with suppress(OSError, InputError):  # it stays there, for the next attempt
-                if entry.key not in self.entries():
+                if entry.key not in present:
                     self.write(entry)
                     entry.path.rename(self._path / entry.path.name)
         self.refresh()
@@ -113,12 +120,16 @@ class Folder:
                     with suppress(OSError):
                         self._read_at = self._path.stat().st_mtime_ns
 
+    def _changed(self) -> int:
+        return if_there(lambda: self._path.stat().st_mtime_ns) or 0
+
     def _write(self, name: str, value: Any) -> None:
         with writing(self._path / name, folders=True) as file:
             file.write(json.dumps(value).encode())
 
     def _read(self) -> None:
-        entries = [entry for path in self._path.glob(f"*{SUFFIX}") if (entry := _entry(path))]
+        paths = [path for path in children(self._path) if path.suffix == SUFFIX]
+        entries = [entry for path in paths if (entry := _entry(path))]
         texts = {e.about["words"]: e.key for e in entries if e.kind == "corpus" and not e.damaged}
         for entry in entries:  # a model that lost its record finds its text by the length
             entry.about.setdefault("corpus", texts.get(entry.about.get("corpus_words")))
@@ -130,11 +141,14 @@ class Folder:
 
 def _entry(path: Path) -> Entry | None:
     """The file itself stands in for whatever its record lacks."""
-    try:
-        status = path.stat()
-        found = contents(path, status.st_size, status.st_mtime)
-    except (OSError, InputError):
+    if not (status := if_there(path.stat)):
         return None  # it is being deleted
+    try:
+        found = contents(path, status.st_size, status.st_mtime)
+    except InputError:
+        if path.exists():
+            raise
+        return None
     kind, about = next(iter(found.items()), ("", {}))
     about = {"name": path.stem[:8], "created": status.st_mtime} | about
     about |= _fields(path.with_suffix(".json"), _RECORD)
@@ -145,9 +159,10 @@ def _entry(path: Path) -> Entry | None:
 
 def _fields(path: Path, kinds: dict[str, Any]) -> dict[str, Any]:
     """What is sound in a file of JSON."""
+    data = if_there(path.read_bytes) or b"{}"
     try:
-        found = json.loads(path.read_bytes()).items()
-    except (OSError, ValueError, AttributeError, RecursionError):
+        found = json.loads(data).items()
+    except (ValueError, AttributeError, RecursionError):
         return {}
     return {name: value for name, value in found if isinstance(value, kinds.get(name, ()))}
 

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from semantics.storage.model_file import DEFAULT_MODEL
 from semantics.web import desk, memory
+from semantics.web.downloads import Downloads
 from semantics.web.folder import tidy
 from semantics.web.hosting import hosting
 from semantics.web.jobs import JobQueue
@@ -32,9 +33,16 @@ def queue() -> JobQueue:
     return _QUEUE
 
 
-def middleware(drop_over: Callable[[int], None]) -> list[Middleware]:
-    """`drop_over` is for Uploads."""
-    return [Middleware(Visitors), Middleware(Uploads, drop_over), Middleware(_with_housekeeping)]
+def middleware(
+    drop_over: Callable[[int], None], address_in: Callable[[bytes], str]
+) -> list[Middleware]:
+    """`drop_over` is for Uploads, and `address_in` for Downloads."""
+    return [
+        Middleware(Visitors),
+        Middleware(Downloads, address_in),
+        Middleware(Uploads, drop_over),
+        Middleware(_with_housekeeping),
+    ]
 
 
 def _with_housekeeping(app: ASGIApp) -> ASGIApp:

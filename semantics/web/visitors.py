@@ -3,6 +3,8 @@
 import logging
 import re
 import secrets
+from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from cachetools import TTLCache
@@ -12,6 +14,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from semantics.errors import InputError
 from semantics.web.workspace import open_workspace
 
 COOKIE = "semantics_workspace"
@@ -22,23 +25,23 @@ _KEY = re.compile(r"[\w-]{43}", re.ASCII)
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow. Every visit renews it.
 
 
+class _Detour(NamedTuple):
+    address: str  # where the browser was going
+    keys: list[str]  # the one to keep, then those to give up
+
+
 class Visitors:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self._joining: TTLCache[str, tuple[str, str]] = TTLCache(100, 5)  # token: key, address
+        self._joining: TTLCache[str, _Detour] = TTLCache(100, 5)  # by token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
         if scope["type"] == "websocket":
-            if not _from_our_page(request):
-                return await send({"type": "websocket.close", "code": 1008})
-            # Given an origin that it does not know, Streamlit asks an outside host about it.
-            del MutableHeaders(scope=scope)["origin"]
-            await run_in_threadpool(_gather, _key(request), _keys(request)[1:])
-            return await self.app(scope, receive, send)
-        if detour := await self._join(request):
+            return await self._connect(request, receive, send)
+        if detour := self._join(request):
             return await detour(scope, receive, send)
         if "text/html" in request.headers.get("accept", ""):  # a 304 would bring no cookie
             for name in ("if-none-match", "if-modified-since"):
@@ -55,9 +58,18 @@ class Visitors:
 
         await self.app(scope, receive, send_with_cookie)
 
-    async def _join(self, request: HTTPConnection) -> Response | None:
+    async def _connect(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
+        if not _from_our_page(request):
+            return await send({"type": "websocket.close", "code": 1008})
+        # Given an origin that it does not know, Streamlit asks an outside host about it.
+        del MutableHeaders(scope=request.scope)["origin"]
+        await run_in_threadpool(_gather, _key(request), _keys(request)[1:])
+        await self.app(request.scope, receive, send)
+
+    def _join(self, request: HTTPConnection) -> Response | None:
         """Browsers keep separate cookies for localhost and 127.0.0.1. On its first visit to one,
-        a browser makes a detour by the other, which takes over the same key."""
+        a browser makes a detour by the other, and both get the same key and the same list of keys
+        given up. No work moves here, so a detour that is cut short is simply made again."""
         other = _OTHER_NAME.get(request.url.hostname or "")
         if (
             not other
@@ -67,19 +79,31 @@ class Visitors:
         ):
             return None
         if request.url.path == _JOIN:
-            token = request.query_params.get("token", "")
-            key, address = self._joining.get(token, (_key(request), "/"))
-        elif JOINED in request.cookies or any(request.url == a for _, a in self._joining.values()):
+            return self._continue_detour(request)
+        if JOINED in request.cookies or any(
+            request.url == detour.address for detour in self._joining.values()
+        ):
             return None  # a browser that refuses cookies must not go round in circles
-        else:
-            token, key = secrets.token_urlsafe(), _key(request)
-            self._joining[token] = key, str(request.url)
-            address = str(request.url.replace(hostname=other, path=_JOIN, query=f"token={token}"))
-        response = RedirectResponse(address)
+        token, key = secrets.token_urlsafe(), _key(request)
+        self._joining[token] = _Detour(str(request.url), [key])
+        response = RedirectResponse(
+            request.url.replace(hostname=other, path=_JOIN, query=f"token={token}")
+        )
         _give(response.headers, request, COOKIE, key)
-        given_up = [old for old in _keys(request) if old != key]
-        await run_in_threadpool(_gather, key, given_up)
-        _give(response.headers, request, JOINED, ".".join(given_up[:20]) or "yes")
+        return response
+
+    def _continue_detour(self, request: HTTPConnection) -> Response:
+        """This runs under the other name, and then once more under the first."""
+        if not (detour := self._joining.get(request.query_params.get("token", ""))):
+            return RedirectResponse("/")
+        detour.keys.extend(key for key in _keys(request) if key not in detour.keys)
+        first_name = urlsplit(detour.address).hostname
+        if request.url.hostname == first_name:
+            response = RedirectResponse(detour.address)
+        else:
+            response = RedirectResponse(request.url.replace(hostname=first_name))
+        _give(response.headers, request, COOKIE, detour.keys[0])
+        _give(response.headers, request, JOINED, ".".join(detour.keys[1:21]) or "yes")
         return response
 
 
@@ -93,9 +117,10 @@ def _key(request: HTTPConnection) -> str:
 
 
 def _gather(key: str, given_up: list[str]) -> None:
-    """Bring over the work saved under other keys. Another data folder may hold some, too."""
+    """Bring over the work saved under other keys. Each new connection does what is left."""
     for old in given_up:
-        open_workspace(key).absorb(open_workspace(old))
+        with suppress(InputError):
+            open_workspace(key).absorb(open_workspace(old))
 
 
 def _give(headers: MutableHeaders, request: HTTPConnection, name: str, value: str) -> None:

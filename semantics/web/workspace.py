@@ -21,6 +21,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage import model_file
+from semantics.storage.atomic import Lock
 from semantics.web import memory
 from semantics.web.folder import Folder
 from semantics.web.hosting import MB, hosting
@@ -42,7 +43,8 @@ class Workspace:
         self._folder = Folder(path)
         self._deleted: set[str] = set()  # so that a build that ends cannot bring its corpus back
         self._unreadable: set[str] = set()  # damage that showed only when a file was opened
-        self._lock = threading.RLock()  # one change at a time
+        # While it is held, no other tab or server changes the models and corpora.
+        self.lock = self._lock = Lock(path / "lock", on_taken=self._folder.refresh)
         with suppress(OSError, InputError):  # version 1 kept it beside the models
             self.files.put("encoder", _ENCODER, (path / _ENCODER).read_bytes())
             (path / _ENCODER).unlink()
@@ -67,10 +69,14 @@ class Workspace:
         """The visitor's files that do not open. They are in no other list, and can be deleted."""
         return [entry for entry in self._folder.entries().values() if not self._sound(entry)]
 
+    def find(self, key: str | None, kind: str) -> Entry | None:
+        entry = key and (library().entries().get(key) or self._folder.entries().get(key))
+        return entry if entry and entry.kind == kind and self._sound(entry) else None
+
     def model(self, key: str) -> Space:
         entry = self._entry(key, "model")
         space: Space = self._open(entry)
-        text, corpus = self._find(entry.about["corpus"], "corpus"), None
+        text, corpus = self.find(entry.about["corpus"], "corpus"), None
         # A library file may since have been replaced by one with another text.
         if text and (entry.shared or text.about["words"] == entry.about["corpus_words"]):
             with suppress(InputError):  # an intact model opens without it
@@ -95,18 +101,18 @@ class Workspace:
 
     def add_model(self, space: Space) -> str:
         """Keep a model, and its corpus if that is new. Returns its key."""
-        with self._lock:
-            if self._find(key := self._own_key(space), "model"):
+        with self.lock:
+            if self.find(key := self._own_key(space), "model"):
                 return key
             corpus = None if space.corpus and space.corpus.key in self._deleted else space.corpus
-            new = [corpus] if corpus and not self._find(self._own_key(corpus), "corpus") else []
+            new = [corpus] if corpus and not self.find(self._own_key(corpus), "corpus") else []
             self._check_room([space, *new], [space, corpus] if corpus else [space])
             text = corpus and self.add_corpus(corpus)
             return self._add(space, {"corpus": text, "corpus_words": corpus and len(corpus.ids)})
 
     def add_corpus(self, corpus: Corpus) -> str:
-        with self._lock:
-            if not (entry := self._find(self._own_key(corpus), "corpus")):
+        with self.lock:
+            if not (entry := self.find(self._own_key(corpus), "corpus")):
                 self._check_room([corpus], [corpus])
                 return self._add(corpus, {})
             if corpus.parse is not None and not entry.shared and not entry.about["parsed"]:
@@ -117,20 +123,30 @@ class Workspace:
             return entry.key
 
     def replace_corpus(self, old: str, corpus: Corpus) -> str:
-        """Put a corpus with the same tokens in another's place: its name, files and models."""
-        with self._lock:
+        """Put a corpus in another's place: it takes over the name, the files and the models.
+
+        Hold `lock` from reading the old one until this returns, so that no other save is undone.
+        """
+        with self.lock:
             name, key = self._own(old).name, self.add_corpus(corpus)
-            for file in self.files.list():
-                if file.kind.endswith(old):
-                    self.files.move(file, file.kind.replace(old, key))
+            for kind in self._kinds_of(old):
+                for file in self.files.list(kind):
+                    self.files.move(file, kind.replace(old, key))
             self._relink(old, key)
             self.delete(old)
             self.rename(key, name)
             return key
 
+    def link(self, key: str, corpus: Corpus) -> None:
+        """Give a model that has lost its text that text again."""
+        with self.lock:
+            if not self.find((entry := self._own(key)).about["corpus"], "corpus"):
+                about = {"corpus": self.add_corpus(corpus), "corpus_words": len(corpus.ids)}
+                self._folder.write(dataclasses.replace(entry, about=entry.about | about))
+
     def attach(self, key: str, arrays: dict[str, np.ndarray]) -> None:
         """Add to a model's `extras`, for good if there is room. A deleted model stays deleted."""
-        with self._lock, suppress(InputError):
+        with suppress(InputError), self.lock:
             entry, space = self._entry(key, "model"), self.model(key)
             space.extras = space.extras | arrays
             if entry.shared:
@@ -140,7 +156,7 @@ class Workspace:
                 model_file.save(space, entry.path)
 
     def rename(self, key: str, name: str) -> None:
-        with self._lock:
+        with self.lock:
             entry = self._own(key)
             if not name.strip():
                 raise InputError("A name cannot be empty. Type one.")
@@ -148,25 +164,31 @@ class Workspace:
 
     def delete(self, key: str) -> None:
         """The models of a deleted corpus stay, but can no longer quote it."""
-        with self._lock:
+        with self.lock:
             self._folder.delete(entry := self._own(key))
             self._deleted.add(key)
             memory.forget(entry)
-            for kind in {file.kind for file in self.files.list() if file.kind.endswith(key)}:
+            for kind in self._kinds_of(key):
                 self.files.delete(kind)
             with suppress(InputError):  # on a full disk, a dead link does no harm
                 self._relink(key, None)
 
     def absorb(self, other: "Workspace") -> None:
-        """Move in all that another workspace of the same visitor holds."""
-        with self._lock, other._lock:
+        """Move in all that another workspace of the same visitor holds.
+
+        Nothing leaves the other before it is here, so an interrupted call can simply be repeated.
+        """
+        if other is self or not (other._folder.entries() or other.files.list()):
+            return
+        first, second = sorted((self, other), key=lambda workspace: workspace.path)
+        with first.lock, second.lock, other.files.lock:
             self._folder.take(other._folder)
             self.files.take(other.files)
 
     @property
     def active_model(self) -> str:
         for key in (self._folder.chosen("model"), model_file.DEFAULT_MODEL):
-            if key and self._find(key, "model"):
+            if key and self.find(key, "model"):
                 return key
         return next((entry.key for entry in self.models()), "")
 
@@ -176,7 +198,7 @@ class Workspace:
 
     @property
     def active_corpus(self) -> str | None:
-        entry = self._find(self._folder.chosen("corpus"), "corpus")
+        entry = self.find(self._folder.chosen("corpus"), "corpus")
         return entry.key if entry else None
 
     @active_corpus.setter
@@ -190,6 +212,9 @@ class Workspace:
                 f"{hosting().disk_mb:,} MB. Delete a model, a corpus or a file, and try again."
             )
 
+    def _kinds_of(self, key: str) -> list[str]:
+        return [kind for kind in self.files.kinds() if kind.endswith(key)]
+
     def _sound(self, entry: Entry) -> bool:
         return not entry.damaged and entry.key not in self._unreadable
 
@@ -197,12 +222,8 @@ class Workspace:
         entries = [*self._folder.entries().values(), *library().entries().values()]
         return [entry for entry in entries if entry.kind == kind and self._sound(entry)]
 
-    def _find(self, key: str | None, kind: str) -> Entry | None:
-        entry = key and (library().entries().get(key) or self._folder.entries().get(key))
-        return entry if entry and entry.kind == kind and self._sound(entry) else None
-
     def _entry(self, key: str, kind: str) -> Entry:
-        if entry := self._find(key, kind):
+        if entry := self.find(key, kind):
             return entry
         raise InputError(
             f"That {kind} is not available. It is private to someone else, or was deleted. "

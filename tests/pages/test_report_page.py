@@ -1,9 +1,11 @@
 """A report keeps what was shown, and its two files hold it as text."""
 
 import ast
+import errno
 import html
 import io
 import json
+import os
 import re
 import zipfile
 
@@ -14,7 +16,7 @@ import semantics
 from app import PAGES
 from semantics.web import archive
 from semantics.web.report import export, sources
-from semantics.web.report.outline import Report
+from semantics.web.report.outline import DIVIDER, Report
 from semantics.web.report.worksheets import offered, read_worksheet
 from semantics.web.workspace import open_workspace
 
@@ -110,6 +112,7 @@ def test_a_worksheet_gives_text_and_links_within_the_app(data):
     )
     assert first.links == [("cat", "/neighbors?word=cat")]
     assert [address for _, address in second.links] == ["/analogies", "/map?model=plays"]
+    assert read_worksheet("a.md", b"1. [a](/__init__)").questions[0].links == []
     with pytest.raises(semantics.InputError, match="no questions"):
         read_worksheet("a.md", b"# Only a title")
 
@@ -131,6 +134,42 @@ def test_answers_and_views_fill_the_report_in_order(visitor):
     visitor.click("Add to report")
     items = [(item.question, item.note) for item in kept(visitor).items]
     assert items == [(True, "Dogs."), (False, ""), (True, "")]
+
+
+def test_what_was_typed_stays_in_its_box_on_a_full_disk(visitor, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    key = f"note-{kept(visitor).begin(read_worksheet('a.md', SHEET)).id}"
+    at = visitor.open("report")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        at.text_area(key=key).set_value("Dogs.")
+        visitor.run()
+        visitor.click("Try saving again")
+    assert at.text_area(key=key).value == "Dogs." and "disk is full" in visitor.text
+    visitor.click("Try saving again")
+    assert kept(visitor).items[0].note == "Dogs." and not at.warning
+
+
+def test_a_stale_tab_shows_both_answers_and_can_then_rewrite_them(visitor):
+    first = kept(visitor).begin(read_worksheet("a.md", SHEET))
+    at, key = visitor.open("report"), f"note-{first.id}"
+    kept(visitor).write(first, "Newer.", "")
+    at.text_area(key=key).set_value("Older.")
+    assert visitor.run().text_area(key=key).value == f"Newer.{DIVIDER}Older."
+    at.text_area(key=key).set_value("Final.")
+    visitor.run()
+    assert kept(visitor).items[0].note == "Final."
+
+
+def test_a_rejected_workspace_file_can_be_deleted(visitor):
+    at = visitor.open("report", view="All my work")
+    at.file_uploader[0].set_value(("mine" + archive.SUFFIX, b"text", "application/zip"))
+    visitor.run()
+    assert "not a whole workspace file" in visitor.text
+    visitor.click("Delete this file")
+    assert visitor.workspace.files.list(archive.UPLOAD) == []
 
 
 def test_work_from_another_browser_joins_this_one(visitor, dense_space):

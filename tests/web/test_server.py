@@ -1,20 +1,26 @@
 """The middleware, around a stand-in for Streamlit. Nothing here opens a socket."""
 
 import asyncio
+import itertools
+import os
 import re
 import threading
 import time
 import tomllib
+from urllib.parse import urljoin
 
+import numpy as np
 import pytest
-from starlette.datastructures import URL
+from starlette.datastructures import URL, Headers
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse
 
-from semantics import limits
+from semantics import Space, limits
 from semantics.paths import APP
 from semantics.web import transit, turns
+from semantics.web.report.outline import Report, View
 from semantics.web.visitors import COOKIE, Visitors
+from semantics.web.workspace import open_workspace
 
 
 def ask(kind="http", content="text/html", **headers):
@@ -78,22 +84,61 @@ def test_a_page_is_never_answered_from_the_browsers_cache():
     assert b"if-none-match" in ask(accept="*/*", if_none_match="x")[1][0]
 
 
-def test_a_browser_that_refuses_cookies_makes_one_detour():
-    async def page(scope, receive, send):
-        await HTMLResponse("")(scope, receive, send)
+def browse(app, address, jar, hops=9):
+    """Follow redirects, with the cookies in `jar`, by host. Returns the addresses asked for."""
 
     async def send(message):
         sent.append(message)
 
-    app, address, hosts = Visitors(page), URL("http://localhost:8501/map?word=a"), []
-    while address and len(hosts) < 9:
-        hosts.append(address.hostname)
-        headers, sent = [(b"host", address.netloc.encode()), (b"sec-fetch-dest", b"document")], []
-        scope = {"type": "http", "path": address.path, "query_string": address.query.encode()}
+    asked = []
+    while address and len(asked) < hops:
+        asked.append(url := URL(address))
+        cookies, sent = {} if jar is None else jar[url.hostname], []
+        headers = [(b"host", url.netloc.encode()), (b"sec-fetch-dest", b"document")]
+        headers.append((b"cookie", "; ".join(map("=".join, cookies.items())).encode()))
+        scope = {"type": "http", "path": url.path, "query_string": url.query.encode()}
         asyncio.run(app(scope | {"headers": headers, "server": ("127.0.0.1", 8501)}, None, send))
-        location = dict(sent[0]["headers"]).get(b"location")
-        address = location and URL(location.decode())
-    assert hosts == ["localhost", "127.0.0.1", "localhost"] and sent[0]["status"] == 200
+        answer = Headers(raw=sent[0]["headers"])
+        cookies.update(c.split(";")[0].split("=") for c in answer.getlist("set-cookie"))
+        address = "location" in answer and urljoin(address, answer["location"])
+    return asked
+
+
+def test_a_browser_that_refuses_cookies_makes_one_detour():
+    asked = browse(Visitors(HTMLResponse("")), address := "http://localhost:8501/map?word=a", None)
+    assert [url.hostname for url in asked] == ["localhost", "127.0.0.1", "localhost", "localhost"]
+    assert asked[-1] == address
+
+
+@pytest.mark.parametrize("hops", [1, 2, 3])
+@pytest.mark.parametrize("writes", [0, 1, 3, 5])
+@pytest.mark.parametrize("back_at", ["localhost", "127.0.0.1"])
+def test_joining_two_names_resumes_after_a_kill(restart, monkeypatch, hops, writes, back_at):
+    """The server dies after so many hops of the detour, and again after so many writes."""
+    jar = {"localhost": {COOKIE: "a" * 43}, "127.0.0.1": {COOKIE: "b" * 43}}
+    for name, cookies in jar.items():
+        workspace = open_workspace(cookies[COOKIE])
+        workspace.add_model(Space(["x"], np.ones((1, 2)), name=name))
+        Report.open(workspace.files).add(name, View("/", [], [], {}, None, [], None, None))
+
+    def visit(name):
+        browse(Visitors(HTMLResponse("")), f"http://{name}:8501/", jar)
+        ask("websocket", cookie="; ".join(map("=".join, jar[name].items())))
+        return open_workspace(jar[name][COOKIE])
+
+    def flush(descriptor, count=itertools.count()):  # noqa: B008
+        if next(count) == writes:
+            raise ZeroDivisionError
+
+    browse(Visitors(HTMLResponse("")), "http://localhost:8501/", jar, hops)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(os, "fsync", flush)
+        visit(back_at)
+    restart()
+    for name in jar:
+        report = Report.open((workspace := visit(name)).files)
+        assert sorted(entry.name for entry in workspace.models()) == sorted(jar)
+        assert sorted(item.title for item in report.items if report.view(item)) == sorted(jar)
 
 
 def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatch):

@@ -22,8 +22,8 @@ def show() -> None:
         return
     with widgets.row():
         for name, label in (("title", "Title"), ("author", "Your name")):
-            bound = controls.bind(f"report-{name}", getattr(report, name), worksheet.saver(name))
-            st.text_input(label, getattr(report, name), max_chars=200, width=280, **bound)
+            bound = worksheet.bind(f"report-{name}", name, getattr(report, name))
+            st.text_input(label, max_chars=200, width=280, **bound)
         downloads = st.container(horizontal=True, width="content")
     views = []
     for item in report.items:

@@ -5,11 +5,12 @@ from functools import partial
 import streamlit as st
 
 from pages.ui import address, controls, jobs, output, state, uploads
-from pages.ui.text import counted
+from pages.ui.text import counted, md
 from semantics.files.unpack import File
 from semantics.web import archive
 from semantics.web.hosting import MB, hosting
 from semantics.web.report.outline import Report
+from semantics.web.server import queue
 
 
 def show() -> None:
@@ -34,8 +35,9 @@ def show() -> None:
         st.warning(f"One file may hold {host.memory_mb:,} MB. Download large models one by one.")
     elif size > host.upload_mb:
         st.warning(f"This server takes files of up to {host.upload_mb:,} MB back.")
-    label = "Open such a file here. It adds to your work, and replaces nothing."
+    label = "Open such a file here. It is merged with your work, and nothing is replaced."
     uploads.uploader(label, "work", _open, max_upload_size=host.upload_mb)
+    _unopened()
     if typed := workspace.files.list(address.TYPED):
         st.caption(f"You have typed {counted(len(typed), 'text')} too long for a link.")
         if controls.action("Delete what I typed", icon=":material/delete:"):
@@ -43,6 +45,18 @@ def show() -> None:
             st.rerun()
 
 
+def _unopened() -> None:
+    """A file stays until it has been opened, so that a failed job can be run again."""
+    workspace = state.workspace()
+    if queue().active(workspace.owner):
+        return
+    for file in workspace.files.list(archive.UPLOAD):
+        st.caption(f"“{md(file.name)}” was not opened. It takes {file.size / MB:,.1f} MB.")
+        if controls.action("Delete this file", f"delete-{file.name}", icon=":material/delete:"):
+            workspace.files.delete(file.kind, file.name)
+            st.rerun()
+
+
 def _open(files: list[File]) -> None:
-    stored = state.workspace().files.put(archive.UPLOAD, "work", files[0].data)
+    stored = state.workspace().files.add(archive.UPLOAD, *files[0])
     jobs.start("Opening your work", archive.unpack, stored, keep=partial(archive.keep, stored))

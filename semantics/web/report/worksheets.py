@@ -79,7 +79,8 @@ def _within_app(link: str) -> str:
     except ValueError:
         return ""
     ours = not url.netloc or re.search(r"(^|&)(model|corpus|view)=", url.query)
-    return f"{url.path}?{url.query}".rstrip("?") if ours and re.fullmatch(r"/\w*", url.path) else ""
+    is_page = re.fullmatch(r"/([a-z]\w*)?", url.path)
+    return f"{url.path}?{url.query}".rstrip("?") if ours and is_page else ""
 
 
 def _text(node: Node) -> str:
