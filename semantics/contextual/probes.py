@@ -42,8 +42,9 @@ class Probe(NamedTuple):
     left_out: int  # by sampling
     doubt: str  # see Encoder.doubt
     unknown: dict[str, int]  # test labels or words that training lacks, and the uses left out
-    over_untrained: Gain  # of the learned mix
-    over_cosine: Gain | None  # of the learned mix, for senses
+    over_baseline: Gain  # the learned mix's lead over the most frequent label
+    over_untrained: Gain
+    over_cosine: Gain | None  # for senses
 
     @property
     def lambdas(self) -> list[float]:
@@ -112,7 +113,8 @@ def _probe(
 
     own, lambdas = score(encoder, part(progress, 0, 0.45))
     control, _ = score(encoder.untrained(), part(progress, 0.45, 0.9))
-    rows = {f"Most frequent {kind}": _most_frequent(train.items, test.items)} | own
+    baseline = _most_frequent(train.items, test.items)
+    rows = {f"Most frequent {kind}": baseline} | own
     if sums := encoder.surroundings:
         rows[SURROUNDING] = score(sums, part(progress, 0.9, 1))[0][SURROUNDING]
 
@@ -129,6 +131,7 @@ def _probe(
         left_out,
         _doubt(encoder, train) or _doubt(encoder, test),
         unknown,
+        gain(own[LEARNED], baseline, sentences),
         gain(own[LEARNED], control[LEARNED], sentences),
         gain(own[LEARNED], own[PLAIN], sentences) if PLAIN in own else None,
     )

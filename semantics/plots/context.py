@@ -9,7 +9,7 @@ from semantics.contextual.in_context import MIX, pair_cosines
 from semantics.plots import basic, theme
 from semantics.plots.theme import plain
 
-_WRAPPED = {SURROUNDING: "Surrounding words,<br>weighted by likeness"}
+_WRAPPED = {SURROUNDING: "Surrounding<br>words, weighted<br>by likeness"}
 
 
 def _axis(names: list[str], **more: object) -> dict[str, object]:
@@ -52,7 +52,7 @@ def by_layer(table: pd.DataFrame, static: bool) -> go.Figure:
     return theme.figure(
         traces,
         height=365 + 22 * len(traces),
-        xaxis=_axis(names),
+        xaxis=_axis(names, range=[-0.4, len(names) - 0.2], ticklabeloverflow="allow"),
         yaxis={"title": "Cosine with use 1", "range": [lowest - 0.06, 1.06]},
         legend={"orientation": "v", "y": 1.02},
         margin_t=55 + 21 * len(traces),
@@ -95,7 +95,9 @@ def accuracies(table: pd.DataFrame) -> go.Figure:
             width=0.4,
             offset=offset,
             texttemplate="%{x:.1%}",
-            textangle=0,
+            textposition="outside",
+            constraintext="none",
+            cliponaxis=False,
             hovertemplate="%{x:.1%}",
         )
         for name, values, color, offset in series
@@ -104,6 +106,7 @@ def accuracies(table: pd.DataFrame) -> go.Figure:
         traces,
         height=130 + 50 * len(table),
         showlegend=True,
-        xaxis={"title": "Accuracy", "range": [0, 1], "tickformat": ".0%"},
-        yaxis=_axis(table["features"].tolist(), autorange="reversed"),
+        barmode="overlay",
+        xaxis={"title": "Accuracy", "range": [0, 1.12], "tickformat": ".0%"},
+        yaxis=_axis(table["features"].tolist(), range=[len(table) - 0.4, -0.6]),
     )

@@ -1,11 +1,13 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
+import semantics
 from pages.ui import downloads
 from pages.views.context import probes, train, word
-from semantics.contextual import encoder
+from semantics.contextual import encoder, tagged
 from semantics.contextual.bilm.training import untrained
 from semantics.contextual.probes import LEARNED, PLAIN, Gain, Probe
 from semantics.storage import hub
@@ -77,8 +79,19 @@ def test_a_near_tie_has_no_winner():
 )
 def test_a_probes_finding_follows_its_result(size, training, cosine):
     table = pd.DataFrame({"features": [LEARNED, PLAIN], "accuracy": 0.8, "untrained": 0.8 - size})
-    said = probes.finding(Probe(table, 9, 9, 0, "", {}, Gain(size, 0.05), Gain(size, 0.05)))
+    said = probes.finding(
+        Probe(table, 9, 9, 0, "", {}, Gain(0.3, 0.05), Gain(size, 0.05), Gain(size, 0.05))
+    )
     assert training in said and cosine in said
+
+
+def test_a_probe_claims_nothing_for_random_senses():
+    data = tagged.built_in_senses()
+    for seed in range(3):
+        labels = np.random.default_rng(seed).choice(["a", "b"], len(data.items), p=[0.8, 0.2])
+        noise = data._replace(items=data.items.assign(label=labels))
+        found = semantics.probe_senses(semantics.load_encoder(), noise)
+        assert "not clearly better than guessing" in probes.finding(found)
 
 
 def test_an_older_language_model_is_downloaded_without_its_sentences(visitor, planted):

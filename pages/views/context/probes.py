@@ -27,7 +27,7 @@ TASKS = {
         tagged.read_senses,
         "Each use of a word gets the sense whose average vector is nearest. Layer 0 cannot tell "
         "uses of one spelling apart. The plain cosine compares a use with just one example of each "
-        "sense, in the same mix, as One word does.",
+        "sense, as One word does.",
         "A CSV, TSV or Excel table with the columns word, sense and sentence. An index column may "
         "give the word's place in the sentence.",
         tagged.BUILT_IN_SENSES,
@@ -97,6 +97,13 @@ def finding(found: Probe) -> str:
     """The learned mix against its controls. A lead counts only beyond its 95% interval."""
     rows = found.table.set_index("features")
     score, control = rows.loc[LEARNED, ["accuracy", "untrained"]]
+    baseline = rows["accuracy"].iloc[0]
+    if found.over_baseline.size <= found.over_baseline.margin:
+        return (
+            f"**The probe gets {score:.1%} right from the mix of layers, which is not clearly "
+            f"better than guessing each word's most frequent label ({baseline:.1%})."
+            f"** It was tested on {counted(found.tested, 'use')}."
+        )
     size, margin = found.over_untrained
     if abs(size) <= margin:
         verdict = f"With {counted(found.tested, 'test use')}, that difference could be chance."

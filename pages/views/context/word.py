@@ -19,8 +19,8 @@ His new play opened at the theater last night.
 On Sundays my cousins play a card game.
 The children play football in the park."""
 _ABOUT_SURROUNDING = (
-    "**Surrounding words** is no layer and no part of the mix. It is the sum of the other words' "
-    "vectors, in which words like this one weigh most: a first step toward attention. The plain "
+    "The vector of **surrounding words** is not a layer, and is not in the mix. It sums the other "
+    "words' vectors, and words like this one weigh most: a first step toward attention. The plain "
     "cosine of so small an LSTM often misses a word's sense. Probes, under More, tests what a "
     "classifier can still find in its layers."
 )

@@ -20,7 +20,8 @@ _BATCH = 12_000  # letters
 def reading_seconds(corpus: Corpus, starts: np.ndarray | None = None) -> float:
     """About how long MiniLM takes on two cores, for the documents or for spans that so start."""
     lengths = np.diff(corpus.document_token_starts if starts is None else starts)
-    return float(np.minimum(lengths, PARTS * PART_WORDS).sum() / 8_000)
+    words = np.minimum(lengths, PARTS * PART_WORDS) + 10  # starting a text costs about 10 words
+    return float(words.sum() / 8_000)
 
 
 def embed_spans(
