@@ -10,6 +10,7 @@ from semantics.analysis.evaluation.bias import published_tests, weat, weat_model
 from semantics.analysis.evaluation.statistics import LEVEL
 from semantics.analysis.words.typed import split_list
 from semantics.plots import basic, evaluation
+from semantics.plots.map import two_sided
 from semantics.web import snippets
 
 space, tests, names = state.space(), published_tests(), state.model_names()
@@ -65,6 +66,7 @@ else:
     )
 output.small_corpus_note(space, "tests of bias")
 figure = evaluation.associations(result.words, titles)
+figure = two_sided(figure, result.words["association"], titles[3], titles[2])
 output.chart(figure, "Each target word's association with the two sets of attributes")
 for title, words in zip(titles, lists, strict=True):
     if lacking := [word for word in words if word in result.missing]:

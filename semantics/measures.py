@@ -30,25 +30,25 @@ def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
-def read_only(matrix: Any) -> Matrix:
-    """Any table of numbers as a Matrix of floats that cannot be changed in place.
+def as_matrix(table: Any) -> Matrix:
+    """Any table of numbers as a Matrix of floats. One that is so already is not copied."""
+    if hasattr(table, "tocsr"):
+        from scipy.sparse import csr_array
 
-    A matrix that has the right form already is viewed, not copied, and stays writable itself.
-    """
-    is_sparse = hasattr(matrix, "tocsr")
-    matrix = matrix if is_sparse else np.asarray(matrix)
-    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        table = table if isinstance(table, csr_array) else csr_array(table)
+    else:
+        table = np.asarray(table)
+    if table.ndim != 2 or table.dtype.kind not in "biuf":
         raise InputError("The vectors must be a table of numbers, with a row for each word.")
-    matrix = matrix.astype(np.result_type(matrix.dtype, np.float32), copy=False)
-    if not is_sparse:
+    return table.astype(np.result_type(table.dtype, np.float32), copy=False)
+
+
+def read_only(matrix: Matrix) -> Matrix:
+    """A view that cannot be changed in place. The matrix itself stays writable."""
+    if isinstance(matrix, np.ndarray):
         return _read_only_view(matrix)
-
-    from scipy.sparse import csr_array
-
-    if not isinstance(matrix, csr_array):
-        matrix = csr_array(matrix)
-    if not matrix.has_canonical_format:  # SciPy would later sort its cells in place
-        matrix = matrix.copy()
+    if not matrix.has_canonical_format:  # SciPy sorts cells when it needs to, and soon it cannot
+        matrix = matrix if matrix.data.flags.writeable else matrix.copy()
         matrix.sum_duplicates()
     if matrix.data.flags.writeable:
         matrix = copy.copy(matrix)  # shares its arrays

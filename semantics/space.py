@@ -76,13 +76,16 @@ class Space:
         self.__post_init__()
 
     def _checked(self, vectors: Any) -> Matrix:
-        vectors = measures.read_only(vectors)
+        vectors = measures.as_matrix(vectors)
         if vectors.shape[0] != len(self.words):
             raise InputError(
                 f"The words and vectors differ in number: {len(self.words):,} and "
                 f"{vectors.shape[0]:,}. Give one row of numbers for each word."
             )
-        return vectors
+        # Locking an unsorted sparse table means sorting it, which is slow. That waits for the
+        # first query, in `norms`, since the tables that a build only passes through get none.
+        is_sorted = getattr(vectors, "has_canonical_format", True)
+        return measures.read_only(vectors) if is_sorted else vectors
 
     def __repr__(self) -> str:
         rows, columns = self.vectors.shape
@@ -97,6 +100,7 @@ class Space:
 
     @cached_property
     def norms(self) -> np.ndarray:
+        self.__dict__["vectors"] = measures.read_only(self.vectors)
         return measures.row_norms(self.vectors)
 
     @property
@@ -106,7 +110,7 @@ class Space:
     @cached_property
     def measures(self) -> list[str]:
         """Jaccard and Dice compare amounts, so they need a matrix with no negative value."""
-        amounts = self.vectors.min() >= 0
+        amounts = (self.vectors.data if self.is_sparse else self.vectors).min(initial=0) >= 0
         return [m for m in MEASURES if amounts or m not in ("jaccard", "dice")]
 
     def find(self, word: str) -> int | None:

@@ -151,6 +151,15 @@ def test_vectors_are_read_only_but_not_copied(form):
     assert space.to_gensim().vectors.flags.writeable
 
 
+def test_unsorted_cells_are_locked_by_the_first_query_without_a_copy():
+    mine = sparse.csr_array(([1.0, 2, 3, 4], [1, 0, 1, 0], [0, 2, 4]))
+    space = Space(["a", "b"], mine)
+    assert space.similarity("a", "b", measure="dot") == 11
+    assert np.shares_memory(space.vectors.data, mine.data) and space.vectors.T.max() == 4
+    with pytest.raises(ValueError, match="read-only"):
+        space.vectors *= 2
+
+
 def test_new_vectors_leave_nothing_of_the_old(random_space):
     space = Space(random_space.words, abs(random_space.vectors))
     key, _, _ = space.key, semantics.word_atlas(space), space.neighbors("w0", measure="dice")

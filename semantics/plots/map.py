@@ -15,7 +15,7 @@ from semantics.plots.theme import labels, plain
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
 ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line
 _EYE = np.array([0.4, -1.2, 2.2])  # where a 3-D map is first seen from
-_GAP = "\N{EM SPACE}" * 4  # plain spaces would be drawn as one
+_SPACE = "\N{EN SPACE}"  # about as wide as a letter; a run of plain spaces is drawn as one
 _MARGINS = np.array([90, 70])  # pixels kept for labels, across and down
 _LEADER = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": theme.GRAY, "standoff": 4, "borderpad": 0}
 _LEADER |= {"font": {"size": 14}}
@@ -134,17 +134,24 @@ def axes_map(
 ) -> go.Figure:
     """From `word_axes`. Zero is in the middle, so each half of a title is on its own side."""
     names = table["word"].tolist()
-    titles = [_between(*ends) for ends in (across, upward) if ends]
     if upward:
+        titles = _between(*across), _between(*upward)
         points = table[["x", "y"]].to_numpy()
         return scatter_map(points, names, axes=titles, centered=True, width=width, height=460)
-    reach = 1.15 * table["x"].abs().max() or 1
-    chart = basic.bars(names, table["x"], titles[0])
-    return chart.update_xaxes(range=[-reach, reach], **_ZERO_LINE)
+    return two_sided(basic.bars(names, table["x"], ""), table["x"], *across)
+
+
+def two_sided(chart: go.Figure, values: pd.Series, start: str, end: str) -> go.Figure:
+    """Give horizontal bars an axis from `start` to `end`, with zero in the middle."""
+    reach = 1.15 * values.abs().max() or 1
+    title = plain(_between(start, end))
+    return chart.update_xaxes(range=[-reach, reach], title_text=title, **_ZERO_LINE)
 
 
 def _between(start: str, end: str) -> str:
-    return f"← {start}{_GAP}{end} →"
+    """The shorter end is padded, so that the gap between the two stays in the middle."""
+    width = max(len(start), len(end)) + 4
+    return f"← {start.ljust(width, _SPACE)}{end.rjust(width, _SPACE)} →"
 
 
 def add_arrows(chart: go.Figure, starts: np.ndarray, ends: np.ndarray, color: str) -> go.Figure:

@@ -44,6 +44,8 @@ def test_phrases_are_items_and_are_explained(visitor):
     visitor.open("neighbors", word="the king of france", n="20")
     assert "the mean of the, king, of, france" in visitor.text
     assert len(visitor.shared[0][0]) == 20
+    visitor.click("Search without function words: king france")
+    assert not {"in", "and", "which"} & set(visitor.shared[0][0]["word"])
     visitor.open("analogies", expected="new york")
     assert "cannot be an answer" in visitor.text
 

@@ -7,6 +7,7 @@ from pages.ui.text import md
 from pages.views.neighbors import answers
 from semantics.analysis.words.evidence import pair_lines
 from semantics.analysis.words.similarity import tied_words
+from semantics.corpus.language import stop_words
 from semantics.errors import InputError
 from semantics.plots.basic import bars
 from semantics.space import Space
@@ -28,6 +29,8 @@ def show(space: Space, measure: str, word: str) -> None:
         f"{', and how often each occurs' * ('frequency' in table)}. "
         f"Click one to {'read how the two are used' if right else 'go to it'}."
     )
+    with lead:
+        _offer_content_words(space, word)
     with left:
         widgets.ranking(table, "neighbor", sets="pair" if right else "word")
         if measure != "euclidean" and (none := int((table["similarity"] <= 0).sum())):
@@ -41,6 +44,18 @@ def show(space: Space, measure: str, word: str) -> None:
         clicked = address.get("pair") or ""
         with right, st.container(border=True), output.problems():
             _pair(space, word, clicked if clicked in {*table["word"]} else table["word"][0])
+
+
+def _offer_content_words(space: Space, phrase: str) -> None:
+    """Function words pull a phrase toward other function words, so offer to leave them out."""
+    if len(terms := space.terms(phrase)) < 2:
+        return
+    function_words = {word.lower() for word in stop_words(space)}
+    content = [term for term in terms if term.lower() not in function_words]
+    if 0 < len(content) < len(terms):
+        shorter = {"word": " ".join(content), "pair": None}
+        label = f"Search without function words: {md(shorter['word'])}"
+        st.button(label, on_click=address.change, kwargs=shorter)
 
 
 def _pair(space: Space, word: str, other: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from semantics.errors import InputError
-from semantics.measures import row_norms, scale_rows
+from semantics.measures import row_norms
 from semantics.models.counts import counting, weighting
 from semantics.models.counts.dependencies import dependency_counts
 from semantics.models.counts.svd import truncated_svd
@@ -72,7 +72,7 @@ def _reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
         return space
     if s.emphasis and space.counts is not None:
         weights = (np.maximum(space.counts, 1) ** s.emphasis).astype(np.float32)
-        space.vectors = table = scale_rows(table, weights)
+        table.data = table.data * np.repeat(weights, np.diff(table.indptr))
     w, singular, _ = truncated_svd(
         table,
         wanted + s.drop,
