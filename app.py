@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pages.ui import address, controls, foot, frame, internals, jobs, output, state, worksheet
-from pages.ui.downloads import address_in
 from semantics.web import turns, warm
 from semantics.web.server import middleware
 
@@ -78,9 +78,19 @@ def _shell() -> None:
             page.run()
 
 
+def _download_in(data: bytes) -> str:
+    """The address of the download that one of Streamlit's messages offers to a page, or ""."""
+    if b"/media/" not in data:
+        return ""
+    # Only these two fields count, so typing an address into a box gives no right to it.
+    message = ForwardMsg.FromString(data)
+    made_on_click = message.backend_operation_response.deferred_file.url
+    return made_on_click or message.delta.new_element.download_button.url
+
+
 app = st.App(
     main,
     routes=[foot.plotly_route()],
-    middleware=middleware(internals.drop_uploads_over, address_in),
+    middleware=middleware(internals.drop_uploads_over, _download_in),
     on_script_error=output.apologize,
 )

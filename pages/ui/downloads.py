@@ -1,12 +1,46 @@
-"""Where Streamlit's messages to a page name a download. See semantics/web/downloads.py."""
+"""Pretrained models: nothing is fetched without a click that names the size."""
 
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pages.ui import controls, jobs
+from pages.ui.text import md
+from semantics.storage import hub
+from semantics.web.hosting import hosting
+from semantics.web.workspace import Workspace
+
+_BYTES_A_SECOND = 5e6  # a guess, for the place in the queue
 
 
-def address_in(data: bytes) -> str:
-    """Only these two fields count, so typing an address into a box gives no right to it."""
-    if b"/media/" not in data:
-        return ""
-    message = ForwardMsg.FromString(data)
-    made_on_click = message.backend_operation_response.deferred_file.url
-    return made_on_click or message.delta.new_element.download_button.url
+def _keep_nothing(workspace: Workspace, paths: Any) -> list[str]:
+    return []
+
+
+def offer(
+    download: hub.Download,
+    label: str = "",
+    fetch: Callable[..., Any] = hub.fetch,
+    keep: Callable[[Workspace, Any], list[str]] = _keep_nothing,
+) -> bool:
+    """Whether the files are here. If not, a button gets them, for every visitor."""
+    if download.is_here():
+        return True
+    label = label or ("MiniLM" if download == hub.MINILM else download.name.split("/")[-1])
+    if allowed(download.name) and controls.action(
+        f"Download {md(label)} ({max(download.size / 1e6, 1):,.0f} MB)",
+        f"download-{download.name}-{download.files[0]}",
+        icon=":material/download:",
+        help="From the Hugging Face hub, once. After that it works offline.",
+    ):
+        seconds = download.size / _BYTES_A_SECOND
+        jobs.start(f"Downloading {label}", fetch, download, keep=keep, estimate=seconds)
+    return False
+
+
+def allowed(name: str) -> bool:
+    """If the host forbids a download, the page says so."""
+    if not (answer := hub.is_allowed(name, hosting().downloads)):
+        st.info(f"The host of this server does not allow downloading {md(name)}. Ask them for it.")
+    return answer

@@ -113,8 +113,9 @@ def keep(upload: StoredFile, workspace: Workspace, contents: Contents) -> list[s
             packed.thing.key = keys[old]
             _keep_thing(workspace, packed, keys.get(packed.text, packed.text), old in present)
         # The outline comes last, so that it never lists a view that is not there yet.
-        for file in sorted(files, key=lambda file: file.name.endswith(outline.OUTLINE)):
-            workspace.files.add(*file)
+        with workspace.files.lock:
+            for file in sorted(files, key=lambda file: file.name.endswith(outline.OUTLINE)):
+                workspace.files.add(*file)
         outline.Report.open(workspace.files)  # joins the outlines
     return list(keys.values())[-1:]
 
