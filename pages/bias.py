@@ -6,9 +6,10 @@ from pages.ui import controls, output, state, widgets
 from pages.ui.text import listed, md
 from pages.views.compare.models import opening
 from pages.views.evaluate.verdicts import p_value
-from semantics.analysis.evaluation.bias import published_tests, weat, weat_models
+from semantics.analysis.evaluation.bias import published_tests, shared_lists, weat, weat_models
 from semantics.analysis.evaluation.statistics import LEVEL
 from semantics.analysis.words.typed import split_list
+from semantics.errors import InputError
 from semantics.plots import basic, evaluation
 from semantics.plots.map import two_sided
 from semantics.web import snippets
@@ -91,6 +92,11 @@ output.share("bias", result.words, figure, code, title=title)
 if against:
     spaces = {names[key]: state.workspace().model(key) for key in [state.model_key(), *against]}
     with output.problems():
+        if not state.cached(weat, space, *shared_lists(spaces, *lists)).enough_targets:
+            raise InputError(
+                "These models share too few of the target words to be compared. "
+                "Write lists of four or more words that they all know."
+            )
         table = state.cached(weat_models, spaces, *lists)
         st.markdown("**Side by side**, on the words that all these models know")
         figure = basic.bars(table["model"].tolist(), table["effect_size"], "Effect size")

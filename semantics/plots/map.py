@@ -121,8 +121,8 @@ def scatter_map(
     up: dict[str, Any]
     across, up = ({"autorangeoptions": {"include": ends.tolist()}} for ends in ranges)
     if axes:
-        across |= _ZERO_LINE | {"title": plain(axes[0])}
-        up |= _ZERO_LINE | {"title": plain(axes[1])}
+        chart.update_layout(xaxis_title=plain(axes[0]), yaxis_title=plain(axes[1]))
+        across, up = across | _ZERO_LINE, up | _ZERO_LINE
     else:
         across, up = across | _HIDDEN_AXIS, up | _HIDDEN_AXIS
         up |= {"scaleanchor": "x"} if one_scale else {}

@@ -26,8 +26,9 @@ def test_a_link_to_change_between_groups_leads_to_them(visitor):
 
 def test_bias_gives_no_effect_size_for_too_few_words(visitor):
     for x, y in (("john", "amy"), ("john, paul", "amy, lisa")):
-        visitor.open("bias", x=x, y=y)
+        visitor.open("bias", x=x, y=y, against="wikipedia-svd")
         assert "Too few words to test" in visitor.text and "size is **" not in visitor.text
+    assert "share too few" in visitor.text and "Side by side" not in visitor.text
 
 
 def test_bias_opens_on_a_published_test_and_takes_own_words(visitor):

@@ -75,22 +75,23 @@ def weat_models(
     spaces: Mapping[str, Space], x: Words, y: Words, a: Words, b: Words
 ) -> pd.DataFrame:
     """A row a model, on the words that all of them know, with the ones that it lacks."""
-    lists = x, y, a, b = [as_list(words) for words in (x, y, a, b)]
-    lacks = {name: known_items(s, [*x, *y, *a, *b])[1] for name, s in spaces.items()}
-    shared = [
-        [w for w in words if all(w not in gone for gone in lacks.values())] for words in lists
-    ]
-    rows = []
+    shared, rows = shared_lists(spaces, x, y, a, b), []
+    everything = [word for words in (x, y, a, b) for word in as_list(words)]
     for name, space in spaces.items():
         test = weat(space, *shared)
-        if not test.enough_targets:
-            raise InputError(
-                f"Too few words to compare: of X and Y, all these models know only {test.sizes[0]} "
-                f"and {test.sizes[1]}. Use four or more in each list, or other models."
-            )
         scores = test.effect_size, test.p_value, test.p_attributes
-        rows.append((name, *scores, ", ".join(dict.fromkeys(lacks[name]))))
+        lacks = known_items(space, everything)[1]
+        rows.append((name, *scores, ", ".join(dict.fromkeys(lacks))))
     return pd.DataFrame(rows, columns=["model", "effect_size", "p_value", "p_attributes", "lacks"])
+
+
+def shared_lists(spaces: Mapping[str, Space], *lists: Words) -> list[list[str]]:
+    """Each list, cut to the words that all the models know."""
+    shared = []
+    for words in map(as_list, lists):
+        gone = {word for space in spaces.values() for word in known_items(space, words)[1]}
+        shared.append([word for word in words if word not in gone])
+    return shared
 
 
 def _known(space: Space, lists: dict[str, Words]) -> tuple[list[list[str]], list[str]]:

@@ -92,5 +92,3 @@ def test_too_few_words_give_no_effect_size():
     assert not semantics.weat(space, WORDS[:3], WORDS[3:6], *attributes).enough_targets
     test = semantics.weat(space, WORDS[:3], WORDS[3:7], "w10, w11", "w12")
     assert test.enough_targets and not test.enough_attributes
-    with pytest.raises(semantics.InputError, match="Too few words"):
-        semantics.weat_models({"one": space}, WORDS[:3], WORDS[3:6], *attributes)
