@@ -16,9 +16,9 @@ def download(page, path):
 
 def bring(page, path):
     page.goto("/report?view=All+my+work")
-    page.locator("input[type=file]").set_input_files(path)
-    page.get_by_text("Opening your work").first.wait_for()
     settle(page)
+    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_text("was merged with your work").wait_for()
 
 
 def answers(page, *texts):
@@ -50,6 +50,7 @@ def test_a_report_is_carried_there_and_back(page, browser, server, tmp_path):
         answers(away, "At school.", "Only at school.")
         download(away, file)
     bring(page, file)
+    expect(page.get_by_text("more than one version of 1 answer")).to_be_visible()
     boxes = answers(page)
     expect(boxes.nth(1)).to_have_value("Only at school.")
     assert boxes.first.input_value().startswith("At home.")

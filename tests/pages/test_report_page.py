@@ -170,6 +170,7 @@ def test_a_rejected_workspace_file_can_be_deleted(visitor):
     assert "not a whole workspace file" in visitor.text
     visitor.click("Delete this file")
     assert visitor.workspace.files.list(archive.UPLOAD) == []
+    assert "was merged" not in visitor.text
 
 
 def test_work_from_another_browser_joins_this_one(visitor, dense_space):
