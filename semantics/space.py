@@ -31,7 +31,7 @@ class Recipe(TypedDict, total=False):
     notes: list[str]  # what was adjusted or left out
     seconds: float
     losses: list[float]  # the mean loss, at even intervals of training
-    corpus: dict[str, Any]  # its name, words (how many) and source
+    corpus: dict[str, Any]  # its name, words (how many) and, if it is one, sample
     from_counts: Recipe  # of the table that it started from
     base: Recipe  # of the larger model that it started from
     name: str  # in those two, that model's
@@ -256,10 +256,10 @@ class Space:
         return self.ranked(scores, n, inputs if exclude else ())
 
     def save(self, path: str | os.PathLike[str], *, corpus: bool = False) -> None:
-        """Write one model file. With `corpus`, the file holds the text too."""
-        from semantics.storage.model_file import save
+        """Write one model file. Only with `corpus` does it hold more of the text than its words."""
+        from semantics.storage.model_file import share
 
-        save(self, path, corpus=corpus)
+        share(self, path, corpus=corpus)
 
     def to_gensim(self) -> Any:
         """The vectors as gensim's KeyedVectors."""

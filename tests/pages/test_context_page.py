@@ -130,6 +130,8 @@ def test_a_probe_keeps_its_files_apart_and_sets_the_sliders(visitor):
     visitor.workspace.files.delete("probe-senses")
     visitor.workspace.files.put("probe-senses-test", "b.csv", data)
     visitor.open("context", view="Probes", task="Word senses")
+    assert "No sense in the test" not in visitor.text  # an earlier upload is not used unasked
+    visitor.open("context", view="Probes", task="Word senses", test="b.csv")
     assert (
         "No sense in the test sentences has training examples" in visitor.text
     )  # and it is not trained on

@@ -51,7 +51,9 @@ def show() -> None:
         with left:
             train = uploads.brought("Tagged file", f"probe-{task}", "tagged", **most)
         with right:
-            test = uploads.brought("Test file (optional)", f"probe-{task}-test", "test", **most)
+            test = uploads.brought(
+                "Test file (optional)", f"probe-{task}-test", "test", latest=False, **most
+            )
         st.download_button("An example file", built_in.read_bytes, built_in.name, on_click="ignore")
     with results:
         encoder = shared.load(name)

@@ -1,5 +1,8 @@
 """Counts and PPMI: one table at each step, and the bias toward rare contexts."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -8,6 +11,8 @@ from pages.ui.text import md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
 from semantics.lessons.association import Association, explain_ppmi, rare_bias
+from semantics.lessons.rounding import decimals_for
+from semantics.models.counts.weighting import pmi_of
 from semantics.plots.lessons import charts
 from semantics.plots.lessons.markup import box, matrix, panel
 from semantics.web import snippets
@@ -130,10 +135,11 @@ def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float
     if alpha != 1 and column:
         powers = (a.counts.sum()[lambda sums: sums > 0] ** alpha).sum()
         share = rf"P_\alpha(c) = \frac{{{column:.12g}^{{{alpha:g}}}}}{{{powers:.2f}}}"
+    p_wc, of_word, of_context = _operands(pmi_of, [joint, p_w, p_c], 3)
     lines = [
-        rf"P(w,c) = \frac{{{count:.12g}}}{{{total:.12g}}} = {_short(joint)}",
-        rf"P(w) = \frac{{{row:.12g}}}{{{total:.12g}}} = {_short(p_w)}",
-        rf"{share} = {_short(p_c)}",
+        rf"P(w,c) = \frac{{{count:.12g}}}{{{total:.12g}}} = {p_wc}",
+        rf"P(w) = \frac{{{row:.12g}}}{{{total:.12g}}} = {of_word}",
+        rf"{share} = {of_context}",
     ]
     pmi = a.pmi.loc[word, context]
     value = f"{pmi:.3f}" if np.isfinite(pmi) else r"-\infty"
@@ -143,7 +149,7 @@ def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float
     if step != "Probabilities":
         lines.append(
             r"\mathrm{PMI} = \log_2 \frac{P(w,c)}{P(w)\,P(c)} = \log_2 "
-            rf"\frac{{{_short(joint)}}}{{{_short(p_w)} \times {_short(p_c)}}} = {value}"
+            rf"\frac{{{p_wc}}}{{{of_word} \times {of_context}}} = {value}"
         )
     if step == "PPMI":
         lines.append(rf"\mathrm{{PPMI}} = \max({value}, 0) = \mathbf{{{max(pmi, 0):.3f}}}")
@@ -152,10 +158,11 @@ def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float
 
 def _tfidf(a: Association, row: np.ndarray, word: str, context: str) -> list[str]:
     idf, tf = a.idf[word], row[a.counts.columns.get_loc(context)]
+    (factor,) = _operands(lambda weight: tf * weight, [idf], 3)
     return [
         r"\mathrm{idf} = \log_{10} \frac{\text{columns}}{\text{columns with } w} = \log_{10} "
-        rf"\frac{{{len(row)}}}{{{np.count_nonzero(row)}}} = {idf:.3f}",
-        rf"\mathrm{{tf}} \times \mathrm{{idf}} = {tf:.12g} \times {idf:.3f} = "
+        rf"\frac{{{len(row)}}}{{{np.count_nonzero(row)}}} = {factor}",
+        rf"\mathrm{{tf}} \times \mathrm{{idf}} = {tf:.12g} \times {factor} = "
         rf"\mathbf{{{a.tfidf.loc[word, context]:.3f}}}",
     ]
 
@@ -163,8 +170,9 @@ def _tfidf(a: Association, row: np.ndarray, word: str, context: str) -> list[str
 def _ttest(plain: Association, word: str, context: str) -> list[str]:
     if not plain.context[context]:
         return [r"t = \frac{0}{0} \text{ is undefined, and taken as } \mathbf{0}"]
-    joint = _short(plain.joint.loc[word, context])
-    chance = rf"{_short(plain.word[word])} \times {_short(plain.context[context])}"
+    cell = [plain.joint.loc[word, context], plain.word[word], plain.context[context]]
+    joint, p_w, p_c = _operands(lambda wc, w, c: (wc - w * c) / np.sqrt(w * c), cell, 4)
+    chance = rf"{p_w} \times {p_c}"
     return [
         r"t = \frac{P(w,c) - P(w)\,P(c)}{\sqrt{P(w)\,P(c)}} = "
         rf"\frac{{{joint} - {chance}}}{{\sqrt{{{chance}}}}} = "
@@ -172,5 +180,7 @@ def _ttest(plain: Association, word: str, context: str) -> list[str]:
     ]
 
 
-def _short(probability: float) -> str:
-    return np.format_float_positional(probability, 3, fractional=False, trim="-")
+def _operands(formula: Callable[..., Any], values: list[float], result: int) -> list[str]:
+    """The values, with enough decimals for the formula to give its result on a calculator."""
+    decimals = decimals_for(formula, values, result, least=3)
+    return [np.format_float_positional(value, decimals, trim="-") for value in values]
