@@ -44,7 +44,7 @@ class Workspace:
         self._deleted: set[str] = set()  # so that a build that ends cannot bring its corpus back
         self._unreadable: set[str] = set()  # damage that showed only when a file was opened
         # While it is held, no other tab or server changes the models and corpora.
-        self.lock = self._lock = Lock(path / "lock", on_taken=self._folder.refresh)
+        self.lock = Lock(path / "lock", on_taken=self._folder.refresh)
         with suppress(OSError, InputError):  # version 1 kept it beside the models
             self.files.put("encoder", _ENCODER, (path / _ENCODER).read_bytes())
             (path / _ENCODER).unlink()

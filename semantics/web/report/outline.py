@@ -188,7 +188,8 @@ class Report:
         """Join the stored outlines. Returns their names, and those files that are damaged."""
         self.title, self.author, self.items, self.asking = Report.title, "", [], None
         vars(self).pop("_numbers", None)
-        names, damaged = [], []
+        names: list[str] = []
+        damaged = []
         name = OUTLINE
         while file := self.store.get(KIND, name):
             data = file.read()
