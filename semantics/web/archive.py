@@ -23,6 +23,7 @@ from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.atomic import Target
 from semantics.storage.parts import Writer, require
+from semantics.storage.sharing import shared_recipe
 from semantics.web import kept, transit
 from semantics.web.hosting import MB, hosting
 from semantics.web.report import outline
@@ -69,7 +70,10 @@ def pack(workspace: Workspace) -> bytes:
             writer.json("workspace", manifest)
             for number, entry in enumerate(entries):
                 with entry.path.open("rb") as source, writer.open(f"things/{number}") as member:
-                    shutil.copyfileobj(source, member)
+                    if entry.kind == "model" and not entry.about["corpus"]:
+                        member.write(_without_rows(model_file.load(source)))
+                    else:
+                        shutil.copyfileobj(source, member)
             for number, file in enumerate(files):
                 with writer.open(f"files/{number}") as member:
                     member.write(file.read())
@@ -163,13 +167,19 @@ def _load(kind: str, source: Target) -> Space | Corpus:
     return model_file.load_corpus(source) if kind == "corpus" else model_file.load(source)
 
 
+def _without_rows(space: Space) -> bytes:
+    """The model as a file. Recipes from version 2.0 quote their text, even after it is deleted."""
+    recipe = shared_recipe(space.recipe, named=True)
+    model_file.save(dataclasses.replace(space, recipe=recipe), file := io.BytesIO())
+    return file.getvalue()
+
+
 def _fingerprint(thing: Space | Corpus) -> str:
     """A digest of its content, without its name and what it gains in use: a map, or a parse."""
-    file = io.BytesIO()
     if isinstance(thing, Space):
-        model_file.save(dataclasses.replace(thing, name="", extras={}), file)
-    else:
-        model_file.save_corpus(dataclasses.replace(thing, name="", parse=None), file)
+        data = _without_rows(dataclasses.replace(thing, name="", extras={}))
+        return hashlib.sha256(data).hexdigest()
+    model_file.save_corpus(dataclasses.replace(thing, name="", parse=None), file := io.BytesIO())
     return hashlib.sha256(file.getbuffer()).hexdigest()
 
 

@@ -15,8 +15,9 @@ import pytest
 import semantics
 from app import PAGES
 from semantics.web import archive
+from semantics.web.export import exported
 from semantics.web.report import export, sources
-from semantics.web.report.outline import DIVIDER, Report
+from semantics.web.report.outline import DIVIDER, Report, View
 from semantics.web.report.worksheets import offered, read_worksheet
 from semantics.web.workspace import open_workspace
 
@@ -40,7 +41,8 @@ def run_notebook(visitor):
     report = kept(visitor)
     views = [report.view(item) for item in report.items]
     needs = [need for view in views for need in view.needs]
-    packed = sources.with_files(export.to_notebook(report), needs, visitor.workspace)
+    notebook = export.to_notebook(report, visitor.workspace)
+    packed = sources.with_files(notebook, needs, visitor.workspace)
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         archive.extractall()
         cells = json.loads(archive.read("report.ipynb"))["cells"]
@@ -97,7 +99,7 @@ def test_notes_order_and_removal(visitor):
 
     page = export.to_html(kept(visitor))
     assert html.escape(ODD) in page and "<img src=x" not in page
-    for cell in json.loads(export.to_notebook(kept(visitor)))["cells"]:
+    for cell in json.loads(export.to_notebook(kept(visitor), visitor.workspace))["cells"]:
         assert cell["cell_type"] == "code" or not re.search(r"<img|[$\\\n]", cell["source"])
     visitor.click("Remove it")
     assert [item.id for item in kept(visitor).items] == [first.id]
@@ -204,3 +206,38 @@ def test_damage_costs_one_entry_or_the_notes(visitor):
     at = visitor.open("report")
     assert ["damaged" in warning.value for warning in at.warning] == [True]
     assert len(at.dataframe) == 1
+
+
+def upload(visitor, name, text):
+    visitor.open("corpus").file_uploader[0].upload(name, text.encode())
+    visitor.run()
+    return visitor.workspace.corpus(visitor.workspace.active_corpus)
+
+
+def test_two_texts_with_one_file_name_each_keep_their_own_cell(visitor):
+    for text in ("Cats purr. Cats nap all day.", "Dogs bark. Dogs dig holes in the yard."):
+        visitor.open("corpus", corpus=upload(visitor, "essay.txt", text).key, view="Top words")
+        visitor.click("Add to report")
+    run_notebook(visitor)
+
+
+def test_no_download_holds_a_column_that_it_does_not_show(visitor, planted):
+    rows = [f"person {i},zqx{i}@example.org,{planted.text(i)}" for i in range(60)]
+    corpus = upload(visitor, "survey.csv", "\n".join(["name,mail,text", *rows]))
+    space = semantics.build(corpus, "svd", dimensions=6)
+    space.recipe["corpus"]["source"] = corpus.source  # as version 2.0.0 wrote it
+    key = visitor.use(space).key
+    for page, view in [("neighbors", "Nearest"), ("map", "Atlas"), ("documents", "Heat map")]:
+        visitor.open(page, view=view)
+        visitor.click("Add to report")
+    old = View("/map", [], [], {"old": space.recipe}, None, [], None, None)
+    kept(visitor).add("From version 2.0.0", old)
+    report, workspace = kept(visitor), visitor.workspace
+    assert len(report.items) == 4 and "zqx" in str(report.view(report.items[-1]).recipes)
+    assert "zqx0" not in export.to_html(report) + export.to_notebook(report, workspace)
+    assert b"zqx" not in exported(workspace, key, "model", with_text=False)
+    assert b"zqx" in exported(workspace, key, "model", with_text=True)
+
+    workspace.files.delete("report")
+    workspace.delete(corpus.key)
+    assert b"zqx" not in archive.pack(workspace)

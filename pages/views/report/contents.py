@@ -67,6 +67,8 @@ def _view(item: Item, view: View) -> None:
             output.table(rows, height=min(38 + 35 * len(rows), 388))
     with st.container(horizontal=True, vertical_alignment="center"):
         worksheet.link("Open this view again", view.link, item.id)
+        if view.code:
+            st.popover("Its code", key=f"code-{item.id}").code(view.code, wrap_lines=True)
         st.caption(md(" · ".join(view.sources)))
 
 
@@ -80,16 +82,23 @@ def _downloads(report: Report, needs: list[tuple[str, str]]) -> None:
     def page() -> str:
         return export.to_html(latest())
 
-    def notebook() -> str | bytes:
-        text = export.to_notebook(latest())
-        return sources.with_files(text, needs, workspace) if needs else text
+    def notebook() -> str:
+        return export.to_notebook(latest(), workspace)
+
+    def with_data() -> bytes:
+        return sources.with_files(notebook(), needs, workspace)
 
     about = "One file that opens offline and prints well."
     st.download_button("HTML", page, f"{name}.html", help=about, type="primary", **output.DOWNLOAD)
     about = "Its cells run with Semantics Lab's Python library, and give the same tables."
+    st.download_button("Notebook", notebook, f"{name}.ipynb", help=about, **output.DOWNLOAD)
     if needs:
-        about += " It comes in a ZIP with the models and texts that they open."
-    file = f"{name}.{'zip' if needs else 'ipynb'}"
-    st.download_button("Notebook", notebook, file, help=about, **output.DOWNLOAD)
+        with st.popover("Notebook and data", icon=output.DOWNLOAD["icon"]):
+            files = listed(list(dict.fromkeys(file for _, file in needs)))
+            st.markdown(
+                f"The notebook's cells open {files}. This ZIP holds those too, with **your whole "
+                "texts and every column of your tables**. Share it only if others may read them."
+            )
+            st.download_button("Download the ZIP", with_data, f"{name}.zip", **output.DOWNLOAD)
     if gone := sources.missing(needs, workspace):
         st.caption(f"The notebook's cells need {listed(gone)}, which you no longer have here.")

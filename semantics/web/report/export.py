@@ -59,16 +59,15 @@ def to_html(report: Report) -> str:
     )
 
 
-def to_notebook(report: Report, workspace: Workspace | None = None) -> str:
+def to_notebook(report: Report, workspace: Workspace) -> str:
     """Each view is a cell of code, whose output is the table that was kept.
 
-    With `workspace`, the code opens its files where `sources.with_files` puts them.
+    The code opens its files where `sources.with_files` puts them.
     """
     views = _views(report)
-    if workspace is not None:
-        places = sources.folders([need for v in views.values() for need in v.needs], workspace)
-        for kept in views.values():
-            kept.code = kept.code and sources.moved(kept.code, kept.needs, places, workspace)
+    places = sources.folders([need for v in views.values() for need in v.needs], workspace)
+    for kept in views.values():
+        kept.code = kept.code and sources.moved(kept.code, kept.needs, places, workspace)
     cells = [_prose(_tag("h1", report.title), _tag("p", report.author))]
     for item in report.items:
         view = views.get(item.id)

@@ -83,7 +83,7 @@ def moved(code: str, wanted: list[Need], places: dict[Need, str], workspace: Wor
 
 def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes:
     """A ZIP of the notebook and of those of its files that still exist."""
-    files = {}
+    files: dict[str, bytes] = {}
     for need, folder in folders(wanted, workspace).items():
         if opener := _opener(need, workspace):
             files |= {folder + name: data for name, data in opener()}
