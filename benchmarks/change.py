@@ -1,18 +1,22 @@
-"""Change over time on the State of the Union addresses: speed, planted changes and false alarms."""
+"""Change over time: speed, false alarms, and the share of planted changes that are found."""
 
 import dataclasses
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import semantics
 from benchmarks.measure import Row, timed
+from semantics.analysis.change.drift import common_words
 from semantics.analysis.change.ranking import CHANGE_MEASURES, changes
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import content_words
 
-SWAPS = (("navy", "tax"), ("treaty", "children"), ("court", "gold"))
 SPLITS, WORDS = 20, 200
+FILES, FILE_WORDS = 80, 5_000  # a dated text is cut from the corpus in this shape
+ROUNDS, SWAPS = 10, 10  # rankings, and swaps planted in each
 
 
 def run(corpus: Path) -> list[Row]:
@@ -22,19 +26,44 @@ def run(corpus: Path) -> list[Row]:
     seconds, _ = timed(partial(changes, first, last))
     rows = [Row("Rank changed words, three measures, 2 periods of 0.5M words", seconds)]
     rows.append(Row("Align 4 periods", timed(partial(semantics.timeline, periods))[0]))
-    for seed, (word, donor) in enumerate(SWAPS):
-        earlier, later = dealt(addresses, 2, seed)
-        words = list(later.words)  # the word takes over the donor's uses, and gives up its own
-        words[later.index[word]], words[later.index[donor]] = "(unused)", word
-        seconds, tables = timed(partial(changes, earlier, dataclasses.replace(later, words=words)))
-        found = {
-            name: tables[name].query("word == @word", local_dict={"word": word}) for name in tables
-        }
-        note = ", ".join(
-            f"{n} rank {f.index[0] + 1}, flagged {f['changed'].item()}" for n, f in found.items()
-        )
-        rows.append(Row(f"“{word}” planted in the place of “{donor}”", seconds, note=note))
-    return rows + false_alarms(addresses.select(range(2, len(addresses.metadata), 4)))
+    rows += false_alarms(addresses.select(range(2, len(addresses.metadata), 4)))
+    text = dated_text(corpus)
+    return rows + [power(text, n, least) for n in (2, 4) for least in (100, 40)]
+
+
+def dated_text(path: Path, skip: int = 0) -> Corpus:
+    """400,000 words of a file, after the first `skip`, as 80 documents with a year each."""
+    files: list[list[str]] = [[] for _ in range(FILES)]
+    seen = -skip
+    with path.open(encoding="utf-8") as lines:
+        for line in lines:
+            if seen >= FILES * FILE_WORDS:
+                break
+            if seen >= 0:
+                files[seen // FILE_WORDS].append(line)
+            seen += len(line.split())
+    metadata = pd.DataFrame({"name": range(FILES), "year": range(1900, 1900 + FILES)})
+    return Corpus.from_texts(["".join(file) for file in files], metadata)
+
+
+def power(corpus: Corpus, periods: int, least: int) -> Row:
+    """In the last period, random ranked words with `least` uses take over other words' uses."""
+    first, *_, last = semantics.split_periods(corpus, n=periods).values()
+    content = {word for word in content_words(corpus) if corpus.word_counts[word] >= least}
+    random = np.random.default_rng(0)
+    candidates = [word for word in common_words([first, last], 20) if word in content]
+    found = []
+    for _ in range(ROUNDS):
+        pairs = random.choice(candidates, (SWAPS, 2), replace=False).tolist()
+        words = list(last.words)
+        for word, donor in pairs:
+            words[last.index[word]], words[last.index[donor]] = f"(unused) {word}", word
+        later = dataclasses.replace(last, words=words)
+        seconds, table = timed(partial(semantics.word_change, first, later))
+        marked = set(table["word"][table["changed"]])
+        found += [word in marked for word, _ in pairs]
+    job = f"Whole swaps in 400,000 words: {periods} periods, words with {least} uses or more"
+    return Row(job, seconds, target="9 of 10", note=f"marked: {sum(found)} of {len(found)}")
 
 
 def false_alarms(corpus: Corpus) -> list[Row]:
@@ -48,13 +77,15 @@ def false_alarms(corpus: Corpus) -> list[Row]:
         )
     ]
     for n in 4, 8:
-        changed = []
+        changed, rates = [], []
         for seed in range(10):
             line = semantics.timeline(dict(zip("abcdefgh", dealt(corpus, n, seed), strict=False)))
             words = line.pool.words[50 + seed :: 10][: WORDS // 10]
             seconds, histories = timed(lambda: [line.history(word) for word in words])  # noqa: B023
-            changed += [h["changed"].any() for h in histories if h["raw"].notna().any()]
-        note = f"said to have changed: {sum(changed)} of {len(changed)}"
+            changed += [h["changed"].any() for h in histories if h["p_corrected"].notna().any()]
+            rates += [line.rates(word)["rate_differs"].any() for word in words]
+        note = f"said to have changed: {sum(changed)} of {len(changed)}; "
+        note += f"in rate: {sum(rates)} of {len(rates)}"
         rows.append(Row(f"One word, {n} periods dealt at random", seconds / len(words), note=note))
     return rows
 

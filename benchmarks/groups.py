@@ -1,4 +1,4 @@
-"""Compare groups on the State of the Union addresses: speed, false alarms and planted swaps."""
+"""Compare groups on the State of the Union addresses: speed, false alarms and power."""
 
 import dataclasses
 from functools import partial
@@ -23,7 +23,7 @@ def run(corpus: Path) -> list[Row]:
     row = Row(
         "One word in 2M words, by party", seconds, target="under 2 s", note=f"{len(pairs)} pairs"
     )
-    return [row, *checks(addresses)]
+    return [row, *checks(addresses), *(rates(addresses, n) for n in (4, 8, 16))]
 
 
 def checks(corpus: Corpus) -> list[Row]:
@@ -46,6 +46,28 @@ def checks(corpus: Corpus) -> list[Row]:
     note = (
         f"p under .05: {(p_values < 0.05).sum()} of {len(p_values)}; "
         f"verdicts: {sum(pairs['differs'].any() for pairs in found)} of {len(found)}; "
+        f"on rates: {sum(pairs['rate_differs'].any() for pairs in found)} of {len(found)}; "
         f"deals with any distinctive word: {distinct} of {DEALS}; swaps found: {swaps} of {DEALS}"
     )
     return [Row("One word in three groups dealt at random", seconds / WORDS, note=note)]
+
+
+def rates(corpus: Corpus, documents: int) -> Row:
+    """Two random groups, as they are and with a common word made five times as frequent in one."""
+    random, words = np.random.default_rng(0), [*content_words(corpus)][:100]
+    alarms = found = 0
+    for _ in range(DEALS):
+        pair = corpus.select(random.choice(len(corpus.metadata), 2 * documents, replace=False))
+        labels = np.arange(2 * documents) % 2
+        pair = dataclasses.replace(pair, metadata=pair.metadata.assign(group=labels))
+        seconds, table = timed(partial(semantics.distinctive_words, pair, "0", "group"))
+        alarms += table["distinct"].any()
+
+        word = random.choice([word for word in words if word in pair.index])
+        inside = np.repeat(labels == 0, np.diff(pair.document_token_starts))
+        added = inside & (random.random(len(inside)) < 4 * pair.word_counts[word] / len(inside))
+        planted = dataclasses.replace(pair, ids=np.where(added, pair.index[word], pair.ids))
+        table = semantics.distinctive_words(planted, "0", "group")
+        found += table["distinct"][table["word"] == word].any()
+    note = f"any word marked at random: {alarms} of {DEALS}; fivefold found: {found} of {DEALS}"
+    return Row(f"Distinctive words, {documents} documents a side", seconds, note=note)

@@ -12,9 +12,8 @@ from semantics.plots.theme import labels
 
 
 def ranking(rows: pd.DataFrame, column: str, title: str, *, wide: bool) -> go.Figure:
-    """A bar a word, gray if chance could explain it, with its neighbors before and after."""
-    values = rows[column].abs()
-    chart = basic.bars(rows["word"].tolist(), values, title)
+    """A bar a word, gray unless it changed, with its neighbors before and after."""
+    chart = basic.bars(rows["word"].tolist(), rows[column], title)
     moves = labels(rows["near earlier"] + "  →  " + rows["near later"])
     chart.update_traces(
         marker_color=np.where(rows["changed"], theme.BLUE, theme.GRAY),
@@ -50,7 +49,8 @@ def by_frequency(table: pd.DataFrame, columns: dict[str, str], *, wide: bool) ->
     chart = theme.figure(height=360 * shape[0], showlegend=True).set_subplots(
         *shape, horizontal_spacing=0.14
     )
-    kinds = ("within chance", theme.GRAY, False), ("changed", theme.BLUE, True)
+    unmarked = "untested" if table["z"].isna().all() else "within chance"
+    kinds = (unmarked, theme.GRAY, False), ("changed", theme.BLUE, True)
     for i, (column, title) in enumerate(columns.items()):
         panel = {"row": 1, "col": i + 1} if wide else {"row": i + 1, "col": 1}
         for name, color, changed in kinds:

@@ -19,7 +19,7 @@ def frequencies(table: pd.DataFrame) -> go.Figure:
 
 
 def distances(pairs: pd.DataFrame) -> go.Figure:
-    """A bar a pair of groups, gray if chance explains it, with a tick at what chance gives."""
+    """A bar a pair of groups, gray unless it differs, with a tick at what chance gives."""
     names = (pairs["first"].str[:14] + " – " + pairs["second"].str[:14]).tolist()
     chart = basic.bars(names, pairs["distance"], "Distance between the uses")
     colors = np.where(pairs["differs"], theme.BLUE, theme.GRAY)
@@ -39,6 +39,8 @@ def distances(pairs: pd.DataFrame) -> go.Figure:
 def distinctive(rows: pd.DataFrame, group: str, width: int) -> go.Figure:
     """`rows` are from `distinctive_words`. The first get labels first."""
     more, less, rest = f"more in {group[:24]}", "more in the others", "within chance"
+    if rows["p_value"].isna().all():
+        rest = "untested"
     sides = np.where(rows["distinct"], np.where(rows["z"] > 0, more, less), rest)
     rates = rows[["word", "rate", "others"]].to_numpy()
     chart = scatter_map(

@@ -1,8 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import semantics
+from pages.views.compare.experiments import _answer
 from semantics.analysis.change.periods import POSITION
+from semantics.analysis.compare.experiments import RIVALS
 
 
 @pytest.fixture
@@ -48,6 +51,7 @@ def test_count_or_predict_and_sweep(visitor):
     summary = visitor.click("Build and score").dataframe[0].value
     assert list(summary.columns[1:6]) == ["PPMI", "SVD", "GloVe", "Skip-gram", "CBOW"]
     assert "★" in "".join(summary.iloc[0])
+    assert "Neither counting nor predicting" in visitor.text and "tuned on three" in visitor.text
     before = len(visitor.workspace.models())
     visitor.click("Build these models")
     assert len(visitor.workspace.models()) == before + 5
@@ -56,6 +60,19 @@ def test_count_or_predict_and_sweep(visitor):
     visitor.click("Build and score 2")
     assert visitor.shared[0][0]["dimensions"].tolist() == [2, 8]
     assert "scores highest" in visitor.text
+
+
+@pytest.mark.parametrize(
+    ("scores", "behind", "answer"),
+    [
+        ([0.2, 0.6, 0.5, 0.3, 0.2], [True, False, False, True, True], "**Counting wins"),
+        ([0.2, 0.3, 0.5, 0.6, 0.2], [True, True, False, False, True], "**Predicting wins"),
+        ([0.2, 0.6, 0.5, 0.55, 0.2], [True, False, False, False, True], "**Neither"),
+    ],
+)
+def test_count_or_predict_names_a_winner_only_beyond_luck(scores, behind, answer):
+    table = pd.DataFrame({"test": "t", "model": list(RIVALS), "score": scores, "behind": behind})
+    assert _answer(table, 5_000_000).startswith(answer)
 
 
 def test_too_few_items_give_no_score(own):
@@ -125,9 +142,10 @@ def test_change_views(own, query):
 
 def test_no_change_is_claimed_where_there_is_none(own):
     own.open("change", view="One word", word="cat")
-    assert "no sign that **cat** changed" in own.text
+    assert "around **cat** changed **no more than by chance**" in own.text
+    assert "covered 1 of 1 step" in own.text and "**differs**" not in own.text
     own.open("change")
-    assert "**No word** changed" in own.text
+    assert "**No word** changed" in own.text and "as a check, the test found" in own.text
 
 
 @pytest.mark.parametrize(

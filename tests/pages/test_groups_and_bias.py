@@ -15,6 +15,7 @@ def test_groups_say_what_they_found(visitor, dense_space):
     assert "The words around **the** differ" in visitor.text
     visitor.open("groups", words="the, cat", word="cat")
     assert "Fewer than two of these groups use **cat**" in visitor.text
+    assert "The rate of **cat** **differs**" in visitor.text and "no uses in drink" in visitor.text
     visitor.open("groups", view="What sets a group apart", group="drink")
     assert visitor.shared[0][0]["others"][0] == 0 and "**more** in drink" in visitor.text
 

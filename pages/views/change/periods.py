@@ -8,7 +8,7 @@ from pages.ui import address, controls, jobs, state, widgets
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.change.drift import PERIOD_METHODS
-from semantics.analysis.change.periods import POSITION, period_columns, split_periods
+from semantics.analysis.change.periods import POSITION, period_columns, split_periods, usual_periods
 from semantics.analysis.words.typed import split_list
 from semantics.corpus.corpus import Corpus
 from semantics.models.methods import METHODS
@@ -51,13 +51,10 @@ def choose() -> Study:
         more: dict[str, Any] = {"help": about, "placeholder": "1865, 1945", "clears": ends[1:]}
         typed = "" if by == POSITION else controls.text("Start periods at", "", "starts", **more)
     with count:
-        about = (
-            "Each gets about as many words. More periods give a finer path, but noisier vectors."
-        )
+        about = "Each gets about as many words. With more periods, the tests find less."
         more = {"help": about, "clears": ends, "disabled": bool(starts := split_list(typed))}
-        n = controls.number(
-            "Periods", "periods", 2, limits.PERIODS, len(starts) + 1 if starts else 4, **more
-        )
+        usual = len(starts) + 1 if starts else usual_periods(corpus)
+        n = controls.number("Periods", "periods", 2, limits.PERIODS, usual, **more)
     options = _options(popover)
     split: dict[str, Any] = {"starts": starts} if starts else {"n": n}
     periods = jobs.compute("Splitting the corpus", split_periods, corpus, by, **split)

@@ -8,8 +8,14 @@ import streamlit as st
 from pages.ui import controls, jobs, output, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
-from semantics.analysis.change.ranking import CHANGE_MEASURES, SHUFFLES, changes, word_change
-from semantics.analysis.compare.shuffling import has_few_documents
+from semantics.analysis.change.ranking import (
+    CHANGE_MEASURES,
+    SHUFFLES,
+    changes,
+    rate_changes,
+    word_change,
+)
+from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.plots import change as plots
 from semantics.web import snippets
@@ -27,7 +33,7 @@ class Ranked(NamedTuple):
     measure: str
     between: str
     code: str
-    few: bool  # documents, so that passages were shuffled in their place
+    periods: tuple[Corpus, Corpus]
 
 
 def _ranked(study: Study, row: Any) -> Ranked:
@@ -48,46 +54,86 @@ def _ranked(study: Study, row: Any) -> Ranked:
         "Comparing periods, and shuffled ones",
     )
     table = jobs.compute(label, changes, *both, button=study.button, **study.options)[measure]
-    if table.empty:
-        raise InputError("The periods share only stop words and numbers. Use more text.")
     code = snippets.script(*study.code, call)
-    return Ranked(table, measure, f"between {first} and {last}", code, has_few_documents(both))
+    return Ranked(table, measure, f"between {first} and {last}", code, both)
 
 
 def ranking(study: Study) -> None:
     row = widgets.row()
-    table, measure, between, code, few = _ranked(study, row)
+    table, measure, between, code, periods = _ranked(study, row)
     ends = ["Narrowed", "Broadened"] if measure == "breadth" else ["Most changed"]
     with row:
         end = controls.choice("Show", [*ends, "Least changed"], "way" if len(ends) > 1 else "show")
-    if end == "Least changed":  # a change below what chance gives is only noise
-        column, title = ("change", "Change") if measure == "breadth" else ("raw", "Distance")
-        rows = table.sort_values(column, key=abs, kind="stable")
-    else:
-        column, title = "change", f"{end.replace('Most c', 'C')} by, less chance"
-        rows = table[table["change"] < 0 if end == "Narrowed" else table["change"] > 0]
-    rows = rows.head(_SHOWN)
-
-    wide, changed = output.chart_width() > 600, int(table["changed"].sum())
-    found = f"**{counted(changed, 'word') if changed else 'No word'}** "
-    found += "differed more than between shuffled passages" if few else "changed beyond chance"
+    rows, title = _bars(table, measure, end)
+    wide = output.chart_width() > 600
+    st.markdown(_verdict(table, measure, md(between)))
+    rates = jobs.compute("Comparing frequencies", rate_changes, *periods)
+    if said := _rate_verdict(rates):
+        st.markdown(said)
     near = ", with the nearest words before → after" if wide else ""
-    st.markdown(
-        f"{found}, {md(between)}. These are the {end.lower()}{near}; "
-        "gray ones are within chance. Click a bar to follow that word."
-    )
-    if few:
-        st.info("With so few documents, this cannot tell change from how any two texts differ.")
-    figure = plots.ranking(rows, column, title, wide=wide)
+    marks = "" if table["z"].isna().all() else " Blue ones passed the test, and gray ones did not."
+    st.caption(f"These are the {end.lower()}{near}.{marks} Click a bar to follow that word.")
+    figure = plots.ranking(rows, "size", title, wide=wide)
     output.word_chart(figure, f"{end} words", rows["word"], "word", view="One word")
     least = table[["earlier", "later"]].min(axis=None)
     st.caption(
-        f"Both periods use these {counted(len(table), 'word')} at least {least:,} times. A word "
-        f"counts as changed above {table['threshold'][0]:.2f}; in shuffled periods, seldom does "
-        "even one get that far. A change of topic or of style counts too, so read the lines before "
-        "you claim a new meaning."
+        f"Both periods use these {counted(len(table), 'word')} at least {least:,} times. The test "
+        "shuffles whole documents, and where nothing changed it marks any word in about 1 text of "
+        "20. A change of topic or of style counts too, so read the lines before you claim a new "
+        "meaning."
     )
     output.share("change", table, figure, code, title=f"{end} words {between}")
+
+
+def _bars(table: pd.DataFrame, measure: str, end: str) -> tuple[pd.DataFrame, str]:
+    """The rows to draw, each with the `size` of its bar, and the title of the axis."""
+    if end == "Least changed":  # a change below what chance gives is only noise
+        column, title = ("change", "Change") if measure == "breadth" else ("raw", "Distance")
+        return table.assign(size=table[column].abs()).nsmallest(_SHOWN, "size"), title
+    size = -table["change"] if end == "Narrowed" else table["change"]
+    rows = table.assign(size=size.clip(lower=0))
+    rows = rows[size > 0] if measure == "breadth" else rows[(size > 0) | rows["changed"]]
+    rows = rows.sort_values(["changed", "size"], ascending=False).head(_SHOWN)  # marked ones first
+    return rows, f"{end.replace('Most c', 'C')} by, less chance"
+
+
+def _verdict(table: pd.DataFrame, measure: str, between: str) -> str:
+    if table["z"].isna().all():
+        return (
+            f"The differences {between} are **untested**: with so few documents, no test can tell "
+            "change from the differences between any two texts."
+        )
+    what = "the variety of their contexts" if measure == "breadth" else "the words around them"
+    tested = f"{counted(len(table), 'word')} were tested for a change in {what}"
+    if changed := table["word"][table["changed"]].tolist():
+        found = f"**{counted(len(changed), 'word')}** changed beyond chance {between}"
+        return f"{found}: {listed(changed)}. In all, {tested}."
+    said = f"**No word** changed beyond chance {between}. {tested}."
+    if measure == "breadth":
+        return f"{said} This test misses more than that of the other two measures."
+    power = table["power"][0]
+    enough = "enough text to find most" if power > 0.5 else "too little text to find most"
+    return (
+        f"{said} There is {enough} large changes: when words were given another word's later uses "
+        f"as a check, the test found {power:.0%} of them."
+    )
+
+
+def _rate_verdict(rates: pd.DataFrame) -> str:
+    """The words whose frequency changed. Those that a period lacks cannot be in the ranking."""
+    marked = rates[rates["distinct"]]
+    rose, fell = marked[marked["z"] > 0], marked[marked["z"] < 0][::-1]
+    kinds = {
+        "Appeared": rose[rose["others"] == 0],
+        "Used more": rose[rose["others"] > 0],
+        "Used less": fell[fell["rate"] > 0],
+        "Fell to nothing": fell[fell["rate"] == 0],
+    }
+    return " ".join(
+        f"**{kind}:** {listed(rows['word'].tolist(), 5)}."
+        for kind, rows in kinds.items()
+        if len(rows)
+    )
 
 
 def control(study: Study) -> None:

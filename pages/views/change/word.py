@@ -7,12 +7,15 @@ from pages.ui import controls, jobs, output, state
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
 from pages.views.evaluate.verdicts import p_value
+from pages.views.groups.rates import verdict as rate_verdict
 from semantics.analysis.change.history import timeline
 from semantics.analysis.compare.shuffling import FEWEST_DOCUMENTS
 from semantics.corpus.concordance import quotations
 from semantics.corpus.language import example_word
 from semantics.plots import change as plots
 from semantics.web import snippets
+
+_ENOUGH_USES = 30  # in a period
 
 
 def show(study: Study) -> None:
@@ -22,6 +25,7 @@ def show(study: Study) -> None:
     line = jobs.compute(label, timeline, study.periods, button=study.button, **study.options)
     word = line.spelling(typed)
     history, figure = state.cached(line.history, word), None
+    st.markdown(rate_verdict(word, state.cached(line.rates, word)))
     with output.problems():
         figure = plots.path(state.cached(line.path, word), word, min(output.chart_width(), 450))
         st.markdown(_verdict(word, history))
@@ -50,20 +54,38 @@ def show(study: Study) -> None:
 def _verdict(word: str, history: pd.DataFrame) -> str:
     name, steps = f"**{md(word)}**", history[history["changed"]]
     if history["raw"].isna().all():
-        return f"Only one period uses {name} enough, so its change cannot be measured."
+        return f"Only one period uses {name} enough, so its uses cannot be compared."
     if history["p_corrected"].isna().all():
         return (
-            f"These periods have too few documents to tell a change in {name} from the differences "
-            f"between any two texts. Use fewer periods, of {FEWEST_DOCUMENTS} documents or more."
+            f"The steps of {name} are **untested**: too few documents have it to tell a change "
+            "from the differences between any two texts. Use fewer periods, of "
+            f"{FEWEST_DOCUMENTS} documents or more."
         )
     if steps.empty:
         return (
-            f"There is no sign that {name} changed: shuffled documents give steps as large "
-            f"({p_value(history['p_corrected'].min())} for the clearest)."
+            f"The words around {name} changed **no more than by chance** from one period to the "
+            f"next ({p_value(history['p_corrected'].min())} for the clearest step). "
+            + _evidence(history)
         )
     step = steps.loc[steps["change"].idxmax()]
     return (
         f"The words around {name} changed {'most ' * (len(steps) > 1)}between "
         f"**{md(step['since'])}** and **{md(step['period'])}**: a distance of {step['raw']:.2f}, "
         f"where chance gives about {step['expected']:.2f} ({p_value(step['p_corrected'])})."
+    )
+
+
+def _evidence(history: pd.DataFrame) -> str:
+    """How much text a test that found nothing had to go on."""
+    tested = history.dropna(subset="p_corrected")
+    periods = history["period"].isin([*tested["period"], *tested["since"]])
+    least = history["count"][periods].min()
+    enough = (
+        "enough to find most large changes"
+        if least >= _ENOUGH_USES
+        else "so few that even a large change could be missed"
+    )
+    return (
+        f"The test covered {len(tested)} of {counted(len(history) - 1, 'step')}, with as few as "
+        f"{counted(least, 'use')} in a period, which is {enough}."
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import controls, jobs, output, state, widgets
-from pages.ui.text import listed, md
+from pages.ui.text import counted, listed, md
 from pages.views.evaluate import verdicts
 from semantics.analysis.compare import experiments
 from semantics.analysis.compare.experiments import RIVALS, SWEEPS
@@ -25,6 +26,9 @@ from semantics.web import snippets
 from semantics.web.job import check_fits, duration
 
 _NOT_PLAIN = "That needs a model built straight from the text, with no parser and no base model."
+_FAMILIES = {"counting": ("PPMI", "SVD"), "predicting": ("Skip-gram", "CBOW")}
+_TUNED_ON = ("wordsim353", "simlex999", "google")
+_ENOUGH_WORDS = 2_000_000
 
 
 def count_or_predict() -> None:
@@ -38,12 +42,14 @@ def count_or_predict() -> None:
     cost = _cost(corpus, RIVALS.values(), f"Build and score {len(RIVALS)} models")
     table = jobs.compute("Building and scoring", experiments.count_or_predict, corpus, **cost)
     figure = comparison.scores(_scored(table))
+    st.markdown(_answer(_scored(table), len(corpus.ids)))
     output.chart(figure, "Each model's score on each test")
     output.table(_summary(table))
     st.caption(
-        "Whiskers are 95% intervals. ★ marks the best score, and any whose gap to it may be luck, "
-        "allowing for the number of models and tests. Scores are Spearman's ρ, accuracy or purity: "
-        f"see Evaluate. The text has {len(corpus.ids):,} words, and these tests need millions. "
+        "Whiskers are 95% intervals. ★ marks the best score, and ▼ any whose gap to it is more "
+        "than luck, allowing for the number of models and tests. Scores are Spearman's ρ, accuracy "
+        "or purity: see Evaluate. The default settings were tuned on three of these tests "
+        f"({listed([BUILT_IN[key].label for key in _TUNED_ON])}), so those scores are optimistic. "
         "Times depend on what else the machine was doing."
     )
     if controls.action("Build these models to keep"):
@@ -51,6 +57,32 @@ def count_or_predict() -> None:
     call = snippets.call(experiments.count_or_predict, corpus)
     code = snippets.script(snippets.open_corpus(corpus), call)
     output.share("count-or-predict", table, figure, code, title="Count or predict?")
+
+
+def _answer(table: pd.DataFrame, words: int) -> str:
+    """A family wins a test if it has the best score, and both models of the other are behind."""
+    highest, wins = dict.fromkeys(_FAMILIES, 0), dict.fromkeys(_FAMILIES, 0)
+    for _, rows in table.groupby("test"):
+        scores = rows.set_index("model")
+        for (family, own), (_, others) in permutations(_FAMILIES.items()):
+            ours, theirs = scores[scores.index.isin(own)], scores[scores.index.isin(others)]
+            highest[family] += int(ours["score"].max() > theirs["score"].max())
+            wins[family] += int(
+                ours["score"].max() == scores["score"].max() and theirs["behind"].all()
+            )
+    tests = counted(table["test"].nunique(), "test")
+    counts = (
+        f"Counting scores higher on {highest['counting']} of {tests} "
+        f"and predicting on {highest['predicting']}"
+    )
+    if winners := [family for family in wins if wins[family]]:
+        answer = f"{winners[0].capitalize()} wins" if len(winners) == 1 else "Each wins somewhere"
+        leads = " and ".join(f"for {family} on {wins[family]}" for family in winners)
+        return f"**{answer} on this text.** {counts}. The lead is more than luck {leads}."
+    said = f"**Neither counting nor predicting wins on this text.** {counts}, but that may be luck."
+    if words < _ENOUGH_WORDS:
+        said += f" The text has {words:,} words, and these tests need millions to tell them apart."
+    return said
 
 
 def _cost(corpus: Corpus, builds: Iterable[tuple[str, Any]], button: str) -> dict[str, Any]:
@@ -80,9 +112,12 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for test, scores in table.groupby("test", sort=False):
         covered = f"{scores['items'].iloc[0]:,} ({scores['coverage'].iloc[0]:.0%})"
+        marks = np.select(
+            [scores["behind"].eq(True), scores["score"] == scores["score"].max()], [" ▼", " ★"], ""
+        )
         cells = {
-            model: "no score" if pd.isna(score) else f"{score:.3f}{'' if behind else ' ★'}"
-            for model, score, behind in scores[["model", "score", "behind"]].to_numpy()
+            model: "no score" if pd.isna(score) else f"{score:.3f}{mark}"
+            for model, score, mark in zip(scores["model"], scores["score"], marks, strict=True)
         }
         rows.append({"test": test, **cells, "items covered": covered})
     seconds = {model: f"{time:.1f} s" for model, time in table[["model", "seconds"]].to_numpy()}

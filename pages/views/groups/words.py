@@ -6,8 +6,10 @@ import streamlit as st
 from pages.ui import address, controls, jobs, output, state
 from pages.ui.text import counted, listed, md
 from pages.views.evaluate.verdicts import p_value
+from pages.views.groups.rates import verdict as rate_verdict
 from semantics.analysis.compare.group_use import compare_groups, group_uses, read_through
 from semantics.analysis.compare.groups import group_frequencies
+from semantics.analysis.compare.shuffling import ENOUGH_DOCUMENTS
 from semantics.analysis.words.typed import split_list
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
@@ -16,7 +18,6 @@ from semantics.plots import groups as plots
 from semantics.web import snippets
 
 _MOST = 5
-_FEW = 4  # documents; with fewer, shuffles can hardly show anything
 
 
 def show(corpus: Corpus, by: str, groups: list[str]) -> None:
@@ -39,6 +40,7 @@ def show(corpus: Corpus, by: str, groups: list[str]) -> None:
     word = controls.select("In detail", words, "word", width=200) if words[1:] else words[0]
     pairs, neighbors, lines = found[words.index(word)]
     rates = rates[rates["word"] == word].set_index("group")
+    st.markdown(rate_verdict(word, pairs))
     st.markdown(_verdict(word, pairs, rates))
     figure = plots.distances(pairs)
     output.chart(figure, "How far apart each two groups' uses are")
@@ -66,19 +68,41 @@ def show(corpus: Corpus, by: str, groups: list[str]) -> None:
 
 
 def _verdict(word: str, pairs: pd.DataFrame, rates: pd.DataFrame) -> str:
-    name, tested, apart = f"**{md(word)}**", pairs.dropna(), pairs[pairs["differs"]]
-    if tested.empty:
+    name, apart = f"**{md(word)}**", pairs[pairs["differs"]]
+    tested = pairs.dropna(subset="p_corrected")
+    if pairs["distance"].isna().all():
         return f"Fewer than two of these groups use {name}, so its uses cannot be compared."
-    allowing = f", allowing for {len(tested)} pairs" * (len(tested) > 1)
-    p = f"{p_value(tested['p_corrected'].min())}{allowing}"
-    if apart.empty:
-        few = rates.index[rates["documents"] < _FEW].tolist()
+    if tested.empty:
         return (
-            f"There is **no sign** that these groups use {name} differently ({p}), so the "
-            "neighbors below may be chance."
-        ) + f" Too few documents have it in: {listed(few)}." * bool(few)
+            f"The distances between the uses of {name} are **untested**, because too few "
+            "documents have the word. Read the lines below to judge them."
+        )
+    p = p_value(tested["p_corrected"].min())
+    if len(tested) > 1:
+        p += f", allowing for {len(tested)} pairs"
+    if apart.empty:
+        return (
+            f"The words around {name} differ **no more than by chance** ({p}), so the neighbors "
+            f"below may be chance too. {_evidence(rates, len(pairs) - len(tested))}"
+        )
     named = [f"{first} and {second}" for first, second in apart[["first", "second"]].to_numpy()]
     among = "; ".join(f"**{md(pair)}**" for pair in named[:4])
     among += f"; and {len(named) - 4} more pairs" * (len(named) > 4)
     p = "at best " * (len(named) > 1) + p
     return f"The words around {name} differ more than by chance between {among} ({p})."
+
+
+def _evidence(rates: pd.DataFrame, untested: int) -> str:
+    """How much text a test that found nothing had to go on."""
+    uses, documents = rates["count"].sum(), rates["documents"].sum()
+    said = f"The word has {counted(uses, 'use')} in {counted(documents, 'document')}"
+    if few := rates.index[rates["documents"] < ENOUGH_DOCUMENTS].tolist():
+        said += (
+            f", but fewer than {ENOUGH_DOCUMENTS} have it in {listed(few)}, "
+            "so a real difference could be missed."
+        )
+    else:
+        said += ", which is enough to find most large differences."
+    if untested:
+        said += f" {counted(untested, 'pair')} of groups had too few documents for a test."
+    return said

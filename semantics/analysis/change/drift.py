@@ -1,7 +1,6 @@
-"""A model for each period, and three ways to measure a word's change between two of them.
+"""A model for each period, and two ways to measure a word's change between two of them.
 
-Cosine and neighborhood change follow Hamilton, Leskovec & Jurafsky 2016, and breadth follows
-Sagi, Kaufmann & Clark 2009.
+Both follow Hamilton, Leskovec & Jurafsky 2016.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,11 +11,10 @@ import numpy as np
 
 from semantics._fast.compiled import cores, in_threads
 from semantics.analysis.compare.alignment import centered, procrustes, rows_of
-from semantics.analysis.compare.usage import context_table, sums_by, use_vectors
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 from semantics.errors import InputError
-from semantics.measures import nearest_rows, ratio, unit_rows
+from semantics.measures import nearest_rows, unit_rows
 from semantics.models.methods import build
 from semantics.progress import Progress, silent
 from semantics.space import Space
@@ -29,7 +27,6 @@ PERIOD_METHODS: dict[str, dict[str, Any]] = {  # with the settings that suit a p
 _LEAST = (20, 15, 10, 7, 5)  # uses in a period; a small corpus gets a lower bar
 _FEWEST_WORDS = 10
 _NEIGHBORS, _AMONG = 25, 5_000  # among the most frequent words
-_USES = 100  # of a word, sampled to measure its breadth
 
 
 def frequent(corpus: Corpus, least: int) -> list[str]:
@@ -126,23 +123,6 @@ def neighborhood_change(pair: Pair, progress: Progress) -> np.ndarray:
         for v in sides
     )
     return 1 - (then * now).sum(axis=1)
-
-
-def breadth(
-    corpus: Corpus, space: Space, words: Sequence[str], progress: Progress = silent
-) -> np.ndarray:
-    """1 - the mean cosine between two uses of a word, which its count cannot bias."""
-    rows, size = rows_of(space, words), len(space.words)
-    chances = np.zeros(len(corpus.words), np.float32)
-    chances[rows] = _USES / corpus.counts[rows]
-    draws = np.random.default_rng(0).random(len(corpus.ids), np.float32)
-    uses, table = np.flatnonzero(draws < chances[corpus.ids]), context_table(corpus, space)
-    sums, n = np.zeros_like(space.vectors), np.zeros(size)
-    for places in np.array_split(uses, len(uses) // 50_000 + 1):
-        progress(places[0] / len(corpus.ids), "Measuring breadth")
-        more = sums_by(corpus.ids[places], use_vectors(corpus, places, table), size)
-        sums, n = sums + more.sums, n + more.uses
-    return 1 - ratio((sums**2).sum(axis=1) - n, n * (n - 1))[rows]  # |Σu|² holds each u·u too
 
 
 def nearest_words(

@@ -11,15 +11,16 @@ import pandas as pd
 
 from semantics.analysis.change import drift
 from semantics.analysis.compare.alignment import centered, procrustes, rows_of, with_vectors
+from semantics.analysis.compare.group_use import read_through
+from semantics.analysis.compare.groups import rate_gaps
 from semantics.analysis.compare.shuffling import has_few_documents, pooled
-from semantics.analysis.compare.usage import context_table, gaps, usage
+from semantics.analysis.compare.usage import gaps, usage
 from semantics.analysis.maps.projection import project
 from semantics.corpus import lookup
 from semantics.corpus.concordance import within
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
-from semantics.models.methods import build
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -80,6 +81,15 @@ class Timeline:
             changed=steps["differs"].eq(True),
         )
 
+    def rates(self, word: str) -> pd.DataFrame:
+        """Whether the word's frequency differs, for each two periods: see `rate_gaps`."""
+        pool, parts = self.pool, self.pool.metadata["part"].to_numpy()
+        chosen = {label: np.flatnonzero(parts == i) for i, label in enumerate(self.periods)}
+        table = rate_gaps(pool, np.flatnonzero(pool.ids == pool.index[self.spelling(word)]), chosen)
+        if has_few_documents([*self.periods.values()]):
+            return table.assign(p_rate=np.nan, rate_differs=False)
+        return table
+
     def path(self, word: str, n: int = 6) -> pd.DataFrame:
         """word, period, x, y: the word in each period, then its neighbors where they then stood."""
         word = self.spelling(word)
@@ -109,12 +119,12 @@ def timeline(
     progress: Progress = silent,
     **settings: Any,
 ) -> Timeline:
-    """Aligned models of the periods, in order, and one of them all to measure the steps."""
+    """Aligned models of the periods, in order, and what is needed to test the steps."""
     real = list(periods.values())
     least, settings = drift.plan(real, method, least, settings | {"limits": limits})
     models = list(drift.period_models(real, len(real), method, settings, part(progress, 0, 0.5)))
     pool = pooled(real)
-    whole = build(pool, method, progress=part(progress, 0.5, 1), **settings)
+    reader = read_through(pool, limits=limits, progress=part(progress, 0.5, 1))
     pool.cache.clear()
 
     shared = [drift.common_words(two, least) for two in pairwise(real)]
@@ -126,5 +136,4 @@ def timeline(
         before, after = (turned[j][rows_of(spaces[j], shared[i])] for j in (i, i + 1))
         turned[i] = turned[i] @ procrustes(before, after)
     aligned = dict(zip(periods, map(with_vectors, spaces, turned), strict=True))
-    table = context_table(pool, centered(whole, rows_of(whole, everywhere)))
-    return Timeline(dict(periods), aligned, least, pool, table)
+    return Timeline(dict(periods), aligned, least, pool, reader.table)

@@ -17,6 +17,7 @@ from semantics.files.columns import DATE
 
 POSITION = "position in the text"  # stands in for a column
 _GROUPS = 4  # of a column of labels, unless the user names them
+_PERIOD_WORDS = 200_000  # with fewer in a period, the tests miss many changes
 _IN_A_NAME = r"(?<!\d)(\d{4})[-_.]?(0[1-9]|1[0-2])(?:[-_.]?(0[1-9]|[12]\d|3[01]))?(?!\d)"
 
 
@@ -29,6 +30,11 @@ def period_columns(corpus: Corpus) -> list[str]:
         key=lambda name: (table[name].nunique() < 4, str(name).lower() != "year", name == "file")
     )
     return list(dict.fromkeys([*dated, POSITION, *varied]))
+
+
+def usual_periods(corpus: Corpus) -> int:
+    """Four, or fewer where the text is too short to fill them."""
+    return int(np.clip(len(corpus.ids) // _PERIOD_WORDS, 2, 4))
 
 
 def split_periods(

@@ -1,7 +1,7 @@
 """Rank words by how much their use changed between two corpora. The measures are in drift.py.
 
 Rare words seem to change even between shuffled periods (Dubossarsky, Weinshall & Grossman 2017),
-so that much is measured and taken off.
+so that much is measured and taken off. The test of which words changed is in screening.py.
 """
 
 from collections.abc import Sequence
@@ -12,19 +12,19 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.change import drift
+from semantics.analysis.change.screening import screen
 from semantics.analysis.compare.alignment import rows_of
-from semantics.analysis.compare.shuffling import shuffled
+from semantics.analysis.compare.group_use import read_through
+from semantics.analysis.compare.groups import distinctive_words
+from semantics.analysis.compare.shuffling import can_test, has_few_documents, pooled, shuffled
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
-from semantics.progress import Progress, silent
-from semantics.space import Space
+from semantics.progress import Progress, part, silent
 
 CHANGE_MEASURES = {"cosine": "Cosine", "neighborhood": "Neighborhood", "breadth": "Breadth"}
 SHUFFLES = 3
-_TAIL = 15  # the highest changes in the shuffles, from which the threshold is extrapolated
-_ALARMS = 0.01  # the share of shuffles in which any word should pass it; real tails are heavier
 
 
 def word_change(
@@ -41,8 +41,9 @@ def word_change(
     """The words that both corpora use `least` times, most changed first; no stop words or numbers.
 
     `change` is `raw` less `expected`, the part due to chance; under "breadth" it is negative for a
-    word that narrowed. `changed` marks those past `threshold`, which shuffled periods seldom take
-    any word past. `earlier` and `later` are counts; `near earlier` and `near later`, nearest words.
+    word that narrowed. `changed` marks those whose `z` in a shuffle test is past `threshold`, and
+    `power` is the share of planted swaps that the test finds. With too few documents for a test,
+    those three are NaN. `earlier` and `later` are counts; `near earlier` and `near later`, words.
     """
     settings |= {"method": method, "least": least, "limits": limits, "progress": progress}
     return changes(earlier, later, [measure], **settings)[measure]
@@ -66,56 +67,61 @@ def changes(
     least, settings = drift.plan(real, method, least, settings | {"limits": limits})
     words, count = drift.common_words(real, least), 2 + 2 * SHUFFLES
     corpora = chain(real, shuffled(earlier, later, SHUFFLES, settings.get("seed", 0)))
-    models = iter(drift.period_models(corpora, count, method, settings, progress))
-    trials: dict[str, list[pd.DataFrame]] = {measure: [] for measure in measures}
+    modeling = part(progress, 0, 0.7)
+    models = iter(drift.period_models(corpora, count, method, settings, modeling))
+    trials: dict[str, list[pd.DataFrame]] = {m: [] for m in measures if m != "breadth"}
     for number, both in enumerate(zip(models, models, strict=True), 1):
 
         def report(done: float, step: str, /, at: float = 2 * number / count, **live: Any) -> None:
-            progress(at, "Measuring change")
+            modeling(at, "Measuring change")
 
         pair = drift.paired(*both, words)
         if number == 1:
             about = _about(pair, report)
-        for measure in measures:
+        if not trials:
+            break  # breadth needs no shuffled models
+        for measure, found in trials.items():
             report(0, "")
-            columns = {"raw": _measured(measure, pair, both, report), "uses": pair.uses}
-            trials[measure].append(pd.DataFrame(columns, pair.words))
-    return {measure: _ranked(measure, trials[measure], about) for measure in measures}
+            cosine = measure == "cosine"
+            raw = drift.cosine_change(pair) if cosine else drift.neighborhood_change(pair, report)
+            found.append(pd.DataFrame({"raw": raw, "uses": pair.uses}, pair.words))
+
+    contexts, breadth = _tested(real, about.index.tolist(), limits, part(progress, 0.7, 1))
+    tables = {"breadth": breadth.assign(expected=breadth["raw"].median())}
+    for measure, (measured, *controls) in trials.items():
+        expected = _by_chance(measured["uses"], pd.concat(controls))
+        tables[measure] = contexts.assign(raw=measured["raw"], expected=expected)
+    return {measure: _ranked(measure, tables[measure], about) for measure in measures}
 
 
-def _measured(
-    measure: str, pair: drift.Pair, models: tuple[Space, Space], progress: Progress
-) -> np.ndarray:
-    if measure == "cosine":
-        return drift.cosine_change(pair)
-    if measure == "neighborhood":
-        return drift.neighborhood_change(pair, progress)
-    before, after = (
-        drift.breadth(model.corpus, space, pair.words, progress)
-        for model, space in zip(models, pair.spaces, strict=True)
-        if model.corpus is not None
-    )
-    return after - before
+def rate_changes(earlier: Corpus, later: Corpus) -> pd.DataFrame:
+    """`distinctive_words` of the later period. It includes the words that one period lacks."""
+    table = distinctive_words(pooled([earlier, later]), "1", "part")
+    if has_few_documents([earlier, later]):  # any two texts differ, at any time
+        return table.assign(p_value=np.nan, distinct=False)
+    return table
 
 
-def _ranked(measure: str, trials: list[pd.DataFrame], about: pd.DataFrame) -> pd.DataFrame:
-    def expected(trial: pd.DataFrame, controls: list[pd.DataFrame]) -> Any:
-        if measure == "breadth":  # chance pushes neither way, but a whole period may be broader
-            return trial["raw"].median()
-        return _by_chance(trial["uses"], pd.concat(controls))
+def _tested(
+    periods: list[Corpus], words: list[str], limits: Limits, progress: Progress
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    if not words:
+        raise InputError("The periods share only stop words and numbers. Use more text.")
+    pool = pooled(periods)
+    reader = read_through(pool, limits=limits, progress=part(progress, 0, 0.3))
+    contexts, breadth = screen(pool, reader.table, words, part(progress, 0.3, 1))
+    if has_few_documents(periods) or not can_test(*np.bincount(pool.metadata["part"]).tolist()):
+        untested: dict[str, Any] = {"z": np.nan, "threshold": np.nan, "changed": False}
+        return contexts.assign(**untested, power=np.nan), breadth.assign(**untested)
+    return contexts, breadth
 
-    real, *controls = trials
-    by_chance = pd.concat(  # each shuffle is judged by the others, as the real split is by all
-        trial["raw"] - expected(trial, controls[:i] + controls[i + 1 :])
-        for i, trial in enumerate(controls)
-    )
-    size = abs if measure == "breadth" else lambda values: values
-    threshold = _threshold(size(by_chance))
-    table = real[["raw"]].astype(float).assign(expected=expected(real, controls))
-    table.insert(0, "change", table["raw"] - table["expected"])
-    table = table.assign(threshold=threshold, changed=size(table["change"]) > threshold)
-    table = table.join(about, how="inner")
-    table = table.sort_values("change", key=size, ascending=False, kind="stable")
+
+def _ranked(measure: str, table: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
+    sizes = table[["raw", "expected"]].astype(float)
+    sizes.insert(0, "change", sizes["raw"] - sizes["expected"])
+    table = sizes.join([table.drop(columns=["raw", "expected"]), about])
+    key = abs if measure == "breadth" else None
+    table = table.sort_values("change", key=key, ascending=False, kind="stable")
     return table.reset_index(names="word")
 
 
@@ -130,12 +136,6 @@ def _by_chance(uses: pd.Series, seen: pd.DataFrame) -> pd.Series:
     own = (y - np.polyval(curve, x)).groupby(level=0).mean()
     typical = np.polyval(curve, np.log(uses.to_numpy()).clip(x.min(), x.max()))
     return np.exp(typical + own.reindex(uses.index, fill_value=0))
-
-
-def _threshold(by_chance: pd.Series) -> float:
-    """A few shuffles cannot show so rare an event, so their tail is taken to be exponential."""
-    *tail, start = by_chance.nlargest(_TAIL + 1)
-    return max(start + (np.mean(tail) - start) * np.log(len(tail) / SHUFFLES / _ALARMS), 0.01)
 
 
 def _about(pair: drift.Pair, progress: Progress) -> pd.DataFrame:

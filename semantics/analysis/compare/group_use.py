@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.compare.groups import compared, group_frequencies
+from semantics.analysis.compare.groups import compared, group_frequencies, rate_gaps
 from semantics.analysis.compare.usage import Usage, gaps, usage, use_vectors
 from semantics.corpus.concordance import (
     around,
@@ -68,7 +68,8 @@ def compare_groups(
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """A row a word and pair of groups: first, second, distance, expected, p_value, p_corrected
-    and differs; then the neighbors peculiar to each. A group that lacks the word gives NaN.
+    and differs; then the columns of `rate_gaps`, and the neighbors peculiar to each. A group that
+    lacks the word has no distance.
     """
     words = [words] if isinstance(words, str) else words
     group_frequencies(corpus, words, by, groups)  # refuses bad input before any work
@@ -135,6 +136,7 @@ def _use(
 
     pairs = pd.DataFrame(combinations(chosen, 2), columns=["first", "second"])
     pairs = pairs.join(gaps(list(combinations(uses.values(), 2)), progress))
+    pairs = pairs.merge(rate_gaps(corpus, everywhere, chosen))
     for side in "first", "second":
         pairs[f"near {side}"] = [", ".join(neighbors.get(group, ())) for group in pairs[side]]
     pairs.insert(0, "word", word)
@@ -143,7 +145,11 @@ def _use(
 
 def _directions(uses: dict[str, Usage]) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """Each group's mean use, and the way in which it departs from the other groups' uses."""
-    sums = {group: use.sums.sum(axis=0) for group, use in uses.items() if len(use.uses)}
+    sums = {  # with the left and right contexts added together
+        group: use.sums.reshape(2 * len(use.uses), -1).sum(axis=0)
+        for group, use in uses.items()
+        if len(use.uses)
+    }
     whole, found = sum(sums.values()), {}
     for group, total in sums.items():
         own, others = unit_rows(np.array([total, whole - total]))

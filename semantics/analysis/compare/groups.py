@@ -3,13 +3,14 @@
 Words come in bursts, so every interval and test here counts documents, not words, as its trials.
 """
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis.compare import shuffling
 from semantics.analysis.evaluation.statistics import LEVEL, Z
 from semantics.corpus.concordance import positions
 from semantics.corpus.corpus import Corpus
@@ -20,6 +21,7 @@ from semantics.models.counts.counting import span_counts
 
 PER = 10_000  # rates are per this many words
 _WORDS, _LEAST = 3_000, 10  # the commonest content words, if used this often, can set a group apart
+_SHUFFLES = 200  # for all those words together, which pool their results
 
 
 def group_columns(corpus: Corpus) -> list[str]:
@@ -66,14 +68,18 @@ def group_frequencies(
     """A row a word and group: count, documents (that have it), and the rate with low and high."""
     lengths, chosen, rows = np.diff(corpus.document_token_starts), compared(corpus, by, groups), []
     for word in [words] if isinstance(words, str) else words:
-        places = corpus.document_of(corpus.sentence_of(positions(corpus, word)))
-        counts = np.bincount(places, minlength=len(lengths))
+        counts = _document_counts(corpus, positions(corpus, word))
         for group, documents in chosen.items():
             n = counts[documents]
             rows.append((word, group, n.sum(), np.count_nonzero(n), *_rate(n, lengths[documents])))
     return pd.DataFrame(
         rows, columns=["word", "group", "count", "documents", "rate", "low", "high"]
     )
+
+
+def _document_counts(corpus: Corpus, places: np.ndarray) -> np.ndarray:
+    documents = corpus.document_of(corpus.sentence_of(places))
+    return np.bincount(documents, minlength=len(corpus.metadata))
 
 
 def _rate(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -89,52 +95,89 @@ def _rate(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.array([total, *np.nan_to_num(ends)]) * PER / words
 
 
+def rate_gaps(corpus: Corpus, places: np.ndarray, chosen: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """A row for each two sets of documents: first, second, a word's `rate first` and `rate second`,
+    `p_rate` (corrected for the number of pairs, or NaN with too few documents) and `rate_differs`.
+    """
+    counts, lengths = _document_counts(corpus, places), np.diff(corpus.document_token_starts)
+    pairs, rows, testable = list(combinations(chosen, 2)), [], []
+    for first, second in pairs:
+        a, b = (chosen[name][lengths[chosen[name]] > 0] for name in (first, second))
+        z = _leans(counts[None], lengths, a, b, shuffling.shuffles_for(len(pairs)))
+        rates = (PER * counts[side].sum() / lengths[side].sum() for side in (a, b))
+        rows.append((first, second, *rates, shuffling.p_values(abs(z))[0]))
+        testable.append(shuffling.can_test(len(a), len(b), len(pairs)))
+    table = pd.DataFrame(rows, columns=["first", "second", "rate first", "rate second", "p_rate"])
+    table["p_rate"] = shuffling.corrected(table["p_rate"], testable)
+    return table.assign(rate_differs=table["p_rate"] < LEVEL)
+
+
 def distinctive_words(
     corpus: Corpus, group: str, by: str, groups: Sequence[str] = ()
 ) -> pd.DataFrame:
     """Content words by `z`, the standard errors by which their `rate` in a group exceeds that in
     the `others`. `distinct` marks those that shuffles do not explain, at a false discovery
     rate of 5% (Benjamini & Hochberg 1995).
+
+    With too few documents for a test, `p_value` is NaN, nothing is marked, and `z` treats every
+    use as independent.
     """
     from scipy import stats
 
     chosen = compared(corpus, by, groups)
     if (group := str(group)) not in chosen:
         raise InputError(f"“{group}” is not among the groups. Use one of: {', '.join(chosen)}.")
-    documents = np.sort(np.concatenate(list(chosen.values())))
+    lengths = np.diff(corpus.document_token_starts)
+    own = chosen.pop(group)
+    a, b = (side[lengths[side] > 0] for side in (own, np.concatenate(list(chosen.values()))))
     words = np.array([corpus.index[w] for w in islice(content_words(corpus), _WORDS)], int)
     counts = span_counts(corpus.ids, corpus.document_token_starts, len(corpus.words))[words]
-    counts = counts[:, documents].astype(float)
-    common = np.flatnonzero(counts.sum(axis=1) >= _LEAST)
+    inside, outside = (counts[:, side].sum(axis=1).astype(float) for side in (a, b))
+    common = np.flatnonzero(inside + outside >= _LEAST)
     if not len(common):
         raise InputError(f"These groups use no content word {_LEAST} times. Add more text.")
-    words, counts = words[common], counts[common]
+    words, counts, inside, outside = words[common], counts[common], inside[common], outside[common]
 
-    lengths = np.diff(corpus.document_token_starts)[documents].astype(float)
-    inside = np.isin(documents, chosen[group])
-    shuffles = int(np.clip(10_000_000 // len(inside), 20, 200))
-    dealt = np.random.default_rng(0).permuted(np.tile(inside, (shuffles, 1)), axis=1)
-    z, by_chance = _leans(counts, lengths, inside[:, None])[:, 0], _leans(counts, lengths, dealt.T)
-    beaten = np.sort(abs(by_chance), axis=None).searchsorted(abs(z) - 1e-6)
-    distinct = stats.false_discovery_control(1 - beaten / (by_chance.size + 1)) < LEVEL
-    rates = [PER * (counts @ mask) / (lengths @ mask) for mask in (1.0 * inside, 1.0 - inside)]
-    table = pd.DataFrame({"word": [corpus.words[i] for i in words], "rate": rates[0]})
-    table = table.assign(
-        others=rates[1], count=counts.sum(axis=1).astype(int), z=z, distinct=distinct
+    total = inside + outside
+    if shuffling.can_test(len(a), len(b)):
+        leans = _leans(counts, lengths, a, b, _SHUFFLES)
+        z, p_value = leans[:, 0], shuffling.p_values(abs(leans))
+        distinct = stats.false_discovery_control(p_value) < LEVEL
+    else:
+        share = lengths[a].sum() / (lengths[a].sum() + lengths[b].sum())
+        z = (inside - total * share) / np.sqrt(total * share * (1 - share))
+        p_value, distinct = np.full(len(z), np.nan), np.zeros(len(z), bool)
+    table = pd.DataFrame({"word": [corpus.words[i] for i in words]})
+    table["rate"], table["others"] = (
+        PER * inside / lengths[a].sum(),
+        PER * outside / lengths[b].sum(),
     )
+    table = table.assign(count=total.astype(int), z=z, p_value=p_value, distinct=distinct)
     return table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
 
 
-def _leans(counts: Matrix, lengths: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """words x splits: Σ side · surplus / √Σ (side · surplus)², over the documents.
+def _leans(
+    counts: Matrix, lengths: np.ndarray, first: np.ndarray, second: np.ndarray, shuffles: int
+) -> np.ndarray:
+    """words x splits: Σ side · surplus / √Σ side² (surplus² + expected), over blocks of documents.
 
-    A surplus is a count less what the word's usual rate gives. The square is multiplied out, so
-    that the counts stay sparse.
+    `counts` is words x documents, and `first` and `second` are the documents on each side.
+    `expected` is the count that the word's usual rate gives, and a surplus is the count less that.
+    Adding `expected` keeps a few lucky uses of a rare word from outranking a common word's many.
     """
-    usual = counts.sum(axis=1)[:, None] / lengths.sum()
-    side = inside - lengths @ inside / lengths.sum()
-    squares = (counts**2) @ side**2 - 2 * usual * (counts @ (side**2 * lengths[:, None]))
-    return (counts @ side) / np.sqrt((squares + usual**2 * (lengths**2 @ side**2)).clip(1e-9))
+    from scipy import sparse
+
+    block, inside = shuffling.blocks(lengths[first], lengths[second])
+    cells = np.ones(len(block)), (np.append(first, second), block)
+    joining = sparse.csr_array(cells, (len(lengths), len(inside)))
+    joined, sizes = (sparse.csr_array(counts) @ joining).toarray(), lengths @ joining
+    shares = sizes / sizes.sum()
+    # Bursts are capped, or the document that uses a word most would drown out all the others.
+    joined = np.minimum(joined, 2 * np.outer(joined.sum(axis=1), shares) + 3)
+    expected = np.outer(joined.sum(axis=1), shares)
+    surplus, splits = joined - expected, shuffling.splits(inside, shuffles).T
+    side = splits - sizes @ splits / sizes.sum()
+    return ratio(surplus @ side, np.sqrt((surplus**2 + expected) @ side**2))
 
 
 def _labels(corpus: Corpus, by: str) -> np.ndarray:

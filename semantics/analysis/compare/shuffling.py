@@ -1,17 +1,73 @@
-"""Cut, join and deal out documents, to see what chance alone gives."""
+"""The shuffle (permutation) test, and ways to cut and join documents for it.
+
+Words come in bursts, so whole documents are shuffled. A test computes its statistic for each row
+of `splits`, and `p_values` says how often a shuffle gives as much as the real split.
+"""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from math import comb
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from semantics.analysis.evaluation.statistics import LEVEL
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.sentences import offsets
 
 FEWEST_DOCUMENTS = 5  # in the average part; fewer can be dealt in too few ways
 PASSAGES = 20  # into which each part is then cut
+ENOUGH_DOCUMENTS = 10  # on each side, for a test to find most large differences
+_BLOCKS, _MOST_BLOCKS = 50, 500  # on the smaller side and on the larger; more find little more
+
+
+def splits(inside: np.ndarray, shuffles: int) -> np.ndarray:
+    """(1 + shuffles) x documents: which are on side one, in truth and then in each shuffle."""
+    shuffled = np.random.default_rng(0).permuted(np.tile(inside, (shuffles, 1)), axis=1)
+    return np.vstack([inside, shuffled])
+
+
+def p_values(statistic: np.ndarray) -> np.ndarray:
+    """For each row of words x splits, the share of all shuffled values that reach its real one."""
+    real, by_chance = statistic[:, 0], np.sort(statistic[:, 1:], axis=None)
+    return 1 - by_chance.searchsorted(real - 1e-6) / (by_chance.size + 1)
+
+
+def can_test(first: int, second: int, comparisons: int = 1) -> bool:
+    """Whether so many documents can be split in enough ways for any result to be significant."""
+    ways = comb(first + second, min(first, second, 20))  # 20 already give over 10¹¹ ways
+    if first == second:
+        ways //= 2  # a split and its mirror image give the same difference
+    return ways > comparisons / LEVEL
+
+
+def shuffles_for(comparisons: int) -> int:
+    """Enough for a corrected p-value of 0.02."""
+    return max(1_000, 50 * comparisons) - 1
+
+
+def corrected(p_value: pd.Series, testable: Sequence[bool]) -> pd.Series:
+    """p-values that allow for the number of tests (Holm 1979), and NaN where there was no test."""
+    ordered = p_value[np.array(testable, bool)].sort_values()
+    adjusted = (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)
+    return adjusted.reindex(p_value.index)
+
+
+def blocks(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Join neighboring documents, given the lengths of those on each side of a test.
+
+    A shuffle is fair only if the sides' documents are about as long, so short ones are joined to
+    match, and so are very many. Returns each document's block, and which blocks are on side one.
+    """
+    size = max(first.mean(), second.mean(), min(first.sum(), second.sum()) / _BLOCKS)
+    sides = []
+    for lengths in first, second:
+        count = len(lengths) // max(round(size / lengths.mean()), 1)
+        count = np.clip(count, min(len(lengths), ENOUGH_DOCUMENTS), _MOST_BLOCKS)
+        sides.append(np.arange(len(lengths)) * count // len(lengths))
+    block = np.append(sides[0], sides[1] + sides[0][-1] + 1)
+    return block, np.arange(block[-1] + 1) <= sides[0][-1]
 
 
 def passages(corpus: Corpus, longest: int) -> Corpus:

@@ -1,6 +1,7 @@
 """Twelve topics of twenty words. Between periods, "mouse" moves from one topic to another,
 "cloud" spreads from one to all, and "modem" appears only at the end."""
 
+import dataclasses
 from itertools import combinations
 
 import numpy as np
@@ -9,7 +10,9 @@ from scipy.spatial.distance import cosine
 
 import semantics
 from semantics.analysis.change import drift
-from semantics.analysis.change.ranking import changes
+from semantics.analysis.change.ranking import changes, rate_changes
+from semantics.analysis.change.screening import screen
+from semantics.analysis.compare.shuffling import pooled
 from semantics.measures import unit_rows
 from semantics.progress import silent
 
@@ -83,6 +86,29 @@ def test_a_few_documents_give_distances_but_no_verdict(periods):
     }
     mouse = semantics.timeline(whole).history("mouse")
     assert mouse["change"][2] > 0.5 and not mouse["changed"].any()
+    table = semantics.word_change(whole["old"], whole["new"])
+    assert table["word"][0] == "mouse" and table["z"].isna().all() and not table["changed"].any()
+    assert not rate_changes(whole["old"], whole["new"])["distinct"].any()
+
+
+def test_whole_swaps_are_marked_and_the_reported_power_is_theirs(periods):
+    later, swapped = periods["middle"], [f"t{topic}w9" for topic in range(10)]
+    words = list(later.words)
+    for word, donor in zip(swapped, swapped[1:] + swapped[:1], strict=True):
+        words[later.index[donor]] = word
+    table = semantics.word_change(periods["old"], dataclasses.replace(later, words=words))
+    assert table["changed"][table["word"].isin(swapped)].sum() >= 9
+    assert table["power"][0] > 0.8
+    noise = dataclasses.replace(later, ids=np.random.default_rng(0).permutation(later.ids))
+    assert semantics.word_change(*map(noise.select, np.split(np.arange(60), 2)))["power"][0] < 0.1
+
+
+def test_a_word_that_appears_changes_in_rate(periods, line):
+    table = rate_changes(periods["old"], periods["new"])
+    assert table["word"][table["distinct"]].tolist() == ["modem"]
+    modem = line.rates("modem")
+    assert modem["rate first"][0] == 0 and modem["rate_differs"].tolist()[1:] == [True, True]
+    assert not line.rates("cloud")["rate_differs"].any()
 
 
 def test_the_control_removes_the_pull_of_frequency(periods):
@@ -122,10 +148,13 @@ def test_neighborhood_change_equals_its_definition():
 
 
 def test_breadth_is_the_mean_distance_between_uses():
-    corpus = semantics.Corpus.from_texts(["x a", "b x", "x c"])
-    vectors = unit_rows(np.array([[1, 1], [1, 0], [0, 1], [3, 4]], np.float32))
-    found = drift.breadth(corpus, semantics.Space(corpus.words, vectors), ["x"])
-    assert found[0] == pytest.approx(np.mean([cosine(*p) for p in combinations(vectors[1:], 2)]))
+    earlier = semantics.Corpus.from_texts(["x a", "x b", "x c"])
+    pool = pooled([earlier, semantics.Corpus.from_texts(["x a", "x a"])])
+    vectors = np.array([[1, 1], [1, 0], [0, 1], [3, 4]], np.float32)
+    assert pool.words == ["x", "a", "b", "c"]
+    _, found = screen(pool, vectors, ["x"], silent)
+    before = np.mean([cosine(*pair) for pair in combinations(vectors[1:], 2)])
+    assert found["raw"]["x"] == pytest.approx(0 - before)
 
 
 def test_refusals_and_cancel(periods):

@@ -9,6 +9,8 @@ from scipy import stats
 
 import semantics
 from semantics.analysis.compare.group_use import group_uses, read_through
+from semantics.analysis.compare.groups import rate_gaps
+from semantics.analysis.compare.shuffling import can_test, corrected
 from semantics.analysis.compare.usage import Usage, gaps
 
 GENRES = ["comedy", "history", "tragedy"]
@@ -76,6 +78,15 @@ def test_random_groups_seldom_differ(plays, reader):
     assert np.mean(distinct) <= 0.05
 
 
+def test_rates_seldom_differ_between_random_groups(plays):
+    random, fired = np.random.default_rng(0), []
+    for word in range(200):
+        chosen = dict(zip("ab", np.split(random.permutation(30), [10]), strict=True))
+        places = np.flatnonzero(plays.ids == word % 90)
+        fired.append(rate_gaps(plays, places, chosen)["rate_differs"][0])
+    assert 0.015 < np.mean(fired) < 0.085
+
+
 def test_using_a_word_less_is_not_using_it_differently():
     random = np.random.default_rng(0)
 
@@ -116,6 +127,56 @@ def test_a_genres_word_sets_it_apart_and_a_hero_does_not(plays):
     rates = semantics.group_frequencies(plays, "sword", "genre")["rate"]
     assert table["rate"][0] == pytest.approx(rates[2])
     assert rates[:2].min() < table["others"][0] < rates[:2].max()
+
+
+def bags(counts, groups):
+    """A document for each row of counts, in which word i is spelled wordi."""
+    texts = [" ".join(f"word{i} " * n for i, n in enumerate(row)) for row in counts]
+    return semantics.Corpus.from_texts(
+        texts, pd.DataFrame({"name": range(len(texts)), "group": groups})
+    )
+
+
+@pytest.mark.parametrize(("inside", "outside"), [(10, 27), (8, 8)])
+def test_a_word_in_uneven_bursts_in_one_group_sets_it_apart(inside, outside):
+    counts = np.random.default_rng(0).poisson(np.linspace(1, 20, 200), (inside + outside, 300))
+    counts[:, 0] = 0
+    counts[:inside, 0] = [70, 8, 55, 12, 25, 20, 15, 6, 5, 0][:inside]
+    corpus = bags(counts, ["a"] * inside + ["b"] * outside)
+    table = semantics.distinctive_words(corpus, "a", "group")
+    assert table["word"][table["distinct"]].tolist() == ["word0"]
+
+
+def test_longer_documents_do_not_set_a_group_apart():
+    random, fired = np.random.default_rng(0), 0
+    for _ in range(10):
+        short = random.negative_binomial(0.5, 0.5, (120, 60))
+        counts = np.vstack([short[:20], short[20:].reshape(20, 5, -1).sum(axis=1)])
+        corpus = bags(counts, ["short"] * 20 + ["long"] * 20)
+        fired += semantics.distinctive_words(corpus, "long", "group")["distinct"].any()
+    assert fired <= 1
+
+
+def test_two_documents_show_their_differences_untested(plays, reader):
+    table = semantics.distinctive_words(plays, "2", "name", ["2", "3"])
+    assert (table["word"].iloc[0], table["word"].iloc[-1]) == ("hero2", "hero3")
+    assert table["p_value"].isna().all() and not table["distinct"].any()
+    (use,) = group_uses(plays, reader, ["love"], "name", ["2", "3"])
+    assert use.pairs["distance"][0] > 0.3
+    assert use.pairs[["p_corrected", "p_rate"]].isna().all(axis=None)
+
+
+def test_a_rate_can_differ_where_the_use_does_not(plays, reader):
+    pairs = group_uses(plays, reader, ["sword"], "genre")[0].pairs
+    assert pairs["rate_differs"].tolist() == [False, True, True] and not pairs["differs"].any()
+    rates = semantics.group_frequencies(plays, "sword", "genre")["rate"]
+    assert pairs.loc[1, ["rate first", "rate second"]].tolist() == pytest.approx(rates[[0, 2]])
+
+
+def test_holm_and_the_fewest_documents_by_hand():
+    found = corrected(pd.Series([0.04, 0.01, 0.5, 0.03]), [True, True, False, True])
+    assert found.tolist() == pytest.approx([0.06, 0.03, np.nan, 0.06], nan_ok=True)
+    assert not can_test(3, 3) and can_test(3, 4) and can_test(4, 4) and not can_test(4, 4, 3)
 
 
 @pytest.mark.parametrize(
