@@ -85,6 +85,7 @@ def next_step(corpus: Corpus) -> None:
         )
 
 
+documents.note_typing()
 if asked := address.get("corpus"):  # another tab may have changed it, which gives it a new key
     address.note(corpus=originals.latest(state.workspace(), asked))
 left, right = st.columns([1, 2], gap="medium")

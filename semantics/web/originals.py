@@ -135,7 +135,7 @@ def keep(
     """Store a corpus with its files. It replaces the visitor's own `old_key`, unless a model or a
     build needs that one's words, or it has no files and so is the only copy of its text.
     """
-    with workspace._lock:
+    with workspace.lock:
         if old_key and latest(workspace, old_key) != old_key:
             raise InputError("The corpus was changed in the meantime. Make this change again.")
         return [_keep(old_key, files, workspace, new)]
@@ -143,7 +143,7 @@ def keep(
 
 def save_edits(workspace: Workspace, corpus: Corpus, edits: Edits) -> str:
     """Change these cells in the newest version of a corpus, and no others. Returns its new key."""
-    with workspace._lock:
+    with workspace.lock:
         key = latest(workspace, corpus.key)
         own = any(entry.key == key and not entry.shared for entry in workspace.corpora())
         corpus = workspace.corpus(key) if own else corpus

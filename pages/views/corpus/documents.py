@@ -2,8 +2,9 @@
 
 import json
 import uuid
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,16 +20,36 @@ from semantics.files.metadata import Edits, as_text, merged, sheets_of
 from semantics.web import originals, turns
 
 _ROWS = 1_000  # on a page
+_PAUSE = Path(__file__).with_name("pause.js").read_text("utf-8")
 
 
-class _Editor(NamedTuple):
-    """What the editor was given. It must not change, or the editor drops what is being typed."""
+@dataclass
+class _Editor:
+    """The table that the editor was given, which stays the same while cells are typed."""
 
     key: str
     shows: tuple[str, int, str]  # the corpus's key, the first row and the new column
     table: pd.DataFrame
     names: list[str]  # of its documents, as they are saved
     drafts: Edits  # what had been typed before, on any page
+    typed: Edits = field(default_factory=dict)
+
+    @property
+    def edits(self) -> Edits:
+        return merged(self.drafts, self.typed)
+
+
+def note_typing() -> None:
+    """Every run of the page calls this, since a click on another view may bring the last cells."""
+    editor: _Editor | None = st.session_state.get("_editor")
+    if not editor or editor.key not in st.session_state:
+        return
+    typed: Edits = {}
+    for row, cells in st.session_state[editor.key]["edited_rows"].items():
+        for column, cell in cells.items():
+            if (text := (cell or "").strip()) != editor.table[column].iloc[int(row)]:
+                typed.setdefault(editor.names[int(row)], {})[column] = text
+    editor.typed = typed
 
 
 def show(corpus: Corpus) -> None:
@@ -44,17 +65,19 @@ def show(corpus: Corpus) -> None:
             else 1
         )
         new = controls.text("New column", "", "column", placeholder="genre", width=200).strip()
-        save, status = controls.action("Save changes"), st.empty()
-    edits = _edit(corpus, (page - 1) * _ROWS, new)
-    drafts = json.dumps(edits, ensure_ascii=False) if edits else None
-    address.note(unsaved=address.packed({"unsaved": drafts}).get("unsaved"))
+        button, status = st.container(width="content"), st.empty()
+    editor = _edit(corpus, (page - 1) * _ROWS, new)
+    edits = editor.edits
     if edits:
         status.markdown(f":orange[Not saved yet: {counted(sum(map(len, edits.values())), 'cell')}]")
+    with button:  # drawn last, so that a run which is interrupted does not use up the click
+        save = controls.action("Save changes")
     if save and edits:
         with output.problems():
-            _save(corpus, edits)
+            _save(corpus, editor)
     elif save:
         st.toast("No cell has changed. Press Enter in a cell to finish typing in it.")
+    address.note(unsaved=json.dumps(edits, ensure_ascii=False) if edits else None)
     _sheets(corpus)
     table, title = corpus.metadata, f"Documents of {corpus.name}"
     output.share("documents", table, None, code(corpus, "corpus.metadata"), title=title)
@@ -69,20 +92,17 @@ def _unsaved() -> Edits:
         return {}
 
 
-def _edit(corpus: Corpus, first: int, new: str) -> Edits:
-    """Show the editor. Returns the cells that were typed, by the name of their document."""
+def _edit(corpus: Corpus, first: int, new: str) -> _Editor:
+    """Show the editor. A new one starts with all the cells that are not saved yet."""
     editor: _Editor | None = st.session_state.get("_editor")
-    if editor and editor.key not in st.session_state:  # another view was shown since
-        editor = None
-    if editor and originals.latest(state.workspace(), editor.shows[0]) == corpus.key:
-        edits = merged(editor.drafts, _typed(editor))
-    else:
-        edits = _unsaved()
-    if not editor or editor.shows != (corpus.key, first, new):
-        editor = st.session_state["_editor"] = _new_editor(corpus, first, new, edits)
-    counted_words = editor.table.columns[1]
-    st.data_editor(editor.table, key=editor.key, disabled=["_index", counted_words, "file"])
-    return edits
+    if not editor or editor.key not in st.session_state or editor.shows != (corpus.key, first, new):
+        same = editor and originals.latest(state.workspace(), editor.shows[0]) == corpus.key
+        drafts = editor.edits if editor and same else _unsaved()
+        editor = st.session_state["_editor"] = _new_editor(corpus, first, new, drafts)
+    fixed = ["_index", editor.table.columns[1], "file"]
+    st.data_editor(editor.table, key=editor.key, disabled=fixed, on_change="ignore")
+    st.components.v2.component("pause", js=_PAUSE)(key="pause", on_paused_change=lambda: None)
+    return editor
 
 
 def _new_editor(corpus: Corpus, first: int, new: str, drafts: Edits) -> _Editor:
@@ -98,22 +118,12 @@ def _new_editor(corpus: Corpus, first: int, new: str, drafts: Edits) -> _Editor:
     return _Editor(f"documents-{uuid.uuid4().hex}", (corpus.key, first, new), table, names, drafts)
 
 
-def _typed(editor: _Editor) -> Edits:
-    """The cells that differ from what the editor was given."""
-    edits: Edits = {}
-    for row, cells in st.session_state[editor.key]["edited_rows"].items():
-        for column, cell in cells.items():
-            if (text := (cell or "").strip()) != editor.table[column].iloc[int(row)]:
-                edits.setdefault(editor.names[int(row)], {})[column] = text
-    return edits
-
-
-def _save(corpus: Corpus, edits: Edits) -> None:
+def _save(corpus: Corpus, editor: _Editor) -> None:
     """The edits are cleared only once they are stored."""
     workspace = state.workspace()
     turns.pass_on()  # other visitors need not wait for the disk
-    key = workspace.active_corpus = originals.save_edits(workspace, corpus, edits)
-    del st.session_state["_editor"]
+    key = workspace.active_corpus = originals.save_edits(workspace, corpus, editor.edits)
+    editor.key, editor.drafts, editor.typed = "documents-saved", {}, {}  # no editor has this key
     address.change(corpus=key, column=None, unsaved=None)
     st.toast("Your changes are saved.", icon=":material/check:")
     st.rerun()
