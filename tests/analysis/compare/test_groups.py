@@ -139,7 +139,7 @@ def bags(counts, groups):
 
 @pytest.mark.parametrize(("inside", "outside"), [(10, 27), (8, 8)])
 def test_a_word_in_uneven_bursts_in_one_group_sets_it_apart(inside, outside):
-    counts = np.random.default_rng(0).poisson(np.linspace(1, 20, 200), (inside + outside, 300))
+    counts = np.random.default_rng(0).poisson(np.linspace(1, 20, 200), (inside + outside, 200))
     counts[:, 0] = 0
     counts[:inside, 0] = [70, 8, 55, 12, 25, 20, 15, 6, 5, 0][:inside]
     corpus = bags(counts, ["a"] * inside + ["b"] * outside)
