@@ -267,6 +267,13 @@ def test_a_long_concordance_is_an_even_sample_and_says_so(student, monkeypatch):
     assert student.check_code() == 1
 
 
+def test_the_concordance_offers_near_spellings(student):
+    upload(student, *TWO)
+    student.open("corpus", view="Concordance", word="swete")
+    student.click("sweet")
+    assert student.shared[0][0]["word"].tolist() == ["sweet"]
+
+
 def test_quotations_read_as_written(visitor):
     text = ["'Tea,' she said. 'Cake,' she said."] * 5
     visitor.use(semantics.build(semantics.Corpus.from_texts(text), "ppmi"))

@@ -40,7 +40,8 @@ def sharing_documents(corpus: Corpus, *, progress: Progress = silent) -> pd.Data
 
 def common_text(corpus: Corpus) -> np.ndarray:
     """A mask of the tokens in passages that most documents have, such as an essay's prompt."""
-    most = max(np.count_nonzero(np.diff(corpus.document_token_starts)) // 2, _FEW) + 1
+    filled = int(np.count_nonzero(np.diff(corpus.document_token_starts)))
+    most = max(filled // 2, _FEW) + 1
     runs = _repeated_runs(corpus, PASSAGE, most)
     places = runs["place"][runs.groupby("code")["document"].transform("nunique") >= most]
     mask = np.zeros(len(corpus.ids), bool)
