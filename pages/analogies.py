@@ -7,6 +7,7 @@ import streamlit as st
 from pages.ui import controls, output, state, widgets
 from pages.ui.text import listed, md
 from pages.views.neighbors import answers
+from semantics import limits
 from semantics.analysis.words.arithmetic import arithmetic, parse, sum_scores
 from semantics.analysis.words.examples import example_analogy
 from semantics.analysis.words.similarity import tied_words
@@ -75,6 +76,8 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
                 help="One pair on each line. Their average defines the relation.",
             )
     pairs = [(a, b), *split_pairs(more)]
+    if len(pairs) > limits.LIST_WORDS:
+        raise InputError(f"Give at most {limits.LIST_WORDS:,} example pairs.")
     answers.explain(space, *(word for pair in pairs for word in pair), c)
     firsts, seconds = ([pair[i] for pair in pairs] if more.strip() else (a, b)[i] for i in (0, 1))
     scores, inputs = space.analogy_scores(firsts, seconds, c, method)

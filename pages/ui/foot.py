@@ -16,8 +16,10 @@ from pages.ui import address, controls, frame, state
 from pages.ui.text import md
 from semantics.plots import theme
 from semantics.storage.spreadsheet import to_csv
+from semantics.web.cache import size_of
 from semantics.web.report import sources
 from semantics.web.report.outline import Report, View, table_json
+from semantics.web.transit import making
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -49,14 +51,16 @@ def share(
     def html() -> str:
         return page() if page else theme.to_html(theme.titled(_made(figure), title, origin))
 
+    def csv() -> bytes:
+        table = _made(rows)
+        with making(4 * size_of(table)):
+            return to_csv(table)
+
     with st.container(key=f"foot-{name}"):
         with st.container(horizontal=True, gap="xsmall"):
             keep = controls.action("Add to report", f"report-{name}", icon=":material/note_add:")
             if rows is not None:
-                csv = f"{file}.csv"
-                st.download_button(
-                    "Table", lambda: to_csv(_made(rows)), csv, key=f"{name}.csv", **DOWNLOAD
-                )
+                st.download_button("Table", csv, f"{file}.csv", key=f"{name}.csv", **DOWNLOAD)
             if figure is not None or page:
                 about = "One HTML file that works offline."
                 st.download_button(

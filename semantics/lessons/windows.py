@@ -24,6 +24,11 @@ class Window(NamedTuple):
 
 def toy_corpus(text: str, **options: Any) -> Corpus:
     """A line end always ends a sentence here. `options` are fields of TokenOptions."""
+    if len(text) > 100 * limits.LESSON_TOKENS:
+        raise InputError(
+            f"A lesson takes up to {limits.LESSON_TOKENS} words. "
+            "Shorten this text, or use the Corpus page."
+        )
     corpus = Corpus.from_texts(text.splitlines(), options=TokenOptions(**options))
     if len(corpus.words) > limits.LESSON_WORDS or len(corpus.ids) > limits.LESSON_TOKENS:
         raise InputError(

@@ -241,3 +241,11 @@ def test_no_download_holds_a_column_that_it_does_not_show(visitor, planted):
     workspace.files.delete("report")
     workspace.delete(corpus.key)
     assert b"zqx" not in archive.pack(workspace)
+
+
+def test_a_workspace_file_dropped_on_corpus_is_sent_to_the_report(visitor):
+    data = archive.pack(visitor.workspace)
+    visitor.open("corpus").file_uploader[0].upload(f"work{archive.SUFFIX}", data)
+    visitor.run()
+    assert "Open it under Report > All my work" in visitor.text
+    assert not visitor.workspace.files.list()

@@ -127,7 +127,9 @@ def _fit(space: Space, counts: Space, verb: str, relation: str, seen: pd.Series)
 
 
 def _unexpected(space: Space, counts: Space, verb: str, relation: str) -> Answer:
-    table = prefer.unexpected_arguments(space, verb, relation, counts=counts)
+    table = jobs.compute(
+        "Ranking nouns", prefer.unexpected_arguments, space, verb, relation, counts=counts
+    )
     st.markdown(
         f"Nouns seen as the {relation} of **{md(verb)}** that are least like the others. "
         "They are candidates for figurative use; some are rare senses, or the parser's errors."

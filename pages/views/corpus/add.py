@@ -9,9 +9,10 @@ from pages.ui import address, controls, jobs, state, uploads
 from pages.ui.text import md
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import OPTIONS, File
+from semantics.errors import InputError
 from semantics.files.metadata import sheets_of
 from semantics.files.split import label
-from semantics.web import originals
+from semantics.web import archive, originals
 from semantics.web.hosting import hosting
 from semantics.web.server import queue
 from semantics.web.store import StoredFile
@@ -84,6 +85,8 @@ def read(
 
 
 def _take(old: Corpus | None, files: list[File], name: str = "") -> None:
+    if any(file.name.endswith(archive.SUFFIX) for file in files):
+        raise InputError("This is a workspace file. Open it under Report > All my work.")
     stored = originals.store(state.workspace(), files)
     address.change(pasted=None)
     if not old:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, widgets
 from pages.ui.text import md
 from pages.views.models.common import base_picker
 from semantics.corpus.concordance import quotations
@@ -25,7 +25,7 @@ def show() -> None:
     cost = check_fits(estimate(corpus, "adapted", base=base, limits=hosting().limits))
     label = f"Reading {corpus.name} through {base.name}"
     space = jobs.compute(label, build, corpus, "adapted", base=base, min_count=3, **cost)
-    table = state.cached(unlike_base, space, n, least=least)
+    table = jobs.compute(label, unlike_base, space, n, least=least)
 
     title = f"Words that {corpus.name} uses most unlike {base.name}"
     figure = basic.bars(table["word"].tolist(), table["gap"], "Distance from the larger model")
@@ -45,7 +45,7 @@ def show() -> None:
         "text, so read their lines before you draw a conclusion."
     )
     word = controls.select("Read the lines of", table["word"].tolist(), "word", width=280)
-    output.corpus_lines(quotations(corpus, word, 5))
+    output.corpus_lines(jobs.compute("Finding lines", quotations, corpus, word, 5))
 
     output.uses(corpus, base)
     adapt = snippets.call(build, corpus, "adapted", base=snippets.Name("base"), min_count=3)

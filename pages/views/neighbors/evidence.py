@@ -54,7 +54,8 @@ def why(space: Space, _measure: str, word: str, other: str) -> None:
 def _lines(space: Space, contexts: list[str], *words: str) -> None:
     context = controls.select("Lines with the context", contexts, "context")
     for word in dict.fromkeys(words):
-        if len(lines := evidence_lines(space, word, context)):
+        lines = jobs.compute("Finding lines", evidence_lines, space, word, context)
+        if len(lines):
             output.corpus_lines(lines)
         else:
             st.caption(f"No line has {md(word)} and {md(context)} close together, as written.")

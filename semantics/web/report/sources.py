@@ -15,6 +15,7 @@ from semantics.storage import model_file
 from semantics.storage.sharing import shared_recipe
 from semantics.web import originals, snippets
 from semantics.web.store import KIND, StoredFile
+from semantics.web.transit import making
 from semantics.web.workspace import Workspace
 
 Source = Space | Corpus | StoredFile
@@ -83,15 +84,14 @@ def moved(code: str, wanted: list[Need], places: dict[Need, str], workspace: Wor
 
 def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes:
     """A ZIP of the notebook and of those of its files that still exist."""
-    files: dict[str, bytes] = {}
-    for need, folder in folders(wanted, workspace).items():
-        if opener := _opener(need, workspace):
-            files |= {folder + name: data for name, data in opener()}
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    packed = io.BytesIO()
+    with making(workspace.bytes_used), zipfile.ZipFile(packed, "w") as archive:
         archive.writestr("report.ipynb", notebook, zipfile.ZIP_DEFLATED)
-        for name, data in files.items():
-            inside = [part for part in re.split(r"[/\\]", name) if part.strip(".")]
-            archive.writestr("/".join(inside), data)
+        for need, folder in folders(wanted, workspace).items():
+            opener = _opener(need, workspace)
+            for name, data in dict(opener() if opener else ()).items():
+                inside = [part for part in re.split(r"[/\\]", folder + name) if part.strip(".")]
+                archive.writestr("/".join(inside), data)
     return packed.getvalue()
 
 
