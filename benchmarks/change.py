@@ -9,7 +9,7 @@ import pandas as pd
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.change.drift import common_words
+from semantics.analysis.change.drift import common_words, frequent
 from semantics.analysis.change.ranking import CHANGE_MEASURES, changes
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
@@ -49,7 +49,7 @@ def dated_text(path: Path, skip: int = 0) -> Corpus:
 def power(corpus: Corpus, periods: int, least: int) -> Row:
     """In the last period, random ranked words with `least` uses take over other words' uses."""
     first, *_, last = semantics.split_periods(corpus, n=periods).values()
-    content = {word for word in content_words(corpus) if corpus.word_counts[word] >= least}
+    content = set(content_words(corpus)) & set(frequent(corpus, least))
     random = np.random.default_rng(0)
     candidates = [word for word in common_words([first, last], 20) if word in content]
     found = []

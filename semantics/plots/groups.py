@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 from semantics.analysis.compare.groups import PER
 from semantics.plots import basic, theme
 from semantics.plots.evaluation import intervals
-from semantics.plots.map import scatter_map
+from semantics.plots.map import ALL_LABELED, scatter_map
+
+_LABELED = 40
 
 
 def frequencies(table: pd.DataFrame) -> go.Figure:
@@ -43,9 +45,12 @@ def distinctive(rows: pd.DataFrame, group: str, width: int) -> go.Figure:
         rest = "untested"
     sides = np.where(rows["distinct"], np.where(rows["z"] > 0, more, less), rest)
     rates = rows[["word", "rate", "others"]].to_numpy()
+    names = rows["word"].tolist()
+    if len(names) <= ALL_LABELED:  # each name would get a label, whether it fits or not
+        names = [name if i < _LABELED else "" for i, name in enumerate(names)]
     chart = scatter_map(
         np.column_stack([np.log10(rows["count"]), rows["z"]]),
-        rows["word"].tolist(),
+        names,
         groups=sides.tolist(),
         hover=[f"{word}: {rate:.1f} against {others:.1f}" for word, rate, others in rates],
         axes=("Uses in all", f"Lean to {group[:24]}, in standard errors"),

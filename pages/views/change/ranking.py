@@ -67,9 +67,10 @@ def ranking(study: Study) -> None:
     rows, title = _bars(table, measure, end)
     wide = output.chart_width() > 600
     st.markdown(_verdict(table, measure, md(between)))
-    rates = jobs.compute("Comparing frequencies", rate_changes, *periods)
-    if said := _rate_verdict(rates):
-        st.markdown(said)
+    with output.problems():
+        rates = jobs.compute("Comparing frequencies", rate_changes, *periods)
+        if said := _rate_verdict(rates):
+            st.markdown(said)
     near = ", with the nearest words before → after" if wide else ""
     marks = "" if table["z"].isna().all() else " Blue ones passed the test, and gray ones did not."
     st.caption(f"These are the {end.lower()}{near}.{marks} Click a bar to follow that word.")

@@ -72,7 +72,7 @@ def separation(word: Usage, splits: np.ndarray) -> np.ndarray:
 
     Without the division, using a word less would count as using it differently.
     """
-    weights = np.sqrt(word.uses)  # a document that repeats a word counts for more, but not fully
+    weights = word.uses**0.25  # a document that repeats a word counts for only a little more
     means = ratio(word.sums, word.uses[:, None])
     offsets = weights[:, None] * (means - np.average(means, axis=0, weights=weights))
     first, second = ratio(1, splits @ weights), ratio(1, ~splits @ weights)
