@@ -6,8 +6,8 @@ import streamlit as st
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pages.ui import address, controls, foot, frame, internals, jobs, output, state, worksheet
-from semantics.web import turns, warm
-from semantics.web.server import middleware
+from server import turns, warm
+from server.server import middleware
 
 FOLDER = Path(__file__).resolve().parent / "pages"
 SCRIPT = (FOLDER / "ui" / "shell.js").read_text("utf-8")

@@ -21,9 +21,9 @@ import semantics
 from app import PAGES
 from benchmarks.driver import Server, chromium, open_view, settle, view_names
 from benchmarks.measure import Row, dated, opening
-from semantics.web.hosting import hosting
-from semantics.web.server import COOKIE
-from semantics.web.workspace import open_workspace
+from server.hosting import hosting
+from server.server import COOKIE
+from server.workspace import open_workspace
 
 _ENDS: list[float] = []  # when each run of the script ended
 _WORD_BOXES = ("word", "c", "find", "use", "verb", "question", "left")

@@ -35,7 +35,7 @@ import semantics
 from benchmarks.driver import Server
 from benchmarks.measure import Row
 from benchmarks.visitor import Tab, tab
-from semantics.web.hosting import FOR_A_CLASS, MB
+from server.hosting import FOR_A_CLASS, MB
 
 QUERIES = {  # name: its share in ten, its page, and the query for a word and ten others
     "neighbors": (5, "neighbors", {"word": "{word}"}),

@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, output, state, widgets
+from pages.figures import basic
+from pages.ui import controls, output, selection, state, widgets
+from pages.ui.result import Ranking
 from pages.ui.text import listed, md
 from pages.views.neighbors import answers
+from pages.views.neighbors.figures import analogy_arrows
 from semantics import limits
 from semantics.analysis.words.arithmetic import arithmetic, parse, sum_scores
 from semantics.analysis.words.examples import example_analogy
@@ -14,10 +17,8 @@ from semantics.analysis.words.similarity import tied_words
 from semantics.analysis.words.typed import split_pairs
 from semantics.errors import InputError
 from semantics.measures import ANALOGY_METHODS
-from semantics.plots import basic
-from semantics.plots.analogy import analogy_arrows
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 
 def answer(space: Space, question: str, scores: np.ndarray, inputs: list[int]) -> pd.DataFrame:
@@ -98,7 +99,7 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
         )
     with right:
         st.caption(f"Answers by {ANALOGY_METHODS[method]}. Click one to ask about it.")
-        widgets.ranking(table, "answer", sets="c")
+        Ranking(table, "answer", sets="c").draw()
     code = snippets.on_space(space, "space.analogy", firsts, seconds, c, method=method)
     output.share("analogy", table, figure, code, title=f"{a} is to {b} as {c} is to …")
 
@@ -124,6 +125,6 @@ def free_sum(space: Space, example: tuple[str, str, str, str]) -> None:
     output.share("sum", table, figure, code, title=f"Words near {read}")
 
 
-space = state.space()
+space = selection.model()
 show = analogy if controls.view("Analogy", "Arithmetic") == "Analogy" else free_sum
 show(space, state.cached(example_analogy, space))

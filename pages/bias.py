@@ -2,24 +2,25 @@
 
 import streamlit as st
 
-from pages.ui import controls, output, state, widgets
+from pages.figures import basic
+from pages.figures.map import two_sided
+from pages.ui import controls, output, selection, state, widgets
 from pages.ui.text import listed, md
 from pages.views.compare.models import opening
+from pages.views.evaluate import figures as evaluation
 from pages.views.evaluate.verdicts import p_value
 from semantics.analysis.evaluation.bias import published_tests, shared_lists, weat, weat_models
 from semantics.analysis.evaluation.statistics import LEVEL
-from semantics.analysis.words.typed import split_list
+from semantics.corpus.query import split_list
 from semantics.errors import InputError
-from semantics.plots import basic, evaluation
-from semantics.plots.map import two_sided
-from semantics.web import snippets
+from server import snippets
 
-space, tests, names = state.space(), published_tests(), state.model_names()
+space, tests, names = selection.model(), published_tests(), state.model_names()
 with widgets.row():
     test = controls.select(
         "Published test", list(tests), "test", "Gender and career", clears="xyab", width=300
     )
-    others = {key: name for key, name in names.items() if key != state.model_key()}
+    others = {key: name for key, name in names.items() if key != selection.model_key()}
     against = controls.multi(
         "Compare with", others, "against", placeholder="Other models", max_selections=7, width=300
     )
@@ -90,7 +91,7 @@ title = f"{titles[0]} and {titles[1]}, between {titles[2]} and {titles[3]}"
 output.share("bias", result.words, figure, code, title=title)
 
 if against:
-    spaces = {names[key]: state.workspace().model(key) for key in [state.model_key(), *against]}
+    spaces = {names[key]: state.workspace().model(key) for key in [selection.model_key(), *against]}
     with output.problems():
         if not state.cached(weat, space, *shared_lists(spaces, *lists)).enough_targets:
             raise InputError(

@@ -5,14 +5,14 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state, widgets
+from pages.ui import address, controls, jobs, output, selection, state, widgets
 from pages.ui.text import md
 from pages.views.corpus import add, concordance, documents, prepare, words
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import LANGUAGES
 from semantics.corpus.samples import SAMPLES
-from semantics.web import originals
+from server import originals
 
 _NOTES = 8  # shown at once
 _SMALL = 1_000_000  # words: too few for good vectors from the text alone
@@ -63,7 +63,7 @@ def next_step(corpus: Corpus) -> None:
     small = corpus.language == "en" and len(corpus.ids) < _SMALL
     with st.container(horizontal=True, vertical_alignment="center"):
         if built:
-            model = state.model_key() if state.model_key() in built else built[0]
+            model = selection.model_key() if selection.model_key() in built else built[0]
             more = {"type": "primary", "icon": ":material/arrow_forward:"}
             controls.onward("Explore the vectors", "map", {"model": model}, **more)
         elif controls.action(
@@ -92,7 +92,7 @@ left, right = st.columns([1, 2], gap="medium")
 corpus = None
 with right, output.problems():  # a corpus that does not open must not keep the visitor from adding
     with widgets.row():
-        corpus = widgets.corpus_picker(clears=add.ABOUT_ONE_TEXT)
+        corpus = selection.text(clears=add.ABOUT_ONE_TEXT)
         if add.is_own(corpus):
             consequence = "Models built from it stay, but can no longer quote it."
             widgets.rename_and_delete(corpus.key, corpus.name, consequence)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import address, controls, widgets
+from pages.ui import address, controls, selection, widgets
 from pages.views.documents import choose, groups, passages, sentences, similar
 
 VIEWS = {
@@ -27,7 +27,7 @@ if (address.get("view") or "").casefold() == TYPED.casefold():
 else:
     tabs, row = st.container(), widgets.row()
     with row:
-        corpus = widgets.corpus_picker(clears=["group", "color", "document", "first", "second"])
+        corpus = selection.text(clears=["group", "color", "document", "first", "second"])
     with tabs:
         many = choose.is_many_short(corpus) and not address.get("group")
         name = view("Clusters" if many else "Heat map")

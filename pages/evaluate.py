@@ -1,6 +1,6 @@
 """How good is the model? Five tests of its words, and one of its use."""
 
-from pages.ui import controls, state
+from pages.ui import controls, selection
 from pages.views.evaluate import choice, prediction, sets, words
 from semantics.analysis.evaluation.sets import KINDS
 
@@ -12,7 +12,7 @@ DETAILS = {
     "preference": words.ratings,
 }
 
-space = state.space()
+space = selection.model()
 view = controls.view(
     *KINDS.values(), "Prediction", more=[KINDS["categories"], KINDS["preference"]], keep=["against"]
 )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import address, controls, state, widgets
+from pages.ui import address, controls, selection, state, widgets
 from pages.ui.text import counted
 from pages.views.groups import distinctive, words
 from semantics import limits
@@ -19,7 +19,7 @@ if lacking and not address.get("corpus"):
     address.note(corpus="sotu")
 row = widgets.row()
 with row:
-    corpus = widgets.corpus_picker(clears=["by", "groups", "group", "words", "word"])
+    corpus = selection.text(clears=["by", "groups", "group", "words", "word"])
 if lacking and address.get("corpus") == "sotu":
     st.caption("To compare your own texts, give them a column such as a genre on the Corpus page.")
 if not (columns := state.cached(group_columns, corpus)):

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.ui import controls, state
+from pages.ui import controls, selection
 from pages.views.map import axes, groups, whole
 
-space = state.space()
+space = selection.model()
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar.container(width="content"):
     view = controls.view("Atlas", "Groups", "Custom axes")

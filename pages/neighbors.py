@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pages.ui import controls, state, widgets
+from pages.ui import controls, selection, state, widgets
 from pages.views.neighbors import answers, evidence, nearest, pairs
 from semantics.analysis.words.examples import example_words
 from semantics.measures import MEASURES
@@ -17,7 +17,7 @@ VIEWS: dict[str, Callable[..., None]] = {
 }
 
 view = controls.view(*VIEWS, more=["Rank a list", "Odd one out"], keep=["word", "other", "measure"])
-space, words, measure = state.space(), [], "cosine"
+space, words, measure = selection.model(), [], "cosine"
 stale = ["pair", "context"]  # what was chosen for other words
 with widgets.row():
     if view != "Odd one out":

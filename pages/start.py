@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import atlas, controls, state, widgets
+from pages.ui import atlas, controls, selection, widgets
 from pages.views.map import whole
 from semantics.analysis.words.examples import example_words
 
@@ -15,7 +15,7 @@ PATH = (
 )
 OPENING = {"ppmi": {"view": "Sliding window"}}
 
-space = state.space()
+space = selection.model()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown("Turn any text into word vectors, and see what they know.", width="stretch")
     st.page_link("pages/ppmi.py", label="New to this? Start here", query_params=OPENING["ppmi"])

@@ -1,6 +1,7 @@
 """The command line: start the app, `build` a model file, or list and cancel a server's `jobs`."""
 
 import argparse
+import importlib
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,11 +11,10 @@ from typing import Any
 
 from semantics.errors import InputError
 from semantics.models.settings import ModelSettings
+from semantics.paths import APP
 from semantics.progress import Progress
 from semantics.settings import Settings
 from semantics.storage.model_file import is_model_file, load
-from semantics.web import desk, launch
-from semantics.web.hosting import FOR_A_CLASS, Hosting, hosting
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,12 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments[:1] == ["build"]:
             _build(_build_parser().parse_args(arguments[1:]))
-        elif arguments[:1] == ["jobs"]:
-            _jobs(_jobs_parser().parse_args(arguments[1:]))
-        else:
-            asked = _app_parser().parse_args(arguments)
-            settings = _given(asked, Hosting)
-            launch.serve(asked.host, asked.port, asked.allow_host, settings, not asked.no_browser)
+        else:  # the app lies beside the library, which works without it
+            sys.path.append(str(APP))
+            importlib.import_module("server.commands").run(arguments)
     except InputError as error:
         print(f"semantics: {error}", file=sys.stderr)
         return 1
@@ -37,50 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
-
-
-def _app_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "semantics",
-        description="Start Semantics Lab. See also: semantics build --help, semantics jobs --help",
-    )
-    add = parser.add_argument
-    add("--port", type=int, help="Default: the first free one from 8501.")
-    add("--no-browser", action="store_true", help="Do not open a browser.")
-    add("--host", default="127.0.0.1", help="Default: this machine only. 0.0.0.0 serves a class.")
-    add(
-        "--allow-host",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="A name in visitors' addresses, such as a proxy's. No others are then accepted.",
-    )
-    _add_flags(parser, "hosting", Hosting, FOR_A_CLASS)
-    return parser
-
-
-def _jobs_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "semantics jobs",
-        description="List the jobs of the servers on this machine, or cancel some.",
-    )
-    add = parser.add_argument
-    add("--cancel", nargs="+", default=[], metavar="ID", help="Jobs or visitors, or all.")
-    add("--data-dir", metavar="DIR", help="As given to the server.")
-    return parser
-
-
-def _jobs(asked: argparse.Namespace) -> None:
-    folder = Hosting(data_dir=asked.data_dir or hosting().data_dir).folder
-    rows = desk.cancel(folder, asked.cancel) if asked.cancel else desk.listing(folder)
-    if not rows:
-        return print(f"No jobs, for the data folder {folder}.")
-    print(
-        "Canceled:\n" * bool(asked.cancel)
-        + "Job       Visitor   State    Seconds     MB  Done  Work"
-    )
-    layout = "{id}  {visitor}  {state:8}{seconds:8,.0f}{megabytes:7,.0f}{done:6.0%}  {label!r}"
-    print(*(layout.format(**row) for row in rows), sep="\n")
 
 
 def _build_parser() -> argparse.ArgumentParser:
@@ -100,13 +53,13 @@ def _build_parser() -> argparse.ArgumentParser:
     add("--name", help="What the app calls the model.")
     add("--with-text", action="store_true", help="Include the corpus, so that pages can quote it.")
     add("--quiet", action="store_true", help="Show no progress bar.")
-    _add_flags(parser, "model", ModelSettings)
+    add_flags(parser, "model", ModelSettings)
     for title, kind in zip(("reading files", "preparing", "tokens"), OPTIONS, strict=True):
-        _add_flags(parser, title, kind)
+        add_flags(parser, title, kind)
     return parser
 
 
-def _add_flags(
+def add_flags(
     parser: argparse.ArgumentParser,
     title: str,
     kind: type[Settings],
@@ -135,7 +88,7 @@ def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def _given(asked: argparse.Namespace, *kinds: type[Settings]) -> dict[str, Any]:
+def given_flags(asked: argparse.Namespace, *kinds: type[Settings]) -> dict[str, Any]:
     """The flags that were given, checked now so that no work is done before a mistake shows."""
     names = [name for kind in kinds for name in kind.describe()]
     values = {name: value for name in names if (value := getattr(asked, name)) is not None}
@@ -148,7 +101,7 @@ def _build(asked: argparse.Namespace) -> None:
     from semantics.corpus.read import OPTIONS, read_corpus
     from semantics.models.methods import build
 
-    options, settings = _given(asked, *OPTIONS), _given(asked, ModelSettings)
+    options, settings = given_flags(asked, *OPTIONS), given_flags(asked, ModelSettings)
     out = _checked_target(Path(asked.out).expanduser())
     settings |= {"base": load(asked.base)} if asked.base else {}
     with _bar(asked.quiet) as progress:

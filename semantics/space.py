@@ -12,10 +12,11 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from semantics import measures
+from semantics import limits, measures
 from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.pieces import token_pieces
+from semantics.corpus.query import Query
 from semantics.corpus.subwords import subword_pieces
 from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError, UnknownWordError
@@ -138,14 +139,16 @@ class Space:
         raise lookup.unknown(word, self.words, self.options, count, least)
 
     def terms(self, text: str) -> list[str]:
-        """The words that stand for a text: itself, or every word of a phrase or a list."""
+        """The words that stand for a text: itself, or all that a phrase, list or `honor*` names."""
         if text in self:
             return [text]
-        # Words that the corpus filtered out stay in, so that looking them up gives the reason.
-        words = lookup.filtered_out(text, self.options) + tokenize(text, self.options)
-        if len(words) < 2:
-            return [text]
-        return [word for word in words if word not in (",", ";")] or words
+        terms = Query(text, self).terms()
+        if len(terms) > limits.LIST_WORDS:
+            raise InputError(
+                f"“{text[:60]}” stands for {len(terms):,} words, and the limit is "
+                f"{limits.LIST_WORDS:,}. Type more letters, or fewer words."
+            )
+        return terms
 
     def rows(self, text: str) -> list[int]:
         """The row of each of a text's terms."""

@@ -6,8 +6,8 @@ import pytest
 import semantics
 from semantics.cli import main
 from semantics.paths import DATA
-from semantics.web import launch
-from semantics.web.hosting import hosting
+from server import launch
+from server.hosting import hosting
 
 ROYALS = str(DATA / "lessons" / "royals.txt")
 

@@ -9,7 +9,7 @@ from semantics.paths import APP
 
 SOURCES = {
     ".".join(path.relative_to(APP).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
-    for folder in ("semantics", "pages")
+    for folder in ("semantics", "server", "pages")
     for path in (APP / folder).rglob("*.py")
 }
 FIRST_SCREEN = {"numpy", "pandas", "pyarrow", "streamlit", *sys.stdlib_module_names}
@@ -28,7 +28,7 @@ def imported(node):
 @cache
 def is_heavy(module):
     if module not in SOURCES:
-        return module.partition(".")[0] not in {"semantics", "pages", *FIRST_SCREEN}
+        return module.partition(".")[0] not in {"semantics", "server", "pages", *FIRST_SCREEN}
     body = SOURCES[module].body
     compiles = any("kernel" in ast.dump(d) for n in body for d in getattr(n, "decorator_list", ()))
     return compiles or any(is_heavy(name) for node in body for name in imported(node))

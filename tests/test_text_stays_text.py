@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from pages.figures import basic
+from pages.figures.map import scatter_map
 from pages.ui.text import md
-from semantics.plots import basic
-from semantics.plots.map import scatter_map
 from semantics.storage.spreadsheet import to_csv
-from semantics.web import snippets
+from server import snippets
 
 
 @given(st.text("a *_`[]()!<>#&;:/\\~$-.@1\n", min_size=1).filter(str.strip))

@@ -19,7 +19,7 @@ import streamlit as st
 from pages.ui import internals
 from semantics.errors import InputError
 from semantics.paths import APP
-from semantics.web.store import Store
+from server.store import Store
 
 Query = dict[str, list[str]]
 SHARED = ("model", "corpus", "present")  # these mean the same in every view

@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from pages.figures.atlas import Atlas, script, source
+from pages.figures.atlas.still import still
 from pages.ui import address, frame, output
-from semantics.plots.atlas import Atlas, script, source
-from semantics.plots.atlas.still import still
 
 _SCRIPT = script() + Path(__file__).with_suffix(".js").read_text("utf-8")
 _STYLE = """<style>
@@ -82,3 +83,17 @@ def share(name: str, rows: pd.DataFrame | None, atlas: Atlas, code: str | None) 
     """The foot of a view whose figure is this atlas."""
     title = f"{atlas.title}: {atlas.card.title}" if atlas.card else atlas.title
     output.share(name, rows, lambda: still(atlas), code, title=title, page=atlas.to_html)
+
+
+@dataclass
+class Map:
+    """An atlas as a Result's picture. The other fields are the arguments of `show`."""
+
+    atlas: Atlas
+    key: str = "point"
+    alone: bool = False
+    example: str = ""
+    quotes: Callable[[str], list[list[str]]] | None = None
+
+    def draw(self) -> None:
+        show(self.atlas, self.key, alone=self.alone, example=self.example, quotes=self.quotes)

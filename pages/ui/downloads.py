@@ -8,8 +8,8 @@ import streamlit as st
 from pages.ui import controls, jobs
 from pages.ui.text import md
 from semantics.storage import hub
-from semantics.web.hosting import hosting
-from semantics.web.workspace import Workspace
+from server.hosting import hosting
+from server.workspace import Workspace
 
 _BYTES_A_SECOND = 5e6  # a guess, for the place in the queue
 

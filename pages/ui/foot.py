@@ -12,14 +12,14 @@ import streamlit as st
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
+from pages.figures import theme
 from pages.ui import address, controls, frame, state
 from pages.ui.text import md
-from semantics.plots import theme
 from semantics.storage.spreadsheet import to_csv
-from semantics.web.cache import size_of
-from semantics.web.report import sources
-from semantics.web.report.outline import Report, View, table_json
-from semantics.web.transit import making
+from server.cache import size_of
+from server.report import sources
+from server.report.outline import Report, View, table_json
+from server.transit import making
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -38,7 +38,7 @@ def share(
     title: str = "",
     page: Callable[[], str] | None = None,
 ) -> None:
-    """`rows` is the whole table, and the last line of `code` equals it (see web/snippets.py).
+    """`rows` is the whole table, and the last line of `code` equals it (see server/snippets.py).
 
     `title` says what was asked, as plain text: "Neighbors of king". A picture that saves itself
     gives `page`, its own HTML; `figure` is then only the still for the report.

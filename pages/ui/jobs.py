@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, frame, state, table_choice
+from pages.ui import address, controls, frame, selection, state, table_choice
 from pages.ui.text import listed, md
 from semantics.errors import InputError
 from semantics.space import Space
-from semantics.web import kept, turns
-from semantics.web.cache import MISSING, RESULTS, key_of
-from semantics.web.calls import Call, named_build
-from semantics.web.hosting import hosting
-from semantics.web.job import QUICK, Job, Stopped, check_fits, duration
-from semantics.web.server import queue
-from semantics.web.workspace import Workspace
+from server import kept, turns
+from server.cache import MISSING, RESULTS, key_of
+from server.calls import Call, named_build
+from server.hosting import hosting
+from server.job import QUICK, Job, Stopped, check_fits, duration
+from server.server import queue
+from server.workspace import Workspace
 
 Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
@@ -137,9 +137,9 @@ def collect() -> None:
                 new[entry.kind] = entry.key
                 st.toast(f"**{md(entry.name)}** is ready.", icon=":material/check:")
         if "model" in new:
-            state.use_model(new["model"])
-        if "corpus" in new and address.get("corpus") and job.page == _screen():
-            address.note(corpus=new["corpus"])
+            selection.use_model(new["model"])
+        if "corpus" in new:
+            selection.use_text(new["corpus"])
         if then and job.state == "done" and job.page == _screen():
             address.visit(then, new)
 
@@ -231,7 +231,7 @@ def _show(jobs: list[Job], place: str) -> None:
             if neighbors := job.live.get("neighbors"):
                 st.markdown(f"Nearest to the watched word now: {listed(neighbors, 10)}")
             if len(losses := job.live.get("losses", ())) > 1:
-                from semantics.plots.basic import loss_curve
+                from pages.figures.basic import loss_curve
 
                 chart = loss_curve(losses).update_layout(height=130)
                 st.plotly_chart(chart, key=f"loss-{place}{job.id}", config={"staticPlot": True})

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pandas as pd
 import streamlit as st
 
+from pages.figures.theme import IN_PAGE, for_projector
 from pages.ui import address, controls, frame, jobs, state
 from pages.ui.foot import DOWNLOAD as DOWNLOAD
 from pages.ui.foot import share as share
 from pages.ui.text import md
 from semantics.analysis.words.typed import respell
 from semantics.errors import InputError, UnknownWordError
-from semantics.plots.theme import IN_PAGE, for_projector
 from semantics.space import Space
-from semantics.web.store import StoredFile
+from server.store import StoredFile
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -1,17 +1,16 @@
-"""What a visitor has: a workspace, an active model, and results that need not be computed twice."""
+"""What a visitor has: a workspace, and results that need not be computed twice."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
-from pages.ui import address, controls, frame
 from pages.ui.text import counted
 from semantics.corpus.samples import sample_corpus
 from semantics.space import Space
-from semantics.web.cache import RESULTS, key_of
-from semantics.web.server import COOKIE
-from semantics.web.workspace import Workspace, open_workspace
+from server.cache import RESULTS, key_of
+from server.server import COOKIE
+from server.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
@@ -26,40 +25,8 @@ def workspace() -> Workspace:
     return st.session_state["_workspace"]
 
 
-def space() -> Space:
-    """The active model. Asking for it shows the model box, and names the model in the address."""
-    key, names, page = model_key(), model_names(), frame.current()
-    if address.get("model") not in (None, *names):
-        st.info("This link is to a model that is private to someone else, or that was deleted.")
-        st.button("Continue with my models", on_click=address.change, kwargs={"model": None})
-        st.stop()
-    if not page.picks_model:
-        page.picks_model = True
-        use_model(key)
-        address.note(model=key)
-        with page.header:
-            controls.select("Model", names, "model", key, width=480)
-        page.used[key] = model = workspace().model(key)
-        return model
-    return workspace().model(key)
-
-
-def model_key() -> str:
-    """The address decides. Failing that a tab keeps its model, and a new one has the latest."""
-    names = model_names()
-    asked = (address.get("model"), st.session_state.get("_model"))
-    return next((key for key in asked if key in names), None) or workspace().active_model
-
-
 def model_names() -> dict[str, str]:
     return {entry.key: entry.name for entry in workspace().models()}
-
-
-def use_model(key: str) -> None:
-    if st.session_state.get("_model") != key:
-        st.session_state["_model"] = workspace().active_model = key
-    if address.get("model"):
-        address.note(model=key)
 
 
 def cached(function: Callable[..., Result], /, *args: Any, **keywords: Any) -> Result:

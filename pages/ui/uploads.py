@@ -8,8 +8,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.ui import address, controls, frame, internals, state
 from semantics.files.unpack import File
-from semantics.web.hosting import hosting
-from semantics.web.store import StoredFile
+from server.hosting import hosting
+from server.store import StoredFile
 
 
 def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: Any) -> None:

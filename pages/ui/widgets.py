@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, frame, output, state
+from pages.ui import address, controls, output, state
 from pages.ui.text import listed, md
 from semantics import limits
-from semantics.analysis.words.typed import as_list, differs, known_items, split_list
-from semantics.corpus.samples import SAMPLES
+from semantics.analysis.words.typed import differs, known_items
+from semantics.corpus.query import split_list
 from semantics.errors import InputError, UnknownWordError
 from semantics.settings import Setting, Settings
 from semantics.space import Space
 
 if TYPE_CHECKING:
-    from semantics.corpus.corpus import Corpus
+    pass
 
 _EXPLAINED = 3  # unknown words of a list that get near spellings
 
@@ -28,7 +27,7 @@ def row() -> Any:
 
 def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
     """The words and phrases of a typed list that have vectors. The page says what it made of it."""
-    items = as_list(typed)
+    items = split_list(typed)
     if len(items) > most:
         raise InputError(f"The list has {len(items):,} items, and the limit here is {most:,}.")
     known, unknown = known_items(space, items)
@@ -48,35 +47,6 @@ def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_W
             "Put commas between words that you mean one by one."
         )
     return known
-
-
-def ranking(table: pd.DataFrame, name: str, sets: str, *, negate: bool = False) -> None:
-    """Words (column 1) as bars (column 2). A click puts the word in the widget with key `sets`."""
-    words, values = table.iloc[:, 0].tolist(), table.iloc[:, 1].to_numpy() * (-1 if negate else 1)
-    counts = table["frequency"].tolist() if "frequency" in table else [None] * len(table)
-    full = max(float(values.max(initial=0)), 1)
-    bars = (f".st-key-{name}-{i}{{--bar:{max(v, 0) / full:.1%}}}" for i, v in enumerate(values))
-    st.html(f"<style>{''.join(bars)}</style>")
-    with st.container(key=f"ranking-{name}", gap="xxsmall"):
-        for i, (word, value, count) in enumerate(zip(words, values, counts, strict=True)):
-            number = f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.3f}"
-            label = f"**{md(word)}** {number}" + ("" if count is None else f" *{count:,}×*")
-            st.button(
-                label, f"{name}-{i}", on_click=address.change, kwargs={sets: word}, width="stretch"
-            )
-
-
-def corpus_picker(fallback: str = "sotu", *, label: str = "Corpus", **more: Any) -> "Corpus":
-    """One of the visitor's corpora or a sample. It opens on their latest, or on `fallback`."""
-    workspace = state.workspace()
-    names = {entry.key: entry.name for entry in workspace.corpora()}
-    first = workspace.active_corpus if workspace.active_corpus in names else fallback
-    names |= {name: f"{sample.label} (sample)" for name, sample in SAMPLES.items()}
-    key = controls.select(label, names, "corpus", first, width=280, **more)
-    address.note(corpus=key)
-    corpus = state.sample(key) if key in SAMPLES else workspace.corpus(key)
-    frame.current().used[corpus.key] = corpus
-    return corpus
 
 
 def rename_and_delete(key: str, name: str, consequence: str) -> None:

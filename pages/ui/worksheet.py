@@ -8,7 +8,7 @@ import streamlit as st
 from pages.ui import controls, frame, output, state
 from pages.ui.text import md
 from semantics.errors import InputError
-from semantics.web.report.outline import Item, Report
+from server.report.outline import Item, Report
 
 
 @dataclass

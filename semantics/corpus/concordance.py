@@ -1,8 +1,5 @@
 """A word in its contexts: lines of the corpus, as they were written."""
 
-import fnmatch
-import glob
-import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
@@ -13,10 +10,12 @@ import pandas as pd
 
 from semantics.corpus import lookup, tokens
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.query import Query
 from semantics.corpus.spelling import lower
-from semantics.errors import InputError, UnknownWordError
+from semantics.errors import InputError
 
 ORDERS = ("text", "left", "right")
+_MOST_PHRASES = 100
 _SIDE = 70  # characters shown on each side
 
 
@@ -28,42 +27,47 @@ class Uses(NamedTuple):
 
 
 def positions(corpus: Corpus, text: str) -> np.ndarray:
-    """Where a typed word or phrase starts in `corpus.ids`. Raises if a word never occurs.
-
-    A * stands for any letters, as in honour*.
-    """
-    first, *others = (_matching(corpus, word) for word in query_words(corpus, text))
-    found = np.flatnonzero(first[corpus.ids])
-    for step, wanted in enumerate(others, 1):
-        found = found[wanted[around(corpus, found, np.array([step]))[:, 0]]]
-    return found
+    """Where each use of a typed query starts in `corpus.ids`. Raises if a word never occurs."""
+    found = [
+        _followed_by(corpus, np.flatnonzero(first[corpus.ids]), others)
+        for first, *others in _phrases(corpus, text)
+    ]
+    return found[0] if len(found) == 1 else np.unique(np.concatenate(found))
 
 
-def query_words(corpus: Corpus, text: str) -> list[str]:
-    """The words of a query, as the corpus would have read them."""
-    if "*" not in text and lookup.find(text, corpus.index, corpus.options) is not None:
-        return [text]
-    stops, words = tokens.stop_set(corpus.options), list[str]()
-    for number, part in enumerate(re.split(r"((?<!\S)[^\s*]*+\*\S*)", text)):
-        words += [part] if number % 2 else tokens.tokenize(part, corpus.options)
-    return [word for word in words if word.lower() not in stops] or [text]
+def _lengths(corpus: Corpus, places: np.ndarray, text: str) -> np.ndarray:
+    """How many tokens the query covers at each place. With no query, one."""
+    lengths = np.ones(len(places), int)
+    for first, *others in sorted(_phrases(corpus, text), key=len) if text else ():
+        starts = _followed_by(corpus, places[first[corpus.ids[places]]], others)
+        lengths[np.isin(places, starts)] = 1 + len(others)
+    return lengths
 
 
-def _matching(corpus: Corpus, word: str) -> np.ndarray:
-    """Which ids a typed word stands for, as a mask with one more entry, for the id -1."""
-    mask, options = np.zeros(len(corpus.words) + 1, bool), corpus.options
-    if "*" in word and word not in corpus.index:
-        parts = [tokens.token_of(tokens.normalize(p), options) or p for p in word.split("*")]
-        fits = re.compile(fnmatch.translate("*".join(map(glob.escape, parts)))).match
-        words = [*filter(fits, corpus.words), *(w for f, w in options.forms.items() if fits(f))]
-        mask[[corpus.index[w] for w in words if w in corpus.index]] = True
-        if not mask.any():
-            raise UnknownWordError(f"No word of the corpus fits “{word[:60]}”.", [])
-    elif (found := lookup.find(word, corpus.index, options)) is not None:
+def _phrases(corpus: Corpus, text: str) -> list[list[np.ndarray]]:
+    """For each word of each phrase, a mask of the ids that it stands for."""
+    query, stops = Query(text, corpus), tokens.stop_set(corpus.options)
+    if len(query.phrases) > _MOST_PHRASES:
+        raise InputError(f"A search takes up to {_MOST_PHRASES} words or phrases. Give fewer.")
+    # The corpus has no stop words, so a phrase is found without them.
+    phrases = [[w for w in words if w.lower() not in stops] or words for words in query.phrases]
+    return [[_mask(corpus, query.spellings(word)) for word in words] for words in phrases]
+
+
+def _mask(corpus: Corpus, words: list[str]) -> np.ndarray:
+    """It has one more entry than the vocabulary, for the id -1."""
+    mask = np.zeros(len(corpus.words) + 1, bool)
+    for word in words:
+        if (found := lookup.find(word, corpus.index, corpus.options)) is None:
+            raise lookup.unknown(word, corpus.words, corpus.options, 0, None)
         mask[found] = True
-    else:
-        raise lookup.unknown(word, corpus.words, options, 0, None)
     return mask
+
+
+def _followed_by(corpus: Corpus, places: np.ndarray, masks: list[np.ndarray]) -> np.ndarray:
+    for step, wanted in enumerate(masks, 1):
+        places = places[wanted[around(corpus, places, np.array([step]))[:, 0]]]
+    return places
 
 
 def spread(places: np.ndarray, n: int) -> np.ndarray:
@@ -98,14 +102,17 @@ def within(corpus: Corpus, places: np.ndarray, documents: np.ndarray) -> np.ndar
     return places[chosen[corpus.document_of(corpus.sentence_of(places))]]
 
 
-def ordered(corpus: Corpus, places: np.ndarray, order: str, length: int = 1) -> np.ndarray:
+def ordered(corpus: Corpus, places: np.ndarray, order: str, text: str = "") -> np.ndarray:
     """The places by the alphabetical order of the tokens to their left or right, nearest first."""
     if order not in ORDERS:
         raise InputError(f"There is no order “{order}”. Use one of: {', '.join(ORDERS)}.")
     if order == "text":
         return places
-    steps = np.arange(3) + length if order == "right" else -1 - np.arange(3)
-    ids, columns = np.unique(around(corpus, places, steps), return_inverse=True)
+    if order == "right":
+        near = around(corpus, places + _lengths(corpus, places, text) - 1, 1 + np.arange(3))
+    else:
+        near = around(corpus, places, -1 - np.arange(3))
+    ids, columns = np.unique(near, return_inverse=True)
     spellings = np.array([corpus.words[i].casefold() if i >= 0 else "" for i in ids], object)
     ranks = np.unique(spellings, return_inverse=True)[1]
     return places[np.lexsort(ranks[columns.reshape(-1, 3)].T[::-1])]
@@ -145,10 +152,10 @@ def find_uses(
     corpus: Corpus, word: str, n: int | None, *, order: str, documents: np.ndarray | None
 ) -> Uses:
     """Up to n lines, with counts of all the uses."""
-    places, length = positions(corpus, word), len(query_words(corpus, word))
+    places = positions(corpus, word)
     places = places if documents is None else within(corpus, places, documents)
     shown = places if n is None else spread(places, n)
-    table = lines(corpus, ordered(corpus, shown, order, length), length)
+    table = lines(corpus, ordered(corpus, shown, order, word), word)
     table = table.assign(left=table["left"].str.rstrip(), right=table["right"].str.lstrip())
     forms = pd.Series(corpus.ids[places]).value_counts().rename(corpus.words.__getitem__)
     return Uses(len(places), table, dispersion(corpus, places), forms)
@@ -156,20 +163,20 @@ def find_uses(
 
 def quotations(corpus: Corpus, text: str, n: int) -> pd.DataFrame:
     """The `lines` of up to n uses of a typed word or phrase, from all over the corpus."""
-    return lines(corpus, spread(positions(corpus, text), n), len(query_words(corpus, text)))
+    return lines(corpus, spread(positions(corpus, text), n), text)
 
 
-def lines(corpus: Corpus, places: np.ndarray, length: int = 1) -> pd.DataFrame:
-    """The text around the `length` tokens at each place: left, word, right, document.
+def lines(corpus: Corpus, places: np.ndarray, query: str = "") -> pd.DataFrame:
+    """The text around the query, or the one token, at each place: left, word, right, document.
 
     The first three keep their spaces, so that joined they read as written.
     """
     sentences, locate = corpus.sentence_of(places), lru_cache(1)(_locator(corpus))
-    rows = [("", "", "")] * len(places)
+    rows, lengths = [("", "", "")] * len(places), _lengths(corpus, places, query)
     for row in np.argsort(places).tolist():
         text, spans = locate(int(sentences[row]))
         at = places[row] - corpus.sentence_starts[sentences[row]]
-        start, end = spans[at][0], spans[at : at + length][-1][1]
+        start, end = spans[at][0], spans[at : at + lengths[row]][-1][1]
         left, right = text[max(start - _SIDE, 0) : start], text[end : end + _SIDE]
         rows[row] = (
             "…" + left.split(" ", 1)[-1] if start > _SIDE else left,

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from semantics.corpus import lookup
 from semantics.corpus.language import detect, language_of, stop_list
 from semantics.corpus.sentences import Texts, cut, offsets, spans
 from semantics.corpus.stream import Stream, stream_of
@@ -80,6 +81,9 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name!r}: {len(self.metadata):,} documents, {len(self.ids):,} words>"
+
+    def __contains__(self, word: str) -> bool:
+        return lookup.find(word, self.index, self.options) is not None
 
     @property
     def language(self) -> str:

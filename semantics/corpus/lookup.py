@@ -24,7 +24,7 @@ def filtered_out(text: str, options: TokenOptions) -> list[str]:
 def _spellings(text: str, options: TokenOptions) -> Iterator[str]:
     yield text
     yield (plain := tokens.normalize(text.strip(), lowercase=False))
-    if filtered_out(text, options):  # "1984 election" is not a way to spell "election"
+    if "*" in text or filtered_out(text, options):  # neither "elect*" nor "1984 elect" is "elect"
         return
     yield (joined := "_".join(tokens.tokenize(text, options)))
     for spelling in (plain, joined):  # imported vectors and cased corpora may use any case

@@ -7,12 +7,12 @@ import streamlit as st
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from app import SCRIPT
-from pages.ui import address, controls, frame, output, state, uploads
-from semantics.web.server import middleware
+from pages.ui import address, controls, frame, output, selection, state, uploads
+from server.server import middleware
 
 
 def first():
-    state.space()
+    selection.model()
     view = controls.view("One", "Two", keep=["word"])
     word = controls.text("Word", "cat", "word")
     n = controls.number("Size", "n", 1, 50, 10 if view == "One" else None)

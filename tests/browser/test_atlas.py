@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import semantics
 from benchmarks.driver import settle
-from semantics.plots.atlas import Atlas
+from pages.figures.atlas import Atlas
 
 LABELS = "atlases.word.atlas.marks.filter(mark => mark.text).map(m => [m.x, m.y, m.w, m.size])"
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle
-from semantics.web.report.worksheets import offered
+from server.report.worksheets import offered
 
 
 def download(page, path):

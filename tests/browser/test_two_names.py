@@ -5,9 +5,9 @@ import secrets
 
 from playwright.sync_api import expect
 
-from semantics.web.hosting import hosting
-from semantics.web.visitors import COOKIE
-from semantics.web.workspace import open_workspace
+from server.hosting import hosting
+from server.visitors import COOKIE
+from server.workspace import open_workspace
 
 
 def test_work_saved_under_either_name_is_found_under_both(browser, server, planted, monkeypatch):

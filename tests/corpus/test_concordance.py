@@ -31,7 +31,7 @@ def test_a_star_stands_for_any_letters_and_lines_sort_by_context():
     assert c.concordance(corpus, "*our*", None, documents=[1])["word"].tolist() == ["dishonoured"]
     assert c.concordance(corpus, "crown zeal", order="left").empty
     assert c.dispersion(corpus, c.positions(corpus, "honour*"), 3)["uses"].tolist() == [1, 1, 0]
-    with pytest.raises(InputError, match="No word of the corpus fits"):
+    with pytest.raises(InputError, match="No word here fits"):
         c.positions(corpus, "x[*")
 
 

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
+from pages.views.learn.figures import network
 from semantics.lessons.angles import cosine_decimals
 from semantics.lessons.rounding import decimals_for
 from semantics.lessons.training import TOY_WORLD, explain_word2vec
-from semantics.plots.lessons import network
 
 
 def test_decimals_by_hand():

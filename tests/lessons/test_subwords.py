@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from pages.views.learn.figures.subwords import merge_frames, side_by_side
 from semantics import InputError
 from semantics.lessons.subwords import START, compare_tokenizers, explain_bpe
-from semantics.plots.lessons.subwords import merge_frames, side_by_side
 from semantics.storage import hub
 
 TEXTS = st.lists(st.text("abc", min_size=1, max_size=7), min_size=1, max_size=12).map(" ".join)

@@ -6,12 +6,12 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
+from pages.views.learn.figures.markup import percent
 from semantics import InputError
 from semantics.lessons.angles import best_plane, explain_cosine, more_frequent
 from semantics.lessons.association import WEIGHTINGS, explain_ppmi, rare_bias
 from semantics.lessons.reduction import cloud, ends, explain_pca, explain_svd
 from semantics.lessons.tables import EXAMPLES
-from semantics.plots.lessons.markup import percent
 
 FRUIT, THREE, PLAYS, CHERRY, BATTLE, TITLES = (example.counts for example in EXAMPLES.values())
 

@@ -14,9 +14,9 @@ import semantics
 from pages.ui import output, state
 from semantics.corpus import samples
 from semantics.paths import APP
-from semantics.web import snippets, warm
-from semantics.web.server import queue
-from semantics.web.workspace import open_workspace
+from server import snippets, warm
+from server.server import queue
+from server.workspace import open_workspace
 
 
 class Visitor:
@@ -63,6 +63,11 @@ class Visitor:
         """The query that the browser would show."""
         query = self.at.session_state["_address"].query
         return {name: values[0] if len(values) == 1 else values for name, values in query.items()}
+
+    @property
+    def result(self):
+        """The Result that the view returned, or None."""
+        return self.at.session_state["_frame"].result
 
     @property
     def text(self):

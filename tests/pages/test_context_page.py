@@ -11,7 +11,7 @@ from semantics.contextual import encoder, tagged
 from semantics.contextual.bilm.training import untrained
 from semantics.contextual.probes import LEARNED, PLAIN, Gain, Probe
 from semantics.storage import hub
-from semantics.web.hosting import Hosting
+from server.hosting import Hosting
 
 BANK = """I deposited my money at the bank.
 We sat on the bank of the river.

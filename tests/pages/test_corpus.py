@@ -5,7 +5,7 @@ import pytest
 
 import semantics
 from semantics import File, InputError, read_corpus
-from semantics.web import originals
+from server import originals
 
 VIEWS = ["Top words", "Zipf's law", "Tokens", "Concordance", "Documents", "Prepare"]
 ESSAY = ("essay.txt", "The Café sold tea.\nThe café sold cake in 1984.".encode())

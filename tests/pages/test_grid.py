@@ -8,7 +8,7 @@ import pytest
 
 import semantics
 from app import PAGES
-from semantics.web.workspace import open_workspace
+from server.workspace import open_workspace
 
 NOUNS = {"eat": "bread rice cake soup", "drive": "car bus van tram", "feed": "cat dog cow hen"}
 CLAUSES = [

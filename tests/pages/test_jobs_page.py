@@ -3,10 +3,10 @@
 import pytest
 
 from semantics import read_corpus
-from semantics.web import kept
-from semantics.web.calls import Call, named_build
-from semantics.web.hosting import hosting
-from semantics.web.server import queue
+from server import kept
+from server.calls import Call, named_build
+from server.hosting import hosting
+from server.server import queue
 
 
 def own(entries):

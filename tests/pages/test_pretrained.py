@@ -1,7 +1,7 @@
 import pytest
 
 from pages.ui import downloads
-from semantics.web.hosting import Hosting
+from server.hosting import Hosting
 
 
 @pytest.mark.parametrize(

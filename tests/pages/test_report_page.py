@@ -14,12 +14,12 @@ import pytest
 
 import semantics
 from app import PAGES
-from semantics.web import archive
-from semantics.web.export import exported
-from semantics.web.report import export, sources
-from semantics.web.report.outline import DIVIDER, Report, View
-from semantics.web.report.worksheets import offered, read_worksheet
-from semantics.web.workspace import open_workspace
+from server import archive
+from server.export import exported
+from server.report import export, sources
+from server.report.outline import DIVIDER, Report, View
+from server.report.worksheets import offered, read_worksheet
+from server.workspace import open_workspace
 
 ODD = "</script><img src=x onerror=alert(1)> $a$ [x](http://a.test) \\(b\\)\n\n# no heading"
 SHEET = b"""# Pets

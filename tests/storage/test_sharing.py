@@ -1,4 +1,4 @@
-"""A marker is planted in every input, and no file that leaves may hold one that it does not show."""
+"""A marker is planted in every input, and no download may hold one that it does not show."""
 
 import dataclasses
 import io

@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, state, widgets
+from pages.ui import address, controls, jobs, selection, state, widgets
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.change.drift import PERIOD_METHODS
 from semantics.analysis.change.periods import POSITION, period_columns, split_periods, usual_periods
-from semantics.analysis.words.typed import split_list
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.query import split_list
 from semantics.models.methods import METHODS
-from semantics.web import snippets
+from server import snippets
 
 KEYS = ("by", "periods", "starts", "method", "least")  # of the controls that all views share
 _AT_ONCE = 3_000_000  # words; more, or a slower method, wait for a click
@@ -32,7 +32,7 @@ def choose() -> Study:
     if own and state.cached(period_columns, workspace.corpus(own))[0] == POSITION:
         address.note(corpus="sotu")  # the visitor's latest text has no dates
     with widgets.row():
-        corpus = widgets.corpus_picker(clears=["by", "word", *ends])
+        corpus = selection.text(clears=["by", "word", *ends])
         columns = state.cached(period_columns, corpus)
         labels = (asked := address.get("by") or "") in corpus.metadata and asked not in columns
         by = controls.select(

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.ui import controls, jobs, output, widgets
 from pages.ui.text import counted, listed, md
+from pages.views.change import figures as plots
 from pages.views.change.periods import Study
 from semantics.analysis.change.ranking import (
     CHANGE_MEASURES,
@@ -17,8 +18,7 @@ from semantics.analysis.change.ranking import (
 )
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.plots import change as plots
-from semantics.web import snippets
+from server import snippets
 
 _SHOWN = 20
 _MEASURES = (

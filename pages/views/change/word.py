@@ -5,6 +5,7 @@ import streamlit as st
 
 from pages.ui import controls, jobs, output, state
 from pages.ui.text import counted, listed, md
+from pages.views.change import figures as plots
 from pages.views.change.periods import Study
 from pages.views.evaluate.verdicts import p_value
 from pages.views.groups.rates import verdict as rate_verdict
@@ -12,8 +13,7 @@ from semantics.analysis.change.history import timeline
 from semantics.analysis.compare.shuffling import FEWEST_DOCUMENTS
 from semantics.corpus.concordance import quotations
 from semantics.corpus.language import example_word
-from semantics.plots import change as plots
-from semantics.web import snippets
+from server import snippets
 
 _ENOUGH_USES = 30  # in a period
 

@@ -3,21 +3,21 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, jobs, output, widgets
+from pages.ui import controls, jobs, output, selection, widgets
 from pages.views.clusters import shared
+from pages.views.clusters.figures import class_tree
 from semantics import limits
 from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.plots.clusters import class_tree
-from semantics.web import snippets
+from server import snippets
 
 
 def show() -> None:
     from semantics.models import brown  # numba is slow to import
 
     with widgets.row():
-        corpus = widgets.corpus_picker()
+        corpus = selection.text()
         k = shared.k_input("classes", brown.MOST_CLASSES)
         sought = controls.text("Find a word's class", "", "find", width=200).strip()
         with st.popover("Options", icon=":material/tune:"):

@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, selection, state, widgets
+from pages.ui.result import Ranking
 from pages.ui.text import md
 from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
@@ -15,7 +16,7 @@ from semantics.models.methods import build
 from semantics.progress import Progress, part
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
-from semantics.web import snippets
+from server import snippets
 
 
 def show() -> None:
@@ -51,7 +52,7 @@ def show() -> None:
         with column, output.problems():
             st.markdown(f"**Neighbors by {title}**")
             st.caption(md(shorten(model.name, 40, placeholder="…")))
-            widgets.ranking(model.neighbors(word)[["word", "similarity"]], title, sets="word")
+            Ranking(model.neighbors(word)[["word", "similarity"]], title, sets="word").draw()
     title = f"The grammatical contexts of {word}"
     call = snippets.call(nouns.word_features, snippets.Name("counts"), word, None)
     output.share("contexts", table, None, snippets.script(opening, call), title=title)
@@ -81,7 +82,7 @@ def _companions(space: Space, progress: Progress) -> tuple[Space, Space]:
 
 def _window_model(active: Space) -> Space:
     if nouns.context_kind(active) in (None, "window") and shared.has_nouns(active):
-        return state.space()
+        return selection.model()
     return state.workspace().model(DEFAULT_MODEL)
 
 

@@ -3,19 +3,19 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, atlas, controls, jobs, output, state, widgets
+from pages.figures.atlas import Atlas
+from pages.figures.basic import lines
+from pages.ui import address, atlas, controls, jobs, output, selection, widgets
 from pages.ui.text import counted, md
 from pages.views.clusters import shared
 from semantics import limits
 from semantics.analysis.clusters import grouping
 from semantics.analysis.maps.projection import Projection, project, unit_vectors
 from semantics.analysis.words.typed import known_items
-from semantics.plots.atlas import Atlas
-from semantics.plots.basic import lines
 from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
-from semantics.web import snippets
+from server import snippets
 
 _KINDS = {"nouns": "Top nouns", "words": "Top words", "list": "My list"}
 
@@ -32,7 +32,7 @@ def show() -> None:
     space, opening, lecture = shared.source(weighting)
     with middle:
         # Where the noun model was only the default, a list goes to the active model instead.
-        stale = ["k", "source"] if lecture and state.model_key() == DEFAULT_MODEL else ["k"]
+        stale = ["k", "source"] if lecture and selection.model_key() == DEFAULT_MODEL else ["k"]
         default = "nouns" if shared.has_nouns(space) else "words"
         kind = controls.choice("Words", _KINDS, "words", default, clears=stale)
         k = shared.k_input("k")

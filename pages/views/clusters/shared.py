@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state, widgets
+from pages.ui import address, controls, jobs, output, selection, state, widgets
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.clusters import grouping, nouns
@@ -16,7 +16,7 @@ from semantics.errors import InputError
 from semantics.models.methods import build
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
-from semantics.web import snippets
+from server import snippets
 
 _WEIGHTINGS = {"ppmi": "PPMI", "frequencies": "Normalized counts", "svd": "SVD"}
 _CARD_WORDS = 30
@@ -45,14 +45,14 @@ class Words(NamedTuple):
 
 
 def active() -> Space:
-    """The active model, for a view that may not use it. `state.space` would show its box."""
-    return state.workspace().model(state.model_key())
+    """The active model, for a view that may not use it. `selection.model` would show its box."""
+    return state.workspace().model(selection.model_key())
 
 
 def pick_source(nouns_first: bool = True) -> str:
     """Which vectors. With the first model active and `nouns_first`, it opens on the noun model."""
     options = {"active": "Active model", "nouns": "Nouns by verbs"}
-    ours = state.model_key() in (nouns.NOUN_MODEL, DEFAULT_MODEL if nouns_first else "")
+    ours = selection.model_key() in (nouns.NOUN_MODEL, DEFAULT_MODEL if nouns_first else "")
     picked = controls.choice(
         "Vectors",
         options,
@@ -79,7 +79,7 @@ def pick_weighting(picked: str) -> str | None:
 
 def source(weighting: str | None) -> Source:
     if weighting is None:
-        return Source(space := state.space(), snippets.open_space(space), False)
+        return Source(space := selection.model(), snippets.open_space(space), False)
     space = jobs.compute("Weighting the nouns", build, nouns.noun_model(), weighting)
     output.uses(space)
     counts = snippets.call("semantics.ready_made", nouns.NOUN_MODEL)

@@ -4,20 +4,20 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.text import counted
 from pages.views.clusters import shared
+from pages.views.clusters.figures import dendrogram, kmeans_animation
 from semantics import limits
 from semantics.analysis.clusters import grouping
 from semantics.analysis.clusters.kmeans import lloyd_steps
 from semantics.analysis.maps.projection import word_map
-from semantics.plots.clusters import dendrogram, kmeans_animation
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 
 def tree() -> None:
-    space = state.space()
+    space = selection.model()
     with widgets.row():
         linkage = controls.choice(
             "Linkage",
@@ -48,7 +48,7 @@ def tree() -> None:
 
 
 def steps() -> None:
-    space = state.space()
+    space = selection.model()
     with widgets.row():
         k = shared.k_input("centers", 9)
         about = "Another start may end in other clusters: k-means finds only a local optimum."

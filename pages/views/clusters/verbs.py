@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from pages.figures.basic import bars
 from pages.ui import address, controls, jobs, output, widgets
 from pages.ui.text import md
 from pages.views.clusters import shared
@@ -12,9 +13,8 @@ from semantics.analysis.clusters import preferences as prefer
 from semantics.analysis.words import examples
 from semantics.corpus.language import stop_list
 from semantics.errors import InputError
-from semantics.plots.basic import bars
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _QUESTIONS = {"kinds": "Which kinds of noun?", "fit": "Does a noun fit?", "odd": "Least expected"}
 _SHOWN = 12

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.text import counted, listed, md
+from pages.views.compare import figures as comparison
 from pages.views.evaluate import verdicts
 from semantics.analysis.compare import experiments
 from semantics.analysis.compare.experiments import RIVALS, SWEEPS
@@ -21,9 +22,8 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import SWEEP_VALUES
 from semantics.models.methods import METHODS, estimate, settings_for, used_settings
-from semantics.plots import comparison
-from semantics.web import snippets
-from semantics.web.job import check_fits, duration
+from server import snippets
+from server.job import check_fits, duration
 
 _NOT_PLAIN = "That needs a model built straight from the text, with no parser and no base model."
 _FAMILIES = {"counting": ("PPMI", "SVD"), "predicting": ("Skip-gram", "CBOW")}
@@ -32,7 +32,7 @@ _ENOUGH_WORDS = 2_000_000
 
 
 def count_or_predict() -> None:
-    corpus = widgets.corpus_picker()
+    corpus = selection.text()
     _need_english(corpus)
     st.markdown(
         "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them; GloVe "
@@ -126,7 +126,7 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
 
 def sweep() -> None:
     with widgets.row():
-        corpus = widgets.corpus_picker()
+        corpus = selection.text()
         setting = controls.choice("Vary", {name: s[0] for name, s in SWEEPS.items()}, "vary")
     _need_english(corpus)
     label, usual = SWEEPS[setting]
@@ -177,7 +177,7 @@ def _numbers(typed: str) -> list[float]:
 
 
 def stability() -> None:
-    space = state.space()
+    space = selection.model()
     if space.corpus is None or not can_rebuild(space):
         output.offer_model(
             "To see which neighbors hold, the model is built again from resampled documents. "

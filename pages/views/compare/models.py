@@ -4,8 +4,10 @@ import math
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.figures import basic
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.text import counted, listed
+from pages.views.compare import figures as comparison
 from semantics import limits
 from semantics.analysis.compare import neighbors
 from semantics.analysis.compare.alignment import align
@@ -13,16 +15,15 @@ from semantics.analysis.compare.neighbors import aligned_map, neighbor_overlap
 from semantics.analysis.words import examples
 from semantics.analysis.words.typed import known_items
 from semantics.errors import InputError
-from semantics.plots import basic, comparison
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _MOST = 5
 
 
 def rival() -> str:
     """A model to set against the active one: of the same text, or else of about its size."""
-    entries, active = state.workspace().models(), state.model_key()
+    entries, active = state.workspace().models(), selection.model_key()
     own = next(entry for entry in entries if entry.key == active)
 
     def distance(i: int) -> tuple[int, ...]:
@@ -36,7 +37,7 @@ def rival() -> str:
 
 def others() -> dict[str, str]:
     """The names of all models but the active one."""
-    names = {key: name for key, name in state.model_names().items() if key != state.model_key()}
+    names = {key: name for key, name in state.model_names().items() if key != selection.model_key()}
     if not names:
         output.offer_model("A comparison needs a second model.")
     return names
@@ -44,12 +45,12 @@ def others() -> dict[str, str]:
 
 def choose() -> dict[str, Space]:
     """The active model, and those that the user sets against it."""
-    state.space()
+    selection.model()
     label, names = "Set the active model against", state.model_names()
     keys = controls.multi(label, others(), "with", [rival()], max_selections=_MOST - 1, width=380)
     if not keys:
         raise InputError("Choose at least one model to compare with.")
-    spaces = {names[key]: state.workspace().model(key) for key in [state.model_key(), *keys]}
+    spaces = {names[key]: state.workspace().model(key) for key in [selection.model_key(), *keys]}
     output.uses(*spaces.values())
     return spaces
 

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.compare import models
+from pages.views.compare.figures import neighbor_lists
 from semantics.analysis.compare.experiments import Recipes, build_all
 from semantics.analysis.compare.neighbors import compare_neighbors
 from semantics.analysis.words.examples import example_words
 from semantics.errors import UnknownWordError
 from semantics.measures import MEASURES
-from semantics.plots.comparison import neighbor_lists
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _AT_ONCE = 3_000_000  # words; a larger corpus waits for a click
 _WEIGHTINGS: Recipes = {"Counts": ("counts", {}), "tf-idf": ("tfidf", {}), "PPMI": ("ppmi", {})}
@@ -44,7 +44,7 @@ def show() -> None:
             spaces = models.choose()
             code = models.opening(spaces)
         else:
-            corpus = widgets.corpus_picker(clears=["word"])
+            corpus = selection.text(clears=["word"])
     row = widgets.row()
     if kind != "Models":
         recipes = _WINDOWS if kind == "Windows" else _WEIGHTINGS

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, table_choice, uploads, widgets
+from pages.figures.basic import bars
+from pages.ui import controls, jobs, output, selection, state, table_choice, uploads, widgets
 from pages.ui.text import counted, md
 from pages.views.compare import models
 from pages.views.neighbors import answers
@@ -15,9 +16,8 @@ from semantics.analysis.compare.alignment import Alignment, align
 from semantics.analysis.compare.word_pairs import read_word_pairs
 from semantics.analysis.words.examples import example_words
 from semantics.analysis.words.typed import split_pairs
-from semantics.plots.basic import bars
-from semantics.web import snippets
-from semantics.web.store import StoredFile
+from server import snippets
+from server.store import StoredFile
 
 _HELP = (
     "A word of the active model and its translation on each line, as text, CSV or Excel. With no "
@@ -26,7 +26,7 @@ _HELP = (
 
 
 def show() -> None:
-    source = state.space()
+    source = selection.model()
     with widgets.row():
         word = controls.text("Translate", example_words(source)[0], "word", width=200)
         key = controls.select(

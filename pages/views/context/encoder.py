@@ -14,8 +14,8 @@ from semantics.contextual.in_context import usual_lambdas
 from semantics.contextual.loading import load_encoder
 from semantics.files.unpack import File
 from semantics.storage import hub
-from semantics.web import snippets
-from semantics.web.store import StoredFile
+from server import snippets
+from server.store import StoredFile
 
 ENCODERS = {"bilm": "Built-in LSTM", "minilm": "Transformer", "own": "Your LSTM"}
 OWN_KIND, OWN_NAME = "encoder", "language-model.npz"  # a visitor keeps one

@@ -5,12 +5,12 @@ import streamlit as st
 from pages.ui import address, controls, output, widgets
 from pages.ui.text import md
 from pages.views.context import encoder as shared
+from pages.views.context import figures as plots
 from semantics.contextual.bilm.model import BiLM
 from semantics.contextual.encoder import check_sentences
 from semantics.contextual.tagged import TOKENS
 from semantics.corpus.tokens import tokenize
-from semantics.plots import context as plots
-from semantics.web import snippets
+from server import snippets
 
 _EXAMPLE = "She wrote a book about her childhood."
 _SIDES = {"forward": "before", "backward": "after"}

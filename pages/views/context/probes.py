@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from pages.figures import basic
 from pages.ui import address, controls, jobs, output, table_choice, uploads, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.context import encoder as shared
+from pages.views.context import figures as plots
 from semantics import limits
 from semantics.contextual import tagged
 from semantics.contextual.probes import LEARNED, PLAIN, Probe, probe_senses, probe_tags
-from semantics.plots import basic
-from semantics.plots import context as plots
 
 TASKS = {
     "tags": (

@@ -5,7 +5,8 @@ import re
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, atlas, controls, jobs, output, state, widgets
+from pages.figures.atlas import Atlas
+from pages.ui import address, atlas, controls, jobs, output, selection, state, widgets
 from pages.ui.text import counted, listed, md
 from pages.views.context import encoder as shared
 from semantics.analysis.clusters import senses
@@ -18,8 +19,7 @@ from semantics.analysis.maps.projection import Projection
 from semantics.contextual.encoder import SURROUNDING, Encoder
 from semantics.contextual.in_context import Lambdas, mix
 from semantics.corpus.corpus import Corpus
-from semantics.plots.atlas import Atlas
-from semantics.web import snippets
+from server import snippets
 
 _LINE = ["left", "word", "right", "document"]
 _VECTORS = {"static": "Words around it", "surroundings": SURROUNDING} | shared.ENCODERS
@@ -40,7 +40,7 @@ def in_context() -> None:
 
 def show(default: str = "static") -> None:
     with widgets.row():
-        corpus = widgets.corpus_picker()
+        corpus = selection.text()
         key = "use" if address.get("target") is None else "target"  # links have either name
         example = state.cached(senses.example_word, corpus)
         word = controls.text("Word", example, key, width=140).strip()
@@ -58,7 +58,7 @@ def show(default: str = "static") -> None:
         name = shared.pick(default, _VECTORS, _ABOUT, width=330)
         weights = st.empty()
     if name == "static":
-        space = state.space()
+        space = selection.model()
         uses = jobs.compute("Reading the uses", senses.uses, space, corpus, word)
         vectors = uses.vectors
         call = snippets.call(senses.word_senses, space, word, k, corpus=corpus)

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, uploads, widgets
+from pages.figures.basic import bars
+from pages.ui import controls, jobs, output, selection, state, uploads, widgets
 from pages.ui.text import md
 from pages.views.context import encoder as shared
 from pages.views.context.encoder import OWN_KIND, OWN_NAME
@@ -18,10 +19,9 @@ from semantics.contextual.loading import train_encoder
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.files.unpack import File
-from semantics.plots.basic import bars
 from semantics.progress import Progress
-from semantics.web import snippets
-from semantics.web.store import NewFile, StoredFile
+from server import snippets
+from server.store import NewFile, StoredFile
 
 _STARTS = {"tune": "Fine-tune", "new": "From scratch"}
 
@@ -92,7 +92,7 @@ def _train(*, replaces: bool) -> None:
         st.info("Training needs the neural extra. Run this in the project's folder, and restart.")
         st.code(INSTALL_NEURAL, language="bash")
         return
-    corpus = widgets.corpus_picker()
+    corpus = selection.text()
     about = "Fine-tuning adapts the built-in English model. Other languages start from scratch."
     tune = controls.choice("Start", _STARTS, "start", help=about) == "tune"
     settings = widgets.settings_form(TrainingSettings, ["minutes", "epochs"])

@@ -3,15 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, downloads, jobs, output, state, widgets
+from pages.ui import controls, downloads, jobs, output, selection, state, widgets
 from pages.ui.text import listed, md
 from pages.views.context import encoder as shared
+from pages.views.context import figures as plots
 from semantics.contextual import in_context
 from semantics.contextual.encoder import SURROUNDING
 from semantics.contextual.in_context import MIX, nearest_of_each
 from semantics.contextual.tagged import TOKENS
 from semantics.corpus.tokens import tokenize
-from semantics.plots import context as plots
 from semantics.storage import hub
 
 PLAY = """She wrote a play for the national theater.
@@ -27,7 +27,7 @@ _ABOUT_SURROUNDING = (
 
 
 def show() -> None:
-    space = state.space()
+    space = selection.model()
     with widgets.row():
         word = controls.text("Word", "play", "word", width=160).strip()
         name = shared.pick(shared.best())

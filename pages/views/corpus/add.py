@@ -12,10 +12,10 @@ from semantics.corpus.read import OPTIONS, File
 from semantics.errors import InputError
 from semantics.files.metadata import sheets_of
 from semantics.files.split import label
-from semantics.web import archive, originals
-from semantics.web.hosting import hosting
-from semantics.web.server import queue
-from semantics.web.store import StoredFile
+from server import archive, originals
+from server.hosting import hosting
+from server.server import queue
+from server.store import StoredFile
 
 CHOICES = ["header_row", *(name for kind in OPTIONS for name in kind.describe())]  # under Prepare
 ABOUT_ONE_TEXT = [*CHOICES, "by", "group", "page", "document", "unsaved"]  # in the address

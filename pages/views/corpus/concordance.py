@@ -9,14 +9,14 @@ import streamlit as st
 
 from pages.ui import controls, jobs, output, widgets
 from pages.ui.text import counted, listed, md
+from pages.views.corpus.figures import dispersion
 from pages.views.corpus.words import code
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
 from semantics.files.metadata import as_text
 from semantics.limits import CONCORDANCE_LINES
-from semantics.plots.corpus import dispersion
-from semantics.web import snippets
+from server import snippets
 
 _LINES, _GROUPS = 20, 1_000
 _ORDERS = {"text": "Text order", "left": "Word before", "right": "Word after"}

@@ -17,7 +17,7 @@ from pages.views.corpus.words import code
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import File
 from semantics.files.metadata import Edits, as_text, merged, sheets_of
-from semantics.web import originals, turns
+from server import originals, turns
 
 _ROWS = 1_000  # on a page
 _PAUSE = Path(__file__).with_name("pause.js").read_text("utf-8")

@@ -13,7 +13,7 @@ from semantics.corpus.language import LANGUAGES, stop_words
 from semantics.corpus.read import OPTIONS, ReadOptions, settings_of
 from semantics.corpus.tokens import TokenOptions
 from semantics.files.decode import COMMON_ENCODINGS
-from semantics.web import originals
+from server import originals
 
 _ABOUT = {name: about for kind in OPTIONS for name, about in kind.describe().items()}
 _SPLITS = {

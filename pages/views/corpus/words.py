@@ -5,13 +5,13 @@ from html import escape
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from pages.figures import basic
 from pages.ui import controls, output
 from pages.ui.text import counted, md
+from pages.views.corpus.figures import zipf
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
-from semantics.plots import basic
-from semantics.plots.corpus import zipf
-from semantics.web import snippets
+from server import snippets
 
 _BARS = 12
 _CHIP = "background:rgba(31,127,196,.18);border-radius:4px;padding:0 .4em;overflow-wrap:anywhere"

@@ -8,6 +8,8 @@ from pages.ui import controls, output, widgets
 from pages.ui.text import listed, md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
+from pages.views.learn.figures import charts, plane
+from pages.views.learn.figures.markup import box, digits_for, matrix, number, panel
 from semantics.errors import InputError
 from semantics.lessons.angles import (
     Angles,
@@ -17,9 +19,7 @@ from semantics.lessons.angles import (
     more_frequent,
 )
 from semantics.lessons.association import weighted
-from semantics.plots.lessons import charts, plane
-from semantics.plots.lessons.markup import box, digits_for, matrix, number, panel
-from semantics.web import snippets
+from server import snippets
 
 
 def arrows() -> None:

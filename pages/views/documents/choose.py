@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from pages.ui import controls, downloads, jobs, state
+from pages.ui import controls, downloads, jobs, selection, state
 from pages.ui.text import md
+from pages.views.documents.figures import unique_names
 from semantics.analysis.documents.embedding import reading_seconds
 from semantics.analysis.documents.search import EMBEDDED_WORDS
 from semantics.analysis.documents.vectors import (
@@ -18,9 +19,8 @@ from semantics.analysis.documents.vectors import (
 )
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import language_of
-from semantics.plots.documents import unique_names
 from semantics.storage import hub
-from semantics.web import snippets
+from server import snippets
 
 VECTORS = snippets.Name("vectors")
 _AS_GIVEN = "(as given)"
@@ -79,7 +79,7 @@ def vectors(chosen: Chosen) -> DocumentVectors:
         if name == "lsa":
             more["dimensions"] = controls.number("Dimensions", "dimensions", 2, 300, 100, width=130)
     if name == "average":
-        more["space"] = state.space()
+        more["space"] = selection.model()
         chosen.lines.append(snippets.open_space(more["space"]))
     if name == "sentence" and not downloads.offer(hub.MINILM):
         st.caption("Sentence embeddings come from the transformer MiniLM, which is not here yet.")

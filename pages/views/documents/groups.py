@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.figures.atlas import Atlas
 from pages.ui import atlas, controls, jobs, output, state
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import VECTORS, Chosen
+from pages.views.documents.figures import document_atlas
 from semantics.analysis.compare.groups import group_columns
 from semantics.analysis.documents import similar
 from semantics.analysis.documents.clusters import MOST_CLUSTERS, cluster_documents, usual_clusters
 from semantics.analysis.documents.vectors import DocumentVectors
-from semantics.plots.atlas import Atlas
-from semantics.plots.documents import document_atlas
-from semantics.web import snippets
+from server import snippets
 
 _CARDS = 24
 

@@ -5,7 +5,7 @@ import html
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, downloads, jobs, output, state
+from pages.ui import address, controls, downloads, jobs, output, selection, state
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import Chosen
@@ -30,8 +30,8 @@ from semantics.analysis.documents.shared import (
 from semantics.corpus.language import language_of
 from semantics.errors import InputError
 from semantics.storage import hub
-from semantics.web import snippets
-from semantics.web.job import duration
+from server import snippets
+from server.job import duration
 
 _SHOWN, _PAIRS = 20, 6  # passages, and pairs of documents
 _BEARABLE = 3  # seconds, for which the view may wait for what nobody has asked for
@@ -44,7 +44,7 @@ _KEY = [("Identical words", SAME), (" and ", ""), ("similar words", SIMILAR), ("
 
 
 def search(chosen: Chosen) -> None:
-    space, corpus = state.space(), chosen.corpus
+    space, corpus = selection.model(), chosen.corpus
     with chosen.row:
         unit = controls.choice("Passages", UNITS, "unit")
         about = "The transformer MiniLM compares the meaning of whole English sentences."
@@ -91,7 +91,7 @@ def search(chosen: Chosen) -> None:
 
 
 def shared(chosen: Chosen) -> None:
-    space, corpus = state.space(), chosen.corpus
+    space, corpus = selection.model(), chosen.corpus
     if len(corpus.metadata) < 2:
         raise InputError("This text is one document. Split it into several on the Corpus page.")
     pairs = jobs.compute("Looking for shared text", sharing_documents, corpus)

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from pages.ui import controls, downloads, jobs, output, state
+from pages.ui import controls, downloads, jobs, output, selection
+from pages.views.documents.figures import sentence_cosines
 from semantics.analysis.documents.similar import compare_sentences
 from semantics.contextual.in_context import NEAR_TIE
 from semantics.corpus.language import UNKNOWN, detect
-from semantics.plots.documents import sentence_cosines
 from semantics.storage import hub
-from semantics.web import snippets
+from server import snippets
 
 
 def show() -> None:
-    space, (left, right) = state.space(), st.columns(2)
+    space, (left, right) = selection.model(), st.columns(2)
     with left:
         first = controls.text("First sentence", "How do I get my money back?", "first")
     with right:

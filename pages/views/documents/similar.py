@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.figures import basic
 from pages.ui import controls, jobs, output
 from pages.ui.text import md
 from pages.views.documents import choose
 from pages.views.documents.choose import VECTORS, Chosen, bold
+from pages.views.documents.figures import similarity_heatmap, unique_names
 from semantics.analysis.documents import similar
 from semantics.analysis.documents.vectors import DocumentVectors
-from semantics.plots import basic
-from semantics.plots.documents import similarity_heatmap, unique_names
-from semantics.web import snippets
+from server import snippets
 
 
 def heat_map(chosen: Chosen) -> None:

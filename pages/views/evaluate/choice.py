@@ -6,9 +6,9 @@ import streamlit as st
 
 from pages.ui import address, jobs, output, widgets
 from pages.ui.text import md
+from pages.views.evaluate.figures import intervals
 from pages.views.evaluate.sets import Shown
 from semantics.analysis.evaluation.scoring import Result, by_measure
-from semantics.plots.evaluation import intervals
 from semantics.space import Space
 
 

@@ -5,21 +5,21 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.ui import controls, downloads, jobs, output, state, widgets
+from pages.ui import controls, downloads, jobs, output, selection, state, widgets
 from pages.ui.text import md
 from pages.views.evaluate import verdicts
+from pages.views.evaluate.figures import intervals
 from semantics.analysis.evaluation import prediction
-from semantics.plots.evaluation import intervals
 from semantics.space import Space
 from semantics.storage import hub
-from semantics.web import snippets
+from server import snippets
 
 _AT_ONCE, _READ = 20_000, 250  # words that encoders read unasked; and of each document
 
 
 def show(space: Space) -> None:
     with (row := widgets.row()):
-        corpus = widgets.corpus_picker(clears=["predict", "as"])
+        corpus = selection.text(clears=["predict", "as"])
         columns = state.cached(prediction.predictable_columns, corpus)
         if columns:
             column = controls.select("Predict", columns, "predict", width=200)

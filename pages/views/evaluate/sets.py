@@ -7,9 +7,10 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from pages.ui import controls, jobs, output, state, table_choice, uploads, widgets
+from pages.ui import controls, jobs, output, selection, state, table_choice, uploads, widgets
 from pages.ui.text import listed, md
 from pages.views.evaluate import verdicts
+from pages.views.evaluate.figures import intervals
 from semantics import limits
 from semantics.analysis.evaluation import scoring
 from semantics.analysis.evaluation.scoring import Result
@@ -18,9 +19,8 @@ from semantics.analysis.evaluation.tasks import METHODS, Options
 from semantics.errors import InputError
 from semantics.measures import ANALOGY_METHODS, MEASURES
 from semantics.models.adapted import from_text
-from semantics.plots.evaluation import intervals
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _OWN = "own"
 _DETAILS = ("section", "played", "column")  # controls that belong to one test set
@@ -36,7 +36,7 @@ class Shown(NamedTuple):
 
 def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> None:
     sets = {key: about.label for key, about in sorted(BUILT_IN.items()) if about.kind == kind}
-    names, active = state.model_names(), state.model_key()
+    names, active = state.model_names(), selection.model_key()
     with widgets.row():
         chosen = controls.choice("Test set", sets | {_OWN: "Your own"}, "set", clears=_DETAILS)
         options_slot = st.container(horizontal=True, vertical_alignment="bottom", width="content")

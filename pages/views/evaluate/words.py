@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
+from pages.figures import basic
 from pages.ui import controls, jobs, output
+from pages.views.evaluate.figures import intervals, rating_scatter
 from pages.views.evaluate.sets import Shown
 from semantics.analysis.evaluation.scoring import FEWEST, Result
-from semantics.plots import basic
-from semantics.plots.evaluation import intervals, rating_scatter
 from semantics.space import Space
 
 _ERRORS = 1_000  # rows on the page

@@ -5,11 +5,11 @@ import streamlit as st
 
 from pages.ui import controls, output, state
 from pages.ui.text import counted, listed, md
+from pages.views.groups import figures as plots
 from semantics.analysis.compare.groups import PER, compared, distinctive_words
 from semantics.analysis.compare.shuffling import ENOUGH_DOCUMENTS
 from semantics.corpus.corpus import Corpus
-from semantics.plots import groups as plots
-from semantics.web import snippets
+from server import snippets
 
 _SHOWN = 120  # of the words that lean most, and of the commonest
 _NAMED = 12  # in a sentence

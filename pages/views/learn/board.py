@@ -25,7 +25,7 @@ def board(
     milliseconds: int = 800,
     picks: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    """Show HTML from `semantics.plots.lessons`. Several frames get a player, run by the browser.
+    """Show HTML from `pages.views.learn.figures`. Several frames get a player, run by the browser.
 
     `picks` names two controls and their options: a click on a cell sets them by row and column.
     """

@@ -13,7 +13,7 @@ from semantics.errors import InputError
 from semantics.lessons.windows import short_sentences
 from semantics.models.methods import build
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 
 def slider(label: str, *args: Any, width: Any = 160, **more: Any) -> Any:

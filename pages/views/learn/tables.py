@@ -8,10 +8,20 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state, table_choice, uploads, widgets
+from pages.ui import (
+    address,
+    controls,
+    jobs,
+    output,
+    selection,
+    state,
+    table_choice,
+    uploads,
+    widgets,
+)
 from pages.views.learn import inputs
 from semantics import limits
-from semantics.analysis.words.typed import split_list
+from semantics.corpus.query import split_list
 from semantics.files.unpack import File
 from semantics.lessons import tables
 from semantics.lessons.tables import EXAMPLES, Example
@@ -96,7 +106,7 @@ def _typed() -> tuple[pd.DataFrame, str]:
 
 def _of_corpus() -> tuple[pd.DataFrame, str]:
     with widgets.row():
-        corpus = widgets.corpus_picker("lee", clears=["words", "contexts", *PICKS])
+        corpus = selection.text("lee", clears=["words", "contexts", *PICKS])
         kind = controls.choice(
             "Columns", ("Words", "Documents"), "columns", clears=["contexts", *PICKS]
         )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.figures.map import axes_map
 from pages.ui import controls, output, widgets
 from pages.ui.text import md
 from pages.views.neighbors import answers
@@ -9,9 +10,8 @@ from semantics.analysis.maps.projection import unit_vectors, word_axes
 from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.measures import dense
-from semantics.plots.map import axes_map
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 
 def example_ends(space: Space) -> list[str]:

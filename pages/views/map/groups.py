@@ -4,16 +4,17 @@ from typing import Any
 
 import streamlit as st
 
+from pages.figures.atlas import Atlas
+from pages.figures.map import ALL_LABELED, scatter_map
 from pages.ui import atlas, controls, jobs, output, widgets
 from pages.ui.text import counted
 from semantics import limits
 from semantics.analysis.maps import projection
 from semantics.analysis.words import examples, typed
+from semantics.corpus.query import split_list
 from semantics.errors import InputError
-from semantics.plots.atlas import Atlas
-from semantics.plots.map import ALL_LABELED, scatter_map
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 
 def show(space: Space, bar: Any) -> None:
@@ -70,7 +71,7 @@ def _example(space: Space) -> str:
 
 
 def _can_be_typed(word: str) -> bool:
-    return not set(word) & set(":：") and typed.split_list(f"{word},") == [word]
+    return not set(word) & set(":：") and split_list(f"{word},") == [word]
 
 
 def _projection() -> tuple[str, int, dict[str, Any]]:

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.figures.atlas import Atlas
+from pages.figures.atlas.words import analogy_card, atlas_of, quotes, word_card
 from pages.ui import address, atlas, controls, frame, jobs, output, state
 from pages.ui.text import counted
 from pages.views.map.axes import example_ends
@@ -17,10 +19,8 @@ from semantics import limits
 from semantics.analysis.maps import layout as layouts
 from semantics.analysis.maps.layout import Layout
 from semantics.analysis.words import examples
-from semantics.plots.atlas import Atlas
-from semantics.plots.atlas.words import analogy_card, atlas_of, quotes, word_card
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 110}
 

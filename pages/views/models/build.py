@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, state, widgets
+from pages.ui import address, controls, jobs, selection, state, widgets
 from pages.ui.text import counted, md
 from pages.views.models.common import base_picker, origin, own_model_card
 from semantics.corpus.corpus import Corpus
@@ -14,8 +14,8 @@ from semantics.models.methods import METHODS, estimate, settings_for, used_setti
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
 from semantics.space import Space
-from semantics.web.hosting import hosting
-from semantics.web.job import check_fits, duration
+from server.hosting import hosting
+from server.job import check_fits, duration
 
 _IN_SIGHT = 5  # the first methods of the table; the rest fold away
 _MAIN = ("mix", "dimensions", "window", "min_count", "contexts")
@@ -53,15 +53,15 @@ def _source() -> Corpus | Space:
         and method.raw_counts
         and not entry.about["corpus"]
     }
-    active = workspace.model(state.model_key())
+    active = workspace.model(selection.model_key())
     name = active.recipe.get("from_counts", {}).get("name", active.name)
     with widgets.row():
         if name in tables:
-            state.space()  # here the model matters, so show its box
+            selection.model()  # here the model matters, so show its box
             options = {"counts": "The table of counts", "corpus": "A corpus"}
             if controls.choice("Build from", options, "from") == "counts":
                 return workspace.model(tables[name])
-        corpus = widgets.corpus_picker()
+        corpus = selection.text()
         st.page_link("pages/corpus.py", label="Add your own text", icon=":material/upload:")
     return corpus
 

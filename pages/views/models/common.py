@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import controls, state, widgets
+from pages.ui import controls, selection, state, widgets
 from pages.ui.text import counted, md
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
@@ -26,7 +26,7 @@ def describe(space: Space, lead: str = "") -> None:
 
 def own_model_card() -> None:
     """The active model if it is the visitor's own, such as the one that they have just made."""
-    workspace, key = state.workspace(), state.model_key()
+    workspace, key = state.workspace(), selection.model_key()
     if any(entry.key == key and not entry.shared for entry in workspace.models()):
         with st.container(border=True):
             describe(workspace.model(key), "Active model: ")

@@ -15,9 +15,9 @@ from semantics.files.unpack import File
 from semantics.limits import IMPORTED_WORDS
 from semantics.space import Space
 from semantics.storage import model_file
-from semantics.web import export, snippets
-from semantics.web.hosting import hosting
-from semantics.web.server import queue
+from server import export, snippets
+from server.hosting import hosting
+from server.server import queue
 
 _KINDS = {
     "vectors": "Model or word vectors",

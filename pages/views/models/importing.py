@@ -12,7 +12,7 @@ from semantics.storage import model_file
 from semantics.storage.counts import read_counts
 from semantics.storage.formats.rows import name_of
 from semantics.storage.vectors import read_vectors
-from semantics.web.workspace import Workspace
+from server.workspace import Workspace
 
 
 def read_model(

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from pages.ui import address, output, state, widgets
+from pages.figures import basic
+from pages.ui import address, output, selection, state, widgets
 from pages.ui.text import counted, md
 from pages.views.models import files
 from pages.views.models.common import describe
 from semantics.measures import dense
-from semantics.plots import basic
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _CORNER = 20  # rows and columns of the matrix that are shown
 
 
 def show() -> None:
-    space, entries = state.space(), state.workspace().models()
+    space, entries = selection.model(), state.workspace().models()
     with st.grid(min_column_width=280, gap="xsmall"):
         for entry in entries:
             size = f"{counted(entry.about['words'], 'word')} × {entry.about['dimensions']:,}"

@@ -8,9 +8,9 @@ from pages.ui import controls, downloads, jobs, state
 from pages.ui.text import md
 from semantics.storage import hub
 from semantics.storage.token_table import pretrained, store_table, table_download
-from semantics.web import snippets
-from semantics.web.library import library
-from semantics.web.workspace import Workspace
+from server import snippets
+from server.library import library
+from server.workspace import Workspace
 
 
 def show() -> None:

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, widgets
+from pages.figures import basic
+from pages.ui import controls, jobs, output, selection, widgets
 from pages.ui.text import md
 from pages.views.models.common import base_picker
 from semantics.corpus.concordance import quotations
 from semantics.models.methods import build, estimate
 from semantics.models.unlike import unlike_base
-from semantics.plots import basic
-from semantics.web import snippets
-from semantics.web.hosting import hosting
-from semantics.web.job import check_fits
+from server import snippets
+from server.hosting import hosting
+from server.job import check_fits
 
 
 def show() -> None:
     with widgets.row():
-        corpus, base = widgets.corpus_picker(clears=["word"]), base_picker(needed=True)
+        corpus, base = selection.text(clears=["word"]), base_picker(needed=True)
         n = controls.slider("Words", "n", 5, 50, 15, width=160, clears=["word"])
         least = controls.steps(
             "Least uses", (3, 5, 10, 20, 50, 100), "least", 10, width=160, clears=["word"]

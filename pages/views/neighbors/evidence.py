@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, widgets
+from pages.figures import basic
+from pages.ui import controls, jobs, output
+from pages.ui.result import Ranking
 from pages.ui.text import counted, listed, md
 from semantics.analysis.words.evidence import (
     evidence_lines,
@@ -10,9 +12,8 @@ from semantics.analysis.words.evidence import (
     nearby_and_alike,
     shared_contexts,
 )
-from semantics.plots import basic
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _SHOWN = 10
 
@@ -70,10 +71,10 @@ def orders(space: Space, _measure: str, word: str) -> None:
     with left:
         weight = "weight in the model" if own else "PPMI"
         st.markdown(f"**Nearby** (first order): found around {md(word)}, with their {weight}.")
-        widgets.ranking(nearby, "nearby", sets="word")
+        Ranking(nearby, "nearby", sets="word").draw()
     with right:
         st.markdown(f"**Alike** (second order): used the way {md(word)} is, with their cosine.")
-        widgets.ranking(alike, "alike", sets="word")
+        Ranking(alike, "alike", sets="word").draw()
     both = nearby["word"][nearby["word"].isin(alike["word"])].tolist()
     shared = f"In both lists: {listed(both, 10)}." if both else "No word is in both lists."
     st.caption(shared + " Among nearby words, frequent pairs come first." * (not own))

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, widgets
+from pages.figures.basic import bars
+from pages.ui import address, controls, jobs, output
+from pages.ui.result import Ranking
 from pages.ui.text import md
 from pages.views.neighbors import answers
 from semantics.analysis.words.evidence import pair_lines
 from semantics.analysis.words.similarity import tied_words
 from semantics.corpus.language import stop_words
 from semantics.errors import InputError
-from semantics.plots.basic import bars
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 
 def show(space: Space, measure: str, word: str) -> None:
@@ -32,7 +33,7 @@ def show(space: Space, measure: str, word: str) -> None:
     with lead:
         _offer_content_words(space, word)
     with left:
-        widgets.ranking(table, "neighbor", sets="pair" if right else "word")
+        Ranking(table, "neighbor", sets="pair" if right else "word").draw()
         if measure != "euclidean" and (none := int((table["similarity"] <= 0).sum())):
             st.caption(f"The last {none} score 0 or less, so they are not like {md(word)} at all.")
         elif len(more) > n and len(tied_words(more, -1)) > 1:

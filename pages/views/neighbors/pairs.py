@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from pages.figures import basic
 from pages.ui import controls, output, state, widgets
 from pages.ui.text import listed, md
 from pages.views.neighbors import answers
@@ -14,9 +15,8 @@ from semantics.analysis.words.similarity import (
     rank_words,
     tied_words,
 )
-from semantics.plots import basic
 from semantics.space import Space
-from semantics.web import snippets
+from server import snippets
 
 _ODD = ("breakfast", "lunch", "dinner", "supper", "meal", "guitar")
 

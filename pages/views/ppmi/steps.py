@@ -10,12 +10,12 @@ from pages.ui import controls, output, widgets
 from pages.ui.text import md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
+from pages.views.learn.figures import charts
+from pages.views.learn.figures.markup import box, matrix, panel
 from semantics.lessons.association import Association, explain_ppmi, rare_bias
 from semantics.lessons.rounding import decimals_for
 from semantics.models.counts.weighting import pmi_of
-from semantics.plots.lessons import charts
-from semantics.plots.lessons.markup import box, matrix, panel
-from semantics.web import snippets
+from server import snippets
 
 STEPS = {  # name: (field of Association, what it does)
     "Counts": ("counts", "Each row is a word’s vector. Frequent words swamp the rest."),

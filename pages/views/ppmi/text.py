@@ -4,19 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state, widgets
+from pages.figures import basic
+from pages.ui import address, controls, jobs, output, selection, state, widgets
 from pages.ui.text import md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
+from pages.views.learn.figures import charts
+from pages.views.learn.figures.counts import clue_frames, window_frames
 from semantics.analysis.words.similarity import places
 from semantics.lessons.masking import guess_word, puzzle_words
 from semantics.lessons.tables import as_text, count_table
 from semantics.lessons.windows import toy_corpus
 from semantics.models.methods import build
-from semantics.plots import basic
-from semantics.plots.lessons import charts
-from semantics.plots.lessons.counts import clue_frames, window_frames
-from semantics.web import snippets
+from server import snippets
 
 
 def window() -> dict[str, str] | None:
@@ -62,7 +62,7 @@ def guess() -> None:
     afresh = ["guess", "reveal"]
     with widgets.row():
         own = controls.toggle("Use my corpus", "own", clears=afresh)
-        corpus = widgets.corpus_picker("lee", clears=afresh) if own else state.sample("drinks")
+        corpus = selection.text("lee", clears=afresh) if own else state.sample("drinks")
         number = controls.number("Puzzle", "puzzle", 1, 999, 1, width=130, clears=afresh)
         typed = controls.text("Your guess", "", "guess", width=200).strip()
         reveal = controls.toggle("Reveal", "reveal")

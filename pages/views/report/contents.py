@@ -6,8 +6,8 @@ import streamlit as st
 
 from pages.ui import controls, output, state, widgets, worksheet
 from pages.ui.text import listed, md
-from semantics.web.report import export, sources
-from semantics.web.report.outline import Item, Report, View
+from server.report import export, sources
+from server.report.outline import Item, Report, View
 
 
 def show() -> None:

@@ -7,10 +7,10 @@ import streamlit as st
 from pages.ui import address, controls, jobs, output, state, uploads
 from pages.ui.text import counted, md
 from semantics.files.unpack import File
-from semantics.web import archive
-from semantics.web.hosting import MB, hosting
-from semantics.web.report.outline import DIVIDER, Report
-from semantics.web.server import queue
+from server import archive
+from server.hosting import MB, hosting
+from server.report.outline import DIVIDER, Report
+from server.server import queue
 
 _UPLOADED = "_uploaded_work"  # the name of the file that this tab sent last
 

@@ -6,8 +6,8 @@ from pages.ui import address, controls, output, state, uploads
 from pages.ui.text import counted, md
 from semantics.errors import InputError
 from semantics.files.unpack import File
-from semantics.web.report.outline import Report
-from semantics.web.report.worksheets import Worksheet, offered, read_worksheet
+from server.report.outline import Report
+from server.report.worksheets import Worksheet, offered, read_worksheet
 
 
 def show() -> None:

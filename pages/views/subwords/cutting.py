@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from pages.figures import basic
 from pages.ui import address, controls, downloads, jobs, output, state, widgets
 from pages.ui.text import counted, listed
 from pages.views.learn import inputs
 from pages.views.learn.board import board
+from pages.views.learn.figures.subwords import merge_frames, side_by_side
 from semantics.lessons.subwords import (
     EXAMPLE,
     MOST_MERGES,
@@ -14,10 +16,8 @@ from semantics.lessons.subwords import (
     explain_bpe,
     length,
 )
-from semantics.plots import basic
-from semantics.plots.lessons.subwords import merge_frames, side_by_side
 from semantics.storage import hub
-from semantics.web import snippets
+from server import snippets
 
 
 def merges() -> None:

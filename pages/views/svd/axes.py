@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from pages.ui import controls, output, state, widgets
+from pages.ui import controls, output, selection, state, widgets
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
+from pages.views.learn.figures import charts
+from pages.views.learn.figures.counts import dimension_ends
+from pages.views.learn.figures.plane import rotation_frames
 from pages.views.svd.factors import decomposed
 from semantics.lessons.reduction import cloud, ends, explain_pca, frequent_vectors
-from semantics.plots.lessons import charts
-from semantics.plots.lessons.counts import dimension_ends
-from semantics.plots.lessons.plane import rotation_frames
-from semantics.web import snippets
+from server import snippets
 
 _AT_ONCE = 4  # dimensions
 
@@ -28,7 +28,7 @@ def dimensions() -> None:
         r = abs(totals.corr(vectors["1"])) if min(totals.std(), vectors["1"].std()) > 1e-9 else 0
         about = f"Here the first follows the words’ total counts (r = {r:.2f})." if r > 0.8 else ""
     else:
-        space = state.space()
+        space = selection.model()
         if space.is_sparse:
             output.offer_model("This model is sparse, so it has no hidden dimensions to read.")
         vectors = state.cached(frequent_vectors, space)

@@ -8,13 +8,13 @@ from pages.ui import controls, output, widgets
 from pages.ui.text import counted, md
 from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
+from pages.views.learn.figures import charts
+from pages.views.learn.figures.counts import factors, reconstruction
+from pages.views.learn.figures.markup import box, matrix, number, panel, percent
+from pages.views.learn.figures.plane import word_vectors
 from semantics.lessons.reduction import Decomposition, explain_svd
 from semantics.lessons.tables import Example
-from semantics.plots.lessons import charts
-from semantics.plots.lessons.counts import factors, reconstruction
-from semantics.plots.lessons.markup import box, matrix, number, panel, percent
-from semantics.plots.lessons.plane import word_vectors
-from semantics.web import snippets
+from server import snippets
 
 
 def decomposed(row: DeltaGenerator) -> tuple[Example, Decomposition, str]:

@@ -2,26 +2,26 @@
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, widgets
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.views.learn import inputs
+from pages.views.learn.figures import charts
 from semantics.lessons.factorization import factorizes, shifted_pmi
 from semantics.models.methods import build
-from semantics.plots.lessons import charts
-from semantics.web import snippets
+from server import snippets
 
 _QUICK = 200_000  # words; a longer text is trained on only when asked
 
 
 def show() -> None:
-    fits = factorizes(state.workspace().model(state.model_key()))
+    fits = factorizes(state.workspace().model(selection.model_key()))
     with widgets.row():
         sources = ["The active model"] * fits + ["A sample", "My corpus"]
         source = controls.choice("Skip-gram from", sources, "from")
-        corpus = widgets.corpus_picker() if source == "My corpus" else None
+        corpus = selection.text() if source == "My corpus" else None
         about = "PMI from few meetings is noisy. Counts are weighted by distance, as in training."
         least = inputs.slider("Least count of a pair", "least", 1, 20, 3, help=about)
     if source == "The active model":
-        space = state.space()
+        space = selection.model()
         start = snippets.open_space(space)
     else:
         corpus = corpus or state.sample("lee")

@@ -4,16 +4,16 @@ from typing import Any
 
 import streamlit as st
 
+from pages.figures import basic
 from pages.ui import controls, jobs, output, state, widgets
 from pages.views.learn import inputs
 from pages.views.learn.board import board
+from pages.views.learn.figures import charts
+from pages.views.learn.figures.network import side_by_side, step_frames
+from pages.views.learn.figures.plane import settling_frames
 from semantics.lessons.training import TOY_WORLD, Training, explain_word2vec, tasks
 from semantics.lessons.windows import toy_corpus
-from semantics.plots import basic
-from semantics.plots.lessons import charts
-from semantics.plots.lessons.network import side_by_side, step_frames
-from semantics.plots.lessons.plane import settling_frames
-from semantics.web import snippets
+from server import snippets
 
 METHODS = {"skipgram": "Skip-gram", "cbow": "CBOW"}
 _QUICK_STEPS = 10_000

@@ -9,7 +9,6 @@ from semantics.contextual.tagged import TOKENS
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import tokenize
-from semantics.errors import InputError
 from semantics.progress import Progress, silent
 
 
@@ -32,10 +31,8 @@ def corpus_uses(encoder: Encoder, corpus: Corpus, word: str, progress: Progress 
 
     The encoder reads the lines as written, since the corpus may have dropped or changed words.
     """
-    if word not in corpus.index and len(tokenize(word, corpus.options)) != 1:
-        raise InputError("Type one word, such as “play”.")
     everywhere = concordance.positions(corpus, word)
-    lines, uses = concordance.lines(corpus, concordance.spread(everywhere, USES)), []
+    lines, uses = concordance.lines(corpus, concordance.spread(everywhere, USES), word), []
     for line in lines[["left", "word", "right"]].to_numpy():
         left, own, right = (tokenize(text.strip("…"), TOKENS) for text in line)
         uses.append(([*left, *(own or [word]), *right], len(left)))

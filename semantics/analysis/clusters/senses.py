@@ -58,8 +58,7 @@ def uses(space: Space, corpus: Corpus, word: str) -> Uses:
             f"The model knows too few of the words around “{word[:60]}”. "
             "Use a model that was built from this text."
         )
-    length = 1 if word in corpus.index else max(len(tokens.tokenize(word, corpus.options)), 1)
-    return Uses(vectors[known], concordance.lines(corpus, places[known], length), len(everywhere))
+    return Uses(vectors[known], concordance.lines(corpus, places[known], word), len(everywhere))
 
 
 def context_vectors(space: Space, corpus: Corpus, places: np.ndarray) -> np.ndarray:

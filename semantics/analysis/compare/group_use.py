@@ -19,7 +19,6 @@ from semantics.corpus.concordance import (
     around,
     lines,
     positions,
-    query_words,
     spread,
     window,
     within,
@@ -132,7 +131,7 @@ def _use(
         neighbors[group] = [corpus.words[i] for i in reader.words[near]]
         sample = spread(places[group], 2_000)
         typical = sample[top(use_vectors(corpus, sample, reader.table) @ (own + lead), _LINES)]
-        quoted[group] = lines(corpus, typical, len(query_words(corpus, word)))
+        quoted[group] = lines(corpus, typical, word)
 
     pairs = pd.DataFrame(combinations(chosen, 2), columns=["first", "second"])
     pairs = pairs.join(gaps(list(combinations(uses.values(), 2)), progress))

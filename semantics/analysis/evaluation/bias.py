@@ -15,7 +15,8 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.evaluation.statistics import LEVEL
-from semantics.analysis.words.typed import as_list, as_space, known_items, split_list
+from semantics.analysis.words.typed import as_space, known_items
+from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from semantics.measures import dense, ratio, unit_rows
 from semantics.paths import DATA
@@ -76,7 +77,7 @@ def weat_models(
 ) -> pd.DataFrame:
     """A row a model, on the words that all of them know, with the ones that it lacks."""
     shared, rows = shared_lists(spaces, x, y, a, b), []
-    everything = [word for words in (x, y, a, b) for word in as_list(words)]
+    everything = [word for words in (x, y, a, b) for word in split_list(words)]
     for name, space in spaces.items():
         test = weat(space, *shared)
         scores = test.effect_size, test.p_value, test.p_attributes
@@ -88,7 +89,7 @@ def weat_models(
 def shared_lists(spaces: Mapping[str, Space], *lists: Words) -> list[list[str]]:
     """Each list, cut to the words that all the models know."""
     shared = []
-    for words in map(as_list, lists):
+    for words in map(split_list, lists):
         gone = {word for space in spaces.values() for word in known_items(space, words)[1]}
         shared.append([word for word in words if word not in gone])
     return shared
@@ -97,7 +98,7 @@ def shared_lists(spaces: Mapping[str, Space], *lists: Words) -> list[list[str]]:
 def _known(space: Space, lists: dict[str, Words]) -> tuple[list[list[str]], list[str]]:
     known, missing = {}, []
     for name, words in lists.items():
-        words = as_list(words)
+        words = split_list(words)
         if len(words) > limits.LIST_WORDS:
             raise InputError(
                 f"List {name} has {len(words):,} words. Use {limits.LIST_WORDS} at most."

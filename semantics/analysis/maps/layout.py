@@ -9,7 +9,7 @@ import pandas as pd
 from semantics import limits
 from semantics.analysis.maps.projection import Projection, direction, project
 from semantics.analysis.maps.regions import find_regions, telling_words
-from semantics.analysis.words.typed import as_list
+from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -95,7 +95,7 @@ def word_atlas(
     """
     arrays = space.extras
     if words is not None:
-        rows = np.unique([space.row(word) for word in as_list(words)])
+        rows = np.unique([space.row(word) for word in split_list(words)])
         arrays = lay_out(space, rows, progress=progress)
     elif not arrays.keys() >= set(STORED):
         arrays |= lay_out(space, progress=progress)

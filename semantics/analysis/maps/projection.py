@@ -8,7 +8,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from semantics import limits
-from semantics.analysis.words.typed import as_list, as_space
+from semantics.analysis.words.typed import as_space
+from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from semantics.measures import Matrix, dense, row_norms, unit_rows
 from semantics.progress import Progress, part, silent
@@ -135,7 +136,7 @@ def word_map(
 
 def unit_vectors(space: Space, words: Sequence[str]) -> tuple[Matrix, list[str]]:
     """A row of length 1 for each word or phrase, and each as the vocabulary spells it."""
-    words = as_list(words)
+    words = split_list(words)
     names = [word if (row := space.find(word)) is None else space.words[row] for word in words]
     return unit_rows(as_space(space, names).vectors), names
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.words.typed import as_list, as_space
+from semantics.analysis.words.typed import as_space
+from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from semantics.measures import dense, similarities
 from semantics.space import Space
@@ -75,7 +76,7 @@ def odd_one_out(space: Space, words: Sequence[str], *, measure: str = "cosine") 
 
 def _listed(space: Space, items: Sequence[str], measure: str, least: int) -> Space:
     space.check_measure(measure)
-    items = as_list(items)
+    items = split_list(items)
     if not least <= len(items) <= limits.LIST_WORDS:
         raise InputError(f"List {least} to {limits.LIST_WORDS} words that the model knows.")
     spelled = [item if (row := space.find(item)) is None else space.words[row] for item in items]

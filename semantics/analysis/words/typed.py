@@ -1,33 +1,22 @@
-"""Lists, pairs and groups of words as people type them. A phrase is one item, and none is cut."""
+"""Pairs and groups of words as people type them. A phrase is one item, and none is cut."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from semantics.corpus.query import SEPARATOR, split_items, split_list
 from semantics.errors import InputError, UnknownWordError
 from semantics.space import Space
 
-_SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t\r\n，、；،]")  # but not the comma of 1,000
 _COLON = re.compile(r"(?<!\d):|:(?!\d)|：")  # but not that of 12:30
-_QUOTED = re.compile(r'["“„«]([^"“”«»]+)["”“»]')
-
-
-def split_list(text: str) -> list[str]:
-    """Items between commas, semicolons, tabs or line ends; or between spaces, if there are none."""
-    return list(dict.fromkeys(_items(text)))
-
-
-def as_list(words: Iterable[str] | str) -> list[str]:
-    """One string is read as a typed list, and not letter by letter."""
-    return split_list(words) if isinstance(words, str) else list(words)
 
 
 def split_pairs(text: str) -> list[tuple[str, str]]:
     """Two items on each line, as in "boy girl", "new york, albany" or "big: bigger"."""
     pairs = []
     for line in filter(str.strip, text.splitlines()):
-        items = _items(re.sub(rf"{_COLON.pattern}|->|→|=", ";", line))
+        items = split_items(re.sub(rf"{_COLON.pattern}|->|→|=", ";", line), spaces=True)
         if len(items) != 2:
             raise InputError(f"“{_short(line)}” is not a pair. Write one a line, as in: boy, girl")
         pairs.append((items[0], items[1]))
@@ -43,12 +32,12 @@ def split_groups(text: str) -> dict[str, list[str]]:
     heading, commas = "", bool(re.search("[,，、]", text))  # then "new york" alone is one item too
     for line in filter(str.strip, re.split(r"[\r\n]|[;；](?=[^;；,\r\n]*[:：])", text)):
         *names, listed = _COLON.split(line)
-        if len(names) > 1 or (names and _SEPARATOR.search(names[0])):
+        if len(names) > 1 or (names and SEPARATOR.search(names[0])):
             raise InputError(
                 f"It is unclear where a group begins in “{_short(line)}”. "
                 "Give each a line of its own, as in: pets: cat, dog"
             )
-        items, name = _items(listed, commas), names[0].strip() if names else heading
+        items, name = split_items(listed, spaces=not commas), names[0].strip() if names else heading
         if names:
             heading = "" if items else name
         name = name or (f"group {len(groups) + 1}" if len(items) > 1 else "words")
@@ -59,7 +48,7 @@ def split_groups(text: str) -> dict[str, list[str]]:
 def known_items(space: Space, items: Iterable[str]) -> tuple[list[str], list[str]]:
     """The items that have vectors, each word spelled as in the vocabulary; and the rest."""
     known, unknown = [], []
-    for item in as_list(items):
+    for item in split_list(items):
         if (row := space.find(item)) is not None:
             known.append(space.words[row])
             continue
@@ -94,15 +83,6 @@ def respell(text: str, wrong: str, right: str) -> str:
     """`text` with every `wrong` that stands as a word of its own replaced."""
     pattern = rf"(?<!\w){re.escape(wrong)}(?!\w)"
     return re.sub(pattern, lambda _: right, text, flags=re.IGNORECASE) if wrong else text
-
-
-def _items(text: str, separated: bool = False) -> list[str]:
-    text = text.strip()
-    if separated or _SEPARATOR.search(text):
-        parts = [part.strip() for part in _SEPARATOR.split(text)]
-    else:
-        parts = [found[0] for found in re.finditer(rf"{_QUOTED.pattern}|\S+", text)]
-    return [quoted[1].strip() if (quoted := _QUOTED.fullmatch(p)) else p for p in parts if p]
 
 
 def _short(line: str) -> str:

@@ -8,6 +8,7 @@ from hypothesis import strategies as some
 import semantics
 from semantics import InputError
 from semantics.analysis.words import typed
+from semantics.corpus.query import split_list
 from semantics.measures import dense
 
 
@@ -24,7 +25,7 @@ from semantics.measures import dense
     ],
 )
 def test_lists(text, items):
-    assert typed.split_list(text) == items
+    assert split_list(text) == items
 
 
 @given(
@@ -32,12 +33,12 @@ def test_lists(text, items):
     some.sampled_from([",", ", ", " ; ", "\t", "\n", "\r\n"]),
 )
 def test_any_separator_gives_the_same_items(items, separator):
-    assert typed.split_list(separator.join(items)) == items
+    assert split_list(separator.join(items)) == items
 
 
 def test_a_long_list_is_whole():
     words = [f"word{i}x" for i in range(4_000)]
-    assert typed.split_list(", ".join(words)) == words
+    assert split_list(", ".join(words)) == words
 
 
 @pytest.mark.parametrize(

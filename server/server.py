@@ -1,0 +1,83 @@
+"""What the web server adds to the pages: visitors' cookies, the job queue and housekeeping."""
+
+import importlib
+import inspect
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from itertools import count
+
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
+
+from semantics.storage.model_file import DEFAULT_MODEL
+from server import desk, memory
+from server.downloads import Downloads
+from server.folder import tidy
+from server.hosting import hosting
+from server.jobs import JobQueue
+from server.library import library
+from server.transit import Uploads
+from server.visitors import COOKIE, Visitors
+
+__all__ = ["COOKIE", "middleware", "queue"]
+
+_TICK = 0.5  # seconds
+_QUEUE = JobQueue()
+
+
+def queue() -> JobQueue:
+    return _QUEUE
+
+
+def middleware(
+    drop_over: Callable[[int], None], address_in: Callable[[bytes], str]
+) -> list[Middleware]:
+    """`drop_over` is for Uploads, and `address_in` for Downloads."""
+    return [
+        Middleware(Visitors),
+        Middleware(Downloads, address_in),
+        Middleware(Uploads, drop_over),
+        Middleware(_with_housekeeping),
+    ]
+
+
+def _with_housekeeping(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            return await app(scope, receive, send)
+        # BLAS threads spin while they wait for each other, which is ruinous when builds fill the
+        # cores. The variable is for SciPy's BLAS, which loads later, and for the workers.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        threadpool_limits(1, "blas")
+        threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+        threading.Thread(target=_open_first_model, daemon=True).start()
+        await app(scope, receive, send)
+        queue().stop()
+
+    return serve
+
+
+def _open_first_model() -> None:
+    """While the browser loads its scripts."""
+    if entry := library().entries().get(DEFAULT_MODEL):
+        memory.opened(entry)
+    for module in "pages.figures.atlas.words", "PIL.Image":  # Streamlit's, for the tab's icon
+        importlib.import_module(module)
+    inspect.stack()  # Streamlit's first element asks for it, and the first call is slow
+
+
+def _keep_house() -> None:
+    for tick in count():
+        try:
+            desk.attend(queue())
+            if tick * _TICK % 60 == 59:
+                memory.tidy()
+            if tick * _TICK % 3600 == 0:
+                tidy(hosting().workspaces, hosting().retention_days)
+        except Exception:
+            logging.getLogger(__name__).exception("Housekeeping failed")
+        time.sleep(_TICK)

@@ -1,0 +1,75 @@
+"""Uploads and downloads. Streamlit holds each whole in memory, so large ones wait for room."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
+
+import psutil
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from semantics.errors import InputError
+from server.hosting import MB, hosting
+
+_SMALL = 5 * MB  # these never wait
+_PATIENCE = 45  # seconds
+_FULL = "The server is busy with other large files. Try again in a minute."
+_making = threading.Lock()
+
+
+def _waits(size: int) -> Iterator[float]:
+    """Pauses, until the file fits in the half of the memory that is the server's own."""
+    host, end = hosting(), time.monotonic() + _PATIENCE
+    most = host.server_bytes / 2 if host.is_class else host.server_bytes
+    while size > _SMALL and psutil.Process().memory_info().rss + size > most:
+        if time.monotonic() > end:
+            raise InputError(_FULL)
+        yield 0.2
+
+
+@contextmanager
+def making(size: int) -> Iterator[None]:
+    """For making a download of about so many bytes. Large ones take turns."""
+    with _making if size > _SMALL else threading.Lock():
+        for pause in _waits(size):
+            time.sleep(pause)
+        yield
+
+
+class Uploads:
+    """An upload goes to a temporary file, and into memory once it is whole. So its end waits.
+
+    A page takes a batch only when the last file is there. `drop_over` drops each tab's files if
+    they hold more than so many bytes together, so that no batch can take the others' room.
+    """
+
+    def __init__(self, app: ASGIApp, drop_over: Callable[[int], None]) -> None:
+        self.app, self._drop_over, self._turn = app, drop_over, asyncio.Lock()
+        self._arrived = 0  # bytes since the last look
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT":
+            return await self.app(scope, receive, send)
+        size = 0
+
+        async def in_turn() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > _SMALL and message["type"] == "http.request" and not message.get("more_body"):
+                await held.enter_async_context(self._turn)
+                try:
+                    for pause in _waits(size):
+                        await asyncio.sleep(pause)
+                except InputError:
+                    raise HTTPException(503, _FULL) from None
+            return message
+
+        async with AsyncExitStack() as held:
+            await self.app(scope, in_turn, send)
+        self._arrived += size
+        if self._arrived > _SMALL and hosting().is_class:
+            self._arrived = 0
+            self._drop_over(hosting().upload_mb * 2**20)  # Streamlit's megabytes

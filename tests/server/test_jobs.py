@@ -1,0 +1,257 @@
+"""The queue, with real worker processes where it matters and stand-ins for its order."""
+
+import dataclasses
+import threading
+import time
+from functools import partial
+
+import numpy as np
+import psutil
+import pytest
+from tests.web import chores
+
+import semantics
+from semantics.cli import main
+from semantics.errors import InputError, UnknownWordError
+from semantics.models.costs import Estimate
+from server import desk, export, jobs, kept, memory, originals
+from server.cache import MISSING, Cache
+from server.calls import Call
+from server.hosting import FOR_A_CLASS
+from server.job import Job, check_fits
+from server.workspace import open_workspace
+
+pytestmark = pytest.mark.usefixtures("restart")
+
+
+def soon(holds):
+    end = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < end
+        time.sleep(0.01)
+
+
+@pytest.fixture(scope="module")
+def real():
+    queue = jobs.JobQueue()
+    yield queue
+    queue.stop()
+
+
+def run(queue, function, *args):
+    job = queue.add(Job("ada", object(), "", Call(function, args), lambda value: value))
+    assert job.wait(60)
+    return job
+
+
+def test_what_comes_back_unchanged_is_the_same_object(real, dense_space):
+    for _ in range(2):  # the second time, the worker has them already
+        corpus, space = run(real, chores.echo, dense_space.corpus, dense_space).result
+        assert space is dense_space and corpus is dense_space.corpus
+    changed = run(real, chores.unnamed, dense_space).result
+    assert changed.name == "" != dense_space.name and changed.corpus is dense_space.corpus
+    assert run(real, chores.name_of, dense_space).result == dense_space.name
+    bare = dataclasses.replace(dense_space, corpus=None)
+    assert run(real, partial(chores.echo, bare)).result[0] is bare
+
+
+def test_errors_arrive_as_they_were_raised_but_for_secrets(real):
+    assert str(run(real, chores.fail, "input").error) == "Too few."
+    error = run(real, chores.fail, "word").error
+    assert isinstance(error, UnknownWordError) and error.suggestions == ["cat"]
+    assert "log has the details" in str(run(real, chores.fail, "bug").error)
+
+
+def test_the_queue_outlives_a_crash_and_an_overrun(real, restart):
+    restart(job_mb=500)
+    assert "broke off" in str(run(real, chores.fail, "crash").error)
+    assert "more than the 500 MB" in str(run(real, chores.fail, "grow").error)
+    assert run(real, chores.echo, 1).result == (1,)
+
+
+def test_cancel_ends_the_process(real, tmp_path):
+    job = real.add(Job("ada", 1, "", Call(chores.until, (tmp_path / "never",))))
+    soon(lambda: job.live)
+    real.cancel(job)
+    assert job.state == "canceled"
+    soon(lambda: not psutil.pid_exists(job.live["pid"]))
+
+
+class StandIn:
+    """Runs the call in the job's thread."""
+
+    alive, ready, humble, bytes, spent, idle_since = True, True, False, 0, 0, 0
+    free, took = True, 0
+
+    def __init__(self, rehearsals):
+        self.ended = threading.Event()
+
+    def run(self, call, progress, limits, most_bytes):
+        if call.function is chores.until:
+            self.ended.wait()
+            raise EOFError
+        return call.run(progress, limits)
+
+    def end(self):
+        self.ended.set()
+
+    def rest(self): ...
+    def give_way(self): ...
+
+
+@pytest.fixture
+def queue(monkeypatch):
+    monkeypatch.setattr(jobs, "Worker", StandIn)
+    queue = jobs.JobQueue()
+    monkeypatch.setattr(kept, "queue", lambda: queue)
+    yield queue
+    queue.stop()
+
+
+def endless(queue, owner, seconds=0, key=None):
+    return queue.add(Job(owner, key or object(), "Work", Call(chores.until), estimate=seconds))
+
+
+def test_long_jobs_take_turns_and_short_ones_pass_them(queue):
+    long = [endless(queue, owner, 999) for owner in ["ada", "ada", "bo", "cy"]]
+    assert [job.state for job in long] == ["running", "queued", "running", "queued"]
+    assert [queue.position(job) for job in long] == [0, 1, 0, 2]
+    assert endless(queue, "bo", key=long[2].key) is long[2]
+    assert endless(queue, "di", 9).state == "running"
+    assert run(queue, chores.echo, 1).result == (1,)
+    queue.cancel(long[2])
+    soon(lambda: long[3].state == "running")
+
+
+def test_a_view_that_turns_out_long_makes_way(queue):
+    builds = [endless(queue, owner, 999) for owner in ("bo", "cy")]
+    views = [endless(queue, owner) for owner in ("di", "ed")]
+    for view in views:
+        view.spent = 5
+    assert run(queue, chores.echo, 1).result == (1,)
+    assert [job.state for job in builds + views] == ["running"] * 3 + ["queued"]
+    queue.cancel(views[0])
+    soon(lambda: views[1].state == "running")
+
+
+def test_a_view_that_takes_an_instant_passes_a_full_house(queue):
+    def view():
+        return queue.add(Job("ada", object(), "", Call(chores.echo), shared=True))
+
+    assert view().wait(60)
+    for owner, seconds in zip("bcde", [999, 999, 9, 2.9], strict=True):
+        assert endless(queue, owner, seconds).state == "running"
+    other = endless(queue, "f", 1)
+    assert view().wait(60) and other.state == "queued"
+
+
+def test_a_corpus_that_is_changed_during_its_first_build_stays_for_the_model(queue, monkeypatch):
+    monkeypatch.setattr(originals, "queue", lambda: queue)
+    ada, text = open_workspace("ada"), ["Cats eat fish. Dogs eat fish."]
+    old = ada.corpus(ada.add_corpus(semantics.Corpus.from_texts(text)))
+    queue.add(Job(ada.owner, 1, "", Call(chores.until, (old,))))
+    originals.keep(old.key, [], ada, semantics.Corpus.from_texts(text))
+    assert ada.model(ada.add_model(semantics.build(old, "ppmi", min_count=1))).corpus is old
+
+
+def test_a_text_export_is_a_job_within_the_hosts_limits(queue, monkeypatch, restart, dense_space):
+    monkeypatch.setattr(export, "queue", lambda: queue)
+    key = (ada := open_workspace("ada")).add_model(dense_space)
+    written = export.exported(ada, key, "word2vec", False)
+    assert written.startswith(b"%d %d\n" % dense_space.vectors.shape)
+    restart(memory_mb=1)
+    assert not export.exportable(semantics.Space(["a"], np.ones((1, 100_000), np.float32)))
+
+
+def test_a_class_that_asks_the_same_has_it_done_once(queue, tmp_path):
+    gate, calls = threading.Event(), []
+    call = Call(lambda: gate.wait())
+    asked = [queue.add(Job(owner, 1, "", call, calls.append, shared=True)) for owner in "abc"]
+    gate.set()
+    assert all(job.wait(60) and job.state == "done" for job in asked) and calls == [True]
+
+
+def test_time_and_the_whole_servers_memory_are_bounded(queue, restart):
+    restart(job_minutes=1, server_mb=100_000, job_mb=90_000)
+    slow, large, small = (endless(queue, owner) for owner in "abc")
+    slow.started -= 61
+    queue._running[large].bytes, queue._running[small].bytes = 60e9, 50e9
+    assert slow.wait(60) and "more than the 1 min" in str(slow.error)
+    soon(lambda: small.state == "queued")  # it came last, and has least to lose
+    assert large.state == "running"
+    queue.cancel(large)
+    soon(lambda: small.state == "running")
+    restart(job_mb=100_000)
+    queue._running[small].bytes = 100e9 - 1
+    assert small.wait(60) and "short of memory" in str(small.error)
+
+
+def test_long_jobs_wait_for_memory_in_their_order_and_short_ones_pass(queue, restart):
+    def build(owner, gigabytes, seconds=999):
+        call = Call(chores.until)
+        return queue.add(Job(owner, owner, "", call, estimate=seconds, needs=gigabytes * 10**9))
+
+    restart(server_mb=100_000, builds=4)
+    jobs = [build("a", 30), build("b", 30), build("c", 15), build("d", 1), build("e", 30, 9)]
+    assert [job.state for job in jobs] == ["running", "queued", "queued", "running", "running"]
+    for job in jobs[0], jobs[4]:
+        queue.cancel(job)
+    soon(lambda: jobs[1].state == jobs[2].state == "running")
+
+
+def test_caches_make_room_before_any_job_does(queue, restart, monkeypatch):
+    restart(server_mb=100_000)
+    monkeypatch.setattr(memory, "RESULTS", results := Cache(100, 999, lambda _: 10))
+    for key in range(10):
+        results.put(key, key)
+    worker = queue._running[job := endless(queue, "ada")]
+    monkeypatch.setattr(memory, "release_memory", lambda: setattr(worker, "bytes", 0))
+    worker.bytes = 100e9 - 1
+    soon(lambda: len(results._items) <= 5)
+    assert job.state == "running" and results.get(0) is MISSING and results.get(9) == 9
+
+
+def test_a_visitor_cannot_fill_the_queue(queue):
+    with pytest.raises(InputError, match="Let one end"):
+        [endless(queue, "ada") for _ in range(9)]
+
+
+def test_what_clearly_cannot_fit_is_refused_with_the_setting(restart):
+    restart(**FOR_A_CLASS)
+    needs = Estimate(1_300, 10**9, "fewer epochs", "fewer words")
+    check_fits(needs)
+    with pytest.raises(
+        InputError, match=r"about 9 h, and a job may have 20 min\. Use fewer epochs"
+    ):
+        check_fits(needs._replace(seconds=9 * 3600))
+    with pytest.raises(InputError, match=r"3,000 MB of memory.* 2,000 MB\. Use fewer words"):
+        check_fits(needs._replace(bytes=3 * 10**9))
+
+
+def test_the_host_lists_and_cancels_jobs(queue, capsys):
+    ada = open_workspace("ada")
+    job, other = kept.start(ada, "Building", Call(chores.until)), endless(queue, "bo")
+    desk.attend(queue)
+    assert main(["jobs"]) == 0 and f"{job.id}  {ada.owner[-8:]}  running" in capsys.readouterr().out
+    assert main(["jobs", "--cancel", "nothing"]) == 1
+    command = threading.Thread(target=main, args=[["jobs", "--cancel", job.id]])
+    command.start()
+    soon(lambda: desk.attend(queue) or not command.is_alive())
+    assert other.active and [f.message for f in kept.failures(ada)] == ["The host canceled it."]
+
+
+def test_a_job_lost_to_a_restart_is_reported_and_runs_again(queue, restart):
+    ada = open_workspace("ada")
+    endless(queue, ada.owner)  # so that the next one waits
+    file = ada.files.put("upload", "a.txt", b"Cats eat fish. Dogs eat fish.")
+    call = Call(semantics.read_corpus, ([file],), {"stop_words": ("eat",)})
+    assert kept.start(ada, "Reading", call) is kept.start(ada, "Reading", call)
+    assert kept.failures(ada) == []
+    queue.stop()
+    restart()
+    [lost] = kept.failures(ada := open_workspace("ada"))
+    assert (lost.label, lost.message) == ("Reading", "The server was restarted.")
+    assert kept.run_again(ada, lost, ada.corpus).wait(60) and kept.failures(ada) == []
+    assert sorted(ada.corpus(ada.active_corpus).words) == ["cats", "dogs", "fish"]
+    ada.files.put(kept.KIND, "other", b"{")
+    assert [f.message for f in kept.failures(ada)] == ["Its record is damaged."]
