@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.figures import basic
 from pages.ui import controls, output, selection, state, widgets
+from pages.ui.query import explain
 from pages.ui.result import Ranking
 from pages.ui.text import listed, md
 from pages.views.neighbors import answers
@@ -79,7 +80,7 @@ def analogy(space: Space, example: tuple[str, str, str, str]) -> None:
     pairs = [(a, b), *split_pairs(more)]
     if len(pairs) > limits.LIST_WORDS:
         raise InputError(f"Give at most {limits.LIST_WORDS:,} example pairs.")
-    answers.explain(space, *(word for pair in pairs for word in pair), c)
+    explain(space, *(word for pair in pairs for word in pair), c)
     firsts, seconds = ([pair[i] for pair in pairs] if more.strip() else (a, b)[i] for i in (0, 1))
     scores, inputs = space.analogy_scores(firsts, seconds, c, method)
     if all(np.array_equal(space.vector(x), space.vector(y)) for x, y in pairs):
@@ -115,7 +116,7 @@ def free_sum(space: Space, example: tuple[str, str, str, str]) -> None:
     read = parse(text, space.index)
     if expected and read.expected and expected.lower() != read.expected.lower():
         raise InputError("The word after = differs from the one under Expected. Clear one of them.")
-    answers.explain(space, *(word for _, word in read.terms))
+    explain(space, *(word for _, word in read.terms))
     scores, inputs = sum_scores(space, text)
     table = answer(space, f"{md(read)} ≈", scores, inputs)
     verdict(space, scores, inputs, expected or read.expected)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from pages.ui import controls, selection, state, widgets
-from pages.views.neighbors import answers, evidence, nearest, pairs
+from pages.ui.query import explain
+from pages.views.neighbors import evidence, nearest, pairs
 from semantics.analysis.words.examples import example_words
 from semantics.measures import MEASURES
 
@@ -36,5 +37,5 @@ with widgets.row():
             "length, and so frequency. Jaccard and Dice measure overlap, and need vectors with no "
             "negative values, such as counts or PPMI.",
         )
-answers.explain(space, *words)
+explain(space, *words)
 VIEWS[view](space, measure, *words)

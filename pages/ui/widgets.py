@@ -5,48 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from pages.ui import address, controls, output, state
-from pages.ui.text import listed, md
-from semantics import limits
-from semantics.analysis.words.typed import differs, known_items
+from pages.ui import address, controls, state
+from pages.ui.text import md
 from semantics.corpus.query import split_list
-from semantics.errors import InputError, UnknownWordError
+from semantics.errors import InputError
 from semantics.settings import Setting, Settings
-from semantics.space import Space
 
 if TYPE_CHECKING:
     pass
 
-_EXPLAINED = 3  # unknown words of a list that get near spellings
 
 
 def row() -> Any:
     """A container for controls side by side, which wraps on a phone."""
     return st.container(horizontal=True, vertical_alignment="bottom")
-
-
-def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
-    """The words and phrases of a typed list that have vectors. The page says what it made of it."""
-    items = split_list(typed)
-    if len(items) > most:
-        raise InputError(f"The list has {len(items):,} items, and the limit here is {most:,}.")
-    known, unknown = known_items(space, items)
-    if unknown:
-        st.info(f"Left out, since the model has no vector for them: {listed(unknown, 40)}.")
-    for item in unknown[:_EXPLAINED]:
-        try:
-            space.vector(item)
-        except UnknownWordError as error:
-            output.did_you_mean(error)
-    spelled = {item: space.words[row] for item in items if (row := space.find(item)) is not None}
-    if changed := [f"{item} as {word}" for item, word in spelled.items() if differs(item, word)]:
-        st.caption(f"The model reads {listed(changed)}.")
-    if phrases := [item for item in known if len(space.terms(item)) > 1]:
-        st.caption(
-            f"Each of these is one item, the average of its words: {listed(phrases)}. "
-            "Put commas between words that you mean one by one."
-        )
-    return known
 
 
 def rename_and_delete(key: str, name: str, consequence: str) -> None:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, selection, state, widgets
+from pages.ui import address, controls, jobs, output, selection, state
+from pages.ui.query import words_in
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.clusters import grouping, nouns
@@ -137,7 +138,7 @@ def typed(space: Space, place: Any, lines: int, most: int) -> Words:
     with place:
         label = "Words or phrases, with commas or new lines between them"
         text = controls.text(label, ", ".join(words), "list", lines=lines)
-    known = widgets.words_in(space, text, most)
+    known = words_in(space, text, most)
     if len(known) < 2:
         raise InputError(f"Clustering needs at least two words that {space.name} knows.")
     return Words(known, f"your {len(known):,} words", known)

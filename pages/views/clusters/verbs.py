@@ -6,6 +6,7 @@ from plotly.graph_objects import Figure
 
 from pages.figures.basic import bars
 from pages.ui import address, controls, jobs, output, widgets
+from pages.ui.query import words_in
 from pages.ui.text import md
 from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
@@ -110,7 +111,7 @@ def _fit(space: Space, counts: Space, verb: str, relation: str, seen: pd.Series)
     usual = [noun for noun in seen.index[:20] if noun in space][:2]
     others = examples.example_words(space, 5, ("horse", "tram", "river", "cheese", "sadness"))
     typed = controls.text("Nouns to try", ", ".join(dict.fromkeys([*usual, *others])), "nouns")
-    words = widgets.words_in(space, typed)
+    words = words_in(space, typed)
     if not words:
         raise InputError("Type a noun that the model knows.")
     table = prefer.noun_fit(space, verb, relation, words, counts=counts)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.figures import basic
 from pages.ui import controls, jobs, output, selection, state, widgets
+from pages.ui.query import words_in
 from pages.ui.text import counted, listed
 from pages.views.compare import figures as comparison
 from semantics import limits
@@ -105,7 +106,7 @@ def maps() -> None:
         name: jobs.compute(f"Aligning {name}", align, space, first)
         for name, space in spaces.items()
     }
-    words = known = widgets.words_in(first, typed)
+    words = known = words_in(first, typed)
     for alignment in alignments.values():
         words = [word for word in words if known_items(alignment.source, [word])[0]]
     if lacking := [word for word in known if word not in words]:

@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages.figures.basic import bars
 from pages.ui import controls, jobs, output, selection, state, table_choice, uploads, widgets
+from pages.ui.query import explain
 from pages.ui.text import counted, md
 from pages.views.compare import models
-from pages.views.neighbors import answers
 from semantics import limits
 from semantics.analysis.compare.alignment import Alignment, align
 from semantics.analysis.compare.word_pairs import read_word_pairs
@@ -53,7 +53,7 @@ def show() -> None:
     alignment = jobs.compute("Aligning the models", align, source, target, listed + typed or None)
     test = jobs.compute("Testing the rotation", alignment.test)
     table = state.cached(alignment.translate, word)
-    answers.explain(alignment.source, word)
+    explain(alignment.source, word)
     st.markdown(f"#### {md(word)} → :primary[{md(table['word'][0])}]")
     figure = bars(table["word"].tolist(), table["similarity"], "Cosine after rotation")
     left, right = st.columns(2, gap="large")

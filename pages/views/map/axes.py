@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.figures.map import axes_map
 from pages.ui import controls, output, widgets
+from pages.ui.query import explain, words_in
 from pages.ui.text import md
-from pages.views.neighbors import answers
 from semantics.analysis.maps.projection import unit_vectors, word_axes
 from semantics.analysis.words import examples
 from semantics.errors import InputError
@@ -36,11 +36,11 @@ def show(space: Space) -> None:
         about = "Clear this to rank the words along one axis."
         low = controls.text("Upward, from", ends[2], "low", width=150, help=about)
         high = controls.text("up to", ends[3], "high", width=150)
-    words = widgets.words_in(space, controls.text("Words to place", ", ".join(listed), "words"))
+    words = words_in(space, controls.text("Words to place", ", ".join(listed), "words"))
     if not words:
         raise InputError("List at least one word that the model knows.")
     upward = [low, high] if low.strip() and high.strip() else None
-    answers.explain(space, left, right, *(upward or ()))
+    explain(space, left, right, *(upward or ()))
     table = word_axes(space, words, [left, right], upward)
 
     figure = axes_map(table, [left, right], upward, output.chart_width())

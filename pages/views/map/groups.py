@@ -6,7 +6,8 @@ import streamlit as st
 
 from pages.figures.atlas import Atlas
 from pages.figures.map import ALL_LABELED, scatter_map
-from pages.ui import atlas, controls, jobs, output, widgets
+from pages.ui import atlas, controls, jobs, output
+from pages.ui.query import words_in
 from pages.ui.text import counted
 from semantics import limits
 from semantics.analysis.maps import projection
@@ -25,7 +26,7 @@ def show(space: Space, bar: Any) -> None:
         method, dimensions, settings = _projection()
     groups = typed.split_groups(text)
     listed = dict.fromkeys(item for items in groups.values() for item in items)
-    words = widgets.words_in(space, listed, limits.MAP_WORDS)
+    words = words_in(space, listed, limits.MAP_WORDS)
     if len(words) < 2:
         raise InputError("Use “Edit the words” to list at least two words that the model knows.")
     known = {name: set(typed.known_items(space, items)[0]) for name, items in groups.items()}

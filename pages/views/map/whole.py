@@ -12,9 +12,9 @@ import streamlit as st
 from pages.figures.atlas import Atlas
 from pages.figures.atlas.words import analogy_card, atlas_of, quotes, word_card
 from pages.ui import address, atlas, controls, frame, jobs, output, state
+from pages.ui.query import explain
 from pages.ui.text import counted
 from pages.views.map.axes import example_ends
-from pages.views.neighbors import answers
 from semantics import limits
 from semantics.analysis.maps import layout as layouts
 from semantics.analysis.maps.layout import Layout
@@ -37,11 +37,11 @@ def show(space: Space, bar: Any) -> None:
     with above:
         with output.problems():
             table = layouts.layout_table(space, layout, **asked)
-            answers.explain(space, *_typed(asked))
+            explain(space, *_typed(asked))
             _shade(shown, table, coloring, asked)
         if question:
             with output.problems():
-                answers.explain(space, *question)
+                explain(space, *question)
                 shown.card = analogy_card(space, layout, *question)
         pick(space, layout, shown)
     atlas.show(shown, "word", alone=True, quotes=quoting(space))

@@ -2,28 +2,10 @@
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
-from pages.ui.text import listed, md
 from semantics.analysis.words.similarity import places
-from semantics.analysis.words.typed import differs
 from semantics.measures import MEASURES
 from semantics.space import Space
-
-
-def explain(space: Space, *texts: str) -> None:
-    """Refuse a text that has no vector, and say so if one does not stand for itself."""
-    for text in dict.fromkeys(texts):
-        space.vector(text)
-        terms = space.terms(text)
-        if len(terms) > 1:
-            st.caption(f"“{md(text)}” is not one word here, so it is the mean of {listed(terms)}.")
-        elif terms[0] in space and differs(text, word := space.words[space.row(terms[0])]):
-            st.caption(f"“{md(text)}” is read as {md(word)}.")
-        for term in terms:
-            if term not in space:
-                pieces = " ".join(f":gray-badge[{md(piece)}]" for piece, _ in space.pieces(term))
-                st.markdown(f"**{md(term)}** is not in the vocabulary. It is made from {pieces}")
 
 
 def place(space: Space, word: str, scores: np.ndarray, exclude: list[int]) -> str:

@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from pages.figures import basic
-from pages.ui import controls, output, state, widgets
+from pages.ui import controls, output, state
+from pages.ui.query import words_in
 from pages.ui.text import listed, md
 from pages.views.neighbors import answers
 from semantics.analysis.words.examples import example_words
@@ -46,7 +47,7 @@ def two_words(space: Space, measure: str, word: str, other: str) -> None:
 def rank(space: Space, measure: str, word: str) -> None:
     example = [*space.neighbors(word, 3)["word"], *state.cached(example_words, space, 4)[1:]]
     typed = controls.text("Words to rank", ", ".join(dict.fromkeys(example)), "list")
-    words = widgets.words_in(space, typed)
+    words = words_in(space, typed)
     table = rank_words(space, word, words, measure=measure)
     if len(best := tied_words(table)) > 1:
         st.markdown(f"It is a tie: **{listed(best)}** are equally near to **{md(word)}**.")
@@ -63,7 +64,7 @@ def odd(space: Space, measure: str) -> None:
         first = state.cached(example_words, space)[0]
         near = space.neighbors(first, 2_000)["word"].tolist()
         example = [first, *near[:3], *near[3:][-1:]]
-    words = widgets.words_in(space, controls.text("Words", ", ".join(example), "odd"))
+    words = words_in(space, controls.text("Words", ", ".join(example), "odd"))
     table = odd_one_out(space, words, measure=measure)
     if len(last := tied_words(table, -1)) == len(table):
         st.markdown("There is no odd one out: each is equally like the rest.")

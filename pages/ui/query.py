@@ -1,0 +1,81 @@
+"""Tell the visitor how a typed word, phrase, `honor*` or list was read."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from pages.ui import output
+from pages.ui.text import counted, listed, md
+from semantics import limits
+from semantics.analysis.words.typed import differs, known_items
+from semantics.corpus.query import Query, split_list
+from semantics.errors import InputError, UnknownWordError
+from semantics.space import Space
+
+if TYPE_CHECKING:
+    from semantics.corpus.corpus import Corpus
+
+_EXPLAINED = 3  # unknown words of a list that get near spellings
+
+
+def explain(source: "Space | Corpus", *texts: str) -> None:
+    """Say what each * matched. A model also refuses a text that has no vector, and says so if a
+    text does not stand for itself.
+    """
+    notes = []
+    for text in dict.fromkeys(texts):
+        notes += _matches(source, text)
+        if isinstance(source, Space):
+            notes += _reading(source, text)
+    if notes:
+        more = f" There are {len(notes) - 8:,} more such notes." if len(notes) > 8 else ""
+        st.caption(" ".join(notes[:8]) + more)
+
+
+def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
+    """The items of a typed list that have vectors. The page says how they were read."""
+    items = split_list(typed)
+    if len(items) > most:
+        raise InputError(f"The list has {len(items):,} items, and the limit here is {most:,}.")
+    known, unknown = known_items(space, items)
+    if unknown:
+        st.info(f"Left out, since the model has no vector for them: {listed(unknown, 40)}.")
+    for item in unknown[:_EXPLAINED]:
+        try:
+            space.vector(item)
+        except UnknownWordError as error:
+            output.did_you_mean(error)
+    left_out = set(unknown)
+    explain(space, *(item for item in items if item not in left_out))
+    if any(" " in item and item not in space for item in known):
+        st.caption("Put commas between words that you mean one by one.")
+    return known
+
+
+def _matches(source: "Space | Corpus", text: str) -> list[str]:
+    if "*" not in text:
+        return []
+    query = Query(text, source)
+    found = {word: query.spellings(word) for phrase in query.phrases for word in phrase}
+    return [
+        f"“{md(word)}” matches {counted(len(spellings), 'word')}: {listed(spellings, 12)}."
+        for word, spellings in found.items()
+        if spellings != [word]
+    ]
+
+
+def _reading(space: Space, text: str) -> list[str]:
+    space.vector(text)  # raises if there is none
+    terms, notes = space.terms(text), []
+    if "*" in text and text not in space:  # `_matches` has named them
+        return [f"“{md(text)}” is the mean of their vectors."] if len(terms) > 1 else []
+    if len(terms) > 1:
+        notes.append(f"“{md(text)}” is not one word here, so it is the mean of {listed(terms)}.")
+    elif terms[0] in space and differs(text, word := space.words[space.row(terms[0])]):
+        notes.append(f"“{md(text)}” is read as {md(word)}.")
+    for term in terms:
+        if term not in space:
+            pieces = " ".join(f":gray-badge[{md(piece)}]" for piece, _ in space.pieces(term))
+            notes.append(f"**{md(term)}** is not in the vocabulary. It is made from {pieces}.")
+    return notes
