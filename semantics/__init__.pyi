@@ -63,7 +63,7 @@ from .corpus.corpus import Corpus as Corpus
 from .corpus.read import read_corpus as read_corpus
 from .corpus.samples import sample_corpus as sample_corpus
 from .errors import InputError as InputError
-from .files.unclear import Unclear as Unclear
+from .errors import Unclear as Unclear
 from .files.unpack import File as File
 from .lessons.angles import explain_cosine as explain_cosine
 from .lessons.association import explain_ppmi as explain_ppmi

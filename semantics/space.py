@@ -7,17 +7,15 @@ import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits, measures
-from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.pieces import token_pieces
-from semantics.corpus.query import Query
-from semantics.corpus.subwords import subword_pieces
+from semantics.corpus.pieces import subword_pieces, token_pieces
+from semantics.corpus.query import Query, find_word, unknown_word
 from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ANALOGY_METHODS, MEASURES, Matrix, dense
@@ -40,6 +38,35 @@ class Recipe(TypedDict, total=False):
     credit: str
 
 
+class Extras(TypedDict, total=False):
+    """The arrays that a model may hold beside its vectors. A file's unknown ones are kept too."""
+
+    word_vectors: np.ndarray  # the two matrices of word2vec and GloVe
+    context_vectors: np.ndarray
+    singular_values: np.ndarray  # of SVD
+    subwords: np.ndarray  # fastText's runs of letters, sorted, each as a row of code points
+    subword_vectors: np.ndarray
+    tokenizer: np.ndarray  # the bytes of a pretrained model's tokenizer.json
+    piece_rows: np.ndarray  # each token's row in the vectors followed by `piece_vectors`
+    piece_vectors: np.ndarray  # of the tokens that are not whole words
+    from_text: np.ndarray  # the two parts that an adapted model mixes
+    from_base: np.ndarray
+    steadiness: np.ndarray  # how well the two halves of its text agree on each word
+    induction: np.ndarray  # the matrix that adapts a ready-made model to a new text
+    strong_starts: np.ndarray  # its words' strongest contexts, as the parts of a sparse matrix
+    strong_contexts: np.ndarray
+    strong_counts: np.ndarray
+    context_totals: np.ndarray
+    noun_share: np.ndarray  # the share of each word's uses that are nouns
+    map_rows: np.ndarray  # the map of all words; see analysis/maps/layout.py
+    map_points: np.ndarray
+    map_regions: np.ndarray
+    map_telling: np.ndarray
+    map_kept: np.ndarray
+    map_near: np.ndarray
+    map_cosines: np.ndarray
+
+
 @dataclass(eq=False, repr=False)
 class Space:
     words: list[str]  # most frequent first, where that is known
@@ -49,7 +76,7 @@ class Space:
     contexts: list[str] | None = None  # the names of the columns, where they have names
     corpus: Corpus | None = None
     options: TokenOptions = field(default_factory=TokenOptions)  # how queries are read
-    extras: dict[str, np.ndarray] = field(default_factory=dict)  # such as word2vec's two matrices
+    extras: Extras = field(default_factory=lambda: Extras())
     name: str = ""
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
 
@@ -58,7 +85,8 @@ class Space:
         given = self.vectors
         self.__dict__["vectors"] = self._checked(given)
         if any(extra is given for extra in self.extras.values()):
-            self.extras = {k: self.vectors if v is given else v for k, v in self.extras.items()}
+            same = {name: self.vectors for name, extra in self.extras.items() if extra is given}
+            self.extras = self.extras | cast(Extras, same)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """New vectors make a new model: all that came from the old ones is dropped."""
@@ -116,14 +144,14 @@ class Space:
 
     def find(self, word: str) -> int | None:
         """The row of a typed word, or None if it is unknown or its vector is all zeros."""
-        row = lookup.find(word, self.index, self.options)
+        row = find_word(word, self.index, self.options)
         return row if row is not None and self.norms[row] > 0 else None
 
     def row(self, word: str) -> int:
         """The row of a typed word. The error says why there is none."""
         if (row := self.find(word)) is not None:
             return row
-        if (row := lookup.find(word, self.index, self.options)) is not None:
+        if (row := find_word(word, self.index, self.options)) is not None:
             everywhere = "global_weight" in self.recipe.get("settings", {})
             cause = "is spread over every document" if everywhere else "has no telling contexts"
             raise UnknownWordError(
@@ -133,10 +161,10 @@ class Space:
             )
         count = None
         if self.corpus is not None:
-            found = lookup.find(word, self.corpus.index, self.options)
+            found = find_word(word, self.corpus.index, self.options)
             count = 0 if found is None else int(self.corpus.counts[found])
         least = self.recipe.get("settings", {}).get("min_count")
-        raise lookup.unknown(word, self.words, self.options, count, least)
+        raise unknown_word(word, self.words, self.options, count, least)
 
     def terms(self, text: str) -> list[str]:
         """The words that stand for a text: itself, or all that a phrase, list or `honor*` names."""

@@ -9,8 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from semantics.errors import InputError
-from semantics.files.unclear import Unclear
+from semantics.errors import InputError, Unclear
 from server import desk
 from server.cache import MISSING, RESULTS, key_of
 from server.calls import Call, from_json, to_json

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from pages.figures import basic
 from pages.figures.map import scatter_map
 from pages.ui.text import md
-from semantics.storage.spreadsheet import to_csv
+from semantics.storage.sharing import to_csv
 from server import snippets
 
 

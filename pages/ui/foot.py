@@ -15,7 +15,7 @@ from starlette.routing import Route
 from pages.figures import theme
 from pages.ui import address, controls, frame, state
 from pages.ui.text import md
-from semantics.storage.spreadsheet import to_csv
+from semantics.storage.sharing import to_csv
 from server.cache import size_of
 from server.report import sources
 from server.report.outline import Report, View, table_json

@@ -10,7 +10,7 @@ import streamlit as st
 
 from pages.ui import address, controls
 from pages.ui.text import md
-from semantics.files.unclear import Unclear
+from semantics.errors import Unclear
 
 Result = TypeVar("Result")
 QUESTIONS: dict[str, tuple[str, type]] = {  # by the readers' keyword

@@ -9,14 +9,12 @@ import pandas as pd
 
 from semantics import limits
 from semantics.corpus.tokens import TokenOptions, is_word, tokenize
-from semantics.errors import InputError
-from semantics.files.choose import one_file
+from semantics.errors import InputError, naming
+from semantics.files.columns import to_numbers
 from semantics.files.conllu import read_conllu
 from semantics.files.decode import decode
-from semantics.files.numbers import to_numbers
 from semantics.files.tables import read_table
-from semantics.files.unclear import naming
-from semantics.files.unpack import Source
+from semantics.files.unpack import Source, one_file
 from semantics.paths import DATA
 from semantics.progress import Progress, silent
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semantics.corpus import lookup, tokens
+from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.query import Query
-from semantics.corpus.spelling import lower
+from semantics.corpus.query import Query, find_word, unknown_word
+from semantics.corpus.tokens import lower
 from semantics.errors import InputError
 
 ORDERS = ("text", "left", "right")
@@ -58,8 +58,8 @@ def _mask(corpus: Corpus, words: list[str]) -> np.ndarray:
     """It has one more entry than the vocabulary, for the id -1."""
     mask = np.zeros(len(corpus.words) + 1, bool)
     for word in words:
-        if (found := lookup.find(word, corpus.index, corpus.options)) is None:
-            raise lookup.unknown(word, corpus.words, corpus.options, 0, None)
+        if (found := find_word(word, corpus.index, corpus.options)) is None:
+            raise unknown_word(word, corpus.words, corpus.options, 0, None)
         mask[found] = True
     return mask
 

@@ -5,19 +5,36 @@ import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from semantics.corpus import lookup
 from semantics.corpus.language import detect, language_of, stop_list
+from semantics.corpus.query import find_word
 from semantics.corpus.sentences import Texts, cut, offsets, spans
 from semantics.corpus.stream import Stream, stream_of
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.progress import Progress, part, silent
+
+
+class Origin(TypedDict, total=False):
+    """Where a text came from, and how it was read. Every value is JSON, and any may be missing."""
+
+    sample: str  # the name of a sample, or else
+    files: list[str]  # the names of what was given
+    options: dict[str, Any]  # those that the user set, but for TokenOptions
+    language: str | None  # None if it was detected
+    read: int  # how many files gave documents
+    failed: list[str]  # a sentence on the files that failed for each cause
+    encodings: dict[str, int]  # how many files had each
+    text_column: str | None
+    text_columns: list[str]  # all that hold words
+    split: str | None
+    header: bool | None
+    rows: list[tuple[int, list[str]]]  # the top of the first table, by line number
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -32,7 +49,7 @@ class Corpus:
     options: TokenOptions
     name: str = ""
     parse: pd.DataFrame | None = None  # a row a token: sentence, form, lemma, upos, head, relation
-    source: dict[str, Any] = field(default_factory=dict)  # where the text came from, as JSON values
+    source: Origin = field(default_factory=lambda: Origin())
     notes: list[str] = field(default_factory=list)  # what was left out
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
     cache: dict[Any, Any] = field(default_factory=dict, init=False)  # the latest counts
@@ -83,7 +100,7 @@ class Corpus:
         return f"<Corpus {self.name!r}: {len(self.metadata):,} documents, {len(self.ids):,} words>"
 
     def __contains__(self, word: str) -> bool:
-        return lookup.find(word, self.index, self.options) is not None
+        return find_word(word, self.index, self.options) is not None
 
     @property
     def language(self) -> str:

@@ -1,8 +1,13 @@
-"""The tokenizer of a pretrained model, which cuts any text into pieces from a fixed list."""
+"""Parts of words, which give a vector to a word that a model lacks.
+
+A pretrained model's tokenizer cuts any text into pieces from a fixed list. fastText's parts are
+the runs of 3 to 6 letters in <word> (Bojanowski et al. 2017).
+"""
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +15,9 @@ from semantics.corpus.tokens import is_word
 from semantics.errors import InputError
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")  # Thai to Chinese
+
+SHORTEST, LONGEST = 3, 6
+_TEXT = f"<U{LONGEST}"
 
 
 class Tokenizer:
@@ -67,7 +75,7 @@ open_tokenizer = lru_cache(8)(Tokenizer)
 
 
 def token_pieces(
-    word: str, vectors: np.ndarray, extras: Mapping[str, np.ndarray]
+    word: str, vectors: np.ndarray, extras: Mapping[str, Any]
 ) -> list[tuple[str, np.ndarray]]:
     """A word's pieces in a token table, with their vectors; none if it has an unknown character.
 
@@ -80,3 +88,25 @@ def token_pieces(
         return []
     found = [vectors[row] if row < words else others[row - words] for row in rows[ids]]
     return [(tokenizer.shown(i), v.astype(np.float32)) for i, v in zip(ids, found, strict=True)]
+
+
+def runs_of(word: str) -> list[str]:
+    marked = f"<{word}>"
+    lengths = range(SHORTEST, LONGEST + 1)
+    return [marked[i : i + n] for n in lengths for i in range(len(marked) - n + 1)]
+
+
+def code_points(runs: list[str]) -> np.ndarray:
+    """The runs as a model stores them, with a row of numbers for each."""
+    return np.array(runs, _TEXT).view("<u4").reshape(len(runs), LONGEST)
+
+
+def subword_pieces(word: str, extras: Mapping[str, Any]) -> list[tuple[str, np.ndarray]]:
+    """The word's runs that the model has learned, with their vectors."""
+    if "subwords" not in extras:
+        return []
+    known = np.ascontiguousarray(extras["subwords"], "<u4").view(_TEXT).ravel()
+    runs = runs_of(word[:100])
+    rows = known.searchsorted(np.array(runs, _TEXT)).clip(max=len(known) - 1)
+    pairs = zip(runs, rows, strict=True)
+    return [(run, extras["subword_vectors"][row]) for run, row in pairs if known[row] == run]

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semantics.corpus.language import detect
-from semantics.corpus.lemmas import dictionary_of
 from semantics.corpus.sentences import Texts
+from semantics.corpus.stream import dictionary_of
 from semantics.errors import InputError
 from semantics.settings import Settings, setting
 

@@ -12,13 +12,12 @@ from semantics.corpus.corpus import Corpus
 from semantics.corpus.prepare import PrepareOptions, mend_hyphens, without_lines
 from semantics.corpus.sentences import Texts
 from semantics.corpus.tokens import TokenOptions
-from semantics.files.choose import one_file
+from semantics.errors import Unclear
 from semantics.files.conllu import join_parses
 from semantics.files.metadata import as_text, edited, joined, sheets_of
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.tables import read_table
-from semantics.files.unclear import Unclear
-from semantics.files.unpack import File, Source
+from semantics.files.unpack import File, Source, one_file
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown

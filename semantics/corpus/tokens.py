@@ -1,10 +1,11 @@
 """Text to tokens, in any script, by Unicode's word rules (UAX #29) and ICU's dictionaries.
 
 A hyphen separates words. An apostrophe inside a word does not, except after an elided word, as in
-l'histoire. `tokenize`, at the end, is the whole story; stream.py does the same quickly.
+l'histoire. `tokenize` shows all the steps; stream.py does the same quickly.
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -12,11 +13,8 @@ from typing import Any, Self
 from icu4py.breakers import WordBreaker
 
 from semantics.corpus.language import code_of
-from semantics.corpus.spelling import lower, normalize, without_marks
 from semantics.errors import InputError
 from semantics.settings import Settings, setting
-
-__all__ = ["TokenOptions", "normalize", "tokenize"]
 
 START, END, NUMBER = "<s>", "</s>", "<num>"
 
@@ -30,6 +28,30 @@ _ELIDED = {
     "ga": re.compile(r"(?i)([bdm]')"),
 }
 _VERSION_1 = {"fold_marks": False, "addresses": "split", "emoji": False}
+
+_VARIANTS = {
+    **dict.fromkeys("’‘ʼ＇", "'"),
+    **dict.fromkeys("\u00ad\ufeff\u2060\u200e\u200f\u061c\u0640\ufe0f", ""),  # change only the look
+    **dict.fromkeys("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),
+    "\u200b": " ",
+}
+# Ligatures, Arabic presentation forms and full-width forms. NFKC on all text would go too far: it
+# turns m² into m2 and breaks Thai vowels.
+_VARIANT = re.compile(f"[{''.join(_VARIANTS)}ĳĲ\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")
+
+# The vowel signs of Hindi and Thai, and the accents of French and Greek, are not optional.
+_OPTIONAL_MARK = re.compile(
+    "[\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670"  # Arabic
+    "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed"  # the Quran's
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew
+    "\u0730-\u074a\u0951\u0952]"  # Syriac vowels; Vedic stress
+    "|(?<=[\u0400-\u04ff])[\u0300\u0301]"  # Cyrillic stress
+)
+_MARKED_LETTERS = {  # by language: letters that have an optional mark built in
+    "ar": str.maketrans("ٱ", "ا"),
+    "la": str.maketrans("āēīōūȳăĕĭŏŭĀĒĪŌŪ", "aeiouyaeiouAEIOU"),
+    "ru": str.maketrans("ѐѝ", "еи"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,3 +205,27 @@ def stop_set(options: TokenOptions) -> set[str]:
     given = [normalize(word) for entry in options.stop_words for word in entry.split()]
     counted = [options.forms.get(token, token) for token in (token_of(w, options) for w in given)]
     return {lower(word, options.language) for word in given + counted if word}
+
+
+def normalize(text: str, lowercase: bool = False) -> str:
+    """With plain apostrophes, whole accented letters, and no ligatures or invisible marks."""
+    if not text.isascii():
+        text = _VARIANT.sub(
+            lambda m: _VARIANTS.get(m[0], unicodedata.normalize("NFKC", m[0])), text
+        )
+        text = unicodedata.normalize("NFC", text)
+    return lower(text) if lowercase else text
+
+
+def lower(word: str, language: str | None = None) -> str:
+    """Turkish has two letters i, in both cases: I and ı, İ and i."""
+    if language in ("tr", "az"):
+        word = word.replace("I", "ı")
+    return word.replace("İ", "i").lower()
+
+
+def without_marks(word: str, language: str | None = None) -> str:
+    """Without the vowel and stress marks that a writer may add or leave out."""
+    if language in _MARKED_LETTERS:
+        word = word.translate(_MARKED_LETTERS[language])
+    return word if language == "yi" else _OPTIONAL_MARK.sub("", word)  # Yiddish spells with them

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semantics.errors import InputError
-from semantics.files.unclear import Unclear
+from semantics.errors import InputError, Unclear
 from semantics.progress import Progress, silent
 
 BLOCK = 1 << 19  # characters

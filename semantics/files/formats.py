@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from semantics.errors import InputError
 from semantics.files import markup, office, speech
+from semantics.files.books import is_gutenberg, without_gutenberg
+from semantics.files.columns import TEXT_NAME
 from semantics.files.conllu import read_conllu
 from semantics.files.decode import decode_text
-from semantics.files.elements import take_headings
-from semantics.files.gutenberg import is_gutenberg, without_gutenberg
-from semantics.files.header import TEXT_NAME
+from semantics.files.markup import take_headings
 from semantics.files.pdf import pdf_text
 from semantics.files.records import read_records
 from semantics.files.rows import Delimited

@@ -1,19 +1,12 @@
 """Where a table starts among a file's rows, and whether its first row names the columns."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
 
-from semantics.files.numbers import MISSING, NUMBER, is_numeric
+from semantics.files.columns import MISSING, NUMBER, TEXT_NAME, is_numeric
 from semantics.files.rows import SAMPLE, Row
-
-TEXT_NAME = re.compile(
-    r"(^|[\W_])(text[eo]?|body|content|review|comment|sentence|tweet|message|abstract|lyric"
-    r"|speech|transcript|essay|question|document|utterance|description|feedback)s?$",
-    re.I,
-)
 
 
 class Style(NamedTuple):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from semantics.errors import InputError
 from semantics.files import columns
-from semantics.files.numbers import typed
+from semantics.files.columns import typed
 
 NAMED = 20  # names that a note lists; the rest are counted
 _ROWS = 1_000  # looked at, to tell whether a table lists files

@@ -12,10 +12,18 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from semantics.errors import InputError
-from semantics.files import elements
+from semantics.files import markup
 from semantics.files.decode import decode, decode_text
-from semantics.files.elements import BLOCK, HEADING, INLINE, LINE, PARAGRAPH, Marks, text_of
-from semantics.files.markup import html_text
+from semantics.files.markup import (
+    BLOCK,
+    HEADING,
+    INLINE,
+    LINE,
+    PARAGRAPH,
+    Marks,
+    html_text,
+    text_of,
+)
 from semantics.files.unpack import CHUNK, DAMAGE, Member, natural_order, parts_of
 from semantics.progress import Progress, part
 
@@ -32,7 +40,7 @@ _BREAKS |= dict.fromkeys(["tab", "ptab", "s"], (" ", ""))
 _OFFICE = _BREAKS | dict.fromkeys(
     ["del", "moveFrom", "rt", "tabs", "rPrChange", "pPrChange", "fld"]
 )
-_OFFICE["Choice"] = elements.ONE_READING  # the other repeats a text box
+_OFFICE["Choice"] = markup.ONE_READING  # the other repeats a text box
 _OPEN = _BREAKS | dict.fromkeys(["note", "notes", "annotation", "ruby-text", "tracked-changes"])
 _OPEN |= dict.fromkeys(["desc", "title", "binary-data", "hidden-text"])
 
@@ -103,9 +111,9 @@ def _office_rule(
     hidden: set[str], tag: str, attributes: Mapping[str, str], parents: list[str]
 ) -> Marks:
     if tag == "vanish" and parents[-2] == "r":
-        return INLINE if _value(attributes) in _OFF else elements.HIDE_RUN
+        return INLINE if _value(attributes) in _OFF else markup.HIDE_RUN
     if tag in ("rStyle", "pStyle") and parents[-2] == tag[0] and _value(attributes) in hidden:
-        return elements.HIDE_RUN
+        return markup.HIDE_RUN
     if tag == "pStyle" and (level := _HEADING_STYLE.fullmatch(_value(attributes))):
         return HEADING + level[1], ""
     return _OFFICE.get(tag, INLINE)

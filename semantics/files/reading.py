@@ -10,17 +10,15 @@ from typing import Any
 
 import pandas as pd
 
-from semantics.errors import InputError
-from semantics.files.chapters import chapters
+from semantics.errors import InputError, Unclear, naming, preview
+from semantics.files.books import chapters
 from semantics.files.columns import find_column, text_columns
-from semantics.files.documents import Documents, distinct
+from semantics.files.documents import Documents, choose_split, distinct, split_text
 from semantics.files.formats import Content, read_file
 from semantics.files.header import PROSE
 from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
 from semantics.files.metadata import NAMED, listed, lists_files
-from semantics.files.split import choose_split, split_text
 from semantics.files.tables import TableReader
-from semantics.files.unclear import Unclear, naming, preview
 from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size
 from semantics.limits import DEFAULT, TABLE_ROWS, Limits
 from semantics.progress import Progress, part, silent

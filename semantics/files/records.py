@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from semantics.errors import InputError
-from semantics.files.header import TEXT_NAME
+from semantics.files.columns import TEXT_NAME
 from semantics.files.rows import check_rows
 from semantics.files.unpack import check_size
 from semantics.progress import Progress, silent

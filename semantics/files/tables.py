@@ -14,14 +14,13 @@ from typing import Any
 
 import pandas as pd
 
-from semantics.errors import InputError
+from semantics.errors import InputError, Unclear, naming
+from semantics.files.columns import NUMBER
 from semantics.files.decode import as_utf8
 from semantics.files.header import PROSE, Style, find_start, is_header, survey_rows
-from semantics.files.numbers import NUMBER
 from semantics.files.records import read_parquet
 from semantics.files.rows import SAMPLE, Delimited, Row, check_rows, without
 from semantics.files.sheets import is_workbook, read_sheets
-from semantics.files.unclear import Unclear, naming
 from semantics.files.unpack import TooLarge
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent

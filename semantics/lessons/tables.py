@@ -14,7 +14,7 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.words.examples import top_words
-from semantics.corpus import lookup
+from semantics.corpus.query import find_word, near_spellings
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import dense, ratio, top, unit_rows
 from semantics.models.counts.weighting import Table, pmi_of, ppmi
@@ -220,8 +220,8 @@ def _find(space: Space, contexts: Sequence[str]) -> list[int]:
     index = {name: column for column, name in enumerate(space.contexts or ())}
     columns = []
     for name in contexts:
-        if (column := lookup.find(name, index, space.options)) is None:
-            near = lookup.near_spellings(name, list(index))
+        if (column := find_word(name, index, space.options)) is None:
+            near = near_spellings(name, list(index))
             raise UnknownWordError(f"“{name[:60]}” is not among the contexts.", near, name)
         columns.append(column)
     return list(dict.fromkeys(columns))

@@ -18,7 +18,7 @@ from semantics.models.counts.weighting import pmi, pmi_of, positive, smoothed
 from semantics.models.methods import settings_for
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
-from semantics.space import Space
+from semantics.space import Extras, Space
 
 
 class Associations(NamedTuple):
@@ -53,7 +53,7 @@ def associations(space: Space, rows: Sequence[int]) -> Associations:
     return Associations(contexts, row, positive(cells, s.shift))
 
 
-def strongest_contexts(space: Space, corpus: Corpus) -> dict[str, np.ndarray]:
+def strongest_contexts(space: Space, corpus: Corpus) -> Extras:
     """The extras that stand in for a model's text. Its words must be the first of the corpus's.
 
     A word that occurs n times keeps its 1.5 √n best contexts, by PPMI times log count.

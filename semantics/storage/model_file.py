@@ -6,19 +6,20 @@ A file may come from anyone, and compiled loops trust their indexes, so reading 
 import math
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from semantics.corpus.corpus import Corpus
+from semantics import limits
+from semantics.corpus.corpus import Corpus, Origin
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.paths import DATA
-from semantics.space import Space
-from semantics.storage import checks, sharing
+from semantics.space import Extras, Space
+from semantics.storage import sharing
 from semantics.storage.atomic import Target, writing
 from semantics.storage.parts import Reader, Writer, require
 
@@ -27,6 +28,18 @@ READY_MADE = DATA / "models"
 DEFAULT_MODEL = "wikipedia-skipgram"
 
 Manifest = dict[str, Any]
+
+_RECIPE: dict[str, Any] = {
+    "method": str,
+    "settings": dict,
+    "given": dict,
+    "notes": list,
+    "losses": list,
+    "seconds": int | float,
+    "corpus": dict,
+    "from_counts": dict,
+    "base": dict,
+}
 
 
 class DamagedError(InputError):
@@ -175,7 +188,7 @@ def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
     about["vectors"] = writer.matrix("model/vectors", space.vectors, half)
     about["contexts"] = space.contexts and writer.texts("model/contexts", list(space.contexts))
     about["extras"] = {}
-    for i, (name, extra) in enumerate(space.extras.items()):
+    for i, (name, extra) in enumerate(cast(dict[str, Any], space.extras).items()):
         if extra is None:
             about["extras"][name] = None
         elif extra is space.vectors or (
@@ -190,17 +203,18 @@ def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
 
 def _read_model(reader: Reader, about: Manifest) -> Space:
     vectors = reader.matrix(about["vectors"])
+    extras = {
+        name: vectors if extra == "vectors" else extra and reader.matrix(extra)
+        for name, extra in about["extras"].items()
+    }
     space = Space(
         **_read_common(reader, about),
         vectors=vectors,
         recipe=about["recipe"],
         contexts=about["contexts"] and reader.texts(about["contexts"]).to_pylist(),
-        extras={
-            name: vectors if extra == "vectors" else extra and reader.matrix(extra)
-            for name, extra in about["extras"].items()
-        },
+        extras=cast(Extras, extras),
     )
-    checks.check_model(space)
+    _check_model(space)
     return space
 
 
@@ -227,8 +241,46 @@ def _read_corpus(reader: Reader, about: Manifest) -> Corpus:
         sentences=reader.texts(about["sentences"]),
         metadata=reader.table(about["metadata"]),
         parse=None if about["parse"] is None else reader.table(about["parse"]),
-        source=dict(about["source"]),
+        source=cast(Origin, dict(about["source"])),
         notes=[str(note) for note in about["notes"]],
     )
-    checks.check_corpus(corpus)
+    _check_corpus(corpus)
     return corpus
+
+
+def _check_model(space: Space) -> None:
+    size, shape = len(space.words), space.vectors.shape
+    require(len(shape) == 2 and shape[0] == size and 0 not in shape, "words and vectors differ")
+    require(space.contexts or shape[1] <= limits.TABLE_ROWS, "it has too many dimensions")
+    require(len(space.index) == size, "a word is listed twice")
+    require(space.counts is None or len(space.counts) == size, "words and counts differ")
+    require(space.contexts is None or len(space.contexts) == shape[1], "contexts are missing")
+    if "subwords" in space.extras:
+        wanted = len(space.extras["subwords"]), shape[1]
+        require(space.extras["subword_vectors"].shape == wanted, "its subwords are malformed")
+    _check_recipe(space.recipe)
+
+
+def _check_recipe(recipe: Mapping[str, Any]) -> None:
+    for name in recipe.keys() & _RECIPE.keys():
+        require(isinstance(recipe[name], _RECIPE[name]), "its recipe is malformed")
+    names = [*recipe.get("settings", {}), *recipe.get("given", {})]  # they appear in code snippets
+    require(all(name.isidentifier() for name in names), "its settings are malformed")
+    for name in recipe.keys() & {"from_counts", "base"}:
+        _check_recipe(recipe[name])
+
+
+def _check_corpus(corpus: Corpus) -> None:
+    ids, size = corpus.ids, len(corpus.words)
+    require(ids.dtype == np.int32 and ids.min() >= 0 and ids.max() < size, "a token is no word")
+    step = 1 << 22  # bincount makes a 64-bit copy
+    counts = sum(np.bincount(ids[i : i + step], minlength=size) for i in range(0, len(ids), step))
+    require(np.array_equal(counts, corpus.counts), "its counts do not match its text")
+    require((np.diff(corpus.counts) <= 0).all(), "its words are out of order")
+    for starts, parts, end, shortest in [
+        (corpus.sentence_starts, len(corpus.sentences), len(ids), 1),
+        (corpus.document_starts, len(corpus.metadata), len(corpus.sentences), 0),
+    ]:
+        fits = len(starts) == parts + 1 and starts[0] == starts.min() == 0 and starts[-1] == end
+        require(fits and (np.diff(starts) >= shortest).all(), "its text is cut in the wrong places")
+    require(corpus.metadata.columns[0] == "name", "its documents have no names")

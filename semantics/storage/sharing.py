@@ -2,13 +2,17 @@
 
 Without its text, a model holds the text's vocabulary and counts. It holds no rows, edits,
 replacements, file names or lines. Models from earlier releases pass through the same lists.
+Tables leave as CSV files that are safe to open in a spreadsheet.
 """
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Any, cast
 
-from semantics.corpus.corpus import Corpus
+import pandas as pd
+
+from semantics.corpus.corpus import Corpus, Origin
 from semantics.corpus.language import UNKNOWN, stop_list
 from semantics.corpus.tokens import TokenOptions
 from semantics.space import Recipe, Space
@@ -28,6 +32,8 @@ _TOKEN_OPTIONS = (
     "emoji",
 )
 _NAME_LENGTH = 24
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def short_name(name: str) -> str:
@@ -53,8 +59,8 @@ def without_text(space: Space) -> Space:
 
 def with_text(space: Space, corpus: Corpus) -> Space:
     """The model with its text and its table of documents, but no other part of the files."""
-    source = {name: corpus.source[name] for name in _CORPUS_SOURCE if name in corpus.source}
-    shared = dataclasses.replace(corpus, source=source)
+    source = {name: value for name, value in corpus.source.items() if name in _CORPUS_SOURCE}
+    shared = dataclasses.replace(corpus, source=cast(Origin, source))
     recipe = shared_recipe(space.recipe, named=True)
     return dataclasses.replace(space, recipe=recipe, corpus=shared)
 
@@ -124,3 +130,19 @@ def _shared_options(options: TokenOptions, words: list[str]) -> TokenOptions:
             if lemma in lemmas and lemma not in replaced
         },
     )
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if not pd.api.types.is_integer_dtype(table.index):
+        table = table.reset_index(allow_duplicates=True)
+    safe = table.set_axis(range(table.shape[1]), axis=1)
+    for column in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = safe[column].astype(object).map(_inert)
+    header = [_inert(str(name)) for name in table.columns]
+    # Excel needs the byte order mark to read UTF-8.
+    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _inert(cell: Any) -> Any:
+    return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell

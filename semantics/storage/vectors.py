@@ -1,4 +1,8 @@
-"""Vectors to and from other tools: word2vec, GloVe, fastText, the Projector and gensim."""
+"""Vectors to and from other tools: word2vec, GloVe, fastText, the Embedding Projector and gensim.
+
+The Projector has two files: vectors with no words, and metadata with a line for each. Nothing is
+quoted. Metadata with several columns starts with their names; a single column has none.
+"""
 
 import gzip
 import os
@@ -14,18 +18,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semantics.errors import InputError
-from semantics.files.choose import find_files, which_file
-from semantics.files.unpack import File, Member, Source
+from semantics.files.decode import decode
+from semantics.files.unpack import File, Member, Source, find_files, which_file
 from semantics.limits import DEFAULT, Limits
 from semantics.measures import dense
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
 from semantics.space import Space
 from semantics.storage.atomic import Target, writing
-from semantics.storage.formats import projector
-from semantics.storage.formats.binary import is_binary, read_binary
-from semantics.storage.formats.rows import Request, imported
-from semantics.storage.formats.text import read_text
+from semantics.storage.imported import BLOCK, Request, imported
+from semantics.storage.word2vec import is_binary, numbers_at_end, read_binary, read_text, sample_of
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "projector")
 _TABLE = re.compile(r"\.(csv|xls[xm]?|ods|parquet)$", re.I)
@@ -36,6 +38,10 @@ _REFUSED = {
     rb"\xba\x16\x4f\x2f": "This is a whole fastText model. Import its .vec file instead.",
     rb"\x93NUMPY": "This is a NumPy array, which has no words. Save it in word2vec format.",
 }
+
+_WORD = re.compile(r"(word|token|term|label|name)s?", re.I)
+_COUNT = re.compile(r"count|freq(uency)?", re.I)
+_METADATA_BYTES = 100_000_000
 
 
 def read_vectors(
@@ -58,9 +64,9 @@ def read_vectors(
     refuse_unknown(options, ["header", "first_line"], "read_vectors")
     files, request = _files(sources, member), Request(limit, limits.dense_cells, encoding, progress)
     if len(files) == 2:
-        return projector.read_projector(files, request)
+        return read_projector(files, request)
     if _TABLE.search(name := Path(files[0].name).name):
-        from semantics.storage.formats.table import read_matrix  # it needs SciPy
+        from semantics.storage.counts import read_matrix  # it needs SciPy
 
         whole = File(name, files[0].read(limits.text_bytes))
         table = read_matrix(whole, progress, encoding=encoding, limits=limits, **options)
@@ -80,9 +86,9 @@ def read_vectors(
 def _files(sources: list[Source], member: str | None) -> list[Member]:
     """The file of vectors, or the Projector's pair. Of copies in several formats, the smallest."""
     files = find_files(sources, member)
-    bare = len(files) <= 2 and any(map(projector.only_numbers, files))
+    bare = len(files) <= 2 and any(map(only_numbers, files))
     if bare and len(files) == 1 and not isinstance(sources[0], File):
-        beside = projector.metadata_beside(Path(sources[0]).expanduser())
+        beside = metadata_beside(Path(sources[0]).expanduser())
         return files + (find_files(beside) if beside else [])
     if bare:
         return files
@@ -106,7 +112,7 @@ def write_vectors(
         _write(path, _word2vec(space, format))
     elif name and not name.lower().endswith(".zip"):
         _write(path, _lines(space, None, "\t"))
-        _write(projector.metadata_path(Path(name)), _metadata(space))
+        _write(metadata_path(Path(name)), _metadata(space))
     else:
         files = {"vectors.tsv": _lines(space, None, "\t"), "metadata.tsv": _metadata(space)}
         with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -197,3 +203,59 @@ def _metadata(space: Space) -> Iterator[bytes]:
         pairs = zip(lines, space.counts.tolist(), strict=True)
         lines = ["word\tcount", *(f"{word}\t{count}" for word, count in pairs)]
     yield "\n".join([*lines, ""]).encode()
+
+
+def metadata_path(path: Path) -> Path:
+    return path.with_name(f"{path.name.removesuffix('.gz').removesuffix('.tsv')}_metadata.tsv")
+
+
+def metadata_beside(path: Path) -> list[Path]:
+    """Under our name for it, or those of gensim, TensorBoard and TensorFlow's tutorials."""
+    names = [
+        re.sub(r"tensors?|vectors", "metadata", path.name),
+        path.name.replace("vecs", "meta"),
+    ]
+    found = [metadata_path(path), *(path.with_name(name) for name in names if name != path.name)]
+    return [file for file in found if file.is_file()][:1]
+
+
+def only_numbers(member: Member) -> int:
+    """How many numbers the lines hold, if they hold nothing else."""
+    with member.open() as (file, _):
+        start = file.read(BLOCK // 16) + file.readline(BLOCK // 16) + b"\n"
+    plain = re.sub(rb"^(\xef\xbb\xbf|\xff\xfe)|\0", b"", start).replace(b"\r", b"\n")
+    lines = list(sample_of(plain).values())
+    numeric = all(numbers_at_end(line) == len(line.split()) for line in lines)
+    return len(lines[0].split()) if lines and numeric else 0
+
+
+def read_projector(members: list[Member], request: Request) -> Space:
+    metadata, vectors = sorted(members, key=only_numbers)
+    with vectors.open() as (file, done):
+        rows = read_text(file, done, request, labeled=False)
+    lines = decode(metadata.read(_METADATA_BYTES), request.encoding).rstrip("\n").split("\n")
+    cut = rows.room == 0
+    names = lines.pop(0).split("\t") if "\t" in lines[0] else []
+    if not cut and len(lines) == rows.count + 1 and _WORD.fullmatch(lines[0]):
+        del lines[0]
+    if not cut and len(lines) != rows.count:
+        lines = [line for line in lines if line.strip()]
+    if len(lines) < rows.count or (len(lines) > rows.count and not cut):
+        raise InputError(
+            f"“{vectors.name}” has {rows.count:,} vectors, but “{Path(metadata.name).name}” has "
+            f"{len(lines):,} labels. They must match line for line, and the metadata needs a "
+            "header only if it has several columns."
+        )
+    cells = [line.split("\t") for line in lines[: rows.count]]
+
+    def column(index: int) -> list[str]:
+        return [row[index].strip(" ") if index < len(row) else "" for row in cells]
+
+    named = [i for i, name in enumerate(names) if _WORD.fullmatch(name)]
+    wordy = (i for i in range(len(names)) if not "".join(column(i)).isdecimal())
+    # Of several named columns, "label" may be a class; the words are the most varied.
+    word = max(named, key=lambda i: len(set(column(i)))) if named else next(wordy, 0)
+    tallies = (column(i) for i, name in enumerate(names) if _COUNT.fullmatch(name))
+    counts = next((c for c in tallies if all(n.isdecimal() and len(n) < 18 for n in c)), None)
+    counted = counts and np.array([int(n) for n in counts])
+    return imported(vectors.name, column(word), rows.matrix(), rows.notes, counted)

@@ -5,7 +5,7 @@ import pytest
 import semantics
 from semantics import Corpus, InputError
 from semantics.corpus.language import content_words, example_word, stop_words
-from semantics.corpus.lookup import near_spellings
+from semantics.corpus.query import near_spellings
 from semantics.corpus.tokens import TokenOptions, tokenize
 
 GERMAN = "Der Hund sah den Hund, und das Kind gab dem Hund das Brot, weil es nicht schlafen konnte."

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from semantics import File, InputError, load, read_corpus
 from semantics.cli import main
-from semantics.files.chapters import chapters
-from semantics.files.split import choose_split, split_text
+from semantics.files.books import chapters
+from semantics.files.documents import choose_split, split_text
 
 WRAPPED = (
     "It was a bright day, and the people of the town had all come\n"

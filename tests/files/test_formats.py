@@ -11,15 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semantics import File, read_corpus
-from semantics.errors import InputError
+from semantics.errors import InputError, Unclear
 from semantics.files import decode, markup
+from semantics.files.books import without_gutenberg
 from semantics.files.conllu import join_parses, read_conllu
+from semantics.files.documents import choose_split, split_text
 from semantics.files.formats import read_file
-from semantics.files.gutenberg import without_gutenberg
 from semantics.files.pdf import pdf_text
-from semantics.files.split import choose_split, split_text
 from semantics.files.tables import TableReader
-from semantics.files.unclear import Unclear
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

@@ -13,14 +13,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semantics import File, read_corpus
-from semantics.errors import InputError
+from semantics.errors import InputError, Unclear
 from semantics.files import rows, tables
-from semantics.files.columns import text_columns, year_in_name, years_of_dates
-from semantics.files.numbers import to_numbers, typed
+from semantics.files.columns import text_columns, to_numbers, typed, year_in_name, years_of_dates
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.records import read_records
 from semantics.files.tables import read_table
-from semantics.files.unclear import Unclear
 from semantics.limits import Limits
 
 HEADER = ["id", "speaker", "text"]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from semantics import InputError, build, read_counts
-from semantics.files.unclear import Unclear
+from semantics.errors import Unclear
 from semantics.files.unpack import File
 
 CLEAN = "word,eat,drink,null\ncat,3,0,1200\nnan,0,2,1\ncafé,4,5,0\n"

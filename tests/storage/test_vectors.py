@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semantics import InputError, Space, read_vectors, write_vectors
-from semantics.files.unclear import Unclear
+from semantics.errors import Unclear
 from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.measures import dense

@@ -7,8 +7,8 @@ from pages.ui import controls, jobs, output, selection, widgets
 from pages.views.clusters import shared
 from pages.views.clusters.figures import class_tree
 from semantics import limits
-from semantics.corpus import lookup
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.query import find_word, unknown_word
 from semantics.errors import InputError
 from server import snippets
 
@@ -52,9 +52,9 @@ def show() -> None:
 
 
 def _find(corpus: Corpus, table: pd.DataFrame, word: str) -> tuple[str, str]:
-    found = lookup.find(word, corpus.index, corpus.options)
+    found = find_word(word, corpus.index, corpus.options)
     if found is None:
-        raise lookup.unknown(word, corpus.words, corpus.options, 0, None)
+        raise unknown_word(word, corpus.words, corpus.options, 0, None)
     if found >= len(table):
         raise InputError(
             f"“{word[:60]}” is number {found + 1:,} by frequency, and only the top {len(table):,} "

@@ -10,8 +10,8 @@ from pages.ui.text import md
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import OPTIONS, File
 from semantics.errors import InputError
+from semantics.files.documents import label
 from semantics.files.metadata import sheets_of
-from semantics.files.split import label
 from server import archive, originals
 from server.hosting import hosting
 from server.server import queue

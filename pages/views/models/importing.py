@@ -10,7 +10,7 @@ from semantics.progress import Progress
 from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.counts import read_counts
-from semantics.storage.formats.rows import name_of
+from semantics.storage.imported import name_of
 from semantics.storage.vectors import read_vectors
 from server.workspace import Workspace
 

@@ -16,9 +16,9 @@ from semantics.analysis.compare.groups import rate_gaps
 from semantics.analysis.compare.shuffling import has_few_documents, pooled
 from semantics.analysis.compare.usage import gaps, usage
 from semantics.analysis.maps.projection import project
-from semantics.corpus import lookup
 from semantics.corpus.concordance import within
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.query import find_word, unknown_word
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
@@ -37,8 +37,8 @@ class Timeline:
     def spelling(self, typed: str) -> str:
         """The word as the periods spell it."""
         pool = self.pool
-        if (found := lookup.find(typed, pool.index, pool.options)) is None:
-            raise lookup.unknown(typed, pool.words, pool.options, 0, None)
+        if (found := find_word(typed, pool.index, pool.options)) is None:
+            raise unknown_word(typed, pool.words, pool.options, 0, None)
         return pool.words[found]
 
     def vectors(self, word: str) -> dict[str, np.ndarray]:

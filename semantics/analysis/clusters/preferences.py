@@ -12,7 +12,7 @@ import pandas as pd
 
 from semantics.analysis.clusters.nouns import verb_counts
 from semantics.analysis.words.typed import as_space, known_items
-from semantics.corpus.lookup import near_spellings
+from semantics.corpus.query import near_spellings
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ratio
 from semantics.space import Space

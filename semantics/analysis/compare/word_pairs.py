@@ -5,11 +5,10 @@ from typing import Any
 
 from semantics import limits
 from semantics.errors import InputError
-from semantics.files.choose import one_file
+from semantics.files.columns import is_numeric
 from semantics.files.header import Style
-from semantics.files.numbers import is_numeric
 from semantics.files.tables import SECTION, read_table
-from semantics.files.unpack import Source
+from semantics.files.unpack import Source, one_file
 
 _COLUMN_NAME = re.compile(
     r"(source|target|src|tgt|from|to|left|right|first|second|word|term|translation|original"

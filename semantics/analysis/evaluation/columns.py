@@ -5,10 +5,10 @@ import re
 import pandas as pd
 
 from semantics.analysis.evaluation.kinds import KINDS
-from semantics.files import numbers
+from semantics.errors import Unclear
+from semantics.files.columns import NUMBER, is_numeric, typed
 from semantics.files.rows import SAMPLE
 from semantics.files.tables import SECTION, Table
-from semantics.files.unclear import Unclear
 
 _NAME = re.compile(
     r"(words?|w|term|concept|noun|verb|head|dependent|argument|relation|role|category|class|label"
@@ -31,7 +31,7 @@ def are_names(cells: list[str]) -> bool:
     """Whether most of a row's cells are what columns of test sets are usually called."""
     names = list(filter(None, cells))
     usual = sum(bool(_NAME.fullmatch(name)) for name in names) > len(names) / 2
-    return usual and not any(map(numbers.NUMBER.fullmatch, names))
+    return usual and not any(map(NUMBER.fullmatch, names))
 
 
 def guess_kind(found: Table) -> str:
@@ -66,14 +66,14 @@ def word_columns(table: pd.DataFrame) -> list[str]:
 
 
 def is_numeric(cells: pd.Series) -> bool:
-    return numbers.is_numeric(cells[cells != ""].head(SAMPLE).tolist(), 0.6)
+    return is_numeric(cells[cells != ""].head(SAMPLE).tolist(), 0.6)
 
 
 def rating_columns(table: pd.DataFrame) -> list[str]:
     """Columns of numbers, likeliest first. One that counts the rows before the words is an id."""
     numeric = [name for name in table if name != SECTION and is_numeric(table[name])]
     if numeric[:1] == [table.columns[0]] and not called(numeric[:1], _RATING):
-        first = numbers.typed(table[numeric[0]])
+        first = typed(table[numeric[0]])
         if numeric[1:] or (first.dtype == int and first.is_unique):
             del numeric[0]
     spreads, means, ratings = (called(numeric, name) for name in (_SPREAD, _MEAN, _RATING))

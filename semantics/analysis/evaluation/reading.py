@@ -22,12 +22,10 @@ from semantics.analysis.evaluation.columns import (
     word_columns,
 )
 from semantics.analysis.evaluation.kinds import KINDS, LAYOUTS, Benchmark
-from semantics.errors import InputError
-from semantics.files.columns import find_column
+from semantics.errors import InputError, Unclear, naming, preview
+from semantics.files.columns import MISSING, NUMBER, find_column, to_numbers
 from semantics.files.header import Style
-from semantics.files.numbers import MISSING, NUMBER, to_numbers
 from semantics.files.tables import SECTION, TableReader
-from semantics.files.unclear import Unclear, naming, preview
 
 
 def parse(

@@ -9,8 +9,7 @@ from semantics import limits
 from semantics.analysis.evaluation.kinds import KINDS, LAYOUTS, Benchmark
 from semantics.analysis.evaluation.reading import parse
 from semantics.errors import InputError
-from semantics.files.choose import one_file
-from semantics.files.unpack import File
+from semantics.files.unpack import File, one_file
 from semantics.paths import DATA, gensim_data
 
 __all__ = ["BUILT_IN", "KINDS", "LAYOUTS", "Benchmark", "Source", "read_benchmark"]

@@ -9,8 +9,7 @@ from scipy import sparse
 
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.spelling import normalize
-from semantics.corpus.tokens import TokenOptions
+from semantics.corpus.tokens import TokenOptions, normalize
 from semantics.errors import InputError
 from semantics.models.counts import parsing, relations
 from semantics.models.settings import ModelSettings

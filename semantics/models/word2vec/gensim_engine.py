@@ -13,12 +13,13 @@ from gensim.models import FastText, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 from gensim.models.fasttext import ft_hash_bytes
 
-from semantics.corpus.subwords import LONGEST, SHORTEST, runs_of, subword_extras
+from semantics.corpus.pieces import LONGEST, SHORTEST, code_points, runs_of
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
 from semantics.models.word2vec.examples import Examples
 from semantics.models.word2vec.monitor import POINTS, Monitor
 from semantics.models.word2vec.tuning import copy_base
+from semantics.space import Extras
 
 _SAMPLE = 1_000  # predictions on which the loss is measured
 _REPORT_EVERY = 5_000  # words
@@ -31,7 +32,7 @@ def train(
     subwords: bool,
     random: np.random.Generator,
     monitor: Monitor,
-) -> tuple[np.ndarray, np.ndarray | None, dict[str, np.ndarray]]:
+) -> tuple[np.ndarray, np.ndarray | None, Extras]:
     """The word vectors, the context vectors if the objective has any, and fastText's subwords."""
     corpus, s = task.corpus, task.settings
     assert s.epochs
@@ -60,11 +61,11 @@ def train(
     return *vectors(), extras
 
 
-def _subwords(wv: Any) -> dict[str, np.ndarray]:
+def _subwords(wv: Any) -> Extras:
     """Only the runs that occur in the vocabulary: the rest of gensim's table is untrained noise."""
     runs = sorted({run for word in wv.index_to_key for run in runs_of(word)})
     buckets = [ft_hash_bytes(run.encode()) % wv.bucket for run in runs]
-    return subword_extras(runs, wv.vectors_ngrams[buckets])
+    return Extras(subwords=code_points(runs), subword_vectors=wv.vectors_ngrams[buckets])
 
 
 def _untrained(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from semantics.corpus import lookup
+from semantics.corpus.query import find_word, unknown_word
 from semantics.errors import InputError
 from semantics.measures import row_norms
 from semantics.models.task import Task
@@ -99,10 +99,10 @@ class Monitor:
 
 def _watched(task: Task) -> int:
     corpus, size, settings = task.corpus, task.size, task.settings
-    row = lookup.find(settings.watch, corpus.index, corpus.options)
+    row = find_word(settings.watch, corpus.index, corpus.options)
     if row is None or row >= size:
         count = 0 if row is None else int(corpus.counts[row])
         words = corpus.words[:size]
-        reason = lookup.unknown(settings.watch, words, corpus.options, count, settings.min_count)
+        reason = unknown_word(settings.watch, words, corpus.options, count, settings.min_count)
         raise InputError(f"{reason} Watch another word, or none.")
     return row

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from semantics import InputError
 from semantics.analysis.evaluation.reading import parse
 from semantics.analysis.evaluation.sets import KINDS
-from semantics.files.unclear import Unclear
+from semantics.errors import Unclear
 
 PAIRS = [["café", "null", 7.5], ["sun", "moon", 3.0], ["cup", "mug", 9.25]]
 CHOICES = [["big", ("large", "slow", "wet"), "large"], ["ill", ("red", "sick", "tall"), "sick"]]

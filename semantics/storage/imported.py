@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semantics import limits
-from semantics.errors import InputError
-from semantics.files.unclear import shown
+from semantics.errors import InputError, shown
 from semantics.progress import Progress
 from semantics.space import Recipe, Space
 
