@@ -14,7 +14,7 @@ import pandas as pd
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.bilm import BiLM
 from semantics.contextual.encoder import Encoder
 from semantics.contextual.in_context import pair_cosines
 from semantics.paths import DATA

@@ -12,7 +12,7 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from semantics import limits
-from semantics.contextual.bilm.training import TrainingSettings, train, untrained
+from semantics.contextual.training import TrainingSettings, train, untrained
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import TokenOptions
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from semantics import limits
-from semantics.contextual.bilm.model import BiLM, built_in
-from semantics.contextual.bilm.training import TrainingSettings, check_size, train, untrained
+from semantics.contextual.bilm import BiLM, built_in
 from semantics.contextual.encoder import Encoder, require_neural
 from semantics.contextual.tagged import TOKENS
+from semantics.contextual.training import TrainingSettings, check_size, train, untrained
 from semantics.contextual.transformer import open_transformer
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 import semantics
 from semantics import InputError, limits
 from semantics.contextual import encoder as base
-from semantics.contextual.bilm import network
-from semantics.contextual.bilm.model import BiLM
-from semantics.contextual.bilm.training import untrained
-from semantics.contextual.bilm.vocabulary import SPECIAL, Vocabulary, token_vectors
+from semantics.contextual import network
+from semantics.contextual.bilm import BiLM
+from semantics.contextual.network import SPECIAL, Vocabulary, token_vectors
+from semantics.contextual.training import untrained
 from semantics.paths import DATA
 
 neural = pytest.mark.skipif(not base.has_neural(), reason="needs JAX, from the neural extra")
@@ -215,7 +215,7 @@ def test_without_the_extra_the_message_has_the_command(planted, monkeypatch):
 
 @neural
 def test_jax_computes_what_numpy_does(tiny):
-    from semantics.contextual.bilm.optimizer import JAX
+    from semantics.contextual.optimizer import JAX
 
     tokens = np.random.default_rng(0).normal(size=(5, 2, 8)).astype(np.float32)
     inside = np.float32([[0, 0], [1, 1], [1, 0], [1, 1], [0, 1]])
@@ -227,7 +227,7 @@ def test_jax_computes_what_numpy_does(tiny):
 
 @neural
 def test_sampled_rivals_estimate_the_whole_sum():
-    from semantics.contextual.bilm.optimizer import sample_rivals
+    from semantics.contextual.optimizer import sample_rivals
 
     random, prior = np.random.default_rng(0), -np.log(np.arange(1, 3001))
     draws = [sample_rivals(prior, random) for _ in range(100)]

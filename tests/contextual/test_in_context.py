@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 import semantics
 from benchmarks.context import triplet_scores
 from semantics import InputError
-from semantics.analysis.clusters.contextual_senses import corpus_uses, nearest_uses
+from semantics.analysis.clusters.senses import corpus_uses, nearest_uses
 from semantics.contextual import classifiers, in_context, probes, tagged
 from semantics.contextual.encoder import SURROUNDING
 from semantics.files.unpack import File

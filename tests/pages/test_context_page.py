@@ -8,8 +8,8 @@ import semantics
 from pages.ui import downloads
 from pages.views.context import probes, train, word
 from semantics.contextual import encoder, tagged
-from semantics.contextual.bilm.training import untrained
 from semantics.contextual.probes import LEARNED, PLAIN, Gain, Probe
+from semantics.contextual.training import untrained
 from semantics.storage import hub
 from server.hosting import Hosting
 

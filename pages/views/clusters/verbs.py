@@ -10,7 +10,7 @@ from pages.ui.query import words_in
 from pages.ui.text import md
 from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
-from semantics.analysis.clusters import preferences as prefer
+from semantics.analysis.clusters import nouns as prefer
 from semantics.analysis.words import examples
 from semantics.corpus.language import stop_list
 from semantics.errors import InputError

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.ui import address, controls, downloads, jobs, state
 from pages.ui.text import md
-from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.bilm import BiLM
 from semantics.contextual.encoder import Encoder
 from semantics.contextual.in_context import usual_lambdas
 from semantics.contextual.loading import load_encoder

@@ -6,7 +6,7 @@ from pages.ui import address, controls, output, widgets
 from pages.ui.text import md
 from pages.views.context import encoder as shared
 from pages.views.context import figures as plots
-from semantics.contextual.bilm.model import BiLM
+from semantics.contextual.bilm import BiLM
 from semantics.contextual.encoder import check_sentences
 from semantics.contextual.tagged import TOKENS
 from semantics.corpus.tokens import tokenize

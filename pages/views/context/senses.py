@@ -10,7 +10,7 @@ from pages.ui import address, atlas, controls, jobs, output, selection, state, w
 from pages.ui.text import counted, listed, md
 from pages.views.context import encoder as shared
 from semantics.analysis.clusters import senses
-from semantics.analysis.clusters.contextual_senses import (
+from semantics.analysis.clusters.senses import (
     contextual_senses,
     corpus_uses,
     nearest_uses,

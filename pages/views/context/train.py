@@ -13,9 +13,9 @@ from pages.ui.text import md
 from pages.views.context import encoder as shared
 from pages.views.context.encoder import OWN_KIND, OWN_NAME
 from semantics import limits
-from semantics.contextual.bilm.training import TrainingSettings
 from semantics.contextual.encoder import INSTALL_NEURAL, Encoder, has_neural
 from semantics.contextual.loading import train_encoder
+from semantics.contextual.training import TrainingSettings
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.files.unpack import File

@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.clusters.grouping import kmeans_labels
-from semantics.analysis.clusters.nouns import verb_counts
-from semantics.analysis.clusters.preferences import RELATIONS, noun_fit
+from semantics.analysis.clusters.nouns import RELATIONS, noun_fit, verb_counts
 from semantics.analysis.evaluation.sets import Benchmark
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import dense

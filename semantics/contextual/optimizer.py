@@ -13,10 +13,9 @@ import numpy as np
 import optax
 from scipy import sparse
 
-from semantics.contextual.bilm import network
-from semantics.contextual.bilm.model import BiLM
-from semantics.contextual.bilm.network import Array, Weights
-from semantics.contextual.bilm.vocabulary import BOUNDARY, SHARES, token_vectors
+from semantics.contextual import network
+from semantics.contextual.bilm import BiLM
+from semantics.contextual.network import BOUNDARY, SHARES, Array, Weights, token_vectors
 
 JAX = network.Backend(jnp, jax.lax.scan)
 ADAM = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=0.99))

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from semantics.contextual.bilm import network
-from semantics.contextual.bilm.model import BiLM
-from semantics.contextual.bilm.vocabulary import BOUNDARY, SPECIAL, UNKNOWN, Vocabulary, spelling
+from semantics.contextual import network
+from semantics.contextual.bilm import BiLM
 from semantics.contextual.encoder import require_neural
+from semantics.contextual.network import BOUNDARY, SPECIAL, UNKNOWN, Vocabulary, spelling
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
@@ -79,7 +79,7 @@ def train(
     """
     require_neural()
     progress(0, "Preparing the network")
-    from semantics.contextual.bilm.optimizer import Optimizer
+    from semantics.contextual.optimizer import Optimizer
 
     random = np.random.default_rng(settings.seed)
     model = BiLM(

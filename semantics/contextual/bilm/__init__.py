@@ -1,1 +1,0 @@
-"""An ELMo-style bidirectional language model (Peters et al. 2018)."""
