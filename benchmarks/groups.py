@@ -9,7 +9,7 @@ import pandas as pd
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.compare.group_use import group_uses, read_through
+from semantics.analysis.compare.usage import group_uses, read_through
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 

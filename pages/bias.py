@@ -10,7 +10,7 @@ from pages.views.compare.models import opening
 from pages.views.evaluate import figures as evaluation
 from pages.views.evaluate.verdicts import p_value
 from semantics.analysis.evaluation.bias import published_tests, shared_lists, weat, weat_models
-from semantics.analysis.evaluation.statistics import LEVEL
+from semantics.analysis.shuffling import LEVEL
 from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from server import snippets

@@ -10,7 +10,7 @@ from pages.views.change.periods import Study
 from pages.views.evaluate.verdicts import p_value
 from pages.views.groups.rates import verdict as rate_verdict
 from semantics.analysis.change.history import timeline
-from semantics.analysis.compare.shuffling import FEWEST_DOCUMENTS
+from semantics.analysis.shuffling import FEWEST_DOCUMENTS
 from semantics.corpus.concordance import quotations
 from semantics.corpus.language import example_word
 from server import snippets

@@ -14,8 +14,7 @@ from pages.ui.text import counted, listed, md
 from pages.views.compare import figures as comparison
 from pages.views.evaluate import verdicts
 from semantics.analysis.compare import experiments
-from semantics.analysis.compare.experiments import RIVALS, SWEEPS
-from semantics.analysis.compare.stability import NOISE, can_rebuild, resample
+from semantics.analysis.compare.experiments import NOISE, RIVALS, SWEEPS, can_rebuild, resample
 from semantics.analysis.evaluation.sets import BUILT_IN
 from semantics.analysis.words.examples import example_words
 from semantics.corpus.corpus import Corpus

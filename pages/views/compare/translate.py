@@ -12,8 +12,7 @@ from pages.ui.query import explain
 from pages.ui.text import counted, md
 from pages.views.compare import models
 from semantics import limits
-from semantics.analysis.compare.alignment import Alignment, align
-from semantics.analysis.compare.word_pairs import read_word_pairs
+from semantics.analysis.compare.alignment import Alignment, align, read_word_pairs
 from semantics.analysis.words.examples import example_words
 from semantics.analysis.words.typed import split_pairs
 from server import snippets

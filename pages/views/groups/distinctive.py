@@ -7,7 +7,7 @@ from pages.ui import controls, output, state
 from pages.ui.text import counted, listed, md
 from pages.views.groups import figures as plots
 from semantics.analysis.compare.groups import PER, compared, distinctive_words
-from semantics.analysis.compare.shuffling import ENOUGH_DOCUMENTS
+from semantics.analysis.shuffling import ENOUGH_DOCUMENTS
 from semantics.corpus.corpus import Corpus
 from server import snippets
 

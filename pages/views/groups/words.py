@@ -8,9 +8,9 @@ from pages.ui.text import counted, listed, md
 from pages.views.evaluate.verdicts import p_value
 from pages.views.groups import figures as plots
 from pages.views.groups.rates import verdict as rate_verdict
-from semantics.analysis.compare.group_use import compare_groups, group_uses, read_through
 from semantics.analysis.compare.groups import group_frequencies
-from semantics.analysis.compare.shuffling import ENOUGH_DOCUMENTS
+from semantics.analysis.compare.usage import compare_groups, group_uses, read_through
+from semantics.analysis.shuffling import ENOUGH_DOCUMENTS
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
 from semantics.corpus.query import split_list

@@ -11,11 +11,10 @@ import pandas as pd
 
 from semantics.analysis.change import drift
 from semantics.analysis.compare.alignment import centered, procrustes, rows_of, with_vectors
-from semantics.analysis.compare.group_use import read_through
 from semantics.analysis.compare.groups import rate_gaps
-from semantics.analysis.compare.shuffling import has_few_documents, pooled
-from semantics.analysis.compare.usage import gaps, usage
+from semantics.analysis.compare.usage import gaps, read_through, usage
 from semantics.analysis.maps.projection import project
+from semantics.analysis.shuffling import has_few_documents, pooled
 from semantics.corpus.concordance import within
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.query import find_word, unknown_word

@@ -10,7 +10,7 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.compare.groups import group_documents
-from semantics.analysis.compare.shuffling import PASSAGES, passages
+from semantics.analysis.shuffling import PASSAGES, passages
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.files.columns import DATE

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.compare import shuffling
-from semantics.analysis.evaluation.statistics import LEVEL, Z
+from semantics.analysis import shuffling
+from semantics.analysis.evaluation.statistics import Z
+from semantics.analysis.shuffling import LEVEL
 from semantics.corpus.concordance import positions
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.evaluation.statistics import LEVEL
+from semantics.analysis.shuffling import LEVEL
 from semantics.analysis.words.typed import as_space, known_items
 from semantics.corpus.query import split_list
 from semantics.errors import InputError

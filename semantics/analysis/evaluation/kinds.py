@@ -1,10 +1,16 @@
-"""The five kinds of test set."""
+"""The five kinds of test set, and what the columns of one hold, judged by names and cells."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
+
+from semantics.errors import Unclear
+from semantics.files.columns import NUMBER, is_numeric, typed
+from semantics.files.rows import SAMPLE
+from semantics.files.tables import SECTION, Table
 
 KINDS = {
     "similarity": "Similarity",  # first, second, human
@@ -20,6 +26,21 @@ LAYOUTS = {
     "categories": "a word and its category, as in: cat, animal",
     "preference": "a verb, subject or object, a noun and a rating, as in: eat, object, bread, 9",
 }
+_NAME = re.compile(
+    r"(words?|w|term|concept|noun|verb|head|dependent|argument|relation|role|category|class|label"
+    r"|section|type|question|target|stem|prompt|answer|correct|expected|choices?|options?"
+    r"|distractor|id|[a-e])[ _]?(\d|[a-e]|\*)?",
+    re.I,
+)
+ROLES = {
+    **dict.fromkeys(("subject", "subj", "nsubj", "sbj", "agent", "arg0"), "subject"),
+    **dict.fromkeys(("object", "obj", "dobj", "patient", "theme", "arg1"), "object"),
+}
+_MEAN = r"mean|average|avg|gold"
+_RATING = rf"{_MEAN}|score|sim|rating|human|plaus"
+_SPREAD = r"(?<![a-z])(sd|se|std|stdev|dev|deviation|var|variance)(?![a-z])"
+CATEGORY = r"categ|class|label|group"
+ANSWER = r"answer|correct|expected|solution|gold|key"
 
 
 @dataclass(eq=False)
@@ -35,3 +56,87 @@ class Benchmark:
     def key(self) -> str:
         """Names this content in caches."""
         return hashlib.sha256(self.items.to_csv().encode()).hexdigest()
+
+
+def are_names(cells: list[str]) -> bool:
+    """Whether most of a row's cells are what columns of test sets are usually called."""
+    names = list(filter(None, cells))
+    usual = sum(bool(_NAME.fullmatch(name)) for name in names) > len(names) / 2
+    return usual and not any(map(NUMBER.fullmatch, names))
+
+
+def guess_kind(found: Table) -> str:
+    table = found.cells
+    words = word_columns(table)
+    if SECTION in table:
+        return "analogy" if len(words) > 1 else "categories"
+    if called(table.columns, r"choice|option|distractor"):
+        return "choice"
+    if len(words) > 1 and rating_columns(table) and not called(table.columns, ANSWER):
+        return "preference" if role_column(table) else "similarity"
+    if len(words) > 2 and (
+        called(table.columns, ANSWER) or is_answer(table, table.columns[-1], words[1:-1])
+    ):
+        return "analogy" if len(words) == 4 and called(words[:1], "^a$|1$") else "choice"
+    if len(words) == 2 or (
+        len(words) > 2 and called(words, "^(concept|noun|word)$") and called(words, CATEGORY)
+    ):
+        return "categories"
+    if len(words) >= 4:  # analogies reuse their words, and synonym questions do not
+        reused = table[words[1]].nunique() <= len(table) / 2 or called(words, "^(a|word ?1)$")
+        if reused or len(words) > 4:
+            return "analogy" if reused else "choice"
+    doubt = (
+        "It could hold analogies or multiple choice" if len(words) == 4 else "Its kind is unclear"
+    )
+    raise Unclear(f"{doubt}. Choose a kind: {', '.join(KINDS)}.", {"kind": KINDS}, found.top)
+
+
+def word_columns(table: pd.DataFrame) -> list[str]:
+    return [n for n in table if n not in (SECTION, "id", "ID") and not is_numeric(table[n])]
+
+
+def is_numeric(cells: pd.Series) -> bool:
+    return is_numeric(cells[cells != ""].head(SAMPLE).tolist(), 0.6)
+
+
+def rating_columns(table: pd.DataFrame) -> list[str]:
+    """Columns of numbers, likeliest first. One that counts the rows before the words is an id."""
+    numeric = [name for name in table if name != SECTION and is_numeric(table[name])]
+    if numeric[:1] == [table.columns[0]] and not called(numeric[:1], _RATING):
+        first = typed(table[numeric[0]])
+        if numeric[1:] or (first.dtype == int and first.is_unique):
+            del numeric[0]
+    spreads, means, ratings = (called(numeric, name) for name in (_SPREAD, _MEAN, _RATING))
+    return sorted(numeric, key=lambda n: (n in spreads, n not in means, n not in ratings))
+
+
+def is_the_rating(names: list[str]) -> bool:
+    """Whether the first of `rating_columns` stands out: by its name, or as all but the spreads."""
+    first, *rivals = [name for name in names if not called([name], _SPREAD)] or names
+    numbered = re.sub(r"\d", "", first) in (re.sub(r"\d", "", name) for name in rivals)
+    return not rivals or (bool(called([first], _RATING)) and not numbered)
+
+
+def pair_columns(table: pd.DataFrame) -> list[str]:
+    """Those that may hold the two words: by their names, or as all but a part of speech."""
+    words = word_columns(table)
+    named = sorted(called(words, r"^(word|w\d|term)|^(first|second|left|right|cue|target)\b"))
+    varied = [name for name in words if table[name].nunique() > 4]
+    return named if len(named) == 2 else varied if len(varied) == 2 else words
+
+
+def role_column(table: pd.DataFrame) -> str | None:
+    return next((n for n in table if table[n].str.lower().isin(ROLES).mean() > 0.3), None)
+
+
+def is_answer(table: pd.DataFrame, name: str, choices: list[str]) -> bool:
+    """Whether the column nearly always repeats a choice, or is a choice's letter or number."""
+    cells = table[name]
+    repeats = table[choices].eq(cells, axis=0).any(axis=1)
+    marks = cells.str.fullmatch(r"[a-fA-F0-6]") & (cells.nunique() < len(cells))
+    return (repeats.mean() > 0.9 and name == table.columns[-1]) or marks.mean() > 0.9
+
+
+def called(columns: "pd.Index | list[str]", pattern: str) -> list[str]:
+    return [name for name in columns if name != SECTION and re.search(pattern, name, re.I)]

@@ -7,10 +7,13 @@ from typing import Any
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.evaluation.columns import (
+from semantics.analysis.evaluation.kinds import (
     ANSWER,
     CATEGORY,
+    KINDS,
+    LAYOUTS,
     ROLES,
+    Benchmark,
     are_names,
     called,
     guess_kind,
@@ -21,7 +24,6 @@ from semantics.analysis.evaluation.columns import (
     role_column,
     word_columns,
 )
-from semantics.analysis.evaluation.kinds import KINDS, LAYOUTS, Benchmark
 from semantics.errors import InputError, Unclear, naming, preview
 from semantics.files.columns import MISSING, NUMBER, find_column, to_numbers
 from semantics.files.header import Style

@@ -7,9 +7,9 @@ many independent items as would give the same standard error.
 import numpy as np
 import pandas as pd
 
+from semantics.analysis.shuffling import LEVEL
 from semantics.progress import Progress, silent
 
-LEVEL = 0.05  # of the cases where nothing is there, the share in which a verdict may fire
 RESAMPLES = 1_000
 CORRELATIONS = ("Spearman", "Pearson", "Kendall")
 Z = 1.96  # standard errors in half an interval

@@ -10,9 +10,8 @@ from scipy.spatial.distance import cosine
 
 import semantics
 from semantics.analysis.change import drift
-from semantics.analysis.change.ranking import changes, rate_changes
-from semantics.analysis.change.screening import screen
-from semantics.analysis.compare.shuffling import pooled
+from semantics.analysis.change.ranking import changes, rate_changes, screen
+from semantics.analysis.shuffling import pooled
 from semantics.measures import unit_rows
 from semantics.progress import silent
 

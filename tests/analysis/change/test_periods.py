@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics.analysis.change.periods import POSITION, period_columns, split_periods
-from semantics.analysis.compare.shuffling import passages, pooled, shuffled
+from semantics.analysis.shuffling import passages, pooled, shuffled
 
 
 def dated(values):

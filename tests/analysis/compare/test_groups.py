@@ -8,10 +8,9 @@ import pytest
 from scipy import stats
 
 import semantics
-from semantics.analysis.compare.group_use import group_uses, read_through
 from semantics.analysis.compare.groups import rate_gaps
-from semantics.analysis.compare.shuffling import can_test, corrected
-from semantics.analysis.compare.usage import Usage, gaps
+from semantics.analysis.compare.usage import Usage, gaps, group_uses, read_through
+from semantics.analysis.shuffling import can_test, corrected
 
 GENRES = ["comedy", "history", "tragedy"]
 

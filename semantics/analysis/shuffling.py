@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from semantics.analysis.evaluation.statistics import LEVEL
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.sentences import offsets
 
+LEVEL = 0.05  # of the cases where nothing is there, the share in which a verdict may fire
 FEWEST_DOCUMENTS = 5  # in the average part; fewer can be dealt in too few ways
 PASSAGES = 20  # into which each part is then cut
 ENOUGH_DOCUMENTS = 10  # on each side, for a test to find most large differences
