@@ -14,9 +14,9 @@ import numpy as np
 
 import semantics
 from benchmarks.measure import Row, timed
+from semantics.core.similarity import unit_rows
 from semantics.corpus.concordance import around, window
 from semantics.corpus.language import stop_words
-from semantics.measures import unit_rows
 from semantics.models import adapted
 from semantics.models.base import rows_in
 

@@ -13,12 +13,14 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits, measures
+from semantics.core import similarity
+from semantics.core.similarity import Matrix, dense
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.pieces import subword_pieces, token_pieces
 from semantics.corpus.query import Query, find_word, unknown_word
 from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError, UnknownWordError
-from semantics.measures import ANALOGY_METHODS, MEASURES, Matrix, dense
+from semantics.measures import ANALOGY_METHODS, MEASURES
 
 
 class Recipe(TypedDict, total=False):
@@ -130,7 +132,7 @@ class Space:
     @cached_property
     def norms(self) -> np.ndarray:
         self.__dict__["vectors"] = measures.read_only(self.vectors)
-        return measures.row_norms(self.vectors)
+        return similarity.row_norms(self.vectors)
 
     @property
     def is_sparse(self) -> bool:
@@ -194,14 +196,14 @@ class Space:
 
     def unit(self, rows: Sequence[int] | np.ndarray) -> Matrix:
         """These rows scaled to length 1, dense or sparse as the space is."""
-        return measures.unit_rows(self.vectors[np.asarray(rows, dtype=np.int64)])
+        return similarity.unit_rows(self.vectors[np.asarray(rows, dtype=np.int64)])
 
     def vector(self, text: str) -> np.ndarray:
         """A word's vector. A phrase gets the mean direction and mean length of its terms."""
         vectors = np.array([self._vector(term) for term in self.terms(text)])
         if len(vectors) == 1:
             return vectors[0]
-        return measures.unit_rows(vectors).mean(axis=0) * measures.row_norms(vectors).mean()
+        return similarity.unit_rows(vectors).mean(axis=0) * similarity.row_norms(vectors).mean()
 
     def _vector(self, word: str) -> np.ndarray:
         """An unknown word is the mean of its pieces, if it has any."""
@@ -220,8 +222,8 @@ class Space:
         """The similarity of every word, or of the given rows, to a vector."""
         self.check_measure(measure)
         if rows is None:
-            return measures.similarities(self.vectors, self.norms, vector, measure)
-        return measures.similarities(self.vectors[rows], self.norms[rows], vector, measure)
+            return similarity.similarities(self.vectors, self.norms, vector, measure)
+        return similarity.similarities(self.vectors[rows], self.norms[rows], vector, measure)
 
     def ranked(self, scores: np.ndarray, n: int, exclude: Iterable[int] = ()) -> pd.DataFrame:
         """The n best words: word, similarity and, where known, frequency."""
@@ -229,7 +231,7 @@ class Space:
             raise InputError(f"n must be at least 1, not {n}.")
         scores = np.where(self.norms > 0, scores, -np.inf)
         scores[list(exclude)] = -np.inf
-        rows = measures.top(scores, n)
+        rows = similarity.top(scores, n)
         table = {"word": [self.words[r] for r in rows], "similarity": scores[rows].astype(float)}
         return pd.DataFrame(
             table | ({} if self.counts is None else {"frequency": self.counts[rows]})
@@ -250,7 +252,7 @@ class Space:
     def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
         vector, other = self.vector(first), self.vector(second)[None]
         self.check_measure(measure)
-        return float(measures.similarities(other, measures.row_norms(other), vector, measure)[0])
+        return float(similarity.similarities(other, similarity.row_norms(other), vector, measure)[0])
 
     def analogy_scores(
         self, a: str | Sequence[str], b: str | Sequence[str], c: str, method: str = "3cosadd"
@@ -262,12 +264,12 @@ class Space:
         if not groups[0] or len(groups[0]) != len(groups[1]):
             raise InputError("Give one or more example pairs: as many words for a as for b.")
         sides = np.array(
-            [measures.unit_rows(np.array([self.vector(t) for t in g])).mean(axis=0) for g in groups]
+            [similarity.unit_rows(np.array([self.vector(t) for t in g])).mean(axis=0) for g in groups]
         )
-        dots = measures.ratio(
+        dots = similarity.ratio(
             self.vectors @ sides.T.astype(self.vectors.dtype), self.norms[:, None]
         )
-        scores = measures.analogy_scores(
+        scores = similarity.analogy_scores(
             dots[:, 0], dots[:, 1], dots[:, 2], method, sides @ sides.T
         )
         return scores, [row for group in groups for term in group for row in self.known_rows(term)]

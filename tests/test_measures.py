@@ -3,7 +3,8 @@ import pytest
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from semantics.measures import nearest_rows, unit_rows
+from semantics.core.similarity import unit_rows
+from semantics.measures import nearest_rows
 
 UNIT = unit_rows(np.random.default_rng(0).normal(size=(300, 8)))
 

@@ -16,8 +16,8 @@ import pandas as pd
 from semantics.analysis.clusters.nouns import NOUN_MODEL, noun_shares
 from semantics.corpus.tokens import TokenOptions
 from semantics.files.conllu import join_parses
-from semantics.models.counts import parsing
-from semantics.models.counts.dependencies import parse_counts
+from semantics.models import parsing
+from semantics.models.parsing import parse_counts
 from semantics.models.settings import ModelSettings
 
 SETTINGS = {"contexts": "verbs", "min_count": 5}

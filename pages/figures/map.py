@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from pages.figures import basic, theme
 from pages.figures.labels import Label, place_labels
 from pages.figures.theme import labels, plain
-from semantics.measures import unit_rows
+from semantics.core.similarity import unit_rows
 
 _WEBGL_FROM = 1_500  # points; smaller maps are SVG, which every machine can draw
 ALL_LABELED = 200  # points; up to here, a label with no room gets a leader line

@@ -1,26 +1,41 @@
 """Sums of rows, and the matrix products of the randomized SVD, on several threads."""
 
+from itertools import count
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from semantics._fast.compiled import in_threads, kernel
-from semantics._fast.tiles import WIDTH, add_to, load, prefetch
-from semantics.progress import Progress
+from semantics._fast.tiles import WIDTH, add_to, load, padded_zeros, prefetch
+from semantics.core import svd
+from semantics.progress import Progress, part
 
 _ROWS = 2_048  # in one piece of work. Fixed, so that the thread count cannot change the result.
 
 
-def both_sides(matrix: Any) -> tuple[Any, Any]:
-    """The matrix and its transpose, as `decompose_product` takes them."""
-    if not sparse.issparse(matrix):
+def iterate(matrix: Any, k: int, seed: int, threads: int | None, progress: Progress) -> svd.Factors:
+    """The core's `iterate` with compiled products, and k raised to a multiple of the tile width."""
+    if sparse.issparse(matrix):
+        given = sparse.csr_array(matrix)
+        values = given.data.astype(np.float32, copy=False)
+        matrix = sparse.csr_array((values, given.indices, given.indptr), given.shape)
+        transpose = matrix.T.tocsr()
+    else:
         matrix = np.asarray(matrix, np.float32)
-        return matrix, matrix.T
-    given = sparse.csr_array(matrix)
-    values = given.data.astype(np.float32, copy=False)
-    matrix = sparse.csr_array((values, given.indices, given.indptr), given.shape)
-    return matrix, matrix.T.tocsr()
+        transpose = matrix.T
+    left, right = (padded_zeros(length, k) for length in matrix.shape)
+    turns, total = count(), 2 * svd.ROUNDS + 1
+
+    def decompose(side: Any, directions: np.ndarray) -> svd.Factors:
+        source, target = (right, left) if side is matrix else (left, right)
+        if directions is not source:  # the random start
+            source[:] = directions
+        turn = next(turns)
+        report = part(progress, turn / total, (turn + 1) / total)
+        return target, *decompose_product(side, source, target, threads, report)
+
+    return svd.iterate(matrix, transpose, right.shape[1], seed, decompose)
 
 
 def decompose_product(

@@ -1,4 +1,4 @@
-"""`counting.count_plainly`, compiled. It fills one row at a time, so it needs no hash table."""
+"""The core's `count_windows`, compiled. It fills one row at a time, so it needs no hash table."""
 
 from itertools import pairwise
 

@@ -27,9 +27,9 @@ from semantics.contextual.network import (
     initial_weights,
     token_vectors,
 )
+from semantics.core.similarity import unit_rows
 from semantics.corpus.language import detect
 from semantics.errors import InputError
-from semantics.measures import unit_rows
 from semantics.paths import DATA
 from semantics.progress import Progress, silent
 from semantics.storage.atomic import Target, writing

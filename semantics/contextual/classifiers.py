@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from semantics.measures import unit_rows
+from semantics.core.similarity import unit_rows
 from semantics.progress import Progress, silent
 
 _STEPS = 120

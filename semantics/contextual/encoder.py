@@ -10,10 +10,10 @@ import numpy as np
 
 from semantics import limits
 from semantics.contextual.tagged import TOKENS, built_in_senses
+from semantics.core.similarity import unit_rows
 from semantics.corpus.language import UNKNOWN, detect
 from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
-from semantics.measures import unit_rows
 from semantics.progress import Progress, silent
 
 Sentence = Sequence[str]

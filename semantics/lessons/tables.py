@@ -14,10 +14,10 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.words.examples import top_words
+from semantics.core.ppmi import Table, pmi_of, ppmi
+from semantics.core.similarity import dense, ratio, top, unit_rows
 from semantics.corpus.query import find_word, near_spellings
 from semantics.errors import InputError, UnknownWordError
-from semantics.measures import dense, ratio, top, unit_rows
-from semantics.models.counts.weighting import Table, pmi_of, ppmi
 from semantics.space import Space
 
 _LARGEST = 1e12  # count

@@ -1,10 +1,11 @@
-"""Train the small network on a few sentences, and keep what happens on the way.
+"""word2vec step by step on a few sentences, and the matrix that a real model factorizes.
 
-Unlike the real trainer this goes through the text in order, with a fixed window and no
+Unlike the real trainer, the small one goes through the text in order, with a fixed window and no
 subsampling. Its vectors start larger, to be seen, and a step's noise words differ from each
 other and from its own words.
 """
 
+import dataclasses
 from collections.abc import Iterator
 from itertools import count, islice
 from typing import NamedTuple
@@ -12,12 +13,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from semantics.core.counts import Window, windows
+from semantics.core.ppmi import pmi_of, smoothed
+from semantics.core.word2vec import Prediction, examples, learn, predict
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.lessons.windows import Window, toy_corpus, windows
+from semantics.lessons.windows import toy_corpus
+from semantics.models.counts import window_counts
+from semantics.models.methods import method_of
 from semantics.models.settings import ModelSettings
-from semantics.models.word2vec.plain_step import Prediction, learn, predict
-from semantics.progress import Progress, silent
+from semantics.progress import Progress, part, silent
+from semantics.space import Space
 
 TOY_WORLD = """\
 furry cats sleep
@@ -26,6 +32,7 @@ wise kings rule
 wise queens rule
 hot tea steams
 hot coffee steams"""
+_MOST_PAIRS = 20_000
 
 
 class Task(NamedTuple):
@@ -70,13 +77,12 @@ def tasks(corpus: Corpus, method: str, reach: int) -> list[Task]:
     """Skip-gram predicts each neighbor from the center; CBOW, the center from all of them."""
     if method not in ("skipgram", "cbow"):
         raise InputError(f"There is no method “{method}” here. Use skipgram or cbow.")
-    ids, found = corpus.ids.tolist(), []
-    for w in windows(corpus, reach):
-        if method == "skipgram":
-            found += [Task(w, [ids[w.center]], ids[place], place) for place in w.around]
-        elif w.around:
-            found.append(Task(w, [ids[place] for place in w.around], ids[w.center], w.center))
-    return found
+    ids = corpus.ids.tolist()
+    return [
+        Task(window, [ids[place] for place in inputs], ids[target], target)
+        for window in windows(corpus.sentence_starts, reach)
+        for inputs, target in examples(window.center, window.around, method == "cbow")
+    ]
 
 
 def explain_word2vec(
@@ -144,3 +150,51 @@ def _draw(weights: np.ndarray, todo: list[Task], k: int, random: np.random.Gener
         row[task.inputs] += 1e6  # only if no other word is left
         row[task.target] = np.inf
     return times.argsort(axis=1)[:, : min(k, len(weights) - 1)]
+
+
+def factorizes(space: Space) -> bool:
+    """Whether the model is skip-gram with negative sampling, with both matrices and its text."""
+    return (
+        method_of(space).factorizes_pmi
+        and space.corpus is not None
+        and space.corpus.words[: len(space.words)] == space.words
+        and all(space.extras.get(name) is not None for name in ("word_vectors", "context_vectors"))
+    )
+
+
+def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) -> pd.DataFrame:
+    """word, context, count, shifted_pmi and dot, for pairs with a count of at least `least`.
+
+    Skip-gram sees a pair #(w, c) times as real and k #(w) Q(c) times as noise, so its loss is least
+    when w·c = ln P(c | w) / Q(c) - ln k (Levy & Goldberg 2014). Pairs are counted with the model's
+    window and subsampling, and Q comes from raw counts, as in training.
+
+    Rows are in random order, and at most 20,000.
+    """
+    if space.corpus is None or not factorizes(space):
+        raise InputError("This needs a skip-gram model with negative samples, and its text.")
+    s, size = ModelSettings(**space.recipe["settings"]), len(space.words)
+    text = space.corpus.stream.keep(space.corpus.ids < size)  # training skips rarer words
+    frequencies = space.corpus.counts[:size]
+    seen = dataclasses.replace(
+        space.corpus, ids=text.ids, sentence_starts=text.starts, counts=frequencies
+    )
+    counts = window_counts(seen, size, s, part(progress, 0, 0.9))
+    noise = smoothed(frequencies, s.smoothing)
+
+    often = np.flatnonzero(counts.data >= least - 1e-9)
+    if len(often) < 3:
+        raise InputError(f"Hardly any pairs have a count of {least:g}. Lower it, or use more text.")
+    cells = np.random.default_rng(0).choice(often, min(len(often), _MOST_PAIRS), replace=False)
+    words, contexts = np.searchsorted(counts.indptr, cells, "right") - 1, counts.indices[cells]
+    bits = pmi_of(counts.data[cells], counts.sum(axis=1)[words], noise[contexts])
+    w, c = space.extras["word_vectors"][words], space.extras["context_vectors"][contexts]
+    return pd.DataFrame(
+        {
+            "word": [space.words[row] for row in words],
+            "context": [space.words[row] for row in contexts],
+            "count": counts.data[cells],
+            "shifted_pmi": bits * np.log(2) - np.log(s.negatives or 1),
+            "dot": np.einsum("ij,ij->i", w, c, dtype=float),
+        }
+    )

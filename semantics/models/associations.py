@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semantics.core.counts import STEPS, distance_weights
+from semantics.core.ppmi import pmi, pmi_of, positive, smoothed
+from semantics.core.similarity import top
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import top
-from semantics.models.counts import counting
-from semantics.models.counts.weighting import pmi, pmi_of, positive, smoothed
+from semantics.models.counts import counted_text, window_counts
 from semantics.models.methods import settings_for
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
@@ -60,7 +61,7 @@ def strongest_contexts(space: Space, corpus: Corpus) -> Extras:
     """
     s, size = _settings(space, corpus), len(space.words)
     assert corpus.words[:size] == space.words and size <= 2**16 and s.side == "both"
-    counts = counting.window_counts(corpus, size, s)
+    counts = window_counts(corpus, size, s)
     strength = positive(pmi(counts, smoothing=s.smoothing).data) * np.log1p(counts.data)
     most = np.clip(1.5 * np.sqrt(corpus.counts[:size]), 10, 150).astype(int)
     spans = zip(pairwise(counts.indptr), most, strict=True)
@@ -91,20 +92,20 @@ def _stored(space: Space, rows: Sequence[int]) -> np.ndarray:
 def _counted(corpus: Corpus, words: list[str], s: ModelSettings) -> tuple[np.ndarray, np.ndarray]:
     """The words' row, and each column's total. The corpus keeps what all words have in common."""
     assert s.window and s.distance
-    size, weights = Task(corpus, s).size, counting.distance_weights(s.window, s.distance)
+    size, weights = Task(corpus, s).size, distance_weights(s.window, s.distance)
     settings, text, totals = corpus.cache.get("associations", (None, None, None))
     if settings != s:
         from semantics._fast.windows import count_rows  # loads numba
 
-        text, one_row = counting.counted_text(corpus, s), np.zeros(size, int)
-        table = count_rows(text.ids, text.starts, one_row, weights, counting.STEPS[s.side])
+        text, one_row = counted_text(corpus, s), np.zeros(size, int)
+        table = count_rows(text.ids, text.starts, one_row, weights, STEPS[s.side])
         corpus.cache["associations"] = s, text, (totals := table.sum(axis=0) + s.add_k * size)
     row = np.zeros(size)
     for word in {corpus.index.get(word, size) for word in words}:
         places = np.flatnonzero(text.ids == word) if word < size else np.zeros(0, int)
         ends = np.searchsorted(text.starts, places, "right")
         first, last = text.starts[ends - 1], text.starts[ends]
-        for step, (distance, weight) in product(counting.STEPS[s.side], enumerate(weights, 1)):
+        for step, (distance, weight) in product(STEPS[s.side], enumerate(weights, 1)):
             near = places + step * distance
             met = text.ids[near[(near >= first) & (near < last)]]
             np.add.at(row, met[met < size], weight)

@@ -1,21 +1,23 @@
-"""A larger model that a new one starts from."""
+"""A larger model that a new one starts from: for adapted vectors, and for fine-tuning."""
 
 from functools import cache
 
 import numpy as np
 
+from semantics.core.similarity import row_norms, unit_rows
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import UNKNOWN, language_of
 from semantics.errors import InputError
 from semantics.limits import DIMENSIONS
-from semantics.measures import unit_rows
-from semantics.models.counts.svd import truncated_svd
+from semantics.models.counts import truncated_svd
+from semantics.models.task import Task
 from semantics.space import Space
 from semantics.storage.model_file import ready_made
 
 _REDUCED = 200  # dimensions, for a base whose own are too many to use
 _LEAST_KNOWN = 0.25  # of a text's running words
 english_base = cache(ready_made)
+_LENGTH = 3.0  # about that of a trained word vector
 
 
 def default_base(corpus: Corpus) -> Space | None:
@@ -60,3 +62,18 @@ def rows_in(base: Space, corpus: Corpus) -> np.ndarray:
             "Use a larger model in the same language, or a method that needs none, such as SVD."
         )
     return rows
+
+
+def copy_base(task: Task, words: np.ndarray, contexts: np.ndarray | None) -> None:
+    """Overwrite the rows of the words that the task's base knows, if it has a base."""
+    if (base := task.base) is None:
+        return
+    rows = rows_in(base, task.corpus)[: len(words)]
+    known, shape = rows >= 0, (len(base.words), words.shape[1])
+    pair = [base.extras.get(name, ()) for name in ("word_vectors", "context_vectors")]
+    if contexts is not None and all(np.shape(matrix) == shape for matrix in pair):
+        words[known], contexts[known] = (np.asarray(matrix)[rows[known]] for matrix in pair)
+    else:
+        vectors = dense_vectors(base, words.shape[1])
+        scale = _LENGTH / np.median(row_norms(vectors)[base.norms > 0])
+        words[known, : vectors.shape[1]] = scale * vectors[rows[known]]

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from semantics.core.counts import STEPS, distance_weights
+from semantics.core.text import keep_probabilities
 from semantics.models.adapted import FITTING_WORDS
 from semantics.models.base import width_of
-from semantics.models.counts.counting import STEPS, distance_weights, keep_probabilities
 from semantics.models.task import Task
 from semantics.space import Space
 

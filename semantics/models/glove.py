@@ -15,11 +15,10 @@ import numpy as np
 from scipy import sparse
 
 from semantics._fast.compiled import in_threads
+from semantics.core.ppmi import smoothed
 from semantics.errors import InputError
-from semantics.models.counts.counting import window_counts
-from semantics.models.counts.weighting import smoothed
-from semantics.models.task import Task
-from semantics.models.word2vec.monitor import Monitor
+from semantics.models.counts import window_counts
+from semantics.models.task import Monitor, Task
 from semantics.progress import part
 from semantics.space import Space
 

@@ -15,9 +15,9 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.models import costs, defaults
+from semantics.models import counts as counted
 from semantics.models.adapted import adapted
 from semantics.models.base import check_language, english_base
-from semantics.models.counts import builders as counted
 from semantics.models.glove import glove
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task

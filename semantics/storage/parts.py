@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from semantics.measures import Matrix
+from semantics.core.similarity import Matrix
 
 _JSON_BYTES = 50_000_000
 _CHUNK = 1 << 20

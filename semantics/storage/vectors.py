@@ -17,11 +17,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics.core.similarity import dense
 from semantics.errors import InputError
 from semantics.files.decode import decode
 from semantics.files.unpack import File, Member, Source, find_files, which_file
 from semantics.limits import DEFAULT, Limits
-from semantics.measures import dense
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
 from semantics.space import Space

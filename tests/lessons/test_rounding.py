@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from pages.views.learn.figures import network
-from semantics.lessons.angles import cosine_decimals
-from semantics.lessons.rounding import decimals_for
 from semantics.lessons.training import TOY_WORLD, explain_word2vec
+from semantics.lessons.worked import cosine_decimals, decimals_for
 
 
 def test_decimals_by_hand():

@@ -52,7 +52,7 @@ def test_a_downloaded_tokenizer_stands_beside_the_learned_merges(monkeypatch, tm
     path.parent.mkdir(parents=True)
     tokenizer = Tokenizer(models.WordPiece({"[UNK]": 0, "walk": 1, "##ing": 2, "the": 3}))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    path.write_text(tokenizer.to_str())
+    path.write_bytes(tokenizer.to_str().encode().ljust(hub.LISTED[name].tokenizer_bytes))
     cuts = compare_tokenizers("walking", [name], explain_bpe("walk walk"))
     assert cuts.groupby("tokenizer")["piece"].agg(" ".join).to_dict() == {
         "BERT": "walk ##ing",

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 import semantics
 from pages.views.learn.figures.counts import clue_frames
 from semantics import InputError
-from semantics.lessons.masking import guess_word, puzzle_words
 from semantics.lessons.tables import count_table
-from semantics.lessons.windows import short_sentences, tally, toy_corpus
+from semantics.lessons.windows import guess_word, puzzle_words, short_sentences, tally, toy_corpus
 
 SENTENCES = st.lists(st.lists(st.sampled_from("abcde"), min_size=1, max_size=7), max_size=4)
 

@@ -8,10 +8,19 @@ from sklearn.decomposition import PCA
 
 from pages.views.learn.figures.markup import percent
 from semantics import InputError
-from semantics.lessons.angles import best_plane, explain_cosine, more_frequent
-from semantics.lessons.association import WEIGHTINGS, explain_ppmi, rare_bias
-from semantics.lessons.reduction import cloud, ends, explain_pca, explain_svd
 from semantics.lessons.tables import EXAMPLES
+from semantics.lessons.worked import (
+    WEIGHTINGS,
+    best_plane,
+    cloud,
+    ends,
+    explain_cosine,
+    explain_pca,
+    explain_ppmi,
+    explain_svd,
+    more_frequent,
+    rare_bias,
+)
 
 FRUIT, THREE, PLAYS, CHERRY, BATTLE, TITLES = (example.counts for example in EXAMPLES.values())
 

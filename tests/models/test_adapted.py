@@ -8,8 +8,8 @@ from sklearn.linear_model import Ridge
 import semantics
 from semantics import Corpus, InputError, Space
 from semantics.models import adapted
+from semantics.models.adapted import unlike_base
 from semantics.models.base import default_base
-from semantics.models.unlike import unlike_base
 
 NEW = "The fur wampimuk tail paws. The barn wampimuk feeds runs. The cup tezvo pours glass."
 

@@ -3,8 +3,8 @@ import pytest
 
 import semantics
 from semantics import Cancelled, Corpus, InputError, cli
+from semantics.core.similarity import dense
 from semantics.limits import Limits
-from semantics.measures import dense
 from semantics.models.methods import METHODS, Method, estimate, method_of
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import semantics
-from semantics.models.counts import parsing
+from semantics.models import parsing
 
 VIEWS = [
     {"view": "K-means"},

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import InputError, Space
-from semantics.measures import dense
+from semantics.core.similarity import dense
 from semantics.paths import APP
 from semantics.storage import atomic
 from semantics.storage.model_file import load, ready_made, save

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semantics import InputError, Space, read_vectors, write_vectors
+from semantics.core.similarity import dense
 from semantics.errors import Unclear
 from semantics.files.unpack import File
 from semantics.limits import Limits
-from semantics.measures import dense
 from semantics.storage.vectors import FORMATS
 
 WORDS = ["the", "café", "new york", "1984", "apollo 11", "nan", "#", '"']

@@ -11,7 +11,7 @@ from pages.ui.text import md
 from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
 from semantics.analysis.words.examples import example_words
-from semantics.models.counts import parsing
+from semantics.models import parsing
 from semantics.models.methods import build
 from semantics.progress import Progress, part
 from semantics.space import Space

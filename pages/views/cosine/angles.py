@@ -11,14 +11,14 @@ from pages.views.learn.board import board
 from pages.views.learn.figures import charts, plane
 from pages.views.learn.figures.markup import box, digits_for, matrix, number, panel
 from semantics.errors import InputError
-from semantics.lessons.angles import (
+from semantics.lessons.worked import (
     Angles,
     best_plane,
     cosine_decimals,
     explain_cosine,
     more_frequent,
+    weighted,
 )
-from semantics.lessons.association import weighted
 from server import snippets
 
 

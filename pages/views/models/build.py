@@ -9,7 +9,7 @@ from pages.ui.text import counted, md
 from pages.views.models.common import base_picker, origin, own_model_card
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.models.counts import parsing
+from semantics.models import parsing
 from semantics.models.methods import METHODS, estimate, settings_for, used_settings
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task

@@ -7,7 +7,7 @@ from pages.ui import address, output, selection, state, widgets
 from pages.ui.text import counted, md
 from pages.views.models import files
 from pages.views.models.common import describe
-from semantics.measures import dense
+from semantics.core.similarity import dense
 from semantics.space import Space
 from server import snippets
 

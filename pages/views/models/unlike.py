@@ -7,8 +7,8 @@ from pages.ui import controls, jobs, output, selection, widgets
 from pages.ui.text import md
 from pages.views.models.common import base_picker
 from semantics.corpus.concordance import quotations
+from semantics.models.adapted import unlike_base
 from semantics.models.methods import build, estimate
-from semantics.models.unlike import unlike_base
 from server import snippets
 from server.hosting import hosting
 from server.job import check_fits

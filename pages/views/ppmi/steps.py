@@ -12,9 +12,8 @@ from pages.views.learn import inputs, tables
 from pages.views.learn.board import board
 from pages.views.learn.figures import charts
 from pages.views.learn.figures.markup import box, matrix, panel
-from semantics.lessons.association import Association, explain_ppmi, rare_bias
-from semantics.lessons.rounding import decimals_for
-from semantics.models.counts.weighting import pmi_of
+from semantics.core.ppmi import pmi_of
+from semantics.lessons.worked import Association, decimals_for, explain_ppmi, rare_bias
 from server import snippets
 
 STEPS = {  # name: (field of Association, what it does)

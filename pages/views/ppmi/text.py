@@ -12,9 +12,8 @@ from pages.views.learn.board import board
 from pages.views.learn.figures import charts
 from pages.views.learn.figures.counts import clue_frames, window_frames
 from semantics.analysis.words.similarity import places
-from semantics.lessons.masking import guess_word, puzzle_words
 from semantics.lessons.tables import as_text, count_table
-from semantics.lessons.windows import toy_corpus
+from semantics.lessons.windows import guess_word, puzzle_words, toy_corpus
 from semantics.models.methods import build
 from server import snippets
 

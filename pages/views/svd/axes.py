@@ -9,7 +9,7 @@ from pages.views.learn.figures import charts
 from pages.views.learn.figures.counts import dimension_ends
 from pages.views.learn.figures.plane import rotation_frames
 from pages.views.svd.factors import decomposed
-from semantics.lessons.reduction import cloud, ends, explain_pca, frequent_vectors
+from semantics.lessons.worked import cloud, ends, explain_pca, frequent_vectors
 from server import snippets
 
 _AT_ONCE = 4  # dimensions

@@ -12,8 +12,8 @@ from pages.views.learn.figures import charts
 from pages.views.learn.figures.counts import factors, reconstruction
 from pages.views.learn.figures.markup import box, matrix, number, panel, percent
 from pages.views.learn.figures.plane import word_vectors
-from semantics.lessons.reduction import Decomposition, explain_svd
 from semantics.lessons.tables import Example
+from semantics.lessons.worked import Decomposition, explain_svd
 from server import snippets
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.views.learn import inputs
 from pages.views.learn.figures import charts
-from semantics.lessons.factorization import factorizes, shifted_pmi
+from semantics.lessons.training import factorizes, shifted_pmi
 from semantics.models.methods import build
 from server import snippets
 

@@ -11,12 +11,13 @@ import numpy as np
 
 from semantics._fast.compiled import cores, in_threads
 from semantics.analysis.compare.alignment import centered, procrustes, rows_of
+from semantics.core.similarity import unit_rows
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 from semantics.errors import InputError
-from semantics.measures import nearest_rows, unit_rows
+from semantics.measures import nearest_rows
 from semantics.models.methods import build
-from semantics.progress import Progress, silent
+from semantics.progress import Progress
 from semantics.space import Space
 
 PERIOD_METHODS: dict[str, dict[str, Any]] = {  # with the settings that suit a period's few counts
@@ -125,13 +126,16 @@ def neighborhood_change(pair: Pair, progress: Progress) -> np.ndarray:
     return 1 - (then * now).sum(axis=1)
 
 
-def nearest_words(
-    space: Space, words: Sequence[str], n: int, progress: Progress = silent
-) -> list[list[str]]:
-    """For each word, the nearest of a period's frequent content words; rare ones are noisy."""
-    known = list(islice(content_words(space), int(np.clip(len(space.words) * 0.6, 50, 10_000))))
+def candidates(space: Space) -> list[str]:
+    """The words that may be neighbors: a period's frequent content words. Rare ones are noisy."""
+    return list(islice(content_words(space), int(np.clip(len(space.words) * 0.6, 50, 10_000))))
+
+
+def nearest_words(space: Space, words: Sequence[str], n: int, progress: Progress) -> list[str]:
+    """For each word, its n nearest candidates, with commas between them."""
+    known = candidates(space)
     place = {word: i for i, word in enumerate(known)}
     vectors, among = (space.vectors[rows_of(space, some)] for some in (words, known))
     skip = np.array([place.get(word, -1) for word in words])
     found, _ = nearest_rows(vectors, n, among, skip=skip, progress=progress)
-    return [[known[i] for i in row] for row in found.tolist()]
+    return [", ".join(known[i] for i in row) for row in found.tolist()]

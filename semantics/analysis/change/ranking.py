@@ -19,12 +19,12 @@ from semantics.analysis.compare.alignment import rows_of
 from semantics.analysis.compare.groups import distinctive_words
 from semantics.analysis.compare.usage import Usage, read_through, separation, usage_by
 from semantics.analysis.shuffling import LEVEL, can_test, has_few_documents, pooled, shuffled
+from semantics.core.similarity import ratio
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
-from semantics.measures import ratio
 from semantics.progress import Progress, part, silent
 
 CHANGE_MEASURES = {"cosine": "Cosine", "neighborhood": "Neighborhood", "breadth": "Breadth"}
@@ -36,15 +36,7 @@ _BATCH = 50  # words whose uses are read together
 
 
 def word_change(
-    earlier: Corpus,
-    later: Corpus,
-    measure: str = "cosine",
-    *,
-    method: str = "svd",
-    least: int | None = None,
-    limits: Limits = DEFAULT,
-    progress: Progress = silent,
-    **settings: Any,
+    earlier: Corpus, later: Corpus, measure: str = "cosine", **options: Any
 ) -> pd.DataFrame:
     """The words that both corpora use `least` times, most changed first; no stop words or numbers.
 
@@ -52,9 +44,9 @@ def word_change(
     word that narrowed. `changed` marks those whose `z` in a shuffle test is past `threshold`, and
     `power` is the share of planted swaps that the test finds. With too few documents for a test,
     those three are NaN. `earlier` and `later` are counts; `near earlier` and `near later`, words.
+    The options are `method`, `least`, `limits`, `progress` and the settings of the models.
     """
-    settings |= {"method": method, "least": least, "limits": limits, "progress": progress}
-    return changes(earlier, later, [measure], **settings)[measure]
+    return changes(earlier, later, [measure], **options)[measure]
 
 
 def changes(
@@ -153,7 +145,7 @@ def _about(pair: drift.Pair, progress: Progress) -> pd.DataFrame:
     for name, space in zip(("earlier", "later"), pair.spaces, strict=True):
         assert space.counts is not None
         counts[name] = space.counts[rows_of(space, words)]
-        near[f"near {name}"] = [*map(", ".join, drift.nearest_words(space, words, 3, progress))]
+        near[f"near {name}"] = drift.nearest_words(space, words, 3, progress)
     return pd.DataFrame(counts | near, words)
 
 

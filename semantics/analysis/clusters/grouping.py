@@ -16,11 +16,11 @@ from semantics.analysis.clusters.kmeans import (
     kmeans,
     spread,
 )
+from semantics.analysis.maps.layout import telling_words
 from semantics.analysis.maps.projection import unit_vectors
-from semantics.analysis.maps.regions import telling_words
 from semantics.analysis.words.typed import as_space, known_items
+from semantics.core.similarity import Matrix, ratio
 from semantics.errors import InputError
-from semantics.measures import Matrix, ratio
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.core.similarity import Matrix
 from semantics.errors import InputError
-from semantics.measures import Matrix
 from semantics.progress import Progress, silent
 
 _TINY = 1e-6  # of the largest squared length; smaller differences are rounding

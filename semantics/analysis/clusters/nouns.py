@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.words.typed import as_space, known_items
+from semantics.core.ppmi import pmi_of, positive
+from semantics.core.similarity import ratio, top
 from semantics.corpus.language import UNKNOWN, language_of
 from semantics.corpus.query import near_spellings
 from semantics.errors import InputError, UnknownWordError
-from semantics.measures import ratio, top
-from semantics.models.counts.weighting import pmi_of, positive
 from semantics.models.methods import build, method_of
 from semantics.progress import Progress, silent
 from semantics.space import Space

@@ -12,15 +12,16 @@ import pandas as pd
 
 from semantics.analysis.clusters.grouping import silhouette
 from semantics.analysis.clusters.kmeans import kmeans
-from semantics.analysis.maps.projection import Projection, principal_axes, project
+from semantics.analysis.maps.projection import Projection, project
 from semantics.contextual.encoder import Encoder, unit
 from semantics.contextual.in_context import Lambdas, encode_uses, mix, typed_uses
 from semantics.contextual.tagged import TOKENS
+from semantics.core.projection import principal_axes
+from semantics.core.similarity import dense, unit_rows
 from semantics.corpus import concordance, language, tokens
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
-from semantics.measures import dense, unit_rows
 from semantics.progress import Progress, silent
 from semantics.space import Space
 

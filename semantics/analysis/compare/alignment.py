@@ -14,13 +14,13 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.core.similarity import dense, unit_rows
 from semantics.errors import InputError
 from semantics.files.columns import is_numeric
 from semantics.files.header import Style
 from semantics.files.tables import SECTION, read_table
 from semantics.files.unpack import Source, one_file
-from semantics.measures import dense, unit_rows
-from semantics.models.counts.svd import truncated_svd
+from semantics.models.counts import truncated_svd
 from semantics.progress import Progress, part, silent
 from semantics.space import Recipe, Space
 

@@ -5,23 +5,23 @@ Each model answers the tests and is dropped before the next is built. The stabil
 follows Antoniak & Mimno 2018: each rebuild draws documents with replacement, and takes a new seed.
 """
 
-import dataclasses
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from semantics.analysis.evaluation.kinds import Benchmark
 from semantics.analysis.evaluation.scoring import tabulate
-from semantics.analysis.evaluation.sets import BUILT_IN, Benchmark, Source, read_benchmark
-from semantics.analysis.evaluation.tasks import Answers, Examinee, Options
+from semantics.analysis.evaluation.sets import BUILT_IN, Source, read_benchmark
+from semantics.analysis.evaluation.tasks import Answers, Options, TestedModel
 from semantics.analysis.shuffling import passages, without_text
+from semantics.core.similarity import row_norms, similarities, top
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, REBUILDS, SWEEP_VALUES, Limits
-from semantics.measures import row_norms, similarities, top
 from semantics.models.methods import METHODS, build, estimate, settings_for, used_settings
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -60,7 +60,7 @@ def count_or_predict(
     tests, answers, seconds = [*map(read_benchmark, BUILT_IN)], [], {}
     for i, (name, (method, settings)) in enumerate(RIVALS.items()):
         report = _step(part(progress, 0.05, 0.9), name, i, len(RIVALS))
-        text = dataclasses.replace(corpus)  # with no counts left by another, so that times are fair
+        text = replace(corpus)  # with no counts left by another, so that times are fair
         space = build(text, method, limits=limits, progress=part(report, 0, 0.8), **settings)
         answers.append([_answers(space, test, part(report, 0.8, 1)) for test in tests])
         seconds[name] = space.recipe["seconds"]
@@ -104,7 +104,7 @@ def sweep(
             fixed[setting] = value
             estimate(corpus, method, limits=limits, **fixed)
 
-    source, answers = dataclasses.replace(corpus), {}
+    source, answers = replace(corpus), {}
     for i, value in enumerate(values):
         report = _step(part(progress, 0, 0.9), f"{setting} {value:g}", i, len(values))
         if setting == "size":
@@ -120,7 +120,7 @@ def sweep(
 
 
 def _answers(space: Space, test: Benchmark, progress: Progress) -> Answers:
-    model = Examinee(space, test, _OPTIONS)
+    model = TestedModel(space, test, _OPTIONS)
     return model.answer(model.covers, progress)
 
 
@@ -203,20 +203,11 @@ def resample(
         pool = passages(pool, len(pool.ids) // _PASSAGES)
     filled, rebuilds = np.flatnonzero(np.diff(pool.document_starts)), []
     for run in range(runs):
-
-        def report(done: float, step: str, /, run: int = run, **live: Any) -> None:
-            progress((run + done) / runs, f"Rebuild {run + 1} of {runs}")
-
+        report = _step(progress, f"Rebuild {run + 1} of {runs}", run, runs)
         settings["seed"] = run
         drawn = pool.select(np.random.default_rng(run).choice(filled, len(filled)))
         try:
-            model = build(
-                drawn,
-                space.recipe["method"],
-                limits=limits,
-                progress=report,
-                **settings,
-            )
+            model = build(drawn, space.recipe["method"], limits=limits, progress=report, **settings)
         except InputError as error:
             raise InputError(f"A resample of the documents gave no model. {error}") from None
         rows = np.array([space.index.get(word, -1) for word in model.words])

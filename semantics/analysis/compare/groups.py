@@ -13,12 +13,12 @@ from semantics import limits
 from semantics.analysis import shuffling
 from semantics.analysis.evaluation.statistics import Z
 from semantics.analysis.shuffling import LEVEL
-from semantics.corpus.concordance import positions
+from semantics.core.counts import span_counts
+from semantics.core.similarity import Matrix, ratio
+from semantics.corpus.concordance import lines, positions, spread, within
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
-from semantics.errors import InputError
-from semantics.measures import Matrix, ratio
-from semantics.models.counts.counting import span_counts
+from semantics.errors import InputError, UnknownWordError
 
 PER = 10_000  # rates are per this many words
 _WORDS, _LEAST = 3_000, 10  # the commonest content words, if used this often, can set a group apart
@@ -76,6 +76,16 @@ def group_frequencies(
     return pd.DataFrame(
         rows, columns=["word", "group", "count", "documents", "rate", "low", "high"]
     )
+
+
+def examples(corpus: Corpus, word: str, documents: np.ndarray | None = None) -> pd.DataFrame:
+    """Up to three lines with the word, from all over these documents. It need not occur."""
+    try:
+        places = positions(corpus, word)
+    except UnknownWordError:
+        return lines(corpus, np.empty(0, int))
+    places = spread(places if documents is None else within(corpus, places, documents), 5)
+    return lines(corpus, places[1:4] if len(places) == 5 else places[:3], word)
 
 
 def _document_counts(corpus: Corpus, places: np.ndarray) -> np.ndarray:
@@ -149,10 +159,8 @@ def distinctive_words(
         z = (inside - total * share) / np.sqrt(total * share * (1 - share))
         p_value, distinct = np.full(len(z), np.nan), np.zeros(len(z), bool)
     table = pd.DataFrame({"word": [corpus.words[i] for i in words]})
-    table["rate"], table["others"] = (
-        PER * inside / lengths[a].sum(),
-        PER * outside / lengths[b].sum(),
-    )
+    table["rate"] = PER * inside / lengths[a].sum()
+    table["others"] = PER * outside / lengths[b].sum()
     table = table.assign(count=total.astype(int), z=z, p_value=p_value, distinct=distinct)
     return table.sort_values("z", ascending=False, kind="stable", ignore_index=True)
 
@@ -164,7 +172,7 @@ def _leans(
 
     `counts` is words x documents, and `first` and `second` are the documents on each side.
     `expected` is the count that the word's usual rate gives, and a surplus is the count less that.
-    Adding `expected` keeps a few lucky uses of a rare word from outranking a common word's many.
+    Adding `expected` keeps a few chance uses of a rare word from outranking a common word's many.
     """
     from scipy import sparse
 

@@ -17,19 +17,12 @@ import pandas as pd
 from semantics.analysis import shuffling
 from semantics.analysis.compare.groups import compared, group_frequencies, rate_gaps
 from semantics.analysis.shuffling import LEVEL
-from semantics.corpus.concordance import (
-    around,
-    lines,
-    positions,
-    spread,
-    window,
-    within,
-)
+from semantics.core.similarity import ratio, top, unit_rows
+from semantics.corpus.concordance import around, lines, positions, spread, window, within
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
-from semantics.measures import ratio, top, unit_rows
 from semantics.models.adapted import context_table, directions
 from semantics.models.base import default_base, rows_in
 from semantics.models.methods import build
@@ -194,10 +187,10 @@ def group_uses(
     *,
     progress: Progress = silent,
 ) -> list[GroupUse]:
-    chosen, steps = compared(corpus, by, groups), np.linspace(0, 1, len(words) + 1).tolist()
+    chosen, n = compared(corpus, by, groups), len(words)
     return [
-        _use(corpus, reader, w, chosen, part(progress, *steps[i : i + 2]))
-        for i, w in enumerate(words)
+        _use(corpus, reader, word, chosen, part(progress, i / n, (i + 1) / n))
+        for i, word in enumerate(words)
     ]
 
 

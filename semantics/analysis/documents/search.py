@@ -16,14 +16,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from semantics.analysis.documents.embedding import embed_spans, embed_texts, reading_seconds
+from semantics.analysis.documents.vectors import embed_spans, embed_texts, reading_seconds
 from semantics.contextual.loading import load_encoder
+from semantics.core.counts import span_counts
+from semantics.core.similarity import Matrix, top, with_values
 from semantics.corpus import language
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.query import Query
 from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
-from semantics.measures import Matrix, top, with_values
-from semantics.models.counts.counting import span_counts
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -39,7 +40,7 @@ _SHOWN = 1_000  # characters of a passage
 class Match(NamedTuple):
     asked: str
     found: str
-    weight: float  # 1 for the word itself
+    weight: float  # 1 for the word itself, or for one that fits a word with a *
 
 
 @dataclass(eq=False, repr=False)
@@ -112,8 +113,9 @@ def index_passages(
 
 def indexing_seconds(corpus: Corpus, unit: str) -> float:
     """About how long `index_passages` takes with sentence embeddings."""
-    starts = corpus.sentence_starts if unit == "sentences" else None
-    return reading_seconds(corpus, starts) * (len(corpus.ids) <= EMBEDDED_WORDS)
+    if len(corpus.ids) > EMBEDDED_WORDS:
+        return 0
+    return reading_seconds(corpus, corpus.sentence_starts if unit == "sentences" else None)
 
 
 def plain_words(corpus: Corpus) -> set[str]:
@@ -129,14 +131,18 @@ def match_words(corpus: Corpus, question: str, space: Space | None) -> list[Matc
     A neighbor's weight falls from 1, at a cosine of 1, to 0 at the cosine of the last neighbor.
     That suits any model, whether its cosines run high or low.
     """
-    words = list(dict.fromkeys(word.lower() for word in tokenize(question, corpus.options)))
-    plain = plain_words(corpus)
-    words = [word for word in words if word not in plain] or words
-    if not 1 <= len(words) <= QUESTION_WORDS:
+    query, plain = Query(question, corpus), plain_words(corpus)
+    patterns = [word.rstrip("?!.") for words in query.phrases for word in words if "*" in word]
+    rest = " ".join(word for word in re.split(r"\s|[,;](?!\d)", question) if "*" not in word)
+    words = list(dict.fromkeys(word.lower() for word in tokenize(rest, corpus.options)))
+    if patterns or not plain.issuperset(words):
+        words = [word for word in words if word not in plain]
+    if not 1 <= len(words) + len(patterns) <= QUESTION_WORDS:
         raise InputError(
             f"Type a question of 1 to {QUESTION_WORDS} words, not counting function words."
         )
     matches = [Match(word, word, 1.0) for word in words]
+    matches += [Match(p, w.lower(), 1.0) for p in patterns for w in query.spellings(p)[:_NEIGHBORS]]
     for word in words:
         if space is not None and word in space and any(map(str.isalpha, word)):
             near = space.neighbors(word, int(np.clip(len(space.words) // 3, 2, _NEIGHBORS)))
@@ -189,22 +195,19 @@ def search_passages(
     scores, rows = index.scores(matches), []
     if sentence:
         scores = with_embeddings(corpus, index, question, matches, progress)
+    matches = sorted((m for m in matches if m.found in index.terms), key=lambda m: -m.weight)
     for place in top(np.where(scores > 0, scores, -np.inf), n).tolist():
-        best: dict[str, str] = {}
-        for asked, found, _ in sorted(matches, key=lambda match: -match.weight):
-            if (
-                asked not in best
-                and found in index.terms
-                and index.table[index.terms[found], place]
-            ):
-                best[asked] = found
+        best: dict[str, Match] = {}  # for each word of the question
+        for match in matches:
+            if index.table[index.terms[match.found], place]:
+                best.setdefault(match.asked, match)
         whole = index.unit == "documents"
         document = place if whole else int(corpus.document_of(np.array(place)))
         text = corpus.text(place) if whole else corpus.sentences[place].as_py()
-        same = " ".join(found for asked, found in best.items() if asked == found)
-        similar = " ".join(dict.fromkeys(f for asked, f in best.items() if asked != f))
-        name = str(corpus.metadata["name"].iloc[document])
-        rows.append((_excerpt(text, list(best.values())), name, scores[place], same, similar))
+        same = [match.found for match in best.values() if match.weight == 1]
+        similar = list(dict.fromkeys(match.found for match in best.values() if match.weight < 1))
+        excerpt, name = _excerpt(text, same + similar), str(corpus.metadata["name"].iloc[document])
+        rows.append((excerpt, name, scores[place], " ".join(same), " ".join(similar)))
     return pd.DataFrame(rows, columns=["passage", "document", "score", "same", "similar"])
 
 
@@ -214,5 +217,5 @@ def _excerpt(text: str, words: list[str]) -> str:
         return text
     match = words and re.search(rf"\b({'|'.join(map(re.escape, words))})\b", text, re.IGNORECASE)
     start = max(match.start() - _SHOWN // 5, 0) if match else 0
-    end = start + _SHOWN
-    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    excerpt = text[start : start + _SHOWN] + ("…" if start + _SHOWN < len(text) else "")
+    return "…" + excerpt if start else excerpt

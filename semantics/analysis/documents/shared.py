@@ -13,19 +13,18 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.documents import vectors
+from semantics.analysis.documents.alignment import STEP, align, find_seeds
 from semantics.analysis.documents.overlap import common_text
 from semantics.analysis.documents.search import plain_words
-from semantics.analysis.documents.seeds import STEP, find_seeds
-from semantics.analysis.documents.smith_waterman import align
+from semantics.core.similarity import top
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import top
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 SAME, SIMILAR = "same", "similar"
-_REACH = 300  # words on each side of a seed; a longer match comes in parts
+_FIRST_REACH, _REACH = 3 * STEP, 300  # words on each side of a seed; a longer match comes in parts
 _CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
 _COMMON = 0.8  # of a sentence's words: if so many are common text, it is left out
 _COLUMNS = ["first", "second", "score", "identical", "similar"]
@@ -95,20 +94,22 @@ def find_shared(
         total, pairs = align(scores, _GAP)
         return total, pairs + starts
 
-    totals = np.zeros(len(seeds))
+    least, totals = max(least, 1), np.zeros(len(seeds))
     for i, seed in enumerate(seeds):
         progress(0.7 + 0.25 * i / len(seeds), "Aligning passages")
-        totals[i] = aligned(seed, 3 * STEP)[0]
+        totals[i] = aligned(seed, _FIRST_REACH)[0]
     found: list[tuple[float, np.ndarray]] = []
-    for seed in seeds[top(np.where(totals >= max(least, 1), totals, -np.inf), len(seeds))]:
+    for seed in seeds[top(np.where(totals >= least, totals, -np.inf), len(seeds))]:
         progress(0.95, "Growing passages")
-        total, pairs = aligned(seed, reach := 3 * STEP)
-        while total >= max(least, 1) and reach < _REACH:
-            longer = aligned(seed, reach := min(2 * reach, _REACH))
+        reach = _FIRST_REACH
+        total, pairs = aligned(seed, reach)
+        while total >= least and reach < _REACH:
+            reach = min(2 * reach, _REACH)
+            longer = aligned(seed, reach)
             if longer[0] <= total or not np.isin(longer[1][:, 0], pairs[:, 0]).any():
                 break
             total, pairs = longer
-        if total >= max(least, 1):
+        if total >= least:
             a.free[pairs[0, 0] : pairs[-1, 0] + 1] = b.free[pairs[0, 1] : pairs[-1, 1] + 1] = False
             found.append((total, pairs))
 

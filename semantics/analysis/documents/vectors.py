@@ -5,7 +5,6 @@ for a word: an axis of its own, its row of an SVD, or its vector in a model. Onl
 the word vectors are kept, so a million short documents take little more room than their text.
 """
 
-import re
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,18 +13,22 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
-from semantics.analysis.documents.embedding import embed_spans
+from semantics._fast.compiled import in_threads
+from semantics.contextual.encoder import Encoder
 from semantics.contextual.loading import load_encoder
+from semantics.core.counts import span_counts
+from semantics.core.similarity import Matrix, ratio, row_norms, scale_rows, unit_rows, with_values
 from semantics.corpus import language
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import Matrix, ratio, row_norms, scale_rows, unit_rows, with_values
-from semantics.models.counts.counting import span_counts
-from semantics.models.counts.svd import truncated_svd
+from semantics.models.counts import truncated_svd
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
+PART_WORDS, PARTS = 80, 4  # a long text is the mean of a few parts, from its start to its end
+_PART_LETTERS = 1_200  # a longer part is one endless sentence, and is cut
+_BATCH = 12_000  # letters
 METHODS = {
     "tfidf": "tf-idf",
     "lsa": "LSA",
@@ -100,19 +103,6 @@ def find_document(names: np.ndarray, document: str | int) -> int:
             f"“{names[0][:60]}”, or a position from 0 to {len(names) - 1:,}."
         )
     return int(found[0])
-
-
-def find_by_name(names: pd.Series, typed: str) -> int:
-    """The position for "#3", for a whole name, or for the first name that holds the typed text."""
-    typed = typed.strip()
-    if re.fullmatch(r"#[0-9]{1,9}", typed) and 1 <= int(typed[1:]) <= len(names):
-        return int(typed[1:]) - 1
-    for matches in names == typed, names.str.contains(typed, case=False, regex=False):
-        if matches.any():
-            return int(matches.argmax())
-    raise InputError(
-        f"No document's name holds “{typed[:60]}”. Type a part of a name, or #1 to #{len(names)}."
-    )
 
 
 def document_vectors(
@@ -201,3 +191,58 @@ def _lsa(weights: Matrix, dimensions: int, progress: Progress) -> np.ndarray:
     sample = weights[spread(np.arange(weights.shape[0]), LSA_DOCUMENTS)]
     w, singular, _ = truncated_svd(sample.T.tocsr(), dimensions, progress=progress)
     return np.ascontiguousarray(w[:, singular >= 1e-6 * singular[0]], np.float32)
+
+
+def reading_seconds(corpus: Corpus, starts: np.ndarray | None = None) -> float:
+    """About how long MiniLM takes on two cores, for the documents or for spans that so start."""
+    lengths = np.diff(corpus.document_token_starts if starts is None else starts)
+    words = np.minimum(lengths, PARTS * PART_WORDS) + 10  # starting a text costs about 10 words
+    return float(words.sum() / 8_000)
+
+
+def embed_spans(
+    encoder: Encoder, corpus: Corpus, spans: np.ndarray, progress: Progress = silent
+) -> tuple[np.ndarray, float]:
+    """A unit vector for each row of `spans`, and the share of their words that was read.
+
+    A span is a first sentence and an end. One with no words gets zeros.
+    """
+    lengths = np.diff(corpus.sentence_starts[spans]).ravel()
+    if (words := np.minimum(lengths, PARTS * PART_WORDS).sum()) > limits.ENCODED_WORDS:
+        raise InputError(
+            f"The encoder would read {words:,} words, and the limit is {limits.ENCODED_WORDS:,}. "
+            "Use fewer documents, group them, or choose other vectors."
+        )
+    owners, texts, read = [], [], 0.0
+    for number, span in enumerate(spans.tolist()):
+        for first, end in _parts(corpus, *span):
+            text = " ".join(corpus.sentences[first:end].to_pylist())
+            size = corpus.sentence_starts[end] - corpus.sentence_starts[first]
+            read += size * min(1, _PART_LETTERS / len(text))
+            owners.append(number)
+            texts.append(text[:_PART_LETTERS])
+    found = embed_texts(encoder, texts, progress)
+    sums = np.zeros((len(spans), found.shape[1]), np.float32)
+    np.add.at(sums, owners, found)
+    return unit_rows(sums), float(read / lengths.sum())
+
+
+def embed_texts(encoder: Encoder, texts: list[str], progress: Progress = silent) -> np.ndarray:
+    """Unit vectors. Copies are read once, and texts of like length together."""
+    distinct = sorted(dict.fromkeys(texts), key=len)
+    done = np.cumsum([len(text) + 1 for text in distinct])
+
+    def embed(rows: np.ndarray) -> np.ndarray:
+        progress(done[rows[0]] / done[-1], "Reading the texts")
+        return encoder.embed([distinct[row] for row in rows])
+
+    batches = pd.Series(done).groupby(done // _BATCH).indices.values()
+    vectors = np.concatenate(in_threads(embed, batches))
+    return unit_rows(vectors)[pd.Index(distinct, dtype=object).get_indexer(texts)]
+
+
+def _parts(corpus: Corpus, first: int, end: int) -> list[list[int]]:
+    """Runs of whole sentences, as a first and an end."""
+    offsets = corpus.sentence_starts[first:end] - corpus.sentence_starts[first]
+    starts = first + np.unique(offsets // PART_WORDS, return_index=True)[1]
+    return spread(np.column_stack([starts, np.append(starts, end)[1:]]), PARTS).tolist()

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from semantics._fast.compiled import in_threads, kernel
-from semantics.measures import Matrix, dense
+from semantics.core.similarity import Matrix, dense
 from semantics.progress import Progress
 from semantics.space import Space
 

@@ -7,18 +7,18 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import combinations
 from math import comb
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis import shuffling
 from semantics.analysis.shuffling import LEVEL
 from semantics.analysis.words.typed import as_space, known_items
+from semantics.core.similarity import dense, ratio, unit_rows
 from semantics.corpus.query import split_list
 from semantics.errors import InputError
-from semantics.measures import dense, ratio, unit_rows
 from semantics.paths import DATA
 from semantics.space import Space
 
@@ -135,9 +135,7 @@ def _signs(first: Words, second: Words) -> np.ndarray:
 
 def _p_value(values: np.ndarray, n: int) -> float:
     """How often n of the values, taken at random, sum to as much as the first n."""
-    if comb(len(values), n) <= _SPLITS:
-        sums = values[list(combinations(range(len(values)), n))].sum(axis=1)
-    else:
-        dealt = np.random.default_rng(0).permuted(np.tile(values, (_SPLITS, 1)), axis=1)
-        sums = np.append(values[:n].sum(), dealt[1:, :n].sum(axis=1))
-    return float(np.mean(sums >= sums[0] - 1e-9))
+    first = np.arange(len(values)) < n
+    exact = comb(len(values), n) <= _SPLITS
+    splits = shuffling.all_splits(len(values), n) if exact else shuffling.splits(first, _SPLITS - 1)
+    return float(shuffling.p_values((splits @ ratio(values, values.std()))[None])[0])

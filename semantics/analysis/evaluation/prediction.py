@@ -12,9 +12,9 @@ import pandas as pd
 
 from semantics.analysis.documents.vectors import METHODS, document_vectors
 from semantics.analysis.evaluation import statistics
+from semantics.core.similarity import Matrix
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import Matrix
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -95,7 +95,7 @@ def predict_documents(
 
 
 def deal_folds(truth: np.ndarray, texts: np.ndarray) -> np.ndarray:
-    """Like cards, in order of label, so that folds are alike. Copies of a text stay together."""
+    """Each document's fold, stratified by label. Copies of a text stay together."""
     _, firsts, copies = np.unique(texts, return_index=True, return_inverse=True)
     order = np.lexsort((np.random.default_rng(0).random(len(firsts)), truth[firsts]))
     return (np.argsort(order) % FOLDS)[copies]

@@ -12,9 +12,9 @@ import pandas as pd
 
 from semantics.analysis.clusters.grouping import kmeans_labels
 from semantics.analysis.clusters.nouns import RELATIONS, noun_fit, verb_counts
-from semantics.analysis.evaluation.sets import Benchmark
+from semantics.analysis.evaluation.kinds import Benchmark
+from semantics.core.similarity import dense
 from semantics.errors import InputError, UnknownWordError
-from semantics.measures import dense
 from semantics.progress import Progress
 from semantics.space import Space
 
@@ -40,7 +40,7 @@ class Answers(NamedTuple):
     missing: list[str]  # the words that it lacks
 
 
-class Examinee:
+class TestedModel:
     """A model, as it sees the words of one test set."""
 
     def __init__(self, space: Space, benchmark: Benchmark, options: Options) -> None:
@@ -80,7 +80,7 @@ class Examinee:
         return Answers(items, float(self.covers.mean()), self.missing)
 
 
-def _similarity(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+def _similarity(model: TestedModel, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     scores, seconds = np.empty(len(items)), items["second"].to_numpy()
     groups = items.groupby("first").indices
     for done, (word, places) in enumerate(groups.items()):
@@ -89,7 +89,7 @@ def _similarity(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.
     return items.assign(model=scores)
 
 
-def _analogy(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+def _analogy(model: TestedModel, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     from semantics.analysis.evaluation.analogies import solve
 
     questions = np.array([model.rows(items[name].tolist()) for name in _WORDS["analogy"]]).T.copy()
@@ -99,7 +99,7 @@ def _analogy(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.Dat
     return items.assign(answer=answers, rank=ranks, correct=ranks == 1)
 
 
-def _choice(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+def _choice(model: TestedModel, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     """A tie between n choices that includes the right one earns 1/n, as a guess would."""
     answers, credits = list[str](), []
     for word, choices, expected in items.itertuples(index=False):
@@ -111,7 +111,7 @@ def _choice(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.Data
     return items.assign(answer=answers, correct=credits)
 
 
-def _categories(model: Examinee, items: pd.DataFrame, _progress: Progress) -> pd.DataFrame:
+def _categories(model: TestedModel, items: pd.DataFrame, _progress: Progress) -> pd.DataFrame:
     """k-means with a cluster for each category. A cluster answers with its commonest category."""
     unit = model.space.unit(model.rows(items["word"])).astype(np.float32)
     items = items.assign(cluster=kmeans_labels(unit, items["category"].nunique()) + 1)
@@ -119,7 +119,7 @@ def _categories(model: Examinee, items: pd.DataFrame, _progress: Progress) -> pd
     return items.assign(answer=answers, correct=answers == items["category"])
 
 
-def _preference(model: Examinee, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+def _preference(model: TestedModel, items: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     space, scores = model.space, np.full(len(items), np.nan)
     counts, nouns = verb_counts(space), items["noun"].to_numpy()
     groups = items.groupby(["verb", "relation"]).indices

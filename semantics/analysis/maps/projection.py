@@ -1,17 +1,21 @@
-"""Flatten vectors to two or three dimensions, and measure how much of the truth is left."""
+"""Flatten vectors to two or three dimensions, and measure how many true neighbors stay near."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from semantics import limits
+from semantics._fast.compiled import in_threads
 from semantics.analysis.words.typed import as_space
+from semantics.core.projection import pca, principal_axes
+from semantics.core.similarity import Matrix, dense, row_norms, unit_rows
 from semantics.corpus.query import split_list
 from semantics.errors import InputError
-from semantics.measures import Matrix, dense, row_norms, unit_rows
+from semantics.measures import BLOCK, nearest_rows
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -20,6 +24,8 @@ PERPLEXITY = 12  # small, since a map is judged by the ten nearest neighbors
 EXACT_ROWS = 40_000  # t-SNE compares all pairs of up to this many rows, and only near ones of more
 _JUDGED = 2_000  # rows whose neighbors are sought, to judge a map that did not need them
 _SMALL = 400  # rows of a sparse matrix; more are first reduced by SVD
+_CELL = 250  # rows in a cell, on average
+_REACH = 20_000  # rows that those of a cell are compared with
 
 
 class Projection(NamedTuple):
@@ -41,18 +47,6 @@ class Projection(NamedTuple):
         if self.variance is None:
             return kept
         return f"{kept} It keeps {self.variance:.0%} of the variance."
-
-
-def principal_axes(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """PCA: the directions of most variance, as rows, and the variance along each."""
-    centered = vectors - vectors.mean(axis=0)
-    if len(centered) > 10 * centered.shape[1]:  # the same axes, from a far smaller matrix
-        _, squares, axes = np.linalg.svd(centered.T @ centered)
-    else:
-        _, singular, axes = np.linalg.svd(centered, full_matrices=False)
-        squares = singular**2
-    signs = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
-    return axes * signs[:, None], squares / len(vectors)
 
 
 def project(
@@ -78,13 +72,9 @@ def project(
 def _project(
     matrix: Matrix, method: str, dimensions: int, perplexity: float, progress: Progress
 ) -> Projection:
-    from semantics.analysis.maps.neighbors import true_neighbors
-
     n = matrix.shape[0]
     vectors = _compact(matrix, 100 if method != "tsne" or n > EXACT_ROWS else 6, progress)
-    axes, variances = principal_axes(vectors)
-    points = np.zeros((n, dimensions))
-    points[:, : len(axes)] = (vectors - vectors.mean(axis=0)) @ axes[:dimensions].T
+    points, variances = pca(vectors, dimensions)
     total = (row_norms(matrix).astype(float) ** 2).mean() - (matrix.mean(axis=0) ** 2).sum()
     variance = min(float(variances[:dimensions].sum() / total), 1) if total > 1e-6 else 1.0
     movable = n > 3 and variances[0] > 1e-12  # otherwise PCA is already exact
@@ -169,7 +159,7 @@ def _compact(matrix: Matrix, rank: int, progress: Progress) -> np.ndarray:
     if not isinstance(matrix, np.ndarray):
         matrix = matrix[:, np.flatnonzero(np.bincount(matrix.indices, minlength=1))]
         if min(matrix.shape) > _SMALL:
-            from semantics.models.counts.svd import truncated_svd
+            from semantics.models.counts import truncated_svd
 
             w, singular, _ = truncated_svd(matrix, rank, progress=part(progress, 0, 0))
             return w * singular
@@ -198,3 +188,71 @@ def _kept(points: np.ndarray, rows: np.ndarray, true: np.ndarray) -> float:
 
     found = KDTree(points).query(points[rows], true.shape[1] + 1)[1]  # with the point itself
     return float((found[:, :, None] == true[:, None, :]).sum() / true.size)
+
+
+def true_neighbors(
+    matrix: Matrix,
+    k: int,
+    *,
+    of: np.ndarray | None = None,
+    sketch: np.ndarray | None = None,
+    progress: Progress = silent,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The k nearest other rows of each row, or of the rows `of`, and their squared distances.
+
+    Given a dense `sketch` of the matrix, a row is compared only with those in its part of it.
+    """
+    n, squares = matrix.shape[0], row_norms(matrix) ** 2
+    of = np.arange(n) if of is None else of
+    rows = among = matrix
+    uneven = np.ptp(squares) > 1e-4 * squares.max()
+    if uneven:  # -|a - b|² / 2 is a·b - |b|² / 2 + const
+        rows = _with_column(matrix, np.ones_like(squares))
+        among = _with_column(matrix, -squares / 2)
+    near, products, blocks = np.zeros((n, k), np.int64), np.zeros((n, k)), count()
+
+    def report(done: float, step: str, /, **live: Any) -> None:
+        progress(next(blocks) / (len(of) / BLOCK + len(parts)), step)
+
+    def search(part: tuple[np.ndarray, np.ndarray]) -> None:
+        own, others = part
+        searched, skip = among if len(others) == n else among[others], others.searchsorted(own)
+        found, products[own] = nearest_rows(rows[own], k, searched, skip=skip, progress=report)
+        near[own] = others[found]
+
+    with threadpool_limits(1, "blas"):  # its threads would fight ours
+        shares = [(own, np.arange(n)) for own in np.array_split(of, min(len(of) // BLOCK + 1, 8))]
+        parts = shares if sketch is None else _cells(sketch)
+        in_threads(search, parts)
+    distances = squares[of, None] * (1 if uneven else 2) - 2 * products[of]
+    return near[of], distances.clip(0)
+
+
+def _with_column(matrix: Matrix, column: np.ndarray) -> Matrix:
+    if isinstance(matrix, np.ndarray):
+        return np.column_stack([matrix, column])
+    from scipy import sparse
+
+    return sparse.hstack([matrix, sparse.csr_array(column[:, None])], "csr")
+
+
+def _cells(sketch: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The rows of each k-means cell, with the rows that are nearest to its center.
+
+    This is an inverted file (Sivic & Zisserman 2003), in which a row is listed under many cells.
+    """
+    unit = unit_rows((sketch - sketch.mean(axis=0)).astype(np.float32))
+    centers, sample = unit[::_CELL], unit[::5]
+    for _ in range(3):
+        homes = (sample @ centers.T).argmax(axis=1)
+        centers = unit_rows(np.array([sample[homes == c].sum(axis=0) for c in np.unique(homes)]))
+    scores = centers @ unit.T
+    homes = scores.argmax(axis=0)
+    scores -= scores.max(axis=0) / 2  # a row that is far from every center needs more listings
+    parts = []
+    for cell in np.unique(homes):
+        listed = homes == cell
+        own = np.flatnonzero(listed)
+        listed[np.argpartition(scores[cell], -_REACH)[-_REACH:]] = True
+        parts.append((own, np.flatnonzero(listed)))
+    return parts

@@ -1,21 +1,26 @@
 """t-SNE (van der Maaten & Hinton 2008), for up to whole vocabularies.
 
-Each point attracts its nearest neighbors and repels all others. `repulsion.py` adds up the
-repulsions without visiting every pair. The result does not depend on the number of threads.
-One thing is added: at the end, points that all but touch stop attracting, so that labels fit.
+Each point attracts its nearest neighbors and repels all others. One thing is added: at the end,
+points that nearly touch stop attracting, so that labels fit. The thread count changes nothing.
+
+Repulsion goes by Barnes and Hut's method (van der Maaten 2014): a distant group of points pushes
+like one heavy point. The points of a leaf share one list of what pushes them, so the tree is walked
+once a leaf, and the sums run on vector instructions.
 """
 
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial import KDTree
 
 from semantics._fast.compiled import cores, kernel
-from semantics.analysis.maps.repulsion import Tree
 from semantics.progress import Progress, silent
 
 _EARLY, _STEPS = 120, 400  # steps with exaggerated attraction, and in all
 _LAST, _ROOM = 80, 0.15  # in the last steps, attraction fades at squared distances under this
+_LEAF = 32  # points, at most
+_ANGLE = 0.6  # a node counts as one point where its radius is under this share of its distance
 
 
 def tsne(p: sparse.csr_array, start: np.ndarray, progress: Progress = silent) -> np.ndarray:
@@ -89,3 +94,116 @@ def _attract(
             w = p[cell] * square / ((np.float32(1) + square) * (room + square))
             fx, fy, fz = fx + w * dx, fy + w * dy, fz + w * dz
         pull[i, 0], pull[i, 1], pull[i, 2] = fx, fy, fz
+
+
+class Tree:
+    """Node 1 is all points, and node i has the halves 2i and 2i + 1, down to the leaves."""
+
+    def __init__(self, n: int) -> None:
+        self.edges = np.array([0, n])  # where each leaf starts and ends in `order`
+        while np.diff(self.edges).max() > _LEAF:
+            self.edges = np.sort(np.r_[self.edges, (self.edges[:-1] + self.edges[1:]) // 2])
+        self.order, self.radius = np.arange(n), 0.0  # the leaves' least mean radius in this order
+        self.points = np.zeros((3, n), np.float32)  # in that order
+        self.nodes = np.zeros((2 * len(self.edges) - 2, 5), np.float32)  # x, y, z, count, radius
+        # With w = 1 / (1 + d²) for every other point at offset d: Σ w² d and Σ w.
+        self.push, self.sums = np.zeros((n, 3), np.float32), np.zeros(n)
+
+    def follow(self, y: np.ndarray) -> None:
+        """Take the points' new places. Leaves that have spread are slow, and so are dealt anew."""
+        leaves = self.nodes[len(self.edges) - 1 :]
+        _measure(y, self.order, self.edges, self.points, self.nodes)
+        if leaves[:, 4].mean() > 1.2 * self.radius + 0.01:
+            self.order = KDTree(y, _LEAF).indices
+            _measure(y, self.order, self.edges, self.points, self.nodes)
+            self.radius = leaves[:, 4].mean()
+        self.radius = min(self.radius, leaves[:, 4].mean())
+
+    def repel(self, share: int, shares: int) -> None:
+        """Fill one thread's share of `push` and `sums`."""
+        leaves = np.arange(len(self.edges) - 1)
+        mine = leaves[leaves // 8 % shares == share]
+        _repel(self.points, self.order, self.edges, self.nodes, mine, self.push, self.sums)
+
+
+@kernel
+def _measure(
+    y: np.ndarray, order: np.ndarray, edges: np.ndarray, points: np.ndarray, nodes: np.ndarray
+) -> None:
+    """Each node's center, count and radius."""
+    for i in range(len(order)):
+        points[0, i], points[1, i], points[2, i] = y[order[i], 0], y[order[i], 1], y[order[i], 2]
+    leaves = len(edges) - 1
+    for node in range(1, 2 * leaves):
+        first, last = node, node + 1
+        while first < leaves:
+            first, last = 2 * first, 2 * last
+        start, end = edges[first - leaves], edges[last - leaves]
+        xs, ys, zs = points[0, start:end], points[1, start:end], points[2, start:end]
+        x = y_ = z = spread = np.float32(0)
+        for i in range(len(xs)):
+            x, y_, z = x + xs[i], y_ + ys[i], z + zs[i]
+        count = np.float32(len(xs))
+        x, y_, z = x / count, y_ / count, z / count
+        for i in range(len(xs)):
+            dx, dy, dz = xs[i] - x, ys[i] - y_, zs[i] - z
+            spread += dx * dx + dy * dy + dz * dz
+        nodes[node, 0], nodes[node, 1], nodes[node, 2], nodes[node, 3] = x, y_, z, count
+        nodes[node, 4] = np.sqrt(2 * spread / count)  # as of a disk
+
+
+@kernel
+def _repel(
+    points: np.ndarray,
+    order: np.ndarray,
+    edges: np.ndarray,
+    nodes: np.ndarray,
+    mine: np.ndarray,
+    push: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    leaves, one = len(edges) - 1, np.float32(1)
+    sources = np.zeros((4, len(order) + 32), np.float32)
+    xs, ys, zs, weights = sources[0], sources[1], sources[2], sources[3]
+    stack = np.empty(64, np.int64)
+    for leaf in mine:
+        own = leaves + leaf
+        stack[0], depth, count = 1, 1, 0
+        while depth:
+            depth -= 1
+            node = stack[depth]
+            x, y, z = nodes[node, 0], nodes[node, 1], nodes[node, 2]
+            apart = (x - nodes[own, 0]) ** 2 + (y - nodes[own, 1]) ** 2 + (z - nodes[own, 2]) ** 2
+            if (nodes[node, 4] / _ANGLE + nodes[own, 4]) ** 2 < apart + 0.25:
+                xs[count], ys[count], zs[count], weights[count] = x, y, z, nodes[node, 3]
+                count += 1
+            elif node < leaves:
+                stack[depth], stack[depth + 1] = 2 * node, 2 * node + 1
+                depth += 2
+            else:
+                for j in range(
+                    np.uint32(edges[node - leaves]), np.uint32(edges[node - leaves + 1])
+                ):
+                    at = np.uint32(count)
+                    xs[at], ys[at], zs[at], weights[at] = (
+                        points[0, j],
+                        points[1, j],
+                        points[2, j],
+                        1,
+                    )
+                    count += 1
+        padded = (count + 31) // 32 * 32  # whole vectors are quicker than a remainder
+        for j in range(count, padded):
+            weights[j] = 0
+        for i in range(edges[leaf], edges[leaf + 1]):
+            x, y, z = points[0, i], points[1, i], points[2, i]
+            fx = fy = fz = total = np.float32(0)
+            for j in range(padded):
+                dx, dy, dz = x - xs[j], y - ys[j], z - zs[j]
+                w = one / (one + dx * dx + dy * dy + dz * dz)
+                total += weights[j] * w
+                w *= weights[j] * w
+                fx, fy, fz = fx + w * dx, fy + w * dy, fz + w * dz
+            row = order[i]
+            push[row, 0], push[row, 1], push[row, 2] = fx, fy, fz
+            sums[row] = max(total - one, 1e-12)  # less the point itself

@@ -6,8 +6,9 @@ The text is parsed by the small grammar below, and never evaluated.
     sum      = [sign] term {sign term}
     term     = [number ["*"]] (word | "(" sum ")")
 
-A word may be a phrase. Without "*", a whole number of three digits or more is a word, as in
-"1984 election".
+A word may be a phrase, or end in a star, as in "honor*". Without "*", a whole number of three
+digits or more is a word, as in "1984 election". In a sum that has spaces around a sign, a hyphen
+between letters is part of a word: "ice-cream + hot".
 """
 
 import re
@@ -18,13 +19,16 @@ import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.core.similarity import unit_rows
 from semantics.errors import InputError
-from semantics.measures import unit_rows
 from semantics.space import Space
 
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
 _TIMES = ("*", "×")
-_SYMBOL = re.compile(r"([-+−–*×()=≈/÷^&|<>;:?\[\]{}]|(?<!\d),|,(?!\d))")
+_LETTER = r"[^\W\d]"
+_ALWAYS = rf"[+−–×()=≈/÷^&|<>;:?\[\]{{}}]|(?<!\d),|,(?!\d)|(?<!{_LETTER})\*"
+_SYMBOL = re.compile(rf"({_ALWAYS}|-)")
+_SYMBOL_BUT_HYPHEN = re.compile(rf"({_ALWAYS}|(?<!{_LETTER})-|-(?!{_LETTER}))")
 _NUMBER = re.compile(r"\d{1,6}(\.\d*)?|\.\d+")
 _WEIGHT = re.compile(r"\d\d?|\d*\.\d+")  # a number that needs no "*"
 _EXAMPLE = "Write words with + and - between them, as in: paris - france + italy"
@@ -36,19 +40,20 @@ class Sum(NamedTuple):
 
     def __str__(self) -> str:
         """The sum as it was understood, with its parentheses multiplied out."""
-        parts = (
-            f"{'−' if weight < 0 else '+'} {f'{abs(weight):g} × ' * (abs(weight) != 1)}{word}"
-            for weight, word in self.terms
-        )
+        parts = []
+        for weight, word in self.terms:
+            parts.append("−" if weight < 0 else "+")
+            parts.append(word if abs(weight) == 1 else f"{abs(weight):g} × {word}")
         return " ".join(parts).removeprefix("+ ")
 
 
 def parse(text: str, vocabulary: Container[str] = ()) -> Sum:
     """A vocabulary word such as "well-known" stays whole."""
+    symbol = _SYMBOL_BUT_HYPHEN if re.search(r"\s[-+−–]\s", text) else _SYMBOL
     items: list[str] = []
     for chunk in text.split():
         whole = chunk in vocabulary or chunk.lower() in vocabulary
-        items += [chunk] if whole else filter(None, _SYMBOL.split(chunk))
+        items += [chunk] if whole else filter(None, symbol.split(chunk))
     if len(items) > limits.LIST_WORDS:
         raise InputError(f"The sum is too long: use at most {limits.LIST_WORDS} words and signs.")
     items.reverse()

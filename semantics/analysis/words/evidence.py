@@ -7,10 +7,10 @@ nothing by themselves, so the evidence is the word's row in a PPMI model of the 
 import numpy as np
 import pandas as pd
 
+from semantics.core.similarity import ratio, top, unit_rows
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.measures import ratio, top, unit_rows
 from semantics.models.associations import Associations, associations, has_associations
 from semantics.space import Space
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.words.typed import as_space
+from semantics.core.similarity import dense, similarities
 from semantics.corpus.query import split_list
 from semantics.errors import InputError
-from semantics.measures import dense, similarities
 from semantics.space import Space
 
 
@@ -30,6 +30,14 @@ def places(space: Space, word: str, scores: np.ndarray, exclude: Sequence[int] =
     level = ties(scores, scores[row]) & usable
     first = int(np.count_nonzero((scores > scores[row]) & usable & ~level)) + 1
     return range(first, first + int(level.sum()) * bool(usable[row]))
+
+
+def place(space: Space, word: str, scores: np.ndarray, exclude: Sequence[int] = ()) -> str:
+    """A word's rank, as "3" or "3 to 5 (a tie)". Empty if it is excluded."""
+    found = places(space, word, scores, exclude)
+    if len(found) > 1:
+        return f"{found[0]:,} to {found[-1]:,} (a tie)"
+    return f"{found[0]:,}" if found else ""
 
 
 def random_similarities(space: Space, measure: str = "cosine", seed: int = 0) -> np.ndarray:

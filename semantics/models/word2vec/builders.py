@@ -5,9 +5,8 @@ import numpy as np
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.settings import ModelSettings
-from semantics.models.task import Task
+from semantics.models.task import Monitor, Task
 from semantics.models.word2vec.examples import examples_of
-from semantics.models.word2vec.monitor import Monitor
 from semantics.space import Space
 
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semantics.core.counts import distance_weights
+from semantics.core.text import keep_probabilities
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.sentences import spans
-from semantics.models.counts.counting import distance_weights, keep_probabilities
 from semantics.models.settings import ModelSettings
 
 LONGEST = 1_000  # a longer sentence is cut into pieces, as in the original word2vec

@@ -14,11 +14,10 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.models.fasttext import ft_hash_bytes
 
 from semantics.corpus.pieces import LONGEST, SHORTEST, code_points, runs_of
+from semantics.models.base import copy_base
 from semantics.models.settings import ModelSettings
-from semantics.models.task import Task
+from semantics.models.task import POINTS, Monitor, Task
 from semantics.models.word2vec.examples import Examples
-from semantics.models.word2vec.monitor import POINTS, Monitor
-from semantics.models.word2vec.tuning import copy_base
 from semantics.space import Extras
 
 _SAMPLE = 1_000  # predictions on which the loss is measured

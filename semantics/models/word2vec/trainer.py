@@ -19,18 +19,18 @@ from semantics._fast import tiles
 from semantics._fast.compiled import kernel
 from semantics._fast.products import add_row, fetch_row
 from semantics._fast.tiles import WIDTH, load, store
-from semantics.models.task import Task
+from semantics.models.base import copy_base
+from semantics.models.task import POINTS, Monitor, Task
 from semantics.models.word2vec.examples import LONGEST, Examples
 from semantics.models.word2vec.fast_step import MOST_WORDS, step, take_loss, work_space
-from semantics.models.word2vec.merging import common_directions, merge
-from semantics.models.word2vec.monitor import POINTS, Monitor
-from semantics.models.word2vec.tuning import copy_base
 
 _REUSE = 4  # sentences in a row that meet a noise word, while its vector is in the cache
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
 _ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they must be merged
 _ROUND_WORDS = 200_000  # for one thread between merges, at most
 _ROUND_WORK = 5e9  # likewise in multiplications, so that the threads stop soon after a cancel
+_AHEAD = 4  # rows
+_OVERSHOOT = 1.5  # equal changes merge to this multiple of one; from 2 on, errors stop shrinking
 
 
 def train(
@@ -175,3 +175,63 @@ def _average(table: np.ndarray, rows: np.ndarray, n: int, into: int) -> None:
         for i in range(1, n):
             total += load(table, rows[i], at)
         store(table, into, at, total * (1 / n))
+
+
+def common_directions(table: np.ndarray, sample: np.ndarray) -> np.ndarray:
+    """Unit vectors along the mean word vector and the mean context vector of a sample of words."""
+    means = np.stack([table[first + sample].mean(axis=0) for first in (0, len(table) // 2)])
+    return means / (np.linalg.norm(means, axis=1, keepdims=True) + np.float32(1e-30))
+
+
+@kernel
+def merge(
+    shared: np.ndarray,
+    copies: np.ndarray,
+    touched: np.ndarray,
+    directions: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Update these rows of `shared` and of every copy, and clear their `touched` marks.
+
+    Adding up the threads' changes is right when each has learned something different. But threads
+    that all correct the same error would correct it several times over. So, for each row:
+
+    - Along the direction that all vectors share, every thread settles within a few steps. That
+      part of the changes is averaged.
+    - The rest is added up, and scaled back as far as the changes agree. Agreement is measured as
+      in Adasum (Maleki et al. 2021): the square of the sum against the sum of the squares.
+    """
+    columns = range(shared.shape[1])
+    change = np.empty(shared.shape[1], np.float32)
+    for row in range(start, stop):
+        # A word vector moves along context vectors, and the other way around.
+        side = 1 if row < len(shared) // 2 else 0
+        ahead = min(row + _AHEAD, stop - 1)
+        fetch_row(shared, ahead)
+        for t in range(len(copies)):
+            fetch_row(copies[t], ahead)
+        change[:] = 0
+        threads, along, apart, together = 0, np.float32(0), np.float32(0), np.float32(0)
+        for t in range(len(copies)):
+            if touched[t, row]:
+                touched[t, row], own = False, np.float32(0)
+                for k in columns:
+                    moved = copies[t, row, k] - shared[row, k]
+                    change[k] += moved
+                    apart += moved * moved
+                    own += moved * directions[side, k]
+                threads, along, apart = threads + 1, along + own, apart - own * own
+        if not threads:
+            continue
+        for k in columns:
+            change[k] -= along * directions[side, k]
+            together += change[k] * change[k]
+        allowed = _OVERSHOOT * abs(apart)
+        share = np.float32(1 if together <= allowed else allowed / together)
+        along /= np.float32(threads)
+        for k in columns:
+            shared[row, k] += share * change[k] + along * directions[side, k]
+        for t in range(len(copies)):
+            for k in columns:
+                copies[t, row, k] = shared[row, k]

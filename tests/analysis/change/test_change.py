@@ -12,7 +12,7 @@ import semantics
 from semantics.analysis.change import drift
 from semantics.analysis.change.ranking import changes, rate_changes, screen
 from semantics.analysis.shuffling import pooled
-from semantics.measures import unit_rows
+from semantics.core.similarity import unit_rows
 from semantics.progress import silent
 
 
@@ -170,3 +170,17 @@ def test_refusals_and_cancel(periods):
 
     with pytest.raises(semantics.Cancelled):
         semantics.word_change(periods["old"], periods["new"], progress=cancel)
+
+
+def test_a_pattern_a_list_and_a_phrase_are_traced_like_a_word(line, periods):
+    mouse = line.history("mouse")
+    assert line.history("mous*").equals(mouse)
+    both = line.history("mouse, cloud")
+    assert both["count"].tolist() == (mouse["count"] + line.history("cloud")["count"]).tolist()
+    assert not {"mouse", "cloud"} & set(both["neighbors"].sum())
+    written = [len(semantics.concordance(p, "t7w0 t7w1", None)) for p in periods.values()]
+    history, rates, path, lines = line.trace("t7w0 t7w1")
+    assert history["count"].tolist() == written and not history["changed"].any()
+    assert all(word.startswith("t7") for word in path["word"]) and not rates["rate_differs"].any()
+    assert lines["new"]["word"].str.lower().tolist() == ["t7w0 t7w1"] * 3
+    assert line.trace("modem")[3]["old"].empty

@@ -10,11 +10,9 @@ from threadpoolctl import threadpool_limits
 
 import semantics
 from semantics import Cancelled, InputError, Space
-from semantics.analysis.maps import neighbors
-from semantics.analysis.maps.neighbors import true_neighbors
-from semantics.analysis.maps.projection import project
-from semantics.analysis.maps.repulsion import Tree
-from semantics.analysis.maps.tsne import affinities
+from semantics.analysis.maps import projection
+from semantics.analysis.maps.projection import project, true_neighbors
+from semantics.analysis.maps.tsne import Tree, affinities
 
 RNG = np.random.default_rng(0)
 BLOBS = np.repeat(RNG.normal(size=(6, 20)), 25, axis=0) + RNG.normal(size=(150, 20)) * 0.4
@@ -88,7 +86,7 @@ def test_true_neighbors_equal_scikit_learns(form):
 
 
 def test_a_search_by_cells_finds_nearly_all(monkeypatch):
-    monkeypatch.setattr(neighbors, "_REACH", 700)
+    monkeypatch.setattr(projection, "_REACH", 700)
     rng = np.random.default_rng(3)
     vectors = rng.normal(size=(30, 12)).repeat(100, 0) + rng.normal(size=(3_000, 12)) * 0.5
     exact, found = (true_neighbors(vectors, 10, sketch=s)[0] for s in (None, vectors))

@@ -8,8 +8,8 @@ from hypothesis import strategies as some
 import semantics
 from semantics import InputError
 from semantics.analysis.words import typed
+from semantics.core.similarity import dense
 from semantics.corpus.query import split_list
-from semantics.measures import dense
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,10 @@ from numpy.testing import assert_allclose
 import semantics
 from semantics import InputError
 from semantics._fast import tiles
-from semantics.lessons.factorization import factorizes, shifted_pmi
-from semantics.lessons.training import TOY_WORLD, explain_word2vec, tasks
+from semantics.core.word2vec import learn, predict
+from semantics.lessons.training import TOY_WORLD, explain_word2vec, factorizes, shifted_pmi, tasks
 from semantics.lessons.windows import toy_corpus
 from semantics.models.word2vec import fast_step
-from semantics.models.word2vec.plain_step import learn, predict
 
 NOISE = np.array([4, 0, 5])
 REPEATED = np.array([4, 0, 4, 5, 2, 0, 4])  # with the target, and too many for one compiled tile

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pages.views.learn.figures.markup import Cell, bars, box, matrix, panel, sentence, word
+from semantics.core.counts import Window
 from semantics.corpus.corpus import Corpus
-from semantics.lessons.masking import Puzzle
-from semantics.lessons.reduction import Decomposition, ends
-from semantics.lessons.windows import Window, tally
+from semantics.lessons.windows import Puzzle, tally
+from semantics.lessons.worked import Decomposition, ends
 
 
 def window_frames(corpus: Corpus, table: pd.DataFrame, reach: int | None) -> list[str]:

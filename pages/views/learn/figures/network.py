@@ -4,8 +4,8 @@ import numpy as np
 
 from pages.views.learn.figures.markup import box, cell, number, panel, sentence, word
 from semantics.corpus.corpus import Corpus
-from semantics.lessons.rounding import decimals_for
 from semantics.lessons.training import Step, Training
+from semantics.lessons.worked import decimals_for
 
 LOOK_UP, PREDICT, UPDATE = range(3)
 _MOMENTS = ("Look up", "Predict", "Update")

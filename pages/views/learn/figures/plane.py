@@ -13,8 +13,8 @@ from pages.figures.labels import place_labels
 from pages.views.learn.figures.markup import bars, box, matrix, number, panel, percent
 
 if TYPE_CHECKING:
-    from semantics.lessons.reduction import Decomposition, Rotation
     from semantics.lessons.training import Training
+    from semantics.lessons.worked import Decomposition, Rotation
 
 _FONT = 17  # pixels, as in board.css
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics.corpus.tokens import TokenOptions
-from semantics.models.counts import parsing, relations
+from semantics.models import parsing
 
 needs_spacy = pytest.mark.skipif(
     not parsing.available(), reason="spaCy or its model en_core_web_sm is not installed"
@@ -60,14 +60,14 @@ def cells(space):
 @pytest.mark.parametrize("sentence", SENTENCES)
 def test_both_schemes_give_the_same_triples(tmp_path, sentence, scheme):
     parse = treebank(tmp_path, [sentence[scheme]]).parse
-    table = relations.triples(parse).query("relation != 'conjunct'")
+    table = parsing.triples(parse).query("relation != 'conjunct'")
     found = [f"{parse.lemma[h]} {r} {parse.lemma[d]}" for h, r, d in table.itertuples(index=False)]
     assert sorted(found) == sorted(sentence[2])
 
 
 def test_an_outer_subject_is_not_the_verbs(tmp_path):
     sentence = "problem:NOUN:4:nsubj:outer be:AUX:4:cop dog:NOUN:4:nsubj bark:VERB:0:root"
-    table = relations.triples(treebank(tmp_path, [sentence]).parse)
+    table = parsing.triples(treebank(tmp_path, [sentence]).parse)
     assert table.to_numpy().tolist() == [[3, "subject", 2]]
 
 
@@ -89,7 +89,7 @@ def test_any_heads_give_triples_within_the_parse(data):
             ),
         }
     )
-    assert relations.triples(parse)[["head", "dependent"]].isin(range(n)).all(axis=None)
+    assert parsing.triples(parse)[["head", "dependent"]].isin(range(n)).all(axis=None)
 
 
 def test_counts_by_hand(tmp_path):

@@ -9,8 +9,8 @@ import semantics
 from semantics import Corpus, InputError
 from semantics._fast import windows
 from semantics.limits import Limits
+from semantics.models import counts as counting
 from semantics.models.associations import associations
-from semantics.models.counts import counting
 
 SENTENCES = st.lists(
     st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=9), min_size=1, max_size=6

@@ -10,7 +10,7 @@ from scipy import sparse
 
 import semantics
 from semantics import Space
-from semantics.models.counts import weighting
+from semantics.core import ppmi as weighting
 
 
 def table(words, rows):

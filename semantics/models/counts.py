@@ -1,20 +1,35 @@
-"""The count-based methods: count contexts, reweight the table, and perhaps reduce it by SVD."""
+"""The count-based methods: count contexts, reweight the table, and perhaps reduce it by SVD.
+
+The formulas are the core's. A word below the minimum count keeps its place in a window but is not
+counted; one skipped by subsampling gives its place up, as in word2vec.
+"""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
+from semantics._fast.release import LARGE, release_memory
+from semantics.core import ppmi as weighting
+from semantics.core import svd as core_svd
+from semantics.core.counts import STEPS, distance_weights, span_counts
+from semantics.core.counts import count_windows as count_plainly
+from semantics.core.ppmi import Table
+from semantics.core.similarity import Matrix, row_norms
+from semantics.core.text import keep_probabilities
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.stream import Stream
 from semantics.errors import InputError
-from semantics.measures import row_norms
-from semantics.models.counts import counting, weighting
-from semantics.models.counts.dependencies import dependency_counts
-from semantics.models.counts.svd import truncated_svd
-from semantics.models.counts.weighting import Table
+from semantics.limits import DEFAULT, Limits
+from semantics.models.parsing import dependency_counts
+from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
-from semantics.progress import part
+from semantics.progress import Progress, part, silent
 from semantics.space import Recipe, Space
+
+_SHORT = 500  # words; so few are counted before the compiled loop has loaded
 
 
 def counts(task: Task) -> Space:
@@ -118,13 +133,13 @@ def _text_counts(task: Task) -> Space:
         kind = "sentences"
         notes.append("The corpus is a single document, so its sentences serve as documents.")
     if kind == "window":
-        table = counting.window_counts(corpus, size, task.settings, task.progress, task.limits)
+        table = window_counts(corpus, size, task.settings, task.progress, task.limits)
         names = corpus.words[:size]
     elif kind == "documents":
-        table = counting.span_counts(corpus.ids, corpus.document_token_starts, size).astype(float)
+        table = span_counts(corpus.ids, corpus.document_token_starts, size).astype(float)
         names = corpus.metadata["name"].astype(str).tolist()
     else:
-        table = counting.span_counts(corpus.ids, corpus.sentence_starts, size).astype(float)
+        table = span_counts(corpus.ids, corpus.sentence_starts, size).astype(float)
         names = [f"sentence {i + 1}" for i in range(table.shape[1])]
     recipe = Recipe(notes=notes, settings={"contexts": kind})
     return Space(corpus.words[:size], table, recipe, counts=corpus.counts[:size], contexts=names)
@@ -136,3 +151,73 @@ def _given_counts(source: Space) -> Space:
         raise InputError("This model has negative values, so it is not a table of counts.")
     recipe = Recipe(settings={"contexts": source.recipe.get("settings", {}).get("contexts")})
     return Space(source.words, table, recipe, counts=source.counts, contexts=source.contexts)
+
+
+def counted_text(corpus: Corpus, s: ModelSettings) -> Stream:
+    """The subsampled text, cut into the stretches that a window stays within."""
+    text = corpus.stream
+    if s.subsample:
+        chances = keep_probabilities(corpus.counts, s.subsample).astype(np.float32)
+        draws = np.random.default_rng(s.seed).random(len(corpus.ids), np.float32)
+        text = text.keep(draws < chances[corpus.ids])
+    if s.within == "document":
+        return text._replace(starts=text.starts[corpus.document_starts])
+    return text
+
+
+def count_windows(
+    text: Stream, size: int, s: ModelSettings, progress: Progress = silent, limits: Limits = DEFAULT
+) -> sparse.csr_array:
+    """What the core's `count_windows` gives, at any length of text."""
+    assert s.window and s.distance
+    weights, steps = distance_weights(s.window, s.distance), STEPS[s.side]
+    if len(text.ids) <= _SHORT:
+        return count_plainly(text.ids, text.starts, size, weights, steps)
+    from semantics._fast.windows import count_rows  # loads numba
+
+    rows, most = np.arange(size), limits.sparse_cells
+    return count_rows(text.ids, text.starts, rows, weights, steps, s.threads, most, progress)
+
+
+def window_counts(
+    corpus: Corpus,
+    size: int,
+    s: ModelSettings,
+    progress: Progress = silent,
+    limits: Limits = DEFAULT,
+) -> sparse.csr_array:
+    """The word-by-word table. The corpus keeps the latest for the next model: do not change it."""
+    key = (size, s.window, s.side, s.distance, s.within, s.subsample, s.subsample and s.seed)
+    cached_key, table = corpus.cache.get("window_counts", (None, None))
+    if cached_key != key:
+        table = count_windows(counted_text(corpus, s), size, s, progress, limits)
+        corpus.cache["window_counts"] = key, table
+        if len(corpus.ids) > LARGE:
+            release_memory()
+    return table
+
+
+def truncated_svd(
+    matrix: Matrix,
+    k: int,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress = silent,
+    limits: Limits = DEFAULT,
+) -> core_svd.Factors:
+    """The core's `truncated_svd`, with the products of a large matrix compiled and on threads."""
+    rows, columns = matrix.shape
+    k = min(k, rows, columns)
+    if columns * k > 2 * limits.dense_cells:
+        raise InputError(
+            f"{columns:,} contexts by {k:,} dimensions is over the limit of "
+            f"{2 * limits.dense_cells:,} numbers. Use fewer dimensions, or longer documents."
+        )
+    progress(0, "Finding dimensions")
+    with threadpool_limits(1, "blas"):  # its threads would fight ours, and those of other builds
+        if core_svd.is_small(matrix):
+            return core_svd.truncated_svd(matrix, k)
+        from semantics._fast.products import iterate  # loads numba
+
+        return core_svd.strongest(*iterate(matrix, k + core_svd.SPARE, seed, threads, progress), k)

@@ -5,7 +5,7 @@ from scipy.sparse.linalg import svds
 
 import semantics
 from semantics.errors import InputError
-from semantics.models.counts.svd import truncated_svd
+from semantics.models.counts import truncated_svd
 from semantics.progress import Cancelled
 
 

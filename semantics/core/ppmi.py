@@ -1,24 +1,36 @@
-"""Reweight a sparse table of counts, with a row for each word and a column for each context.
+"""Reweight a sparse table of counts (V x C), so that telling contexts outweigh frequent ones.
+
+Raw counts say mostly that every word occurs near "the". Pointwise mutual information asks how much
+more often a word and a context meet than they would by chance, and PPMI keeps its positive part.
 
 PPMI follows Church & Hanks 1990, with the smoothing and shift of Levy, Goldberg & Dagan 2015.
 The t-test is from Curran 2003, and log-entropy from Dumais 1991.
 
-Add-k and the t-test give a value to cells whose count is zero. A small table gets them all. A
-table of more than EVERY_CELL cells would not fit in memory that way, so those stay zero.
+Left out: add-k and the t-test give a value to cells whose count is zero, but only in a small table.
+One of more than EVERY_CELL cells would not fit in memory that way, so its zeros stay zero.
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-from semantics.corpus.sentences import batches
-from semantics.measures import ratio, scale_rows, with_values
+from semantics.core.similarity import ratio, scale_rows, with_values
 
 EVERY_CELL = 4_000_000
 _BATCH = 50_000  # cells
 Table: TypeAlias = sparse.csr_array
+
+
+def ppmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0, shift: float = 1.0) -> Table:
+    """(V x C) How much more often than chance each word meets each context, in bits."""
+    # Turn the counts into probabilities: of each pair, of each word and of each context.
+    p = probabilities(counts, smoothing, add_k)
+    # Compare each pair with chance. Too little text has been seen to trust a negative result.
+    table = p.apply(lambda joint, word, context: positive(pmi_of(joint, word, context), shift))
+    return _without_zeros(table)
 
 
 def pmi_of(joint: Any, word: Any, context: Any) -> np.ndarray:
@@ -34,20 +46,21 @@ def positive(pmi: np.ndarray, shift: float = 1.0) -> np.ndarray:
 
 
 def smoothed(totals: np.ndarray, smoothing: float) -> np.ndarray:
-    """P(c) = count(c)^smoothing / Σ count(c')^smoothing"""
+    """P(c) = count(c)^smoothing / Σ count(c')^smoothing, which lowers the PMI of rare contexts."""
     raised = np.where(totals > 0, totals**smoothing, 0)
     return ratio(raised, raised.sum())
 
 
 class Probabilities(NamedTuple):
-    joint: Table  # P(w, c)
-    word: np.ndarray  # P(w)
-    context: np.ndarray  # P(c), smoothed
+    joint: Table  # (V x C) P(w, c)
+    word: np.ndarray  # (V) P(w)
+    context: np.ndarray  # (C) P(c), smoothed
 
     def apply(self, formula: Callable[..., np.ndarray]) -> Table:
         """`joint`, overwritten with formula(P(w, c), P(w), P(c)), a few rows at a time."""
         table = self.joint
-        for first, last in batches(table.indptr, _BATCH):
+        cuts = np.searchsorted(table.indptr, np.arange(0, table.nnz, _BATCH))  # rows
+        for first, last in pairwise(np.union1d(cuts, table.shape[0])):
             starts = table.indptr[first : last + 1]
             cells = slice(starts[0], starts[-1])
             word = np.repeat(self.word[first:last], np.diff(starts))
@@ -56,6 +69,7 @@ class Probabilities(NamedTuple):
 
 
 def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> Probabilities:
+    """Estimate each probability as a share of all counts, after adding k to every cell."""
     rows, columns = counts.shape
     word = counts.sum(axis=1) + add_k * columns
     context = counts.sum(axis=0) + add_k * rows
@@ -67,11 +81,6 @@ def probabilities(counts: Table, smoothing: float = 1.0, add_k: float = 0.0) -> 
 
 def pmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0) -> Table:
     return probabilities(counts, smoothing, add_k).apply(pmi_of)
-
-
-def ppmi(counts: Table, *, smoothing: float = 1.0, add_k: float = 0.0, shift: float = 1.0) -> Table:
-    p = probabilities(counts, smoothing, add_k)
-    return _without_zeros(p.apply(lambda *cell: positive(pmi_of(*cell), shift)))
 
 
 def ttest(counts: Table) -> Table:

@@ -1,1 +1,0 @@
-"""Vectors by counting: count contexts, reweight the table, and perhaps reduce it by SVD."""
