@@ -1,13 +1,17 @@
 """Files of pretrained models, from the Hugging Face hub, stored once for the whole machine.
 
-The hub's own client is not used, since it can neither stop nor fetch a part of a file, and a token
-table is often a small part of its model. Its variables for a mirror and for patience are honored.
+huggingface_hub supplies the address, login, offline mode, and each file's size and hash. Files are
+streamed through its session, since a token table is often a small part of its model's one file.
 """
 
+import hashlib
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -18,6 +22,7 @@ from semantics.storage.atomic import writing
 
 TOKENIZER = "tokenizer.json"
 _WHOLE_FILE = 100_000_000  # bytes; a larger file is only ever read in parts
+_PROXY = "If this network needs a login or has a proxy, log in or use another, and try again"
 _NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 
@@ -70,13 +75,17 @@ class Download(NamedTuple):
     revision: str
     files: tuple[str, ...]  # as they are stored
     size: int  # bytes to fetch
+    whole: bool = True  # whether the files are stored as they were fetched
 
     @property
     def paths(self) -> list[Path]:
         return [model_folder(self.name) / self.revision / file for file in self.files]
 
     def is_here(self) -> bool:
-        return all(path.is_file() for path in self.paths)
+        """Files of the wrong size, such as a proxy's web page, do not count."""
+        if not all(path.is_file() for path in self.paths):
+            return False
+        return not self.whole or sum(path.stat().st_size for path in self.paths) == self.size
 
 
 MINILM = Download(  # the whole network, to run
@@ -119,69 +128,108 @@ def load_tokenizer(name: str) -> Tokenizer:
 
 
 def fetch(download: Download, *, progress: Progress = silent) -> list[Path]:
-    """The paths of the files. Those that are not here yet are downloaded."""
-    remote = Remote(download.name, download.revision, download.size, progress)
-    for file, path in zip(download.files, download.paths, strict=True):
-        if not path.is_file():
-            data = remote.read(file)
+    """The paths of the files, which are downloaded unless they are here."""
+    if not download.is_here():
+        remote = Remote(download.name, download.revision, download.size, progress)
+        for path, data in zip(download.paths, list(map(remote.read, download.files)), strict=True):
             with writing(path, folders=True) as stored:
                 stored.write(data)
     return download.paths
 
 
+@dataclass
 class Remote:
-    """Reads the files of one revision of a model. `size` is what progress counts up to."""
+    """Reads the files of one revision of a model."""
 
-    def __init__(self, name: str, revision: str, size: int = 0, progress: Progress = silent):
-        self.name, self.revision, self.size, self.progress = name, revision, size, progress
-        self.done = 0  # bytes
-        self.sizes: dict[str, int] = {}  # of the whole files of which a part was read
+    name: str
+    revision: str
+    size: int = 0  # the bytes that progress counts up to
+    progress: Progress = silent
+    done: int = 0
+
+    def about(self, file: str) -> Any:
+        """The file's `size`, and its hash as `etag`."""
+        with self._client(file) as (client, address):
+            about = client.get_hf_file_metadata(
+                address, timeout=client.constants.HF_HUB_DOWNLOAD_TIMEOUT
+            )
+        if about.size is None or not re.fullmatch("[0-9a-f]+", about.commit_hash or ""):
+            raise self._failed("the answer did not come from the hub", _PROXY)
+        self.revision = about.commit_hash  # a branch may move on between two reads
+        return about
 
     def read(self, file: str, start: int = 0, length: int | None = None) -> bytearray:
-        import requests
-
-        hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-        patience = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", 20))
-        headers = {} if length is None else {"Range": f"bytes={start}-{start + length - 1}"}
-        address, data = f"{hub}/{self.name}/resolve/{self.revision}/{file}", bytearray()
-        self._report()
-        try:
-            with requests.get(address, headers=headers, stream=True, timeout=patience) as answer:
-                self._check(file, answer.status_code, 200 if length is None else 206)
-                # A branch may move on between two reads, so later reads name its commit.
-                first = [*answer.history, answer][0]
-                self.revision = first.headers.get("X-Repo-Commit", self.revision)
-                whole = answer.headers.get("Content-Range", "").rpartition("/")[2]
-                self.sizes[file] = int(whole) if whole.isdecimal() else 0
-                for chunk in answer.iter_content(1 << 18):
+        """A whole file is checked against its hash, and a part against its place and size."""
+        self._advance(0)
+        about, data = self.about(file), bytearray()
+        headers = {"Accept-Encoding": "identity"}  # the hub ignores Range if it may compress
+        if length is not None:
+            headers["Range"] = f"bytes={start}-{start + length - 1}"
+        elif about.size > _WHOLE_FILE:
+            raise self._failed(f"its {file} is too large", "Use another model")
+        wanted = about.size if length is None else length
+        place = None if length is None else f"bytes {start}-{start + length - 1}/{about.size}"
+        with self._client(file) as (client, address):
+            headers = client.utils.build_hf_headers(headers=headers)
+            timeout = client.constants.HF_HUB_DOWNLOAD_TIMEOUT
+            with client.get_session().stream(
+                "GET", address, headers=headers, timeout=timeout
+            ) as answer:
+                client.hf_raise_for_status(answer)
+                if place and answer.headers.get("Content-Range") != place:
+                    raise self._failed(
+                        f"the part of {file} that was asked for was not sent", _PROXY
+                    )
+                for chunk in answer.iter_bytes(1 << 18):
                     data += chunk
-                    self.done += len(chunk)
-                    self._report()
-                    if len(data) > (length or _WHOLE_FILE):
-                        raise self._failed(f"its {file} is too large", "Use another model")
-        except requests.RequestException as error:
-            raise self._failed("the hub could not be reached, fell silent or broke off") from error
-        if length not in (None, len(data)):
-            raise self._failed(f"its {file} was cut off")
+                    self._advance(len(chunk))
+                    if len(data) > wanted:
+                        break
+        if len(data) != wanted or (length is None and not _has_hash(data, about.etag or "")):
+            raise self._failed(f"its {file} was cut off or changed on the way", _PROXY)
         return data
 
-    def _report(self) -> None:
+    @contextmanager
+    def _client(self, file: str) -> Iterator[tuple[Any, str]]:
+        """huggingface_hub and the file's address. Its errors become ones with a remedy."""
+        import huggingface_hub
+        from huggingface_hub import errors
+        from huggingface_hub.utils import httpx
+
+        try:
+            yield (
+                huggingface_hub,
+                huggingface_hub.hf_hub_url(self.name, file, revision=self.revision),
+            )
+        except errors.OfflineModeIsEnabled as error:
+            raise self._failed("HF_HUB_OFFLINE is set", "Unset it to allow downloads") from error
+        except errors.HfHubHTTPError as error:
+            if (status := error.response.status_code) == 404:
+                raise Missing(
+                    f"The hub has no {file} for “{self.name}”. Check the name: the model needs a "
+                    f"{TOKENIZER} and weights as safetensors."
+                ) from error
+            remedy = "Try again later"
+            if status in (401, 403):
+                remedy = "Check the name. A model that needs a login needs HF_TOKEN to be set"
+            raise self._failed(f"the hub refused (HTTP {status})", remedy) from error
+        except errors.HFValidationError as error:
+            raise self._failed("the hub allows no such name", "Check the name") from error
+        except httpx.HTTPError as error:
+            cause = "the hub could not be reached, fell silent or broke off"
+            raise self._failed(cause, "Check the internet connection and try again") from error
+
+    def _advance(self, received: int) -> None:
+        self.done += received
         size = max(self.size, self.done, 1)
         self.progress(self.done / size, f"{self.done / 1e6:.0f} of {size / 1e6:.0f} MB")
 
-    def _check(self, file: str, status: int, wanted: int) -> None:
-        if status == 404:
-            raise Missing(
-                f"The hub has no {file} for “{self.name}”. Check the name: the model needs a "
-                f"{TOKENIZER} and weights as safetensors."
-            )
-        if status in (401, 403):
-            remedy = "Check the name, and that the model is open to all without a login"
-            raise self._failed(f"the hub refused (HTTP {status})", remedy)
-        if status != wanted:
-            raise self._failed(f"the hub answered HTTP {status}, not {wanted}", "Try again later")
-
-    def _failed(
-        self, cause: str, remedy: str = "Check the internet connection and try again"
-    ) -> InputError:
+    def _failed(self, cause: str, remedy: str) -> InputError:
         return InputError(f"“{self.name}” could not be downloaded: {cause}. {remedy}.")
+
+
+def _has_hash(data: bytearray, etag: str) -> bool:
+    """The hub names a large file by its SHA-256, and a small one as Git does. A mirror may not."""
+    if re.fullmatch("[0-9a-f]{40}", etag):
+        return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest() == etag
+    return not re.fullmatch("[0-9a-f]{64}", etag) or hashlib.sha256(data).hexdigest() == etag

@@ -12,7 +12,7 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,12 +33,6 @@ _TABLE = re.compile(
 _NUMBERS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _HEADER_BYTES = 20_000_000
 _broken: set[Path] = set()  # not tried again until their folder changes, and with it their path
-
-
-class Files(Protocol):
-    name: str
-
-    def read(self, file: str, start: int = 0, length: int | None = None) -> bytearray: ...
 
 
 class Folder:
@@ -86,13 +80,12 @@ def table_download(
     files = (f"{hub.model_folder(name).name}{model_file.SUFFIX}",)
     if listed := hub.LISTED.get(name):
         size = listed.tokenizer_bytes + listed.table_bytes
-        return hub.Download(name, listed.revision, files, size)
+        return hub.Download(name, listed.revision, files, size, whole=False)
     if stored := next(hub.model_folder(name).glob(f"*/{files[0]}"), None):
-        return hub.Download(name, stored.parent.name, files, 0)
+        return hub.Download(name, stored.parent.name, files, 0, whole=False)
     remote = hub.Remote(name, "main", progress=progress)
-    remote.read(hub.TOKENIZER, 0, 1)
-    size = remote.sizes[hub.TOKENIZER] + _locate(remote, limits).length
-    return hub.Download(name, remote.revision, files, size)
+    size = remote.about(hub.TOKENIZER).size + _locate(remote, limits).length
+    return hub.Download(name, remote.revision, files, size, whole=False)
 
 
 def store_table(
@@ -136,7 +129,7 @@ def _store(space: Space, path: Path) -> None:
         model_file.save(space, file)
 
 
-def _space(files: Files, progress: Progress, limits: Limits) -> Space:
+def _space(files: Folder | hub.Remote, progress: Progress, limits: Limits) -> Space:
     description, place = bytes(files.read(hub.TOKENIZER)), _locate(files, limits)
     tokenizer, table = Tokenizer(description), _numbers(files, place)
     progress(0.9, "Finding the whole words")
@@ -170,17 +163,22 @@ def _space(files: Files, progress: Progress, limits: Limits) -> Space:
     )
 
 
-def _locate(files: Files, limits: Limits) -> Place:
+def _weights(files: Folder | hub.Remote) -> tuple[str, bytearray]:
+    """The file that holds the table, and its first 8 bytes."""
+    try:
+        return _WEIGHTS, files.read(_WEIGHTS, 0, 8)
+    except hub.Missing:
+        with suppress(hub.Missing):  # a large model comes in shards, with an index
+            shards = json.loads(files.read(f"{_WEIGHTS}.index.json"))["weight_map"]
+            file = Path(shards[next(filter(_TABLE.search, shards))]).name
+            return file, files.read(file, 0, 8)
+        raise
+
+
+def _locate(files: Folder | hub.Remote, limits: Limits) -> Place:
     """A safetensors file is 8 bytes for the length of a JSON header, the header, and the data."""
     try:
-        try:
-            size = files.read(file := _WEIGHTS, 0, 8)
-        except hub.Missing as missing:  # a large model comes in shards, with an index
-            try:
-                shards = json.loads(files.read(f"{_WEIGHTS}.index.json"))["weight_map"]
-            except hub.Missing:
-                raise missing from None
-            size = files.read(file := Path(shards[next(filter(_TABLE.search, shards))]).name, 0, 8)
+        file, size = _weights(files)
         length = min(int.from_bytes(size, "little"), _HEADER_BYTES)
         header = json.loads(files.read(file, 8, length))
         table = header[next(filter(_TABLE.search, header))]
@@ -203,7 +201,7 @@ def _locate(files: Files, limits: Limits) -> Place:
     return Place(file, 8 + length + start, rows * columns * cell, table["dtype"], (rows, columns))
 
 
-def _numbers(files: Files, place: Place) -> np.ndarray:
+def _numbers(files: Folder | hub.Remote, place: Place) -> np.ndarray:
     data = files.read(place.file, place.start, place.length)
     if len(data) == place.length:
         table = np.frombuffer(data, _NUMBERS[place.kind]).reshape(place.shape)

@@ -1,11 +1,13 @@
 """Token tables from a folder, and from a stand-in for the hub on this machine."""
 
+import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from huggingface_hub import constants
 
 import semantics
 from semantics import InputError, pretrained
@@ -31,6 +33,7 @@ TOKENIZER = {
     },
 }
 OTHER_LAYERS = 100_000  # bytes
+PAGE = b"<html>Log in to use this network.</html>"
 
 
 def model_files(kind="F32"):
@@ -53,28 +56,38 @@ def folder_of(files, path):
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves one model, whose name says how the table's transfer goes wrong."""
+    """Serves one model, whose name says how the transfer goes wrong."""
 
     def do_GET(self):
         _, _, name, _, revision, file = self.path.split("/")
         data, asked = model_files().get(file), self.headers.get("Range")
-        if data is None or name == "private":
+        if data is None or (name == "private" and self.headers["Authorization"] != "Bearer ours"):
             return self.send_error(401 if data else 404)
-        size = len(data)
-        if asked and name != "whole":
+        headers = {"X-Repo-Commit": "abc123", "ETag": hashlib.sha256(data).hexdigest()}
+        if name == "changed":
+            headers["ETag"] = hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
+            data = data.replace(b"king", b"kong")
+        if name == "portal" or (name == "filtered" and self.command == "GET"):
+            headers, data, asked = {}, PAGE, None
+        # Like the hub's own servers, it ignores Range for a client that accepts gzip.
+        if asked and name != "whole" and "gzip" not in self.headers["Accept-Encoding"]:
             first, last = map(int, asked.removeprefix("bytes=").split("-"))
+            headers["Content-Range"] = f"bytes {first}-{last}/{len(data)}"
             data = data[first : last + 1]
-        self.server.sent.append((revision, len(data)))
-        self.send_response(206 if asked and name != "whole" else 200)
-        self.send_header("X-Repo-Commit", "abc123")
-        self.send_header("Content-Range", f"bytes */{size}")
-        if name != "short":
-            self.send_header("Content-Length", str(len(data)))
+        if name != "short" or self.command == "HEAD":
+            headers["Content-Length"] = str(len(data))
+        self.send_response(206 if "Content-Range" in headers else 200)
+        for header in headers.items():
+            self.send_header(*header)
         self.end_headers()
+        self.server.sent.append((revision, len(data) if self.command == "GET" else 0))
         fails = data == TABLE.tobytes() and name in ("stalled", "cut", "short")
-        self.wfile.write(data[:50] if fails else data)
+        if self.command == "GET":
+            self.wfile.write(data[:50] if fails else data)
         if fails and name == "stalled":
             self.server.ended.wait()
+
+    do_HEAD = do_GET
 
     def log_message(self, *_):
         pass
@@ -85,7 +98,11 @@ def server(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.sent, server.ended = [], threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setenv("HF_TOKEN", "another")
         monkeypatch.setenv("SEMANTICS_DOWNLOAD_DIR", str(tmp_path / "downloads"))
         yield server
         server.ended.set()
@@ -154,14 +171,17 @@ def test_only_the_table_is_fetched_from_one_revision_and_once(server):
         ("our/stalled", "fell silent"),
         ("our/cut", "broke off"),
         ("our/short", "cut off"),
-        ("our/whole", "HTTP 200"),
+        ("our/whole", "was not sent"),
+        ("our/portal", "did not come from the hub"),
+        ("our/filtered", "proxy"),
+        ("our/changed", "changed on the way"),
         ("../our/tiny", "not the name"),
         ("our/tiny?x=1", "not the name"),
     ],
 )
 def test_a_failed_download_says_why_and_leaves_nothing(monkeypatch, name, message):
     if name == "our/stalled":
-        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.5")
+        monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 0.5)
     with pytest.raises(InputError, match=message):
         pretrained(name)
     assert not hub.folder().exists()
@@ -177,6 +197,33 @@ def test_a_download_can_be_canceled_or_be_too_large():
     with pytest.raises(InputError, match="10 × 4 numbers"):
         pretrained("our/tiny", limits=Limits(dense_cells=39))
     assert not hub.folder().exists()
+
+
+def test_a_token_opens_a_private_model(monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "ours")
+    assert pretrained("our/private").words[1] == "king"
+
+
+def test_offline_only_stored_models_open(monkeypatch, server):
+    pretrained("our/tiny")
+    server.sent.clear()
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert pretrained("our/tiny").words[1] == "king"
+    with pytest.raises(InputError, match="HF_HUB_OFFLINE"):
+        pretrained("our/other")
+    assert not server.sent
+
+
+def test_a_web_page_is_not_stored_and_one_from_before_is_replaced():
+    whole = model_files()["tokenizer.json"]
+    download = hub.Download("our/tiny", "abc123", ("tokenizer.json",), len(whole))
+    with pytest.raises(InputError, match="proxy"):
+        hub.fetch(download._replace(name="our/filtered"))
+    assert not hub.folder().exists()
+    download.paths[0].parent.mkdir(parents=True)
+    download.paths[0].write_bytes(PAGE)
+    assert not download.is_here()
+    assert hub.fetch(download)[0].read_bytes() == whole and download.is_here()
 
 
 def test_the_hosts_rule():
