@@ -5,10 +5,10 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, selection, state, widgets
+from pages.ui import address, controls, jobs, output, result, selection, state, widgets
 from pages.ui.text import md
 from pages.views.corpus import add, concordance, documents, prepare, words
-from semantics.corpus import overview
+from pages.views.documents.choose import openings
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import LANGUAGES
 from semantics.corpus.samples import SAMPLES
@@ -37,11 +37,10 @@ def summary(corpus: Corpus) -> None:
         ]:
             st.metric(label, value, help=about, width="content")
     next_step(corpus)
-    first = overview.passage(corpus, int(corpus.document_of(np.array(0))))
-    opening = " ".join(text for text, _ in first)
+    (opening,) = openings(corpus, corpus.document_of(np.array([0])), _OPENING)
     st.html(
         '<div dir="auto" style="border-inline-start:3px solid #8A8F98;padding:0 .7em;overflow-wrap:'
-        f'anywhere">{escape(opening[:_OPENING])}{"…" * (len(opening) > _OPENING)}</div>'
+        f'anywhere">{escape(opening)}</div>'
     )
     failed = corpus.source.get("failed", [])[:_NOTES]
     if failed:
@@ -56,7 +55,7 @@ def summary(corpus: Corpus) -> None:
 
 
 def next_step(corpus: Corpus) -> None:
-    if add.is_reading():  # a build would be of the text that is about to give way
+    if add.is_reading():  # a build would be of the text that is about to be replaced
         st.info("Your text is being read. You can build vectors as soon as it shows here.")
         return
     built = [e.key for e in state.workspace().models() if e.about.get("corpus") == corpus.key]
@@ -101,4 +100,5 @@ with right, output.problems():  # a corpus that does not open must not keep the 
 with left:
     add.show(corpus)
 if corpus:
-    VIEWS[controls.view(*VIEWS, keep=["add", "append", "pasted"])](corpus)
+    view = controls.view(*VIEWS, keep=["add", "append", "pasted"])
+    result.show(VIEWS[view](corpus))

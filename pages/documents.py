@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.ui import address, controls, selection, widgets
-from pages.views.documents import choose, groups, passages, sentences, similar
+from pages.ui import address, controls, result, selection, widgets
+from pages.views.documents import choose, groups, passages, similar
 
 VIEWS = {
     "Heat map": similar.heat_map,
@@ -23,12 +23,12 @@ def view(default: str) -> str:
 
 if (address.get("view") or "").casefold() == TYPED.casefold():
     view(TYPED)
-    sentences.show()
+    result.show(similar.two_sentences())
 else:
     tabs, row = st.container(), widgets.row()
     with row:
-        corpus = selection.text(clears=["group", "color", "document", "first", "second"])
+        corpus = selection.text(clears=["group", "method", "embeddings", *choose.PICKED])
     with tabs:
         many = choose.is_many_short(corpus) and not address.get("group")
         name = view("Clusters" if many else "Heat map")
-    VIEWS[name](choose.grouped(corpus, row))
+    result.show(VIEWS[name](choose.grouped(corpus, row)))

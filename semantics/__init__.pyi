@@ -5,7 +5,6 @@ from .analysis.clusters.grouping import cluster_words as cluster_words
 from .analysis.clusters.grouping import compare_k as compare_k
 from .analysis.clusters.grouping import cut_tree as cut_tree
 from .analysis.clusters.grouping import word_tree as word_tree
-from .analysis.clusters.kmeans import lloyd_steps as lloyd_steps
 from .analysis.clusters.nouns import noun_fit as noun_fit
 from .analysis.clusters.nouns import preferences as preferences
 from .analysis.clusters.nouns import top_nouns as top_nouns
@@ -42,6 +41,7 @@ from .analysis.evaluation.prediction import predict_documents as predict_documen
 from .analysis.evaluation.scoring import evaluate as evaluate
 from .analysis.evaluation.scoring import evaluate_models as evaluate_models
 from .analysis.evaluation.sets import read_benchmark as read_benchmark
+from .analysis.kmeans import lloyd_steps as lloyd_steps
 from .analysis.maps.layout import word_atlas as word_atlas
 from .analysis.maps.projection import word_axes as word_axes
 from .analysis.maps.projection import word_map as word_map

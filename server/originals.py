@@ -1,7 +1,8 @@
 """The files behind a corpus, kept in the workspace so that it can be read again.
 
 An upload is stored as one archive, under WAITING until it has been read, and then with its corpus.
-Tables of metadata are stored beside them, as they came.
+Tables of metadata are stored beside them, as they came. The corpus's options name those tables, and
+all its other files are archives.
 """
 
 import hashlib
@@ -25,7 +26,7 @@ from server.server import queue
 from server.store import StoredFile
 from server.workspace import Workspace
 
-WAITING = "upload"  # a kind of stored file
+WAITING, WAITING_SHEET = "upload", "sheet"  # kinds of stored file
 _EARLIER = "earlier-"  # and a corpus's key: empty files, named by the keys that it replaced
 
 
@@ -34,7 +35,9 @@ def store(workspace: Workspace, files: list[File]) -> StoredFile:
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for number, (name, data) in enumerate(files):
             archive.writestr(zipfile.ZipInfo(f"{number}/{name}"), data)
-    label = files[0].name[-80:] + f" and {len(files) - 1:,} more" * (len(files) > 1)
+    label = files[0].name[-80:]
+    if len(files) > 1:
+        label += f" and {len(files) - 1:,} more"
     digest = hashlib.sha256(packed.getbuffer()).hexdigest()[:16]
     return workspace.files.put(WAITING, f"{digest}/{label}", packed.getvalue())
 
@@ -47,7 +50,7 @@ def store_sheet(workspace: Workspace, corpus: Corpus, sheet: File) -> StoredFile
     while name in taken and taken[name].read() != sheet.data:
         number += 1
         name = f"{path.stem} ({number}){path.suffix}"
-    return workspace.files.put(WAITING, name, sheet.data)
+    return workspace.files.put(WAITING_SHEET, name, sheet.data)
 
 
 def files_of(workspace: Workspace, corpus: Corpus) -> list[StoredFile]:
@@ -57,12 +60,14 @@ def files_of(workspace: Workspace, corpus: Corpus) -> list[StoredFile]:
 def as_uploaded(workspace: Workspace, corpus: Corpus) -> list[File]:
     """The files that the corpus's code snippet reads, its tables of metadata included."""
     stored = [File(file.name, file.read()) for file in files_of(workspace, corpus)]
-    return [f for file in stored for f in (_unpacked(file.data) if "/" in file.name else [file])]
+    sheets = sheets_of(options_of(corpus))
+    return [f for file in stored for f in ([file] if file.name in sheets else _unpacked(file.data))]
 
 
 def from_the_start(corpus: Corpus, files: list[StoredFile]) -> bool:
     """Whether it is read again from its source, and not merely from its own sentences."""
-    return "sample" in corpus.source or any("/" in file.name for file in files)
+    sheets = sheets_of(options_of(corpus))
+    return "sample" in corpus.source or any(file.name not in sheets for file in files)
 
 
 def options_of(corpus: Corpus) -> dict[str, Any]:
@@ -169,7 +174,7 @@ def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, ne
         new.parse = old.parse
     key = workspace.add_corpus(new)
     for file in files:
-        if stays and file.kind != WAITING:
+        if stays and file.kind not in (WAITING, WAITING_SHEET):
             workspace.files.put(_kind(key), file.name, file.read())
         else:
             workspace.files.move(file, _kind(key))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from semantics.corpus import tokens
-from semantics.corpus.corpus import Corpus
+from semantics.corpus.corpus import Corpus, side_by_side
 from semantics.corpus.query import Query, find_word, unknown_word
 from semantics.corpus.tokens import lower
 from semantics.errors import InputError
@@ -21,7 +21,7 @@ _SIDE = 70  # characters shown on each side
 
 class Uses(NamedTuple):
     total: int
-    lines: pd.DataFrame  # as `concordance` gives them
+    lines: pd.DataFrame  # as `concordance` gives them, with metadata
     dispersion: pd.DataFrame
     forms: pd.Series  # how often each word is the first of a use, commonest first
 
@@ -140,12 +140,15 @@ def concordance(
     *,
     order: str = "text",
     documents: np.ndarray | None = None,
+    metadata: bool = False,
 ) -> pd.DataFrame:
     """Up to n uses from all over the corpus, or all for None: left, word, right, document.
 
     `order` may be "left" or "right". `documents` (numbers, or a mask) limits the search.
+    `metadata` adds the other columns of each line's document.
     """
-    return find_uses(corpus, word, n, order=order, documents=documents).lines
+    table = find_uses(corpus, word, n, order=order, documents=documents).lines
+    return table if metadata else table.iloc[:, :4]
 
 
 def find_uses(
@@ -155,7 +158,9 @@ def find_uses(
     places = positions(corpus, word)
     places = places if documents is None else within(corpus, places, documents)
     shown = places if n is None else spread(places, n)
-    table = lines(corpus, ordered(corpus, shown, order, word), word)
+    shown = ordered(corpus, shown, order, word)
+    about = corpus.metadata.iloc[corpus.document_of(corpus.sentence_of(shown)), 1:]
+    table = side_by_side(lines(corpus, shown, word), about.reset_index(drop=True))
     table = table.assign(left=table["left"].str.rstrip(), right=table["right"].str.lstrip())
     forms = pd.Series(corpus.ids[places]).value_counts().rename(corpus.words.__getitem__)
     return Uses(len(places), table, dispersion(corpus, places), forms)
@@ -197,7 +202,7 @@ def _locator(corpus: Corpus) -> Callable[[int], tuple[str, list[tuple[int, int]]
     @cache
     def counted(segment: str) -> list[str]:
         token = tokens.token_of(segment, options)
-        words = [options.forms.get(w, w) for w in tokens.replaced([token], options) if w]
+        words = filter(None, (options.forms.get(w, w) for w in tokens.replaced([token], options)))
         return [p for w in words if lower(w, options.language) not in stops for p in w.split("_")]
 
     def locate(sentence: int) -> tuple[str, list[tuple[int, int]]]:

@@ -10,6 +10,7 @@ from typing import Any, Self, TypedDict
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from semantics.corpus.language import detect, language_of, stop_list
 from semantics.corpus.query import find_word
@@ -17,6 +18,7 @@ from semantics.corpus.sentences import Texts, cut, offsets, spans
 from semantics.corpus.stream import Stream, stream_of
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
+from semantics.files.documents import distinct
 from semantics.progress import Progress, part, silent
 
 
@@ -35,6 +37,9 @@ class Origin(TypedDict, total=False):
     split: str | None
     header: bool | None
     rows: list[tuple[int, list[str]]]  # the top of the first table, by line number
+
+
+_CELL = 32_767  # characters that a spreadsheet's cell can hold
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -135,6 +140,23 @@ class Corpus:
         start, end = self.document_starts[document : document + 2]
         return separator.join(self.sentences[start:end].to_pylist())
 
+    def table(self, results: pd.DataFrame | None = None) -> pd.DataFrame:
+        """A row for every document, in order: its metadata and its text, and then `results`.
+
+        Those are indexed by position, and give the names as `document`. The texts are left out
+        if most would not fit into a spreadsheet's cell.
+        """
+        table = self.metadata if results is None else self.metadata.drop(columns="name")
+        ends = offsets(pc.binary_length(self.sentences).to_numpy())[self.document_starts]
+        if np.median(np.diff(ends)) <= _CELL:
+            sentences = pa.LargeListArray.from_arrays(self.document_starts, self.sentences)
+            texts = pc.binary_join(sentences, pa.scalar(" ", self.sentences.type)).to_pandas()
+            table = side_by_side(table, texts.to_frame(self.source.get("text_column") or "text"))
+        if results is None:
+            return table
+        results = results.reindex(table.index).assign(document=self.metadata["name"])
+        return side_by_side(table, results)
+
     def sentence_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.sentence_starts, positions, side="right") - 1
 
@@ -177,6 +199,12 @@ class Corpus:
 
     def _with(self, **changes: Any) -> Self:
         return dataclasses.replace(self, key=uuid.uuid4().hex, **changes)
+
+
+def side_by_side(left: pd.DataFrame, right: pd.DataFrame) -> pd.DataFrame:
+    """The columns of both tables. One on the right whose name is taken gets a number."""
+    names = distinct([*left, *right])
+    return pd.concat([left, right], axis=1).set_axis(names, axis=1)
 
 
 def _listed(texts: Texts | str) -> Texts:

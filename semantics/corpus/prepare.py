@@ -61,9 +61,12 @@ class PrepareOptions(Settings):
 
 
 def without_lines(
-    texts: Texts, metadata: pd.DataFrame, options: PrepareOptions
+    texts: Texts, metadata: pd.DataFrame, options: PrepareOptions, keep_rows: bool
 ) -> tuple[Texts, pd.DataFrame, list[str]]:
-    """What is left of the documents when lines and labels are dropped, and notes on how many."""
+    """What is left of the documents when lines and labels are dropped, and notes on how many.
+
+    A document with nothing left goes too, unless it is a table's row, which keeps its place.
+    """
     steps = [(f"Lines like “{p}”", _line(p), "") for p in options.drop_lines if p.strip()]
     if isinstance(texts, list) and (steps or options.drop_speakers):
         texts = pa.array(texts, pa.large_string())
@@ -78,7 +81,8 @@ def without_lines(
         left = np.asarray(pc.match_substring_regex(texts, r"\S"))
         if not left.any():
             raise InputError(f"{what} are all that the text has. Keep them, or narrow the pattern.")
-        texts, metadata = pc.filter(texts, left), metadata[left].reset_index(drop=True)
+        if not keep_rows:
+            texts, metadata = pc.filter(texts, left), metadata[left].reset_index(drop=True)
     return texts, metadata, notes
 
 

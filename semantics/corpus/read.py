@@ -14,7 +14,7 @@ from semantics.corpus.sentences import Texts
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import Unclear
 from semantics.files.conllu import join_parses
-from semantics.files.metadata import as_text, edited, joined, sheets_of
+from semantics.files.metadata import as_text, edited, joined, sheets_of, with_one_spelling
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.tables import read_table
 from semantics.files.unpack import File, Source, one_file
@@ -80,8 +80,8 @@ def prepared(
     name, source and so on.
     """
     _, prepare, tokens = settings_of(options)
-    texts, table, notes = without_lines(texts, table, prepare)
     source = about["source"]
+    texts, table, notes = without_lines(texts, table, prepare, bool(source.get("text_column")))
     given = source.get("options", {}) | prepare.changed()
     for sheet in sheets_of(options):
         name = "metadata" if isinstance(sheet, pd.DataFrame) else _name(sheet)
@@ -90,6 +90,8 @@ def prepared(
         notes += remarks
         if not isinstance(sheet, pd.DataFrame):
             given["metadata"] = [*sheets_of(given), name]
+    table, remarks = with_one_spelling(table)
+    notes += remarks
     if edits := options.get("edits"):
         table, given["edits"] = edited(table, edits), edits
     about["source"] = source | {"options": given, "language": tokens.language}

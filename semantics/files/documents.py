@@ -164,7 +164,7 @@ class Documents:
         elif numbered:
             self.add(file, pieces, [f"{stem}, part {i + 1}" for i in range(len(pieces))])
         else:
-            self.add(file, pieces, list(map(label, pieces)))
+            self.add(file, pieces, [label(piece) or "(empty)" for piece in pieces])
 
     def add_rows(self, file: str, texts: pd.Series, others: pd.DataFrame) -> None:
         self.tables.append(others.set_axis(pd.RangeIndex(self.count, self.count + len(texts))))

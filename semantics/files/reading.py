@@ -143,11 +143,9 @@ class Reading:
             column = self.text_column if self.text_column in candidates else candidates[0]
         else:
             raise InputError("No column holds words. A table of counts can be imported as a model.")
-        blank = table[column] == ""
-        filled = table[~blank] if blank.any() else table
-        if filled.empty:
+        texts, empty = table[column], int((table[column] == "").sum())
+        if empty == len(table):
             raise InputError(f"The column “{column}” is empty. Choose another.")
-        texts = filled[column]
         marked = texts.str.contains(LEFTOVER).to_numpy()
         plain = list(map(without_leftovers, written := texts[marked].tolist()))
         if cleaned := plain != written:
@@ -155,7 +153,7 @@ class Reading:
         if self.alone and len(texts) == 1:  # a whole book in one JSON field
             self._add_text(name, texts.tolist(), [], silent)
         else:
-            self.documents.add_rows(name, texts, filled.drop(columns=column))
+            self.documents.add_rows(name, texts, table.drop(columns=column))
         self.text_column = self.text_column or column
         self.candidates += [
             c for c in dict.fromkeys([*candidates, column]) if c not in self.candidates
@@ -163,8 +161,8 @@ class Reading:
         notes = [LEFTOVERS] * cleaned
         if len(table.columns) > 1:
             notes.append(f"The text is the column “{column}”. The others describe the documents.")
-        if empty := len(table) - len(filled):
-            notes.append(f"Rows with nothing under “{column}” were left out ({empty:,}).")
+        if empty:
+            notes.append(f"Rows with nothing under “{column}” are empty documents ({empty:,}).")
         return notes
 
     def summary(self) -> dict[str, Any]:

@@ -81,11 +81,11 @@ def test_a_folder_gives_a_document_for_each_file(tmp_path):
 def test_other_columns_become_metadata():
     table = b"name,stars,date,review\nAnn,5,03/04/2021,Very good tea\nNA,4,5/6/2022,null\nC,1,,\n"
     corpus = read_corpus(File("r.csv", table))
-    assert corpus.metadata["stars"].tolist() == [5, 4]
-    assert corpus.metadata["year"].tolist() == [2021, 2022]
-    assert corpus.metadata["name"].tolist() == ["Ann", "NA"]
+    assert corpus.metadata["stars"].tolist() == [5, 4, 1]
+    assert corpus.metadata["year"].tolist()[:2] == [2021, 2022]
+    assert corpus.metadata["name"].tolist() == ["Ann", "NA", "C"]
     assert "null" in corpus.words
-    assert "Rows with nothing under “review” were left out (1)." in corpus.notes
+    assert "Rows with nothing under “review” are empty documents (1)." in corpus.notes
     assert read_corpus(File("r.csv", table), text_column="Name").words == ["ann", "na", "c"]
     with pytest.raises(InputError, match=r"no column “body”\. Use one of: review, name"):
         read_corpus(File("r.csv", table), text_column="body")

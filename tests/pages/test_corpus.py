@@ -48,7 +48,7 @@ def shown(visitor):
 def prepare(visitor, **changes):
     visitor.open("corpus", view="Prepare", corpus=visitor.address["corpus"], **changes)
     preview = visitor.text
-    assert visitor.titles[0].startswith("What preparing changes") and len(visitor.shared[0][0])
+    assert visitor.result.title.startswith("What preparing changes") and len(visitor.result.table)
     visitor.click("Apply")
     return preview
 
@@ -145,10 +145,11 @@ def test_a_joined_table_reaches_the_model_and_filters_the_concordance(student):
     student.open("corpus", view="Concordance", word="honour*")
     student.at.number_input(key="page").set_value(2)
     student.run()
-    assert "31 times: honour 30, honours 1. These are uses 21 to 31" in student.text
-    assert len(student.shared[0][0]) == 31
+    assert "31 times: honour 30, honours 1." in student.text and "uses 21 to 31" in student.text
+    assert len(student.result.table) == 31
     student.open("corpus", view="Concordance", word="honour*", by="genre", group="glad")
-    assert student.shared[0][0]["word"].tolist() == ["honours"]
+    assert student.result.table[["word", "genre"]].to_numpy().tolist() == [["honours", "glad"]]
+    assert list(student.result.summary) == ["left", "word", "right", "document"]
     assert student.check_code() == 1
 
     student.open("corpus", view="Documents")
@@ -262,8 +263,8 @@ def test_a_long_concordance_is_an_even_sample_and_says_so(student, monkeypatch):
     monkeypatch.setattr("pages.views.corpus.concordance.CONCORDANCE_LINES", 3)
     upload(student, ("a.txt", b"one two three four five"))
     student.open("corpus", view="Concordance", word="*")
-    assert student.shared[0][0]["word"].tolist() == ["one", "three", "five"]
-    assert "sample of 3 of the 5 uses" in student.text and "(3 of 5)" in student.titles[0]
+    assert student.result.table["word"].tolist() == ["one", "three", "five"]
+    assert "sample of 3 of the 5 uses" in student.text and "(3 of 5)" in student.result.title
     assert student.check_code() == 1
 
 
@@ -271,7 +272,7 @@ def test_the_concordance_offers_near_spellings(student):
     upload(student, *TWO)
     student.open("corpus", view="Concordance", word="swete")
     student.click("sweet")
-    assert student.shared[0][0]["word"].tolist() == ["sweet"]
+    assert student.result.table["word"].tolist() == ["sweet"]
 
 
 def test_quotations_read_as_written(visitor):
@@ -286,3 +287,34 @@ def test_nothing_is_built_while_a_text_is_being_read(student, monkeypatch):
     monkeypatch.setattr("pages.views.corpus.add.is_reading", lambda: True)
     student.run()
     assert "being read" in student.text and "Build vectors" not in student.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("immigra*", ["Immigrants", "immigration"]),
+        ("new york", ["New York"]),
+        ("hatter, queen", ["Queen", "Hatter"]),
+    ],
+)
+def test_the_concordance_reads_stars_phrases_and_lists(student, typed, found):
+    upload(
+        student, ("a.txt", b"Immigrants like New York. The new Queen and Hatter back immigration.")
+    )
+    student.open("corpus", view="Concordance", word=typed)
+    assert student.result.table["word"].tolist() == found and student.check_code() == 1
+
+
+def test_dropped_lines_cannot_come_back_without_the_files(student):
+    corpus = read_corpus(File("a.txt", b"Tea is hot.\n[Exit]\nCake is dry."), drop_lines=["[*]"])
+    student.workspace.active_corpus = student.workspace.add_corpus(corpus)
+    student.open("corpus", view="Prepare", drop_lines="")
+    student.click("Apply")
+    assert "cannot be undone" in student.at.warning[0].value and names(student) == ["a"]
+
+
+def test_rows_keep_their_places_when_their_lines_are_dropped():
+    corpus = read_corpus(
+        File("a.csv", b"id,answer\n1,Good tea\n2,N/A\n3,Dry\n"), drop_lines=["n/a"]
+    )
+    assert corpus.table()["answer"].tolist() == ["Good tea", "", "Dry"]

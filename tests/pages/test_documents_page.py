@@ -46,7 +46,7 @@ def test_the_most_and_least_similar_play(visitor, plays):
     visitor.use(semantics.build(plays, "ppmi"))
     visitor.open("documents", group="play")
     assert "most alike are **<b>** and ***x***" in visitor.text
-    assert len(visitor.shared[0][0]) == 4
+    assert len(visitor.result.table) == 4
 
 
 def test_a_long_list_of_documents_is_typed_into(visitor, dense_space, monkeypatch):
@@ -60,14 +60,14 @@ def test_a_long_list_of_documents_is_typed_into(visitor, dense_space, monkeypatc
 def test_two_tiny_documents_give_a_result(visitor, view):
     corpus = semantics.Corpus.from_texts(["我喜欢喝茶。", "他也喜欢喝茶。"], name="Tiny")
     visitor.use(semantics.build(corpus, "counts"))
-    assert not visitor.open("documents", view=view).warning and len(visitor.shared) == 1
+    assert not visitor.open("documents", view=view).warning and visitor.result
 
 
 @pytest.mark.parametrize("view", [view for view in VIEWS if view != "Search"])
 def test_one_document_leads_to_splitting_it(visitor, view):
     visitor.use(semantics.build(semantics.Corpus.from_texts(["Just one short text."]), "counts"))
     [warning] = visitor.open("documents", view=view).warning
-    assert "Corpus page" in warning.value and not visitor.shared
+    assert "Corpus page" in warning.value and not visitor.result
 
 
 def test_a_tie_is_called_one(visitor):
@@ -80,7 +80,10 @@ def test_many_short_texts_open_on_all_of_them_in_named_clusters(visitor):
     texts = [f"{topic} n{i}" for i in range(260) for topic in ("lost card today", "slow transfer")]
     visitor.use(semantics.build(semantics.Corpus.from_texts(texts), "counts"))
     visitor.open("documents", clusters="2")
-    assert "520 documents in 2 clusters" in visitor.text and "(24 MB)" in visitor.text
+    assert "520 documents in 2 clusters" in visitor.text
+    assert visitor.address["method"] == "tfidf"  # so the link is the same once MiniLM is here
+    visitor.click("Use sentence embeddings")
+    assert "(24 MB)" in visitor.text
 
 
 def test_a_pair_that_shares_text_is_one_click_away(visitor):
@@ -88,8 +91,49 @@ def test_a_pair_that_shares_text_is_one_click_away(visitor):
     texts = ["Cats sleep." + tail, LINE, "Dogs bark.", LINE, tail]
     visitor.use(semantics.build(semantics.Corpus.from_texts(texts), "counts"))
     visitor.open("documents", view="Shared passages")
-    assert "poured" in visitor.shared[0][0]["first"][0]
+    assert "poured" in visitor.result.table["first"][0]
     visitor.click("document 1 and document 5")
     assert (
-        "Nobody" in visitor.shared[0][0]["first"][0] and visitor.address["second"] == "document 5"
+        "Nobody" in visitor.result.table["first"][0] and visitor.address["second"] == "document 5"
     )
+
+
+def test_typed_names():
+    names = pd.Series(["Henry V (part)", "Henry V", "Hamlet"])
+    assert [choose.find_by_name(names, t) for t in ("Henry V", "(PART", " #3")] == [1, 0, 2]
+    with pytest.raises(semantics.InputError, match="#1 to #3"):
+        choose.find_by_name(names, "#4")
+
+
+@pytest.mark.parametrize("view", ["Clusters", "Map", "Heat map", "Nearest"])
+def test_a_table_can_be_pasted_beside_the_sheet(visitor, view):
+    tea = "Tea and coffee are poured into a warm cup every single morning."
+    texts = [tea, "", "The dog runs to the barn.", "", tea + " Cats sleep.", "A dog runs."]
+    own = ["ann@a.test", "bo@a.test"] * 3
+    sheet = pd.DataFrame({"id": range(11, 17), "cluster": own, "x": own, "answer": texts})
+    sheet.to_csv("sheet.csv", index=False)
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(
+        semantics.read_corpus("sheet.csv")
+    )
+    visitor.open("documents", view=view, color="(nothing)")
+    table = visitor.result.table
+    pd.testing.assert_frame_equal(table[list(sheet)], sheet, check_dtype=False)
+    assert "a.test" not in visitor.result.summary.to_csv() and visitor.check_code() == 1
+    if view == "Clusters":
+        assert table["cluster (2)"].tolist() in ([1, 0, 2, 0, 1, 2], [2, 0, 1, 0, 2, 1])
+
+
+def test_long_names_show_the_part_that_differs(visitor):
+    names = [f"ENG101 Assignment 2 - Final Draft - Section 4 - {who}" for who in ("Ann", "Al")]
+    corpus = semantics.Corpus.from_texts([LINE, LINE], pd.DataFrame({"name": names}))
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(corpus)
+    at = visitor.open("documents", view="Shared passages")
+    assert "…Ann and …Al" in visitor.text and at.selectbox("first").options == ["…Ann", "…Al"]
+
+
+def test_a_search_reads_stars(visitor, plays):
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(plays)
+    visitor.open("documents", view="Search", question="Is it a hor*?", embeddings="false")
+    assert visitor.result.table[["passage", "same"]].to_numpy().tolist() == [
+        ["A horse runs.", "horse"]
+    ]

@@ -46,8 +46,9 @@ def show(corpus: Corpus | None) -> None:
                 "Text, PDF, Word, EPUB, HTML, subtitles, chats, CSV, Excel, JSON and more, in any "
                 "language. Zip many files to upload them faster."
             )
-    for upload in () if is_reading() else state.workspace().files.list(originals.WAITING):
-        _waiting(upload, old)
+    for kind in () if is_reading() else (originals.WAITING, originals.WAITING_SHEET):
+        for file in state.workspace().files.list(kind):
+            _waiting(file, old)
 
 
 def is_reading() -> bool:
@@ -105,7 +106,7 @@ def _options(old: Corpus | None) -> dict[str, Any]:
 def _waiting(file: StoredFile, old: Corpus | None) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.caption(f"Not read yet: {md(_label(file))}")
-        if "/" in file.name and controls.action("Read", f"read-{file.name}"):
+        if file.kind == originals.WAITING and controls.action("Read", f"read-{file.name}"):
             read(_options(old), old, file)
         if controls.action("Discard", f"discard-{file.name}"):
             state.workspace().files.delete(file.kind, file.name)

@@ -5,15 +5,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from pages.ui import controls, jobs, output, widgets
+from pages.figures import theme
+from pages.ui import controls, jobs, selection, widgets
+from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
-from pages.views.corpus.figures import dispersion
-from pages.views.corpus.words import code
+from pages.views.corpus.words import code, page_start
+from pages.views.documents.choose import short_names
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
+from semantics.corpus.query import Query
 from semantics.files.metadata import as_text
 from semantics.limits import CONCORDANCE_LINES
 from server import snippets
@@ -32,50 +36,46 @@ _STYLE = """<style>
 </style>"""
 
 
-def show(corpus: Corpus) -> None:
-    with widgets.row():
-        about = "A \\* stands for any letters, as in honour\\*."
+def show(corpus: Corpus) -> Result:
+    with (row := widgets.row()):
         example = example_word(corpus, _FAVORITES, among=500)
-        word = controls.text(
-            "Word or phrase", example, "word", width=230, help=about, clears=["page"]
-        )
+        word = selection.word_box(corpus, example, label="Word or phrase", clears=["page"])
         order = controls.choice("Sort by", _ORDERS, "sort", clears=["page"])
         documents, which, where = _group(corpus)
-    asked = corpus, word, CONCORDANCE_LINES
-    uses = jobs.compute(
-        "Finding its uses", concordance.find_uses, *asked, order=order, documents=documents
-    )
-    if not uses.total:
-        st.info(f"“{md(word)}” does not occur in {'this group' if which else 'this order'}.")
-        return
-    figure = dispersion(uses.dispersion)
-    output.chart(figure, "How often it occurs in each part of the text")
+    asked = concordance.find_uses, corpus, word, CONCORDANCE_LINES
+    uses = jobs.compute("Finding its uses", *asked, order=order, documents=documents)
     title, sampled = f"Uses of {word}{where}", len(uses.lines) < uses.total
+    if not uses.total:
+        place = "this group" if which else "this order"
+        return Result(title=title, finding=f"**{md(word)}** does not occur in {place}.")
+    with row:
+        first = page_start(len(uses.lines), _LINES)
+    shown = uses.lines.iloc[first : first + _LINES, :4]
+    caveats = [f"These are uses {first + 1:,} to {first + len(shown):,}."]
     if sampled:
         title += f" ({len(uses.lines):,} of {uses.total:,})"
-        st.info(
-            f"The lines below and the table are an even sample of {len(uses.lines):,} of the "
-            f"{uses.total:,} uses. To get every use, search for a longer phrase, choose a group "
-            f"under **Only in**, or run the code with `None` in place of {CONCORDANCE_LINES}."
+        caveats.append(
+            f"**The lines and the table are an even sample of {len(uses.lines):,} of the "
+            f"{uses.total:,} uses.** To get every use, search for a longer phrase, choose a group "
+            f"under *Only in*, or run the code with None in place of {CONCORDANCE_LINES}."
         )
-    pages = -(-len(uses.lines) // _LINES)
-    with widgets.row():
-        page = (
-            controls.number(f"Page, of {pages:,}", "page", 1, pages, 1, width=150)
-            if pages > 1
-            else 1
-        )
-        first = (page - 1) * _LINES
-        shown = uses.lines.iloc[first : first + _LINES]
-        st.caption(
-            f"It occurs {counted(uses.total, 'time')}{_forms(uses.forms, word)}. These are "
-            f"uses {first + 1:,} to {first + len(shown):,}{' of the sample' if sampled else ''}. "
-            "A vector is built from such lines."
-        )
-    st.html(_STYLE + _aligned(shown))
+    forms, group = "", " in this group" if which else ""
+    if len(uses.forms) > 1 and all(len(words) == 1 for words in Query(word, corpus).phrases):
+        forms = ": " + listed([f"{form} {count:,}" for form, count in uses.forms.items()])
     n = CONCORDANCE_LINES if sampled else None
-    last = snippets.call("semantics.concordance", corpus, word, n, order=order, **which)
-    output.share("concordance", uses.lines, figure, code(corpus, last), title=title)
+    last = snippets.call(
+        concordance.concordance, corpus, word, n, order=order, **which, metadata=True
+    )
+    return Result(
+        title=title,
+        finding=f"**{md(word)}** occurs {counted(uses.total, 'time')}{group}{forms}.",
+        pictures=[Chart(_dispersion(uses.dispersion), "Its uses in each part of the text")],
+        caveats=[*caveats, "A vector is built from such lines."],
+        table=uses.lines,
+        summary=shown,
+        code=code(corpus, last),
+        below=lambda: st.html(_STYLE + _aligned(shown)),
+    )
 
 
 def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
@@ -98,16 +98,31 @@ def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
     return mask, which, f" where {by} is {group or 'blank'}"
 
 
-def _forms(counts: pd.Series, word: str) -> str:
-    if "*" not in word.partition(" ")[0]:
-        return ""
-    return ": " + listed([f"{form} {count:,}" for form, count in counts.items()])
-
-
 def _aligned(lines: pd.DataFrame) -> str:
+    names = lines["document"].unique()
+    short = dict(zip(names, short_names(names.astype(str), 20), strict=True))
+    cells = lines.assign(short=lines["document"].map(short)).astype(str).map(escape)
     rows = (
         f'<div dir="auto"><span>{left}</span> <b>{word}</b> <span>{right}</span> '
-        f'<small title="{name}">{name}</small></div>'
-        for left, word, right, name in lines.astype(str).map(escape).itertuples(index=False)
+        f'<small title="{name}">{short}</small></div>'
+        for left, word, right, name, short in cells.itertuples(index=False)
     )
     return f'<section class="uses">{"".join(rows)}</section>'
+
+
+def _dispersion(slices: pd.DataFrame) -> go.Figure:
+    """A word's uses in equal slices of the text, from its start to its end."""
+    bars = go.Bar(
+        x=(slices["start"] + slices["end"]) / 2,
+        y=slices["uses"],
+        width=0.9 * (slices["end"] - slices["start"]),
+        marker={"color": theme.BLUE},
+        hovertext=theme.labels(slices["document"].astype(str).str.slice(0, 60)),
+        hovertemplate="%{y:,} near %{hovertext}<extra></extra>",
+    )
+    return theme.figure(
+        [bars],
+        height=190,
+        xaxis={"title": "Place in the text", "range": [0, 100], "ticksuffix": "%"},
+        yaxis={"title": "Uses", "tickformat": ",d", **({"dtick": 1} if bars.y.max() < 4 else {})},
+    )

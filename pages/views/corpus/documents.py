@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, output, state, uploads, widgets
+from pages.ui import address, controls, output, selection, state, uploads, widgets
+from pages.ui.result import Result
 from pages.ui.text import counted, md
 from pages.views.corpus import add
-from pages.views.corpus.words import code
+from pages.views.corpus.words import code, page_start
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import File
 from semantics.files.metadata import Edits, as_text, merged, sheets_of
@@ -38,6 +39,11 @@ class _Editor:
     def edits(self) -> Edits:
         return merged(self.drafts, self.typed)
 
+    def draw(self) -> None:
+        fixed = ["_index", self.table.columns[1], "file"]
+        st.data_editor(self.table, key=self.key, disabled=fixed, on_change="ignore")
+        st.components.v2.component("pause", js=_PAUSE)(key="pause", on_paused_change=lambda: None)
+
 
 def note_typing() -> None:
     """Every run of the page calls this, since a click on another view may bring the last cells."""
@@ -52,21 +58,12 @@ def note_typing() -> None:
     editor.typed = typed
 
 
-def show(corpus: Corpus) -> None:
-    pages = -(-len(corpus.metadata) // _ROWS)
-    st.caption(
-        "Other pages can group, label and date documents by these columns. Double-click a cell to "
-        "change it, or paste a column from a spreadsheet, and then save."
-    )
+def show(corpus: Corpus) -> Result:
     with widgets.row():
-        page = (
-            controls.number(f"Page, of {pages:,}", "page", 1, pages, 1, width=150)
-            if pages > 1
-            else 1
-        )
+        first = page_start(len(corpus.metadata), _ROWS)
         new = controls.text("New column", "", "column", placeholder="genre", width=200).strip()
         button, status = st.container(width="content"), st.empty()
-    editor = _edit(corpus, (page - 1) * _ROWS, new)
+    editor = _editor(corpus, first, new)
     edits = editor.edits
     if edits:
         status.markdown(f":orange[Not saved yet: {counted(sum(map(len, edits.values())), 'cell')}]")
@@ -78,9 +75,19 @@ def show(corpus: Corpus) -> None:
     elif save:
         st.toast("No cell has changed. Press Enter in a cell to finish typing in it.")
     address.note(unsaved=json.dumps(edits, ensure_ascii=False) if edits else None)
-    _sheets(corpus)
-    table, title = corpus.metadata, f"Documents of {corpus.name}"
-    output.share("documents", table, None, code(corpus, "corpus.metadata"), title=title)
+    return Result(
+        title=f"Documents of {corpus.name}",
+        finding=f"The text has {counted(len(corpus.metadata), 'document')}. Other pages can group, "
+        "label and date them by these columns.",
+        pictures=[editor],
+        caveats=[
+            "Double-click a cell to change it, or paste a column from a spreadsheet. Then save."
+        ],
+        table=corpus.table(),
+        summary=corpus.metadata.iloc[first : first + _ROWS],
+        code=code(corpus, "corpus.table()"),
+        below=partial(_sheets, corpus),
+    )
 
 
 def _unsaved() -> Edits:
@@ -92,16 +99,13 @@ def _unsaved() -> Edits:
         return {}
 
 
-def _edit(corpus: Corpus, first: int, new: str) -> _Editor:
-    """Show the editor. A new one starts with all the cells that are not saved yet."""
+def _editor(corpus: Corpus, first: int, new: str) -> _Editor:
+    """A new editor starts with all the cells that are not saved yet."""
     editor: _Editor | None = st.session_state.get("_editor")
     if not editor or editor.key not in st.session_state or editor.shows != (corpus.key, first, new):
         same = editor and originals.latest(state.workspace(), editor.shows[0]) == corpus.key
         drafts = editor.edits if editor and same else _unsaved()
         editor = st.session_state["_editor"] = _new_editor(corpus, first, new, drafts)
-    fixed = ["_index", editor.table.columns[1], "file"]
-    st.data_editor(editor.table, key=editor.key, disabled=fixed, on_change="ignore")
-    st.components.v2.component("pause", js=_PAUSE)(key="pause", on_paused_change=lambda: None)
     return editor
 
 
@@ -122,8 +126,9 @@ def _save(corpus: Corpus, editor: _Editor) -> None:
     """The edits are cleared only once they are stored."""
     workspace = state.workspace()
     turns.pass_on()  # other visitors need not wait for the disk
-    key = workspace.active_corpus = originals.save_edits(workspace, corpus, editor.edits)
+    key = originals.save_edits(workspace, corpus, editor.edits)
     editor.key, editor.drafts, editor.typed = "documents-saved", {}, {}  # no editor has this key
+    selection.use_text(key)
     address.change(corpus=key, column=None, unsaved=None)
     st.toast("Your changes are saved.", icon=":material/check:")
     st.rerun()

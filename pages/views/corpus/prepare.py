@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, table_choice, widgets
-from pages.ui.text import listed, md
+from pages.ui import address, controls, jobs, table_choice, widgets
+from pages.ui.result import Result
+from pages.ui.text import md
 from pages.views.corpus import add, words
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import LANGUAGES, stop_words
 from semantics.corpus.read import OPTIONS, ReadOptions, settings_of
 from semantics.corpus.tokens import TokenOptions
+from semantics.errors import InputError
 from semantics.files.decode import COMMON_ENCODINGS
 from server import originals
 
@@ -30,39 +32,47 @@ _READ_AT_ONCE = 3_000_000  # words; a preview of more waits for a click
 _OFFERED = 150  # stop words
 
 
-def show(corpus: Corpus) -> None:
-    now = originals.options_of(corpus)
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        top = st.container()
-        chosen = _text_controls(corpus, now, top)
-        if add.has_uploads(corpus):
-            chosen |= _file_controls(corpus, now, top)
-        elif corpus.source.get("read"):
-            st.caption("Only this corpus's text was kept. To divide it anew, upload it again.")
+def show(corpus: Corpus) -> Result:
+    now, top = originals.options_of(corpus), widgets.row()
+    chosen = _text_controls(corpus, now, top)
+    if add.has_uploads(corpus):
+        chosen |= _file_controls(corpus, now, top)
+    elif corpus.source.get("read"):
+        st.caption("Only this corpus's text was kept. To divide it anew, upload it again.")
     options = {name: value for name, value in (now | chosen).items() if value is not None}
-    with right:
-        if settings_of(options) == settings_of(now):
-            st.caption("Change a setting to see here what it would do, before you apply it.")
-            words.tokens_of(corpus, int(corpus.document_of(np.array(0))))
-            return
-        with widgets.row():
-            apply = controls.action("Apply", type="primary")
-            st.button("Undo", on_click=address.change, kwargs=dict.fromkeys(add.CHOICES))
-            st.caption("Models that are already built keep the text as it was.")
-        if apply:
-            address.change(**dict.fromkeys(add.CHOICES))
-            add.read(options, corpus)
-        _preview(corpus, options)
+    if settings_of(options) == settings_of(now):
+        st.caption("Change a setting to see here what it would do, before you apply it.")
+        return words.tokens_of(corpus, int(corpus.document_of(np.array(0))))
+    with widgets.row():
+        apply = controls.action("Apply", type="primary")
+        st.button("Undo", on_click=address.change, kwargs=dict.fromkeys(add.CHOICES))
+        st.caption("Models that are already built keep the text as it was.")
+    _check_dropped(corpus, now, options)
+    if apply:
+        address.change(**dict.fromkeys(add.CHOICES))
+        add.read(options, corpus)
+    return _preview(corpus, options)
+
+
+def _check_dropped(corpus: Corpus, now: dict[str, Any], options: dict[str, Any]) -> None:
+    """What was dropped from a text can only come back from its files."""
+    if "sample" in corpus.source or add.has_uploads(corpus):
+        return
+    lines = set(now.get("drop_lines", ())) - set(options["drop_lines"])
+    if lines or (now.get("drop_speakers") and not options["drop_speakers"]):
+        raise InputError(
+            "Dropping lines or speaker labels cannot be undone here, since this corpus came "
+            "without its files. To get them back, upload the files again."
+        )
 
 
 def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, Any]:
     detected = "Detect" if "language" in now else f"{LANGUAGES[corpus.language]} (detected)"
     with top:
         chosen = {"language": _select("language", {"detect": detected} | LANGUAGES, now, "detect")}
-    for name in ("lemmas", "drop_speakers"):
-        about = _ABOUT[name]
-        chosen[name] = controls.toggle(about.label, name, now.get(name, False), help=md(about.help))
+        for name in ("lemmas", "drop_speakers"):
+            label, about = _ABOUT[name].label, md(_ABOUT[name].help)
+            chosen[name] = controls.toggle(label, name, now.get(name, False), help=about)
     with st.expander("Replace or leave out"):
         for name, hint in ("replacements", "colour = color\nnew york = nyc"), ("drop_lines", "[*]"):
             typed = _text(name, "\n".join(now.get(name, ())), placeholder=hint).splitlines()
@@ -113,7 +123,7 @@ def _select(name: str, labels: dict[str, str], now: dict[str, Any], automatic: s
     """None while it stands at what was found with no choice made."""
     start, about = now.get(name, automatic), _ABOUT[name]
     labels = {start: start} | labels if start not in labels else labels
-    value = controls.select(about.label, labels, name, start, help=md(about.help))
+    value = controls.select(about.label, labels, name, start, help=md(about.help), width=220)
     return None if value == "detect" or (value == automatic and name not in now) else value
 
 
@@ -129,7 +139,7 @@ def _rule(line: str) -> str:
     return line.replace(sign, "=", 1)
 
 
-def _preview(corpus: Corpus, options: dict[str, Any]) -> None:
+def _preview(corpus: Corpus, options: dict[str, Any]) -> Result:
     files = add.files_for(corpus, options)
     button = "Preview the change" if len(corpus.ids) > _READ_AT_ONCE else None
     changes, notes = jobs.compute(
@@ -139,21 +149,20 @@ def _preview(corpus: Corpus, options: dict[str, Any]) -> None:
         f"{name} **{before:,} → {after:,}**" if before != after else f"{name} {after:,}"
         for name, before, after in changes.sizes.itertuples()
     )
-    st.markdown(" · ".join(sizes))
-    if notes:
-        st.info("  \n".join(map(md, notes[:10])))
     if changes.names:
-        st.caption(f"The first documents would be: {listed(changes.names)}.")
-    for before, after in changes.sentences:
-        st.markdown(
-            f":gray[Before: {md(before) or '(nothing)'}]  \nAfter: {md(after) or '(nothing)'}"
-        )
-    if len(changes.words):
-        st.caption("The words whose counts change most:")
-        output.table(changes.words, height=250)
-    else:
-        st.caption("No word's count changes.")
-    title = f"What preparing changes in {corpus.name}"
-    output.share(
-        "changes", changes.words if len(changes.words) else changes.sizes, None, None, title=title
+        notes = [*notes[:10], f"The first documents would be: {', '.join(changes.names)}."]
+
+    def sentences() -> None:
+        for pair in changes.sentences:
+            before, after = (md(sentence) or "(nothing)" for sentence in pair)
+            st.markdown(f":gray[Before: {before}]  \nAfter: {after}")
+
+    moved = "These words' counts change most." if len(changes.words) else "No word's count changes."
+    if notes:
+        st.info("  \n".join(map(md, notes[:11])))
+    return Result(
+        title=f"What preparing changes in {corpus.name}",
+        finding=f"{' · '.join(sizes)}. {moved}",
+        table=changes.words if len(changes.words) else changes.sizes.reset_index(names="size"),
+        beside=sentences,
     )

@@ -2,13 +2,13 @@
 
 from html import escape
 
-import streamlit as st
-from plotly.graph_objects import Figure
+import pandas as pd
+import plotly.graph_objects as go
 
-from pages.figures import basic
-from pages.ui import controls, output
+from pages.figures import basic, theme
+from pages.ui import controls, state
+from pages.ui.result import Chart, Html, Result
 from pages.ui.text import counted, md
-from pages.views.corpus.figures import zipf
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
 from server import snippets
@@ -21,63 +21,112 @@ def code(corpus: Corpus, last: str) -> str:
     return snippets.script(snippets.open_corpus(corpus), last)
 
 
-def _share_counts(corpus: Corpus, figure: Figure, title: str) -> None:
-    script = code(corpus, "corpus.word_counts.reset_index()")
-    title += f" {corpus.name}"
-    output.share(
-        "word-counts", lambda: corpus.word_counts.reset_index(), figure, script, title=title
-    )
+def _word_counts(corpus: Corpus) -> pd.DataFrame:
+    return corpus.word_counts.reset_index()
 
 
-def top_words(corpus: Corpus) -> None:
-    place = st.container()
+def top_words(corpus: Corpus) -> Result:
     hide = controls.toggle("Hide function words", "content")
     top = overview.top_counts(corpus, _BARS, content_only=hide)
     figure = basic.bars(list(top.index), top.to_numpy(), "Count", digits=",d")
-    with place:
-        output.chart(figure, "The most frequent words and their counts")
-        st.caption(
-            f"These {counted(len(top), 'word')} make up {top.sum() / len(corpus.ids):.0%} of the "
-            "text."
-            + " The commonest words say little about their neighbors, which is why PPMI and "
-            "tf-idf weight them down." * (not hide)
-        )
-    _share_counts(corpus, figure, "Top words of")
-
-
-def zipf_law(corpus: Corpus) -> None:
-    ranks = overview.rank_sample(corpus)
-    figure = zipf(ranks)
-    output.chart(figure, "Each word's count against its rank, on logarithmic axes")
-    once = len(corpus.words) - corpus.vocabulary_size(2)
-    drawn = f" The plot draws {len(ranks)} of the words." * (len(ranks) < len(corpus.words))
-    st.caption(
-        "In natural text a few words are very common and most are rare, so the points fall near "
-        f"the line. Here {once / len(corpus.words):.0%} of the vocabulary occurs only once.{drawn}"
+    why = (
+        "The commonest words say little about their neighbors, which is why PPMI and tf-idf "
+        "weight them down."
     )
-    _share_counts(corpus, figure, "Zipf's law in")
+    share = top.sum() / len(corpus.ids)
+    return Result(
+        title=f"Top words of {corpus.name}",
+        finding=f"These {counted(len(top), 'word')} make up **{share:.0%}** of the text.",
+        pictures=[Chart(figure, "The most frequent words and their counts")],
+        caveats=["Function words are hidden." if hide else why],
+        table=state.cached(_word_counts, corpus),
+        summary=top.rename_axis("word").reset_index(name="count"),
+        code=code(corpus, "corpus.word_counts.reset_index()"),
+    )
 
 
-def tokens(corpus: Corpus) -> None:
+def zipf_law(corpus: Corpus) -> Result:
+    ranks, size = overview.rank_sample(corpus), len(corpus.words)
+    once = size - corpus.vocabulary_size(2)
+    return Result(
+        title=f"Zipf's law in {corpus.name}",
+        finding=f"The commonest word, **{md(corpus.words[0][:60])}**, occurs "
+        f"{counted(corpus.counts[0], 'time')}, and {once / size:.0%} of the vocabulary only once.",
+        pictures=[Chart(_zipf(ranks), "Each word's count against its rank, on logarithmic axes")],
+        caveats=[
+            "In natural text a few words are very common and most are rare, so the points fall "
+            "near the line.",
+            f"The plot draws {len(ranks)} of the words." if len(ranks) < size else "",
+        ],
+        table=state.cached(_word_counts, corpus),
+        summary=ranks.head(10),
+        code=code(corpus, "corpus.word_counts.reset_index()"),
+    )
+
+
+def _zipf(ranks: pd.DataFrame) -> go.Figure:
+    """Count against rank on logarithmic axes, where Zipf's law is a line of slope -1."""
+    rank, count = ranks["rank"], ranks["count"]
+    # Name the word nearest each power of ten.
+    named = {(rank - 10**power).abs().idxmin() for power in range(len(str(rank.max())))}
+    words = go.Scatter(
+        x=rank,
+        y=count,
+        name="Words",
+        mode="markers+text",
+        marker={"color": theme.BLUE, "size": 6},
+        text=theme.labels(word[:20] if i in named else "" for i, word in ranks["word"].items()),
+        textposition="top right",
+        cliponaxis=False,
+        hovertext=theme.labels(ranks["word"].str.slice(0, 60)),
+        hovertemplate="%{hovertext}: rank %{x:,}, count %{y:,}<extra></extra>",
+    )
+    scale = float((rank * count).median())
+    ends = [1, int(rank.max())]
+    law = go.Scatter(
+        x=ends,
+        y=[scale / end for end in ends],
+        name="Zipf's law: count ∝ 1 / rank",
+        mode="lines",
+        line={"color": theme.ORANGE, "dash": "dash"},
+        hoverinfo="skip",
+    )
+    axis = {"type": "log", "dtick": 1}
+    return theme.figure(
+        [law, words], xaxis=axis | {"title": "Rank"}, yaxis=axis | {"title": "Count"}
+    )
+
+
+def tokens(corpus: Corpus) -> Result:
     count = len(corpus.metadata)
     document = controls.number(f"Document, from 1 to {count:,}", "document", 1, count, 1, width=220)
-    tokens_of(corpus, document - 1)
+    return tokens_of(corpus, document - 1)
 
 
-def tokens_of(corpus: Corpus, document: int) -> None:
+def tokens_of(corpus: Corpus, document: int) -> Result:
     sentences, name = overview.passage(corpus, document), corpus.metadata["name"].iloc[document]
+    title = f"Tokens of {name}"
     if not sentences:
-        st.info(f"**{md(name)}** has no words under these options.")
-        return
-    st.caption(
-        f"**{md(name)}** starts like this. Under each sentence are the tokens that a model sees. "
-        "A context window never crosses from one sentence into the next."
-    )
+        return Result(title=title, finding=f"**{md(name)}** has no words under these options.")
+    markup = ""
     for text, words in sentences:
         chips = "".join(f'<bdi style="{_CHIP}">{escape(word)}</bdi>' for word in words)
-        st.html(
+        markup += (
             f'<div dir="auto"><div style="overflow-wrap:anywhere">{escape(text)}</div><div style="'
-            f'display:flex;flex-wrap:wrap;gap:.25em;margin-top:.3em">{chips}</div></div>'
+            f'display:flex;flex-wrap:wrap;gap:.25em;margin:.3em 0 1em">{chips}</div></div>'
         )
-    last = f"corpus.tokens(corpus.document_starts[{document}])"
-    output.share("tokens", None, None, code(corpus, last), title=f"Tokens of {name}")
+    return Result(
+        title=title,
+        finding=f"**{md(name)}** starts like this, with the tokens that a model sees.",
+        pictures=[Html(markup)],
+        caveats=["A context window never crosses from one sentence into the next."],
+        code=code(corpus, f"corpus.tokens(corpus.document_starts[{document}])"),
+    )
+
+
+def page_start(rows: int, size: int) -> int:
+    """The first row of the chosen page. One page needs no control."""
+    pages = -(-rows // size)
+    if pages <= 1:
+        return 0
+    return size * (controls.number(f"Page, of {pages:,}", "page", 1, pages, 1, width=150) - 1)

@@ -1,28 +1,34 @@
 """Documents: choose how the corpus is grouped, its vectors, and one document."""
 
-from typing import Any, NamedTuple
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, downloads, jobs, selection, state
+from pages.ui import address, controls, downloads, jobs, selection, state
 from pages.ui.text import md
-from pages.views.documents.figures import unique_names
-from semantics.analysis.documents.embedding import reading_seconds
 from semantics.analysis.documents.search import EMBEDDED_WORDS
 from semantics.analysis.documents.vectors import (
     ENCODERS,
     METHODS,
     DocumentVectors,
     document_vectors,
-    find_by_name,
+    reading_seconds,
 )
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import language_of
+from semantics.errors import InputError
+from semantics.files.documents import distinct
 from semantics.storage import hub
 from server import snippets
 
 VECTORS = snippets.Name("vectors")
+PICKED = ["color", "document", "match", "first", "second", "point"]  # for one set of documents
 _AS_GIVEN = "(as given)"
 _LISTED = 3_000  # documents in a menu; more would make it slow
 _ABOUT = (
@@ -33,13 +39,28 @@ _ABOUT = (
 )
 
 
-class Chosen(NamedTuple):
+_MADE = {  # for the report's methods
+    "tfidf": "its words' tf-idf weights",
+    "lsa": "its tf-idf weights, reduced by LSA (Deerwester et al. 1990)",
+    "average": "the sum of its words' vectors, weighted by tf-idf",
+    "sentence": "a sentence embedding from MiniLM (Wang et al. 2020)",
+    "lm": "the mean state of the built-in LSTM language model",
+}
+
+
+@dataclass
+class Chosen:
     corpus: Corpus
     row: Any  # where further controls go
     lines: list[str]  # code that repeats the choices
+    method: str = ""  # how the vectors were made, as a sentence
 
     def script(self, *last: str) -> str:
         return snippets.script(*self.lines, *last)
+
+    def rows_script(self, *call: Any) -> str:
+        """Code for the visitor's own rows, with the results of a call beside them."""
+        return self.script(f"results = {snippets.call(*call)}", "corpus.table(results)")
 
 
 def is_many_short(corpus: Corpus) -> bool:
@@ -57,10 +78,9 @@ def grouped(corpus: Corpus, row: Any) -> Chosen:
     lines, column = [snippets.open_corpus(corpus)], _AS_GIVEN
     if options := state.cached(columns, corpus):
         about = "Join all the text that shares a value, such as a speaker's, into one document."
-        others = ["color", "document", "first", "second"]
         with row:
             column = controls.select(
-                "Group by", [_AS_GIVEN, *options], "group", help=about, width=150, clears=others
+                "Group by", [_AS_GIVEN, *options], "group", help=about, width=150, clears=PICKED
             )
     if column != _AS_GIVEN:
         corpus = jobs.compute(f"Grouping by {column}", Corpus.grouped, corpus, column)
@@ -78,6 +98,8 @@ def vectors(chosen: Chosen) -> DocumentVectors:
         name = controls.select("Vectors", METHODS, "method", default, help=_ABOUT, width=210)
         if name == "lsa":
             more["dimensions"] = controls.number("Dimensions", "dimensions", 2, 300, 100, width=130)
+    if fit:  # the default depends on what this machine has, and a link must not
+        address.note(method=name)
     if name == "average":
         more["space"] = selection.model()
         chosen.lines.append(snippets.open_space(more["space"]))
@@ -85,11 +107,13 @@ def vectors(chosen: Chosen) -> DocumentVectors:
         st.caption("Sentence embeddings come from the transformer MiniLM, which is not here yet.")
         st.stop()
     if fit and name != "sentence":
-        downloads.offer(hub.MINILM, "sentence embeddings, which suit short texts better")
+        label = "Use sentence embeddings, which suit short texts better"
+        st.button(label, on_click=address.change, kwargs={"method": "sentence"})
     if name in ENCODERS and not english:
         st.warning("These vectors are made for English, which this text does not seem to be.")
     chosen.lines.append(f"vectors = {snippets.call(document_vectors, corpus, name, **more)}")
-    seconds = reading_seconds(corpus) * (name in ENCODERS)
+    chosen.method = f"Each document's vector is {_MADE[name]}."
+    seconds = reading_seconds(corpus) if name in ENCODERS else 0
     return jobs.compute("Making vectors", document_vectors, corpus, name, estimate=seconds, **more)
 
 
@@ -101,23 +125,49 @@ def document(chosen: Chosen, label: str, key: str, default: int, **more: Any) ->
             about = "A part of its name, or # and its number."
             typed = controls.text(label, f"#{default + 1}", key, help=about, width=280, **more)
             return find_by_name(names, typed)
-        options = unique_names(names)
-        return options.index(
-            controls.select(label, options, key, options[default], width=280, **more)
-        )
+        options = dict(zip(distinct(names.tolist()), short_names(names), strict=True))
+        name = controls.select(label, options, key, list(options)[default], width=280, **more)
+        return list(options).index(name)
+
+
+def find_by_name(names: pd.Series, typed: str) -> int:
+    """The position for "#3", for a whole name, or for the first name that holds the typed text."""
+    typed = typed.strip()
+    if re.fullmatch(r"#[0-9]{1,9}", typed) and 1 <= int(typed[1:]) <= len(names):
+        return int(typed[1:]) - 1
+    for matches in names == typed, names.str.contains(typed, case=False, regex=False):
+        if matches.any():
+            return int(matches.argmax())
+    raise InputError(
+        f"No document's name holds “{typed[:60]}”. Type a part of a name, or #1 to #{len(names)}."
+    )
 
 
 def in_link(chosen: Chosen, position: int) -> str:
     """How `document` finds this one in an address."""
     names = chosen.corpus.metadata["name"].astype(str)
-    return f"#{position + 1}" if len(names) > _LISTED else unique_names(names)[position]
+    return f"#{position + 1}" if len(names) > _LISTED else distinct(names.tolist())[position]
+
+
+def short_names(names: Iterable[str], width: int = 32) -> list[str]:
+    """Different labels for a menu. Long names that start alike show the part that differs."""
+    short = pd.Series(list(names), dtype=object)
+    for _, alike in short[short.str.len() > width].groupby(short.str[: width - 1]):
+        if alike.nunique() > 1:
+            same = os.path.commonprefix(alike.tolist())  # noqa: RUF071 (these are no paths)
+            last_word = same[-width // 2 :].rpartition(" ")[2]
+            short[alike.index] = "…" + last_word + alike.str[len(same) :]
+    return distinct([name if len(name) <= width else name[: width - 1] + "…" for name in short])
 
 
 def coverage(vectors: DocumentVectors, shown: int, sample: str = "") -> str:
     """What was left out. `sample` says how the `shown` documents were chosen."""
     total, empty = len(vectors.names), len(vectors.names) - len(vectors.usable)
-    parts = [f"{sample.format(shown)} of {total:,} documents." if shown + empty < total else ""]
-    parts.append(f"Documents with no vector ({empty:,}) are left out." if empty else "")
+    parts = []
+    if shown + empty < total:
+        parts.append(f"{sample.format(shown)} of {total:,} documents.")
+    if empty:
+        parts.append(f"Documents with no vector ({empty:,}) are left out of the picture.")
     if vectors.coverage < 0.995 and vectors.encoded is None:
         parts.append(f"{vectors.coverage:.0%} of the words have a vector.")
     elif vectors.coverage < 0.995:
@@ -125,7 +175,7 @@ def coverage(vectors: DocumentVectors, shown: int, sample: str = "") -> str:
             "A long document is judged by four parts, from its start to its end, so "
             f"{vectors.coverage:.0%} of the words were read."
         )
-    return " ".join(filter(None, parts))
+    return " ".join(parts)
 
 
 def bold(name: str) -> str:
@@ -137,5 +187,6 @@ def openings(corpus: Corpus, positions: np.ndarray, letters: int) -> list[str]:
     texts = []
     for first, end in corpus.document_starts[positions[:, None] + [0, 1]].tolist():
         text = " ".join(corpus.sentences[first : min(end, first + letters // 10)].to_pylist())
-        texts.append(text[:letters] + "…" * (len(text) > letters or end - first > letters // 10))
+        goes_on = len(text) > letters or end - first > letters // 10
+        texts.append(text[:letters] + "…" if goes_on else text)
     return texts

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import address, controls, downloads, jobs, output, selection, state
+from pages.ui.result import Html, Result
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import Chosen
@@ -27,6 +28,7 @@ from semantics.analysis.documents.shared import (
     mark_words,
     shared_passages,
 )
+from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import language_of
 from semantics.errors import InputError
 from semantics.storage import hub
@@ -40,57 +42,78 @@ _STYLES = {  # they differ in line as well as in color
     SIMILAR: "background: rgba(230,159,0,0.3); text-decoration: underline dotted 2px",
     "name": "font-weight: 600",
 }
-_KEY = [("Identical words", SAME), (" and ", ""), ("similar words", SIMILAR), (" are marked. ", "")]
+_KEY = "Identical words are marked in blue, and similar words in orange with a dotted line."
+_CARD = "border:1px solid #8A8F9855; border-radius:8px; padding:.6em .9em; margin-bottom:.6em"
 
 
-def search(chosen: Chosen) -> None:
+def search(chosen: Chosen) -> Result:
     space, corpus = selection.model(), chosen.corpus
     with chosen.row:
         unit = controls.choice("Passages", UNITS, "unit")
         about = "The transformer MiniLM compares the meaning of whole English sentences."
         seconds = indexing_seconds(corpus, unit)
-        worth = seconds < _BEARABLE or choose.is_many_short(corpus)
-        usual = worth and hub.MINILM.is_here() and language_of(corpus) == "en"
-        about += f" It first reads this text for {duration(seconds)}." * (seconds > 1)
+        if seconds > 1:
+            about += f" It first reads this text for {duration(seconds)}."
+        fit = language_of(corpus) == "en" and (seconds < _BEARABLE or choose.is_many_short(corpus))
+        usual = fit and hub.MINILM.is_here()
         sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
+    if fit:  # the default depends on what this machine has, and a link must not
+        address.note(embeddings=sentence)
     question = controls.text("Question", state.cached(example_question, corpus), "question")
     sentence = sentence and downloads.offer(hub.MINILM)
-    index = jobs.compute(
-        "Indexing passages",
-        index_passages,
-        corpus,
-        unit,
-        sentence=sentence,
-        estimate=seconds * sentence,
-    )
-    tables = {
-        "With sentence embeddings" if sentence else "With similar words": jobs.compute(
-            "Searching", search_passages, corpus, question, space, sentence=sentence, index=index
-        ),
-        "Keywords only": jobs.compute("Searching", search_passages, corpus, question, index=index),
-    }
-    about = f"Similar words come from the active model, {space.name}."
+    wait = seconds if sentence else 0
+    index = jobs.compute("Indexing", index_passages, corpus, unit, sentence=sentence, estimate=wait)
+    asked = search_passages, corpus, question
+    table = jobs.compute("Searching", *asked, space, sentence=sentence, index=index)
+    keywords = jobs.compute("Searching", *asked, index=index)
+
+    def stand_ins() -> None:
+        with st.expander("Which words stand in for which"):
+            matches = jobs.compute("Searching", match_words, corpus, question, space)
+            output.table(index.stand_ins(matches))
+
+    way = "With sentence embeddings" if sentence else "With similar words"
+    finding = "No passage matches. Try other words."
+    if len(table):
+        new = (~table["passage"].isin(keywords["passage"])).sum()
+        finding = (
+            f"The best match is in {choose.bold(table['document'][0])}. The list by keywords only "
+            f"misses {new} of the {counted(len(table), 'passage')} found {way.lower()}."
+        )
+    caveats = [_KEY, f"Similar words come from {md(space.name)}."]
     if sentence and index.vectors is None:
-        about += f" In a text this long, embeddings reorder the {REREAD} best matches by words."
-    _text([*_KEY, (about, "")])
-    for column, (title, table) in zip(st.columns(2, gap="medium"), tables.items(), strict=True):
-        with column:
-            st.markdown(f"#### {title}")
-            if table.empty:
-                st.info("No passage matches. Try other words.")
-            for passage, document, score, same, alike in table.itertuples(index=False):
-                with st.container(border=True, gap="xxsmall"):
-                    _text(mark_words(corpus, passage, same.split(), alike.split()))
-                    st.caption(f"{md(document[:80])} · score {score:.2f}")
-    with st.expander("Which words stand in for which"):
-        matches = jobs.compute("Searching", match_words, corpus, question, space)
-        output.table(index.stand_ins(matches))
-    last = snippets.call(search_passages, corpus, question, space, unit=unit, sentence=sentence)
-    code, title = chosen.script(snippets.open_space(space), last), f"Search for “{question[:80]}”"
-    output.share("search", next(iter(tables.values())), None, code, title=title)
+        caveats.append(
+            f"In a text this long, embeddings reorder the {REREAD} best matches by words."
+        )
+    columns = _columns(_found(corpus, way, table), _found(corpus, "Keywords only", keywords))
+    return Result(
+        title=f"Search for “{question[:80]}”",
+        finding=finding,
+        pictures=[Html(columns)],
+        caveats=caveats,
+        table=table,
+        summary=table[["document", "score", "same", "similar"]],
+        method="Passages were ranked by BM25 (Robertson et al. 1994), in which a word's neighbors "
+        f"count in part{', and by sentence embeddings from MiniLM' if sentence else ''}.",
+        code=chosen.script(
+            snippets.open_space(space), snippets.call(*asked, space, unit=unit, sentence=sentence)
+        ),
+        below=stand_ins,
+    )
 
 
-def shared(chosen: Chosen) -> None:
+def _found(corpus: Corpus, heading: str, table: pd.DataFrame) -> str:
+    cards = [
+        _card(
+            _marked(mark_words(corpus, passage, same.split(), alike.split())),
+            f"{document[:80]} · score {score:.2f}",
+        )
+        for passage, document, score, same, alike in table.itertuples(index=False)
+    ]
+    return f"<h4>{heading}</h4>{''.join(cards) or 'No passage matches.'}"
+
+
+def shared(chosen: Chosen) -> Result:
     space, corpus = selection.model(), chosen.corpus
     if len(corpus.metadata) < 2:
         raise InputError("This text is one document. Split it into several on the Corpus page.")
@@ -101,61 +124,77 @@ def shared(chosen: Chosen) -> None:
     _pairs(chosen, pairs)
     found = jobs.compute("Finding shared passages", find_shared, corpus, first, second, space)
     table, names = found.table, corpus.metadata["name"].iloc[[first, second]].astype(str).tolist()
+    cards = []
+    for sides, row in zip(found.marked[:_SHOWN], table.itertuples(), strict=False):
+        texts = (_marked([(f"{names[i][:80]}: ", "name"), *sides[i]]) for i in (0, 1))
+        note = f"{row.identical} identical and {row.similar} similar words"
+        cards.append(_card(_columns(*texts), note))
+    amount, caveats = f"no {'other ' if found.common else ''}passage", []
+    if len(table):
+        amount = counted(len(table), "passage")
+        caveats = [_KEY, f"Similar means a cosine of {found.cosine:.2f} or more in the model."]
+    if len(table) > _SHOWN:
+        caveats.append(f"These are the best {_SHOWN}, and the table has all.")
     if found.common:
-        st.caption(
+        caveats.append(
             "Text that most documents have, such as a prompt, is left out: "
             f"{counted(found.common, 'sentence')} in these two."
         )
-    if table.empty:
-        both = " and ".join(map(choose.bold, names))
-        other = "other " if found.common else ""
-        st.markdown(f"{both} share no {other}passage of about seven words or more.")
-    else:
-        some = f"; these are the best {_SHOWN}, and the table has all" * (len(table) > _SHOWN)
-        rule = f"Similar means a cosine of {found.cosine:.2f} or more in the active model."
-        _text([(f"Found {counted(len(table), 'passage')}{some}. ", ""), *_KEY, (rule, "")])
-    for sides, row in zip(found.marked[:_SHOWN], table.itertuples(), strict=False):
-        with st.container(border=True, gap="xsmall"):
-            with st.container(height=260 if len(row.first) > 700 else "content", border=False):
-                for column, name, side in zip(st.columns(2), names, sides, strict=True):
-                    with column:
-                        _text([(f"{name[:80]}: ", "name"), *side])
-            st.caption(f"{row.identical} identical and {row.similar} similar words")
+    both = " and ".join(map(choose.bold, names))
     last = snippets.call(shared_passages, corpus, first, second, space, None)
-    code = chosen.script(snippets.open_space(space), last)
-    output.share(
-        "shared", table, None, code, title=f"Shared by {names[0][:60]} and {names[1][:60]}"
+    return Result(
+        title=f"Shared by {names[0][:80]} and {names[1][:80]}",
+        finding=f"{both} share {amount} of about seven words or more.",
+        pictures=[Html("".join(cards))] if cards else [],
+        caveats=caveats,
+        table=table,
+        summary=table[["score", "identical", "similar"]].head(_SHOWN),
+        method="Passages were aligned word by word (Smith & Waterman 1981). Words with similar "
+        "vectors counted in part.",
+        code=chosen.script(snippets.open_space(space), last),
     )
 
 
 def _pairs(chosen: Chosen, pairs: pd.DataFrame) -> None:
     if pairs.empty:
-        st.markdown(
+        st.caption(
             f"No two documents share a passage with {PASSAGE} or more identical words, apart from "
             "any text that most of the documents have."
         )
         return
-    st.markdown(
+    st.caption(
         "These pairs share passages, with the number of identical words in gray. Pairs whose "
         "shared text is long and is in few other documents come first."
     )
+    shown = pairs.head(_PAIRS)
+    names = pd.concat([shown["first"], shown["second"]]).unique()
+    short = dict(zip(names, choose.short_names(names), strict=True))
     with st.container(horizontal=True, gap="xsmall"):
-        for i, a, b, words, _, *positions in pairs.head(_PAIRS).itertuples():
+        for i, a, b, words, _, *positions in shown.itertuples():
             first, second = (choose.in_link(chosen, position) for position in positions)
-            st.button(
-                f"{md(a[:25])} and {md(b[:25])} :gray[{words:,}]",
-                f"pair-{i}",
-                on_click=address.change,
-                kwargs={"first": first, "second": second},
-            )
+            label = f"{md(short[a])} and {md(short[b])} :gray[{words:,}]"
+            go = {"first": first, "second": second}
+            st.button(label, f"pair-{i}", on_click=address.change, kwargs=go)
         if len(pairs) > _PAIRS:
             with st.popover(f"The first {min(len(pairs), 1_000):,} pairs"):
                 output.table(pairs.iloc[:1_000, :4])
 
 
-def _text(marked: Marked) -> None:
+def _marked(marked: Marked) -> str:
     parts = (
         f'<span style="{_STYLES[mark]}">{html.escape(text)}</span>' if mark else html.escape(text)
         for text, mark in marked
     )
-    st.html(f'<div dir="auto" style="overflow-wrap: anywhere">{"".join(parts)}</div>')
+    return f'<div dir="auto" style="overflow-wrap:anywhere">{"".join(parts)}</div>'
+
+
+def _card(markup: str, note: str) -> str:
+    return (
+        f'<div style="{_CARD}">{markup}<small style="opacity:.7">{html.escape(note)}</small></div>'
+    )
+
+
+def _columns(*markups: str) -> str:
+    """Side by side, or on a phone one below the other."""
+    columns = "".join(f'<div style="flex:1 1 280px">{markup}</div>' for markup in markups)
+    return f'<div style="display:flex; flex-wrap:wrap; gap:.5em 1.5em">{columns}</div>'

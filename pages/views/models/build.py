@@ -1,4 +1,4 @@
-"""Models: choose a text and a method, and build."""
+"""Models: choose a text and a method, build, and describe the model."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import streamlit as st
 
 from pages.ui import address, controls, jobs, selection, state, widgets
 from pages.ui.text import counted, md
-from pages.views.models.common import base_picker, origin, own_model_card
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models import parsing
@@ -14,6 +13,7 @@ from semantics.models.methods import METHODS, estimate, settings_for, used_setti
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
 from semantics.space import Space
+from semantics.storage.model_file import DEFAULT_MODEL
 from server.hosting import hosting
 from server.job import check_fits, duration
 
@@ -35,10 +35,8 @@ def show() -> None:
     except InputError as error:
         preview.warning(md(error))
     with button:  # never disabled: a tap must work right after a wrong setting is retyped
-        if (
-            controls.action(f"Build {METHODS[method].label}", "build", type="primary")
-            and given is not None
-        ):
+        pressed = controls.action(f"Build {METHODS[method].label}", "build", type="primary")
+        if pressed and given is not None:
             jobs.build(source.key, method, name=name, base=base, **given)
     own_model_card()
 
@@ -46,12 +44,11 @@ def show() -> None:
 def _source() -> Corpus | Space:
     """A corpus, or a table of counts if the active model is one or was built from one."""
     workspace = state.workspace()
+    counts = [name for name, method in METHODS.items() if method.raw_counts]
     tables = {
         entry.name: entry.key
         for entry in workspace.models()
-        if (method := METHODS.get(entry.about["method"]))
-        and method.raw_counts
-        and not entry.about["corpus"]
+        if entry.about["method"] in counts and not entry.about["corpus"]
     }
     active = workspace.model(selection.model_key())
     name = active.recipe.get("from_counts", {}).get("name", active.name)
@@ -143,3 +140,51 @@ def _preview(
         st.markdown(origin(base.name, s.mix if METHODS[method].needs_base else None))
     if folded := [f"{name} = {value}" for name, value in given.items() if name not in _MAIN]:
         st.caption(f"Under More settings: {md(', '.join(folded))}.")
+
+
+def describe(space: Space, lead: str = "") -> None:
+    """A model's size and notes, and where to explore it."""
+    (rows, columns), recipe = space.vectors.shape, space.recipe
+    filled = f", {space.vectors.nnz / rows / columns:.1%} filled" if space.is_sparse else ""
+    built = f", built in {recipe['seconds']:,.1f} s" if "seconds" in recipe else ""
+    size = f"{counted(rows, 'word')} × {counted(columns, 'dimension')}{filled}{built}"
+    st.markdown(f"{lead}**{md(space.name)}**. {size}.")
+    if "base" in recipe:
+        st.markdown(origin(recipe["base"].get("name", ""), recipe.get("settings", {}).get("mix")))
+    for note in filter(None, [*recipe.get("notes", []), recipe.get("credit")]):
+        st.caption(md(note))
+    with widgets.row():
+        for page in ("map", "neighbors", "analogies", "evaluate"):
+            st.page_link(f"pages/{page}.py", query_params={"model": space.key})
+
+
+def own_model_card() -> None:
+    """The active model if it is the visitor's own, such as the one that they have just made."""
+    workspace, key = state.workspace(), selection.model_key()
+    if any(entry.key == key and not entry.shared for entry in workspace.models()):
+        with st.container(border=True):
+            describe(workspace.model(key), "Active model: ")
+
+
+def origin(base: str, mix: float | None) -> str:
+    """What comes from the text, and what from the larger model. Fine-tuning has no `mix`."""
+    if not isinstance(mix, int | float):
+        return f"A word’s vector starts as it is in **{md(base)}**, and your text then moves it."
+    rest = f" The other {mix:.0%} is that model’s own vector for the word." if mix else ""
+    return (
+        f"{1 - mix:.0%} of a word’s vector comes from the words around it in your text, as "
+        f"**{md(base)}** understands them.{rest}"
+    )
+
+
+def base_picker(needed: bool) -> Space | None:
+    about = "The ready-made one is English. Any model that you build or import will do too."
+    if needed:
+        label, default, more = "Larger model", DEFAULT_MODEL, {}
+    else:
+        label, default, more = "Start from", None, {"placeholder": "Random numbers"}
+        about = f"Fine-tuning: go on training a larger model’s vectors on your text. {about}"
+    key = controls.select(
+        label, state.model_names(), "base", default, help=about, width=280, **more
+    )
+    return state.workspace().model(key) if key else None

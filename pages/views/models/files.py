@@ -1,23 +1,25 @@
-"""Models in and out: model files, other tools' vectors and tables of counts."""
+"""Models from elsewhere: model files, other tools' vectors, tables of counts and token tables."""
 
 import zlib
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from pages.ui import controls, jobs, output, state, uploads, widgets
-from pages.ui.text import listed
-from pages.views.models.common import own_model_card
+from pages.ui import controls, downloads, jobs, output, state, uploads, widgets
+from pages.ui.text import listed, md
+from pages.views.models.build import own_model_card
 from pages.views.models.importing import keep_model, read_model
-from semantics.corpus.corpus import Corpus
 from semantics.files.unpack import File
 from semantics.limits import IMPORTED_WORDS
-from semantics.space import Space
-from semantics.storage import model_file
-from server import export, snippets
+from semantics.storage import hub, model_file
+from semantics.storage.token_table import pretrained, store_table, table_download
+from server import snippets
 from server.hosting import hosting
+from server.library import library
 from server.server import queue
+from server.workspace import Workspace
 
 _KINDS = {
     "vectors": "Model or word vectors",
@@ -32,12 +34,6 @@ _ABOUT = {
 _EXAMPLE = "word,drink,bark,purr\ndog,3,9,0\ncat,4,0,7\ntea,12,0,0"
 _HUGE = 100_000_000  # bytes
 _FIRST_WORDS = 100_000
-_EXPORTS = {  # format: label, the end of the file's name
-    "model": ("Model file", model_file.SUFFIX),
-    "word2vec": ("word2vec text", ".txt"),
-    "word2vec-binary": ("word2vec binary", ".bin"),
-    "projector": ("Embedding Projector", ".zip"),
-}
 
 
 def import_panel() -> None:
@@ -109,47 +105,38 @@ def _start(batch: str, **options: Any) -> None:
     jobs.start(_label(batch), read_model, files, "counts" in batch, keep=keep, **options)
 
 
-def _what_leaves(corpus: Corpus, with_text: bool) -> str:
-    if with_text:
-        columns = listed(list(corpus.metadata.columns), 20)
-        return f"Anyone with the file can read the whole text, and these columns: {columns}."
-    stays = " Your replacements stay here too." if corpus.options.replacements else ""
-    return f"Of your text, the file holds only the model’s words and their counts.{stays}"
-
-
-def export_panel(space: Space) -> None:
-    labels = {name: label for name, (label, _) in _EXPORTS.items()}
-    chosen = controls.choice("Download as", labels, "format")
-    with_text = False
-    if chosen == "model":
-        st.caption("The vectors and their recipe, to import here later or open in Python.")
-        if space.corpus is not None:
-            with_text = controls.toggle(
-                "Include the text",
-                "text",
-                help="Pages that quote the corpus need it.",
-            )
-            st.caption(_what_leaves(space.corpus, with_text))
-    elif not export.exportable(space):
-        rows, columns = space.vectors.shape
-        st.info(
-            f"This format writes out every cell, zeros too, and {rows:,} × {columns:,} is too much "
-            "for this server. Download a model file, or build a smaller model by SVD."
-        )
-        return
-    elif chosen == "projector":
-        st.caption("Unzip it, and load vectors.tsv and metadata.tsv in the Embedding Projector.")
-    else:
-        st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
-
-    # It outlives this run, so it holds the key: an idle tab keeps no model in memory.
-    content = partial(export.exported, state.workspace(), space.key, chosen, with_text)
-    name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]
-    st.download_button(
-        "Download",
-        content,
-        name,
-        "application/octet-stream",
-        on_click="ignore",
-        icon=":material/download:",
+def pretrained_panel() -> None:
+    st.markdown(
+        "A language model starts by looking up each token in a table of vectors. Get that table, "
+        "and every page works on it. A word that it lacks gets the mean of its pieces' vectors."
     )
+    with st.grid(min_column_width=380):
+        for name, model in hub.LISTED.items():
+            with st.container(border=True, height="stretch"):
+                st.markdown(f"**{model.label}** · {model.about}")
+                _table(table_download(name), model.label)
+    about = "It needs a tokenizer.json and weights as safetensors. None of its code is run."
+    example = "google-bert/bert-base-cased"
+    typed = controls.text("Another model on the hub", "", "hub", placeholder=example, help=about)
+    name = typed.strip().removeprefix("https://huggingface.co/").strip("/")
+    with st.popover("Show the code", icon=":material/code:"):
+        st.code(snippets.script(snippets.call(pretrained, name or next(iter(hub.LISTED)))))
+    if name in hub.LISTED:
+        st.info(f"That is {hub.LISTED[name].label}, in the list above.")
+    elif name and any(hub.model_folder(name).glob("*/*.semantics")):
+        _table(table_download(name), name)
+    elif name and downloads.allowed(name):
+        _table(jobs.compute("Asking", table_download, name, button="Look up its size"), name)
+
+
+def _table(download: hub.Download, label: str) -> None:
+    if downloads.offer(download, label, store_table, _list_it):
+        query = {"model": download.paths[0].stem}
+        if query["model"] not in state.model_names():
+            library().refresh()
+        st.page_link("pages/neighbors.py", label=f"Explore {md(label)}", query_params=query)
+
+
+def _list_it(workspace: Workspace, path: Path) -> list[str]:
+    library().refresh()
+    return [path.stem]

@@ -1,20 +1,30 @@
 """Models: a list to choose from, and the active one in detail, with rename, delete and export."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.figures import basic
-from pages.ui import address, output, selection, state, widgets
-from pages.ui.text import counted, md
-from pages.views.models import files
-from pages.views.models.common import describe
+from pages.ui import address, controls, output, selection, state, widgets
+from pages.ui.result import Chart, Result
+from pages.ui.text import counted, listed, md
+from pages.views.models.build import describe
 from semantics.core.similarity import dense
+from semantics.corpus.corpus import Corpus
 from semantics.space import Space
-from server import snippets
+from semantics.storage import model_file
+from server import export, snippets
 
 _CORNER = 20  # rows and columns of the matrix that are shown
+_EXPORTS = {  # format: label, the end of the file's name
+    "model": ("Model file", model_file.SUFFIX),
+    "word2vec": ("word2vec text", ".txt"),
+    "word2vec-binary": ("word2vec binary", ".bin"),
+    "projector": ("Embedding Projector", ".zip"),
+}
 
 
-def show() -> None:
+def show() -> Result:
     space, entries = selection.model(), state.workspace().models()
     with st.grid(min_column_width=280, gap="xsmall"):
         for entry in entries:
@@ -39,17 +49,61 @@ def show() -> None:
             with st.expander("Loss during training"):
                 output.chart(basic.loss_curve(losses), "The loss as training went on")
     st.subheader("Download", anchor=False)
-    files.export_panel(space)
+    _export(space)
     st.subheader("The matrix", anchor=False)
-    _matrix(space)
-
-
-def _matrix(space: Space) -> None:
     corner = dense(space.vectors[:_CORNER])[:, : min(_CORNER, output.chart_width() // 50)]
     columns = (space.contexts or list(map(str, range(1, _CORNER + 1))))[: corner.shape[1]]
     figure = basic.heatmap(corner, space.words[:_CORNER], columns, digits=".2~f")
-    output.chart(figure, "The first rows and columns of the matrix")
-    part = "The whole matrix" if corner.shape == space.vectors.shape else "A corner of the matrix"
-    st.caption(f"{part}: a row is a word’s vector.")
-    code = snippets.script(snippets.build_space(space), "space.vectors")
-    output.share("matrix", None, figure, code, title=f"{part} of {space.name}")
+    part = "the whole matrix" if corner.shape == space.vectors.shape else "a corner of the matrix"
+    return Result(
+        title=f"{part.capitalize()} of {space.name}",
+        finding=f"This is {part}. Each row is a word’s vector.",
+        pictures=[Chart(figure, "The first rows and columns of the matrix")],
+        code=snippets.script(snippets.build_space(space), "space.vectors"),
+    )
+
+
+def _what_leaves(corpus: Corpus, with_text: bool) -> str:
+    if with_text:
+        columns = listed(list(corpus.metadata.columns), 20)
+        return f"Anyone with the file can read the whole text, and these columns: {columns}."
+    stays = " Your replacements stay here too." if corpus.options.replacements else ""
+    return f"Of your text, the file holds only the model’s words and their counts.{stays}"
+
+
+def _export(space: Space) -> None:
+    labels = {name: label for name, (label, _) in _EXPORTS.items()}
+    chosen = controls.choice("Download as", labels, "format")
+    with_text = False
+    if chosen == "model":
+        st.caption("The vectors and their recipe, to import here later or open in Python.")
+        if space.corpus is not None:
+            with_text = controls.toggle(
+                "Include the text",
+                "text",
+                help="Pages that quote the corpus need it.",
+            )
+            st.caption(_what_leaves(space.corpus, with_text))
+    elif not export.exportable(space):
+        rows, columns = space.vectors.shape
+        st.info(
+            f"This format writes out every cell, zeros too, and {rows:,} × {columns:,} is too much "
+            "for this server. Download a model file, or build a smaller model by SVD."
+        )
+        return
+    elif chosen == "projector":
+        st.caption("Unzip it, and load vectors.tsv and metadata.tsv in the Embedding Projector.")
+    else:
+        st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
+
+    # It outlives this run, so it holds the key: an idle tab keeps no model in memory.
+    content = partial(export.exported, state.workspace(), space.key, chosen, with_text)
+    name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]
+    st.download_button(
+        "Download",
+        content,
+        name,
+        "application/octet-stream",
+        on_click="ignore",
+        icon=":material/download:",
+    )

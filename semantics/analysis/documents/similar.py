@@ -5,8 +5,8 @@ import pandas as pd
 from scipy import sparse
 
 from semantics import limits
-from semantics.analysis.clusters.kmeans import dot_products, kmeans
 from semantics.analysis.documents.vectors import METHODS, DocumentVectors, document_vectors
+from semantics.analysis.kmeans import dot_products, kmeans
 from semantics.analysis.maps.projection import Projection, project
 from semantics.contextual.tagged import built_in_senses
 from semantics.core.similarity import dense, top, unit_rows

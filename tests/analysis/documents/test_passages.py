@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import Corpus, InputError, Space
+from semantics.analysis.documents.alignment import align
 from semantics.analysis.documents.shared import find_shared
-from semantics.analysis.documents.smith_waterman import align
 from semantics.corpus.tokens import TokenOptions
 
 FILLER = [f"w{i}" for i in range(400)]

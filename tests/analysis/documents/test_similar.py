@@ -1,12 +1,10 @@
 import tracemalloc
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import semantics
 from semantics import Corpus, InputError
-from semantics.analysis.documents.vectors import find_by_name
 
 
 @pytest.fixture(params=["tfidf", "lsa", "dense_space", "sparse_space"])
@@ -99,10 +97,3 @@ def test_many_rows_need_no_table_of_all_pairs(planted, dense_space):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 150e6  # all pairs would take 3.6 GB
-
-
-def test_typed_names():
-    names = pd.Series(["Henry V (part)", "Henry V", "Hamlet"])
-    assert [find_by_name(names, t) for t in ("Henry V", "(PART", " #3")] == [1, 0, 2]
-    with pytest.raises(InputError, match="#1 to #3"):
-        find_by_name(names, "#4")

@@ -1,16 +1,19 @@
-"""Where two texts may share a passage: pairs of short windows with like words or the same phrases.
+"""Where two texts may share a passage, and the best alignment of their words there.
 
-An index says in which windows a word or phrase stands, so no window is compared with all others.
+A seed is a pair of short windows with like words or the same phrases. An index says in which
+windows a word or phrase stands, so no window is compared with all others.
 """
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from semantics._fast.compiled import kernel
 from semantics.analysis.documents.overlap import run_codes
 from semantics.analysis.documents.vectors import tfidf_rows
-from semantics.measures import Matrix, nearest_rows, top
-from semantics.models.counts.counting import span_counts
+from semantics.core.counts import span_counts
+from semantics.core.similarity import Matrix, top
+from semantics.measures import nearest_rows
 from semantics.progress import Progress, part
 
 STEP = 8  # words; a window is two steps
@@ -77,3 +80,32 @@ def _stand_ins(
     rows, ranks = np.nonzero((cosines >= cosine) & (others[near] != own[:, None]))
     cells = np.full(len(rows), 0.5), (own[rows], others[near[rows, ranks]])
     return sparse.eye_array(len(unit)) + sparse.csr_array(cells, (len(unit), len(unit)))
+
+
+@kernel
+def align(scores: np.ndarray, gap: float) -> tuple[float, np.ndarray]:
+    """The best local alignment (Smith & Waterman 1981): its total, and its pairs (i, j).
+
+    scores[i, j] is earned by pairing i with j, and `gap` is the cost of skipping a word.
+    best[i, j] is the best total of an alignment that ends just before i and j, and at least 0.
+    """
+    rows, columns = scores.shape
+    best = np.zeros((rows + 1, columns + 1))
+    moves = np.zeros((rows + 1, columns + 1), np.int8)  # 0 start, 1 pair, 2 skip i, 3 skip j
+    for i in range(rows):
+        for j in range(columns):
+            options = (0.0, best[i, j] + scores[i, j], best[i, j + 1] - gap, best[i + 1, j] - gap)
+            for move in range(1, 4):
+                if options[move] > best[i + 1, j + 1]:
+                    best[i + 1, j + 1], moves[i + 1, j + 1] = options[move], move
+    end = best.argmax()
+    row, column = end // (columns + 1), end % (columns + 1)
+    total, pairs, count = best[row, column], np.empty((min(rows, columns), 2), np.int64), 0
+    while moves[row, column] != 0:
+        last = moves[row, column]
+        row -= 0 if last == 3 else 1
+        column -= 0 if last == 2 else 1
+        if last == 1:
+            pairs[count, 0], pairs[count, 1] = row, column
+            count += 1
+    return total, pairs[:count][::-1].copy()
