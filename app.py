@@ -3,11 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pages.ui import address, controls, foot, frame, internals, jobs, output, state, worksheet
-from server import turns, warm
-from server.server import middleware
+from server import page_queue, startup
 
 FOLDER = Path(__file__).resolve().parent / "pages"
 SCRIPT = (FOLDER / "ui" / "shell.js").read_text("utf-8")
@@ -43,7 +41,7 @@ PAGES = {
 
 
 def main() -> None:
-    with turns.turn(st.session_state):
+    with page_queue.turn(st.session_state):
         _shell()
 
 
@@ -61,7 +59,7 @@ def _shell() -> None:
     st.set_page_config(title)
     st.html(FOLDER / "ui" / "style.css")
     st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
-    warm.start()
+    startup.warm_up()
 
     address.enter(page.url_path, state.workspace().files)
     shown = frame.begin(title)
@@ -78,19 +76,9 @@ def _shell() -> None:
             page.run()
 
 
-def _download_in(data: bytes) -> str:
-    """The address of the download that one of Streamlit's messages offers to a page, or ""."""
-    if b"/media/" not in data:
-        return ""
-    # Only these two fields count, so typing an address into a box gives no right to it.
-    message = ForwardMsg.FromString(data)
-    made_on_click = message.backend_operation_response.deferred_file.url
-    return made_on_click or message.delta.new_element.download_button.url
-
-
 app = st.App(
     main,
     routes=[foot.plotly_route()],
-    middleware=middleware(internals.drop_uploads_over, _download_in),
+    middleware=startup.middleware(internals.drop_uploads_over, internals.download_in),
     on_script_error=output.apologize,
 )

@@ -22,7 +22,7 @@ from app import PAGES
 from benchmarks.driver import Server, chromium, open_view, settle, view_names
 from benchmarks.measure import Row, dated, opening
 from server.hosting import hosting
-from server.server import COOKIE
+from server.visitors import COOKIE
 from server.workspace import open_workspace
 
 _ENDS: list[float] = []  # when each run of the script ended

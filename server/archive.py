@@ -24,7 +24,7 @@ from semantics.storage import model_file
 from semantics.storage.atomic import Target
 from semantics.storage.parts import Writer, require
 from semantics.storage.sharing import shared_recipe
-from server import kept, transit
+from server import job_records, large_files
 from server.hosting import MB, hosting
 from server.report import outline
 from server.store import DIGEST, KIND, NewFile, StoredFile
@@ -32,7 +32,10 @@ from server.workspace import MOST_ENTRIES, Entry, Workspace
 
 FORMAT, VERSION, SUFFIX = "semantics-lab-workspace", 1, ".semantics-work"
 UPLOAD = "workspace"  # the kind of stored file under which one waits to be opened
-_PRIVATE = (kept.KIND, UPLOAD)  # a job's record names code to run, so none may come from outside
+_PRIVATE = (
+    job_records.KIND,
+    UPLOAD,
+)  # a job's record names code to run, so none may come from outside
 _MANIFEST = "workspace.json"
 _MOST_FILES = 20_000
 
@@ -56,7 +59,7 @@ def pack(workspace: Workspace) -> bytes:
             f"{hosting().memory_mb:,} MB. Download the largest models, and delete them here."
         )
     packed = io.BytesIO()
-    with transit.making(size), workspace.lock, workspace.files.lock:
+    with large_files.making(size), workspace.lock, workspace.files.lock:
         entries = _own(workspace)[::-1]
         files = [file for file in workspace.files.list() if file.kind not in _PRIVATE]
         manifest = {

@@ -1,24 +1,48 @@
-"""One piece of work for a worker: its call, its state and how long it is."""
+"""One piece of work for a worker: its call and its state."""
 
+import inspect
 import logging
 import secrets
 import threading
 import time
-from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+import semantics
+from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from server.calls import Call
+from semantics.files.unpack import File
+from semantics.limits import Limits
+from semantics.progress import Progress
+from semantics.space import Space
 from server.hosting import MB, hosting
+from server.store import StoredFile
 
 if TYPE_CHECKING:
     from semantics.models.costs import Estimate
 
 State = Literal["queued", "running", "saving", "done", "failed", "canceled"]
-QUICK, MEDIUM, LONG = range(3)
-LENGTHS = [3, 30]  # seconds at which a job becomes medium, and long
+LONG_SECONDS = 30
+
+
+class Call(NamedTuple):
+    function: Callable[..., Any]
+    args: tuple[Any, ...] = ()
+    keywords: dict[str, Any] = {}  # noqa: RUF012
+
+    def run(self, progress: Progress, limits: Limits) -> Any:
+        """The function also gets `progress` and the host's `limits`, if it names them."""
+        named = inspect.signature(self.function).parameters
+        keywords = {n: v for n, v in {"progress": progress, "limits": limits}.items() if n in named}
+        keywords |= {name: _read(value) for name, value in self.keywords.items()}
+        return self.function(*_read(self.args), **keywords)
+
+
+def _read(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_read, value))
+    return File(value.name, value.read()) if isinstance(value, StoredFile) else value
 
 
 class Stopped(InputError):
@@ -35,7 +59,8 @@ class Job:
     ended: Callable[["Job"], None] | None = None  # runs at the end, unless the server is stopping
     estimate: float = 0  # seconds; 0 if unknown
     needs: int = 0  # bytes, likewise
-    shared: bool = False  # its result serves everyone who asks with the same key
+    uses: Collection[str] = ()  # the keys of corpora, and the kinds of stored files, that it needs
+    shared: bool = False  # it is a view, whose result serves everyone who asks with the same key
     page: str = ""  # where it was asked for
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     state: State = "queued"
@@ -47,36 +72,22 @@ class Job:
     asked: float = field(default_factory=time.monotonic)
     started: float = 0
     stopped: float = 0
-    spent: float = 0  # seconds of work
     bytes: int = 0
-    _over: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        function = self.call and self.call.function
+        self.kind = getattr(getattr(function, "func", function), "__qualname__", self.label)
+        self.long, self._over = self.estimate > LONG_SECONDS, threading.Event()
 
     @property
     def active(self) -> bool:
         return not self._over.is_set()
 
-    @property
-    def kind(self) -> str:
-        function = self.call and self.call.function
-        return getattr(getattr(function, "func", function), "__qualname__", self.label)
-
-    @property
-    def length(self) -> int:
-        return bisect(LENGTHS, max(self.estimate, self.spent - 2 * self.estimate))
-
-    @property
-    def seconds_left(self) -> float | None:
-        """A guess from the pace so far; None until there is enough to go on."""
-        spent = time.monotonic() - self.started
-        if self.state != "running" or self.done < 0.02 or spent < 1:
-            return None
-        return spent * (1 - self.done) / self.done
-
     def wait(self, seconds: float | None = None) -> bool:
         return self._over.wait(seconds)
 
     def report(self, done: float, step: str, /, **live: Any) -> None:
-        self.done, self.step, self.live = min(max(done, self.done), 1), step, self.live | live
+        self.done, self.step, self.live = min(max(done, self.done), 1), step, live
 
     def end(self, state: State, error: InputError | None = None) -> None:
         if self.active:
@@ -88,6 +99,19 @@ class Job:
                 logging.getLogger(__name__).exception("The end of a job was not recorded")
             self.call = self.finish = self.ended = None
             self._over.set()
+
+
+def named_build(
+    source: Corpus | Space,
+    method: str,
+    name: str,
+    settings: dict[str, Any],
+    progress: Progress,
+    limits: Limits,
+) -> Space:
+    space: Space = Call(semantics.build, (source, method), settings).run(progress, limits)
+    space.name = name.strip() or space.name
+    return space
 
 
 def check_fits(needs: "Estimate") -> dict[str, Any]:

@@ -1,39 +1,34 @@
-"""The queue of jobs: whose turn it is, and the allowances of memory and time.
+"""The two queues of jobs, and the allowances of memory and time.
 
-A job is quick, medium or long, by its estimate or else by the time that it has had. Long jobs may
-fill `builds` workers, medium ones one more, and one more is always left for quick ones. A job that
-outgrows its place goes on until someone needs that place, and then waits to start again. A
-view of a kind that has lately taken only an instant may use yet another worker.
-
-Large jobs share the memory of one job. One that does not fit beside the others waits.
+A job is long if its estimate, or the processor time that it has used, is over half a minute. Long
+jobs run in the order of asking, at low priority. Quick jobs run shortest first on workers of their
+own, one of which is left for views that have lately taken only an instant.
 """
 
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from functools import cache
 from statistics import median
+from typing import Any
 
 import psutil
 
 from semantics.errors import InputError
-from server.calls import Call
+from server import memory
 from server.hosting import MB, hosting
-from server.job import LENGTHS, LONG, MEDIUM, QUICK, Job, Stopped
-from server.memory import tidy
-from server.worker import Worker
+from server.job import LONG_SECONDS, Call, Job, Stopped
+from server.worker import UNEXPECTED, Worker
 
-_PER_OWNER = 8
-_LOOK = 0.05  # seconds between looks at the workers
-_TIDY = 3  # seconds between tries to find memory in the server itself
-_GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
-_AGING = 50  # seconds for which shorter jobs may pass one that takes a second
 _INSTANT = 0.2  # seconds
+_QUICK_WORKERS = 3
+_PER_OWNER = 8  # unfinished jobs
+_GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
-_LARGE = 0.1  # of the server's memory
-_WORKER = 250 * MB  # with a text, before the work that an estimate is of
-_LIBRARIES = 150 * MB  # that only workers load
+_WORKER_BYTES = 250 * MB  # with a text, before the work that an estimate is of
+_LIBRARY_BYTES = 150 * MB  # that only workers load
 _SMALLER = "Use less text or smaller settings."
+_log = logging.getLogger(__name__)
 
 
 class JobQueue:
@@ -41,12 +36,12 @@ class JobQueue:
         self._jobs: list[Job] = []  # those that have not ended, oldest first
         self._running: dict[Job, Worker] = {}
         self._idle: list[Worker] = []  # the last used is last
-        self._rehearsals: Sequence[Call] = ()
         self._took: dict[str, list[float]] = {}  # the seconds of the latest jobs of each kind
-        self._lock = threading.Condition()
-        self._watching, self._alert, self._tidied = False, False, 0.0
+        self._lock, self._caches_shrunk = threading.RLock(), 0.0
+        self.keep_warm = False  # whether to have workers ready before jobs come
+        threading.Thread(target=self._monitor, name="jobs", daemon=True).start()
 
-    def add(self, job: Job) -> Job:
+    def submit(self, job: Job) -> Job:
         """Queue the job, or return the owner's unfinished one with the same key."""
         with self._lock:
             own = self.active(job.owner)
@@ -55,16 +50,20 @@ class JobQueue:
             if len(own) >= _PER_OWNER:
                 raise InputError(f"You have {len(own)} jobs waiting. Let one end, or cancel one.")
             self._jobs.append(job)
-            self._advance()
+            self._schedule()
             return job
 
     def active(self, owner: str | None = None) -> list[Job]:
         return [job for job in self._jobs if job.active and owner in (None, job.owner)]
 
+    def is_using(self, owner: str, name: str) -> bool:
+        """Whether an unfinished job of this owner has the name in its `uses`."""
+        return any(name in job.uses for job in self.active(owner))
+
     def position(self, job: Job) -> int:
-        """1 for the next in line; 0 for a job that is not waiting."""
-        line = [other for other in self._waiting() if other.length == job.length]
-        return line.index(job) + 1 if job in line else 0
+        """1 for the next in its queue; 0 for a job that is not waiting."""
+        waiting = [other for other in self._waiting() if other.long == job.long]
+        return waiting.index(job) + 1 if job in waiting else 0
 
     def cancel(self, job: Job, reason: str = "") -> None:
         """With a reason, the job fails, and its owner is told."""
@@ -72,16 +71,10 @@ class JobQueue:
             if job.state != "saving":
                 job.end("failed", Stopped(reason)) if reason else job.end("canceled")
 
-    def keep_ready(self, rehearsals: Sequence[Call]) -> None:
-        """From now on, have workers in reserve that have made these calls."""
-        with self._lock:
-            self._rehearsals = rehearsals
-            self._advance()
-
     def stop(self) -> None:
         """End every worker, and give a job that is saving its result a moment to finish."""
         with self._lock:
-            jobs, self._rehearsals = self.active(), ()
+            jobs, self.keep_warm = self.active(), False
             for job in jobs:
                 if job.state != "saving":
                     job.ended = None
@@ -93,182 +86,178 @@ class JobQueue:
             job.wait(10)
 
     def _waiting(self) -> list[Job]:
-        """Shorter jobs first. Quick ones go by what they will take, less a share of their wait."""
         waiting = [job for job in self._jobs if job.state == "queued"]
-        return sorted(
-            waiting, key=lambda j: (j.length, j.asked + _AGING * self._usual(j) * (not j.length))
-        )
+        return sorted(waiting, key=lambda job: LONG_SECONDS if job.long else self._expected(job))
 
-    def _usual(self, job: Job) -> float:
+    def _expected(self, job: Job) -> float:
         return job.estimate or median(self._took.get(job.kind, [_INSTANT]))
 
-    def _room(self, length: int) -> int:
-        """How many more jobs of at least this length may run."""
-        return hosting().builds + LONG - length - sum(j.length >= length for j in self._running)
+    def _is_instant(self, job: Job) -> bool:
+        return job.shared and self._expected(job) < _INSTANT
 
-    def _advance(self) -> None:
-        self._jobs, full = self.active(), False
+    def _long_has_room(self) -> bool:
+        return sum(job.long for job in self._running) < hosting().builds
+
+    def _quick_has_room(self, job: Job) -> bool:
+        quick = [other for other in self._running if not other.long]
+        slower = [other for other in [*quick, job] if not self._is_instant(other)]
+        return len(quick) < _QUICK_WORKERS and (job not in slower or len(slower) < _QUICK_WORKERS)
+
+    def _schedule(self) -> None:
+        self._jobs, memory_is_full = self.active(), False
         for job in self._waiting():
-            if any(_in_the_way(other, job) for other in self._running):
+            if any(_must_wait_for(job, other) for other in self._running):
                 continue
-            # A shorter job has little to lose, so it may try first.
-            if _size(job) and (job.length == LONG or job.started):
-                held = sum(map(_size, self._running))
-                if full := full or bool(held and held + _size(job) > _shared()):
+            if job.long and _large_bytes(job):  # it waits for memory, and so do later large ones
+                held = sum(map(_large_bytes, self._running))
+                memory_is_full |= bool(held) and held + _large_bytes(job) > _large_allowance()
+                if memory_is_full:
                     continue
-            if self._room(job.length) <= 0 and self._room(job.length + 1) < 0:
-                outgrown = [
-                    o for o in self._running if o.length > job.length and o.state != "saving"
-                ]
-                if outgrown:
-                    self._send_back(min(outgrown, key=lambda o: (o.estimate, -o.started)))
-            spare = job.shared and job.length == QUICK and self._usual(job) < _INSTANT
-            if all(self._room(length) + spare > 0 for length in range(job.length + 1)):
+            if self._long_has_room() if job.long else self._quick_has_room(job):
                 self._start(job)
-        if not self._watching:
-            self._watching = True
-            threading.Thread(target=self._watch, name="jobs", daemon=True).start()
-        if not self._alert:
-            self._lock.notify()
-
-    def _send_back(self, job: Job) -> None:
-        self._running.pop(job).end()
-        if job.active:
-            job.state, job.done, job.step, job.live = "queued", 0, "", {}
 
     def _start(self, job: Job) -> None:
         self._idle = [worker for worker in self._idle if worker.alive]
-        ready = sorted((worker for worker in self._idle if worker.ready), key=lambda w: w.free)
+        ready = [worker for worker in self._idle if worker.ready]
         try:
-            # A long job can wait for a new one, and would use up one that is warm.
-            worker = ready[-1] if ready and job.length < LONG else Worker(self._rehearsals)
-        except (OSError, psutil.Error):
-            logging.getLogger(__name__).exception("A worker did not start")
+            # A long job can wait for a new worker, and would use up one that is warm.
+            worker = ready[-1] if ready and not job.long else Worker()
+        except (OSError, RuntimeError):
+            _log.exception("A worker did not start")
             return job.end("failed", Stopped("The server is overloaded. Try again later."))
         self._idle = [other for other in self._idle if other is not worker]
-        self._running[job], worker.idle_since = worker, 0
+        self._running[job] = worker
         job.state, job.started = "running", time.monotonic()
         threading.Thread(target=self._run, args=[job, job.call, worker], daemon=True).start()
 
     def _run(self, job: Job, call: Call, worker: Worker) -> None:
-        host, value, error = hosting(), None, None
+        value, error = None, None
         try:
-            value = worker.run(call, job.report, host.limits, host.memory_mb * MB)
+            value = worker.run(call, job.report)
         except InputError as caught:
             error = caught.with_traceback(None)
         except Exception:
             if self._running.get(job) is worker:
-                logging.getLogger(__name__).exception("A worker broke off")
-            worker.end()
-            error = Stopped(f"The work broke off, perhaps for lack of memory. {_SMALLER}")
+                _log.exception("A worker was lost")
+            error = Stopped(f"The work broke off, perhaps for lack of memory or disk. {_SMALLER}")
         with self._lock:
             if self._running.get(job) is not worker:
                 return
             if job.active and not error:
-                self._took[job.kind] = [*self._took.get(job.kind, [])[-4:], worker.took]
-            finish, job.state = job.finish, "saving" if job.active else job.state
-        try:
-            if finish and not error:
-                job.result = finish(value)
-        except InputError as caught:
-            error = caught.with_traceback(None)
-        except Exception:
-            logging.getLogger(__name__).exception("A result could not be kept")
-            error = InputError("Something went wrong. The server's log has the details.")
+                self._took[job.kind] = [*self._took.get(job.kind, [])[-4:], worker.cpu_seconds]
+                job.state = "saving"
+        self._end(job, worker, _finish(job, value) if job.state == "saving" else error)
+
+    def _end(self, job: Job, worker: Worker, error: InputError | None) -> None:
         with self._lock:
-            twins = [o for o in self._waiting() if finish and o.shared and o.key == job.key]
-            for each in [job] if error else [job, *twins]:
+            same = [other for other in self._waiting() if other.shared and other.key == job.key]
+            for each in (
+                [job, *same] if job.shared and job.state == "saving" and not error else [job]
+            ):
                 each.end("failed" if error else "done", error)
-            fit = worker.alive and not worker.humble and worker.bytes < _IDLE_BYTES
-            if self._running.pop(job, None) and fit:
-                self._idle.append(worker)
-                self._advance()
-                if worker in self._idle:
-                    worker.rest()
-            else:
-                worker.end()
-                self._advance()
+            if self._running.pop(job, None):  # unless the server has stopped meanwhile
+                if isinstance(error, Stopped) or job.long or worker.bytes > _IDLE_BYTES:
+                    worker.end()
+                else:
+                    self._idle.append(worker)
+            self._schedule()
 
-    def _watch(self) -> None:
-        with self._lock:
-            while True:
-                try:
-                    self._enforce()
-                    self._advance()
+    def _restart_as_long(self, job: Job) -> None:
+        self._running.pop(job).end()
+        job.state, job.long, job.done, job.step, job.live = "queued", True, 0, "", {}
+
+    def _monitor(self) -> None:
+        while True:
+            time.sleep(0.05 if self._running else 0.2)
+            try:
+                with self._lock:
+                    for job, worker in list(self._running.items()):
+                        self._check(job, worker)
+                    if self._running and self._bytes_left() < 0:
+                        self._free_memory()
+                    self._schedule()
                     self._keep_reserve()
-                except Exception:
-                    logging.getLogger(__name__).exception("The jobs could not be checked")
-                self._alert = bool(self._running)
-                self._lock.wait(_LOOK if self._alert else 5)
+            except Exception:
+                _log.exception("The jobs could not be checked")
 
-    def _enforce(self) -> None:
+    def _check(self, job: Job, worker: Worker) -> None:
         host, now = hosting(), time.monotonic()
-        for job, worker in self._running.items():
-            # On a busy machine a job may stop being quick by the clock, but not turn long by it.
-            passed = min(now - job.started, LENGTHS[MEDIUM] / 2)
-            job.bytes, job.spent = worker.bytes, max(job.spent, worker.spent, passed)
-            if job.bytes > host.job_bytes:
-                needs = f"the {host.job_bytes // MB:,} MB of memory"
-            elif host.job_minutes and now - job.started > 60 * host.job_minutes:
-                needs = f"the {host.job_minutes:,} min"
-            else:
-                needs = ""
-            if needs:
-                self.cancel(job, f"It needed more than {needs} that a job may have. {_SMALLER}")
-            if job.length == LONG and not worker.humble:
-                worker.give_way()
-        if self._running and self._bytes_left() < 0:
-            self._make_room()
-        for job in [job for job in self._running if not job.active]:
-            if job.error or job.length > QUICK or now - job.stopped > _GRACE:
-                self._running.pop(job).end()
+        job.bytes, overrun = worker.bytes, "It needed more than the {} that a job may have. {}"
+        if job.bytes > host.job_bytes:
+            self.cancel(job, overrun.format(f"{host.job_bytes // MB:,} MB of memory", _SMALLER))
+        if host.job_minutes and now - job.started > 60 * host.job_minutes:
+            self.cancel(job, overrun.format(f"{host.job_minutes:,} min", _SMALLER))
+        seconds = min(worker.cpu_seconds, now - job.started)  # several threads count as one
+        if not job.active and (job.error or job.long or now - job.stopped > _GRACE):
+            self._running.pop(job).end()
+        elif job.state == "running" and not job.long and seconds > LONG_SECONDS + job.estimate:
+            job.long = self._long_has_room()
+            if not job.long:
+                self._restart_as_long(job)
+        elif job.long and not worker.low_priority:
+            worker.lower_priority()
 
-    def _make_room(self) -> None:
+    def _free_memory(self) -> None:
         """Caches go first, then idle workers, then the large job that has done least."""
-        now = time.monotonic()
-        large = [job for job in self._running if _size(job) and job.state == "running"]
-        if now - self._tidied > _TIDY:
-            self._tidied = now
-            tidy(shrink=True)
+        large = [job for job in self._running if _large_bytes(job) and job.state == "running"]
+        if time.monotonic() - self._caches_shrunk > 3:
+            self._caches_shrunk = time.monotonic()
+            memory.tidy(shrink=True)
         elif self._idle:
             self._idle.pop(0).end()
         elif len(large) > 1:
-            (latest := max(large, key=lambda job: job.started)).needs = _shared()  # to run alone
-            self._send_back(latest)
+            latest = max(large, key=lambda job: job.started)
+            latest.needs = _large_allowance()  # so that it runs alone
+            self._restart_as_long(latest)
         else:
             largest = max(self._running, key=lambda job: job.bytes)
             self.cancel(largest, f"The server ran short of memory. Try later. {_SMALLER}")
 
     def _bytes_left(self) -> float:
         workers = sum(worker.bytes for worker in [*self._running.values(), *self._idle])
-        return hosting().server_bytes - _LIBRARIES - workers - psutil.Process().memory_info().rss
+        own = psutil.Process().memory_info().rss
+        return hosting().server_bytes - _LIBRARY_BYTES - workers - own
 
     def _keep_reserve(self) -> None:
-        now, least = time.monotonic(), 3 if hosting().is_class else 1
-        if len(self._idle) > least and now - self._idle[0].idle_since > _IDLE_SECONDS:
+        wanted = _QUICK_WORKERS if hosting().is_class else 1
+        spare = len(self._idle) + sum(not job.long for job in self._running) - wanted
+        if spare > 0 and self._idle and time.monotonic() - self._idle[0].last_used > _IDLE_SECONDS:
             self._idle.pop(0).end()
-        # Starting one takes a core for a while, so it waits until no worker is about to come free.
-        calm = all(now - job.started > 1.5 for job in self._running)
-        short = len(self._idle) + sum(job.length < LONG for job in self._running)
-        wanted = short < least or (not self._idle and self._room(QUICK) > 0)
-        calm = calm and all(worker.free for worker in self._idle)
-        if self._rehearsals and wanted and calm and self._bytes_left() > _IDLE_BYTES:
-            self._idle.insert(0, Worker(self._rehearsals))
-            self._idle[0].rest()
+        # Warming up takes a core for a while, so workers do it one at a time.
+        may_warm_up = self.keep_warm and all(worker.ready for worker in self._idle)
+        if spare < 0 and may_warm_up and self._bytes_left() > _IDLE_BYTES:
+            self._idle.insert(0, Worker(warm_up=True))
 
 
-def _shared() -> int:
+@cache
+def queue() -> JobQueue:
+    return JobQueue()
+
+
+def _finish(job: Job, value: Any) -> InputError | None:
+    try:
+        job.result = job.finish(value) if job.finish else None
+    except InputError as error:
+        return error.with_traceback(None)
+    except Exception:
+        _log.exception("A result could not be saved")
+        return InputError(UNEXPECTED)
+    return None
+
+
+def _large_allowance() -> int:
+    """The bytes that large jobs share."""
     return min(hosting().job_bytes, hosting().server_bytes // 2)
 
 
-def _size(job: Job) -> int:
-    """The bytes that a large job has or will need; 0 for any other."""
-    size = max(job.needs + _WORKER, job.bytes) if job.needs else job.bytes
-    return size if size > _LARGE * hosting().server_bytes else 0
+def _large_bytes(job: Job) -> int:
+    """The bytes that a job has or will need, if that is a tenth of the server's; otherwise 0."""
+    size = max(job.needs + _WORKER_BYTES, job.bytes) if job.needs else job.bytes
+    return size if size > hosting().server_bytes / 10 else 0
 
 
-def _in_the_way(running: Job, job: Job) -> bool:
-    """A visitor has one job of each length at a time, and the same work is not done twice."""
-    if running.owner == job.owner and running.length == job.length:
+def _must_wait_for(job: Job, running: Job) -> bool:
+    """A visitor runs one view and one other job in each queue, and no view is computed twice."""
+    if (running.owner, running.long, running.shared) == (job.owner, job.long, job.shared):
         return True
     return running.active and running.shared and running.key == job.key

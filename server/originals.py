@@ -22,7 +22,7 @@ from semantics.files.metadata import Edits, sheets_of
 from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.progress import Progress
-from server.server import queue
+from server.jobs import queue
 from server.store import StoredFile
 from server.workspace import Workspace
 
@@ -169,7 +169,7 @@ def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, ne
     same = old is not None and _same_tokens(old, new)
     modeled = any(entry.about.get("corpus") == old_key for entry in workspace.models())
     needed = not same and (modeled or not from_the_start(new, files))
-    stays = old is not None and (needed or _is_built_from(workspace, old))
+    stays = old is not None and (needed or queue().is_using(workspace.owner, old.key))
     if old and same and new.parse is None:
         new.parse = old.parse
     key = workspace.add_corpus(new)
@@ -183,12 +183,6 @@ def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, ne
         workspace.files.put(_EARLIER + key, old.key, b"")
         workspace.replace_corpus(old.key, new)
     return key
-
-
-def _is_built_from(workspace: Workspace, corpus: Corpus) -> bool:
-    calls = [job.call for job in queue().active(workspace.owner) if not job.shared]
-    given = [value for call in calls if call and call.function is not read for value in call.args]
-    return any(isinstance(value, Corpus) and value.key == corpus.key for value in given)
 
 
 def _same_tokens(old: Corpus, new: Corpus) -> bool:

@@ -1,216 +1,206 @@
 """A process that runs jobs for the server, one at a time, and that the server can end.
 
-It is a new interpreter on every system. `multiprocessing` would run the main module again in it,
-and Streamlit puts the current page in that place.
+Each worker is a pebble pool of one process, so that the queue can measure and end a single job.
+loky starts it as a new interpreter. `multiprocessing` would run the main module again in it, and
+Streamlit puts the current page in that place.
+
+The call, its progress and its result are pickles in a private temporary folder, since the pool's
+pipe would need two more copies of a large model in memory. Only our own two processes write there.
 """
 
 import logging
 import os
-import pickle
-import subprocess
+import shutil
 import sys
+import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from concurrent import futures
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
+from loky.backend import get_context
+from pebble import ProcessPool
 
+import semantics
 from semantics._fast.release import release_memory
+from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.limits import DEFAULT, Limits
-from semantics.paths import APP
-from semantics.progress import Progress, silent
+from semantics.files.unpack import File
+from semantics.limits import Limits
+from semantics.progress import Progress
+from semantics.space import Space
 from server.cache import size_of
-from server.calls import Call
-from server.channel import Channel, stamp
-from server.hosting import MB
+from server.hosting import MB, hosting
+from server.job import Call
+from server.transfer import Stamp, load, save, stamp
 
-_HELD_BYTES = 200 * MB  # of models and corpora that a worker keeps for its next jobs
-_REPORTS = 0.1  # seconds between reports of progress
-_BRIEF = 1.5  # seconds for which a job will wait for a rehearsal
+UNEXPECTED = "Something went wrong. The server's log has the details."
+_HELD_BYTES = 200 * MB  # of models and corpora that a worker holds for its next jobs
+_REPORT_SECONDS = 0.1  # between reports of progress
+_held: dict[Stamp, Any] = {}  # in the worker's process; the last used is last
 
 
 class Worker:
-    """The server's handle on the process. While idle, it runs the `rehearsals`."""
+    """The server's handle on the process."""
 
-    def __init__(self, rehearsals: Sequence[Call] = ()) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([*sys.path, str(APP)])},
-            process_group=0,  # Ctrl+C is for the server. In a new session, Linux may ignore `nice`.
-        )
-        assert self._child.stdin and self._child.stdout
-        self._pipes = self._child.stdout, self._child.stdin
-        self._channel = Channel(*self._pipes)
-        self._process = psutil.Process(self._child.pid)
-        self._rehearsals = list(rehearsals)
-        self._began: tuple[float, float] | None = None  # a call, by the clock and the processor
-        self._turn = threading.Lock()
-        self.idle_since, self.humble, self._ended = 0.0, False, False
-        self.took = 0.0  # what the last call spent
+    def __init__(self, warm_up: bool = False) -> None:
+        os.environ["PYTHONSAFEPATH"] = "1"  # a script in the current folder must not hide a module
+        self._folder = tempfile.TemporaryDirectory(prefix="semantics-", ignore_cleanup_errors=True)
+        self._pool = ProcessPool(1, context=get_context("loky"))
+        self._pid = self._pool.schedule(_set_up, [os.getpid(), self._folder.name])
+        self._warm_up = self._pool.schedule(_warm_up) if warm_up else self._pid
+        self._held: list[Stamp] = []
+        self._cpu_before, self.last_used, self.low_priority = 0.0, time.monotonic(), False
 
     @property
     def alive(self) -> bool:
-        return not self._ended and self._child.poll() is None
-
-    @property
-    def free(self) -> bool:
-        return not self._turn.locked()
+        return self._pool.active
 
     @property
     def ready(self) -> bool:
-        """Whether a job could start soon. The first rehearsals ever compile for a while."""
-        return not (began := self._began) or time.monotonic() - began[0] < _BRIEF
+        return self._warm_up.done()
 
     @property
     def bytes(self) -> int:
         """Without the libraries' files, which Linux holds once for all processes."""
         with suppress(psutil.Error):
-            return (used := self._process.memory_info()).rss - getattr(used, "shared", 0)
+            used = self._process().memory_info()
+            return used.rss - getattr(used, "shared", 0)
         return 0
 
     @property
-    def spent(self) -> float:
-        """Seconds of the present call. Waiting, for a core or the network, counts a quarter."""
-        if began := self._began:
-            with suppress(psutil.Error):
-                passed = time.monotonic() - began[0]
-                return min(passed, max(sum(self._process.cpu_times()[:2]) - began[1], passed / 4))
+    def cpu_seconds(self) -> float:
+        """Of the present or last call. Time spent waiting for a core does not count."""
+        with suppress(psutil.Error):
+            return sum(self._process().cpu_times()[:2]) - self._cpu_before
         return 0
 
-    def run(self, call: Call, progress: Progress, limits: Limits, most_bytes: int) -> Any:
-        """What the call returns or raises. If the process ends, EOFError or the like."""
-        with self._turn:
-            return self._run(call, progress, limits, most_bytes)
-
-    def rest(self) -> None:
-        self.idle_since = time.monotonic()
-        if self._rehearsals:
-            threading.Thread(target=self._rehearse, daemon=True).start()
-
-    def give_way(self) -> None:
-        """Run only when pages and short jobs leave time. This cannot be undone."""
-        self.humble = True
-        with suppress(psutil.Error, OSError):
-            if sys.platform == "linux":  # where each thread has its own priority
-                for thread in self._process.threads():
-                    os.setpriority(os.PRIO_PROCESS, thread.id, 19)
-            else:
-                self._process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
-
-    def end(self) -> None:
-        self._ended = True
-        with suppress(psutil.Error):
-            self._process.kill()
-        self._child.kill()
-        threading.Thread(target=self._bury, daemon=True).start()
-
-    def _bury(self) -> None:
-        self._child.wait()
-        with self._turn:
-            for pipe in self._pipes:
-                with suppress(OSError):
-                    pipe.close()
-
-    def _rehearse(self) -> None:
-        with self._turn, suppress(Exception):  # a job will meet the same error, and report it
-            while self.idle_since and self._rehearsals:
-                self._run(self._rehearsals.pop(0), silent, DEFAULT, 100 * MB)
-
-    def _run(self, call: Call, progress: Progress, limits: Limits, most_bytes: int) -> Any:
-        channel = self._channel
-        try:
-            channel.send((call, limits, most_bytes))
-            while True:
-                match channel.receive():
-                    case "began", pid, seconds:  # on Windows, our child may be only a launcher
-                        self._process, self._began = (
-                            psutil.Process(pid),
-                            (time.monotonic(), seconds),
-                        )
-                    case "progress", done, step, live:
-                        progress(done, step, **live)
-                    case "ended", value, error, held:
-                        channel.theirs, self.took = dict(zip(held, held, strict=True)), self.spent
-                        break
-        finally:
-            channel.ours, self._began = {}, None
+    def run(self, call: Call, progress: Progress) -> Any:
+        """What the call returns, or its InputError. Any other error means the process is lost."""
+        folder, host = Path(self._folder.name), hosting()
+        self._cpu_before += self.cpu_seconds
+        sent = save(folder / "call", call, {name: name for name in self._held})
+        future = self._pool.schedule(_execute, [folder, host.limits, host.memory_mb * MB])
+        while not futures.wait([future], _REPORT_SECONDS).done and self.alive:
+            with suppress(OSError):  # nothing new was reported
+                (done, step, live), _ = load(folder / "progress", sent)
+                progress(done, step, **live)
+        self._held, self.last_used = future.result(0), time.monotonic()
+        (folder / "progress").unlink(missing_ok=True)
+        (value, error), _ = load(folder / "result", sent)
         if error:
             raise error
         return value
 
+    def lower_priority(self) -> None:
+        """Run only when pages and quick jobs leave time. This cannot be undone."""
+        with suppress(psutil.Error, OSError):
+            process, self.low_priority = self._process(), True
+            if sys.platform == "linux":  # where each thread has its own priority
+                for thread in process.threads():
+                    os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+            else:
+                process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
 
-def _serve(server: psutil.Process) -> None:
-    incoming = os.fdopen(0, "rb")
-    channel = Channel(incoming, os.fdopen(os.dup(1), "wb"))
-    os.dup2(2, 1)  # whatever a library prints must stay out of the pipe
-    threading.Thread(target=_follow, args=[server], daemon=True).start()
-    while incoming.peek(1):
-        began = time.process_time()
-        _answer(channel)
-        if time.process_time() - began > _BRIEF / 3:
-            release_memory()
+    def end(self) -> None:
+        self._pool.stop()
+        with suppress(psutil.Error):  # the pool would wait for compiled code to return
+            self._process().kill()
+        threading.Thread(target=self._clean_up, daemon=True).start()
 
+    def _clean_up(self) -> None:
+        self._pool.join()
+        self._folder.cleanup()
 
-def _answer(channel: Channel) -> None:
-    channel.theirs = {}
-    call, limits, most_bytes = channel.receive()
-    channel.send(("began", os.getpid(), time.process_time()))
-    reported, pending = 0.0, dict[str, Any]()
-
-    def progress(done: float, step: str, /, **live: Any) -> None:
-        nonlocal reported, pending
-        pending = pending | live
-        if time.monotonic() - reported > _REPORTS:
-            reported, live, pending = time.monotonic(), pending, {}
-            with suppress(OSError):  # the server has gone, and we are about to follow
-                channel.send(("progress", float(done), step, live))
-
-    value, error = None, None
-    try:
-        value = call.run(progress, limits)
-        if (size := size_of(value, set(map(id, channel.ours.values())))) > most_bytes:
-            raise InputError(
-                f"The result takes {size / MB:,.0f} MB, and each visitor has "
-                f"{most_bytes // MB:,} MB. Use less text, fewer words or fewer dimensions."
-            )
-    except InputError as caught:
-        value, error = None, caught
-    except MemoryError:
-        error = InputError("There is not enough memory. Use less text or smaller settings.")
-    except Exception:
-        logging.getLogger(__name__).exception("A job failed")
-        error = InputError("Something went wrong. The server's log has the details.")
-    held = _worth_holding(channel)
-    channel.send(("ended", value, error, list(held)))
-    channel.ours = held
+    def _process(self) -> psutil.Process:
+        if not self._pid.done() or self._pid.exception():
+            raise psutil.Error("The worker has not started.")
+        return psutil.Process(self._pid.result())
 
 
-def _worth_holding(channel: Channel) -> dict[Any, Any]:
-    """The latest models and corpora that fit, unless the job has changed them."""
-    changed = [name for own, name in channel.theirs.items() if stamp(channel.ours[name]) != own]
-    held, size, seen = [], 0, set[int]()
-    for name, thing in reversed(channel.ours.items()):
-        if (size := size + size_of(thing, seen)) < _HELD_BYTES and name not in changed:
-            held.append((name, thing))
-    return dict(reversed(held))
+# The functions below run in the worker's process.
 
 
-def _follow(server: psutil.Process) -> None:
-    """End with the server, even if that was killed."""
+def _set_up(server: int, folder: str) -> int:
+    if sys.platform != "win32":
+        os.nice(5)  # pages come first
+    threading.Thread(target=_end_with_server, args=[server, folder], daemon=True).start()
+    return os.getpid()
+
+
+def _end_with_server(pid: int, folder: str) -> None:
+    """Even if the server was killed."""
     with suppress(psutil.Error):
+        server = psutil.Process(pid)
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
             time.sleep(1)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
-if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(5)  # pages come first
-    gone = psutil.NoSuchProcess, BrokenPipeError, EOFError, pickle.UnpicklingError
-    with suppress(*gone):  # the server has
-        _serve(psutil.Process(int(sys.argv[1])))
+def _warm_up() -> None:
+    """Load the libraries and the compiled code that the commonest jobs need."""
+    text = " ".join(f"The cat{n % 40} saw a dog{n % 31}." for n in range(400))
+    corpus = semantics.read_corpus([File("warm-up.txt", text.encode())])
+    semantics.word_atlas(semantics.build(corpus, "svd", dimensions=8))
+    semantics.build(corpus, "skipgram", dimensions=8)
+
+
+def _execute(folder: Path, limits: Limits, most_bytes: int) -> list[Stamp]:
+    """Run the call that is in the folder. Returns the stamps of what the worker now holds."""
+    began = time.process_time()
+    call, given = load(folder / "call", _held)
+    known = {stamp(thing): name for name, thing in given.items()}
+    save(folder / "result", _outcome(call, _reporter(folder), limits, most_bytes, given), known)
+    for name, thing in given.items():
+        _held.pop(name, None)
+        if stamp(thing) in known:  # the job has not changed it
+            _held[name] = thing
+    del call, given
+    while _held and _size(list(_held.values())) > _HELD_BYTES:
+        del _held[next(iter(_held))]
+    if time.process_time() - began > 0.5:
+        release_memory()
+    return list(_held)
+
+
+def _size(things: list[Space | Corpus]) -> int:
+    seen: set[int] = set()  # so that a corpus that several models share counts once
+    return sum(size_of(thing, seen) for thing in things)
+
+
+def _outcome(
+    call: Call, progress: Progress, limits: Limits, most_bytes: int, given: dict[Stamp, Any]
+) -> tuple[Any, InputError | None]:
+    try:
+        value = call.run(progress, limits)
+    except InputError as error:
+        return None, error
+    except MemoryError:
+        return None, InputError("There is not enough memory. Use less text or smaller settings.")
+    except Exception:
+        logging.getLogger(__name__).exception("A job failed")
+        return None, InputError(UNEXPECTED)
+    if (size := size_of(value, set(map(id, given.values())))) > most_bytes:
+        return None, InputError(
+            f"The result takes {size / MB:,.0f} MB, and each visitor has "
+            f"{most_bytes // MB:,} MB. Use less text, fewer words or fewer dimensions."
+        )
+    return value, None
+
+
+def _reporter(folder: Path) -> Progress:
+    reported, so_far = 0.0, dict[str, Any]()
+
+    def report(done: float, step: str, /, **live: Any) -> None:
+        nonlocal reported
+        so_far.update(live)
+        if time.monotonic() - reported > _REPORT_SECONDS:
+            reported = time.monotonic()
+            with suppress(OSError):  # on Windows, while the server reads the last report
+                save(folder / "progress", (float(done), step, dict(so_far)), {})
+
+    return report

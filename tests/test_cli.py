@@ -6,7 +6,7 @@ import pytest
 import semantics
 from semantics.cli import main
 from semantics.paths import DATA
-from server import launch
+from server import commands
 from server.hosting import hosting
 
 ROYALS = str(DATA / "lessons" / "royals.txt")
@@ -16,7 +16,7 @@ ROYALS = str(DATA / "lessons" / "royals.txt")
 def elsewhere(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", os.environ | {"SEMANTICS_DATA_DIR": str(tmp_path / "data")})
-    monkeypatch.setattr(launch.runpy, "run_module", lambda *a, **k: pytest.fail("It started."))
+    monkeypatch.setattr(commands.runpy, "run_module", lambda *a, **k: pytest.fail("It started."))
     yield
     hosting.cache_clear()
 
@@ -75,7 +75,7 @@ def test_help_comes_from_the_settings(command, capsys):
     ],
 )
 def test_serving_others_tightens_the_bounds(host, names, any_name, disk):
-    flags = launch.prepare(host, names, {"upload_mb": 7})
+    flags = commands.prepare(host, names, {"upload_mb": 7})
     assert ("--server.allowedHosts=*" in flags) == any_name and hosting().disk_mb == disk
     assert {"--server.maxUploadSize=7", *(f"--server.allowedHosts={n}" for n in names)} <= {*flags}
 

@@ -17,9 +17,9 @@ from pages.ui import address, controls, frame, state
 from pages.ui.text import md
 from semantics.storage.sharing import to_csv
 from server.cache import size_of
+from server.large_files import making
 from server.report import sources
 from server.report.outline import Report, View, table_json
-from server.transit import making
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -5,7 +5,7 @@ The function must be importable, and its arguments must hold all that it needs. 
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,17 +16,17 @@ from pages.ui import address, controls, frame, selection, state, table_choice
 from pages.ui.text import listed, md
 from semantics.errors import InputError
 from semantics.space import Space
-from server import kept, turns
+from server import job_records, page_queue
 from server.cache import MISSING, RESULTS, key_of
-from server.calls import Call, named_build
 from server.hosting import hosting
-from server.job import QUICK, Job, Stopped, check_fits, duration
-from server.server import queue
+from server.job import Call, Job, Stopped, check_fits, duration, named_build
+from server.jobs import queue
 from server.workspace import Workspace
 
 Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
 _DOUBLE_CLICK = 1.5  # seconds
+_NOTICEABLE = 3  # seconds; a view that takes longer is shown on other pages too
 
 
 def compute(
@@ -45,8 +45,9 @@ def compute(
     `estimate` is in seconds and `needs` in bytes. The function's own errors are raised here.
     """
     key, owner = key_of(function, args, keywords), state.workspace().owner
-    new = Job(owner, key, label, Call(function, args, keywords), partial(_share, key))
-    new.estimate, new.needs, new.shared, new.page, kind = estimate, needs, True, _screen(), new.kind
+    call, share = Call(function, args, keywords), partial(_share, key)
+    new = Job(owner, key, label, call, share, estimate=estimate, needs=needs, shared=True)
+    new.page, kind = _screen(), new.kind
     latest: dict[str, Job] = st.session_state.setdefault("_latest", {})
     job = next((job for job in queue().active(owner) if job.key == key), latest.get(kind))
     ours = job if job and job.key == key else None
@@ -66,9 +67,9 @@ def compute(
         slot.empty()
         if job:
             queue().cancel(job)  # its view has moved on
-        ours = queue().add(new)
+        ours = queue().submit(new)
     latest[kind] = ours
-    turns.pass_on()
+    page_queue.let_next_run()
     if ours.wait(_PATIENCE):
         if (value := RESULTS.get(key)) is not MISSING:
             return value
@@ -98,20 +99,24 @@ def start(
     function: Callable[..., Any],
     /,
     *args: Any,
-    keep: kept.Keep = Workspace.keep,
+    keep: job_records.Keep = Workspace.keep,
     then: str | None = None,
     estimate: float = 0,
     needs: int = 0,
+    uses: Collection[str] = (),
     **keywords: Any,
 ) -> None:
     """Run the call in the background, keep its result in the workspace, and rerun the page.
 
     A new model or corpus becomes the active one. `then` is a page to open when it is ready.
+    `uses` is for `queue().is_using`; by default, the corpora and files among the arguments.
     """
     call, last = Call(function, args, keywords), st.session_state.get("_started")
     recent = last and last.state == "done" and time.monotonic() - last.asked < _DOUBLE_CLICK
     if not (last and recent and last.key == key_of(*call)):
-        _follow(kept.start(state.workspace(), label, call, keep, estimate, needs), then)
+        _follow(
+            job_records.start(state.workspace(), label, call, keep, estimate, needs, uses), then
+        )
     st.rerun()
 
 
@@ -153,12 +158,16 @@ def panel() -> None:
             if controls.action("Delete it", f"damaged-{entry.key}"):
                 workspace.delete(entry.key)
                 st.rerun()
+    other_views = []
     for job in queue().active(workspace.owner):
         if not job.shared:
             _watched().setdefault(job, None)
-    views = [job for job in queue().active(workspace.owner) if job.shared and job.length > QUICK]
-    running = [*_watched(), *(job for job in views if job.page != _screen())]
-    if not (failures := kept.failures(workspace)) and not running:
+        elif (
+            job.page != _screen() and max(job.estimate, time.monotonic() - job.asked) > _NOTICEABLE
+        ):
+            other_views.append(job)
+    running = [*_watched(), *other_views]
+    if not (failures := job_records.failures(workspace)) and not running:
         return
     tray = st.bottom.container(key="tray")
     if running:
@@ -178,7 +187,7 @@ def _screen() -> str:
 
 
 def _watched() -> dict[Job, str | None]:
-    """The kept work that this tab shows, and the page to open after each."""
+    """The background jobs that this tab shows, and the page to open after each."""
     return st.session_state.setdefault("_watched", {})
 
 
@@ -188,7 +197,7 @@ def _explain(error: InputError | None) -> None:
     st.warning(md(error or "Canceled."))
 
 
-def _offer_again(failure: kept.Failure) -> None:
+def _offer_again(failure: job_records.Failure) -> None:
     workspace, answers = state.workspace(), None
     if asks := failure.plan and failure.question:
         answers = table_choice.ask(asks)
@@ -198,11 +207,11 @@ def _offer_again(failure: kept.Failure) -> None:
         if failure.plan and not asks and controls.action("Run it again", f"again-{failure.key}"):
             answers = {}
         if controls.action("Dismiss", f"dismiss-{failure.key}"):
-            kept.dismiss(workspace, failure)
+            workspace.files.delete(job_records.KIND, failure.key)
             st.rerun()
     if answers is not None:
         try:
-            _follow(kept.run_again(workspace, failure, state.source, **answers))
+            _follow(job_records.run_again(workspace, failure, state.source, **answers))
             st.rerun()
         except InputError as error:
             st.warning(md(error))
@@ -210,7 +219,7 @@ def _offer_again(failure: kept.Failure) -> None:
 
 def _follow(job: Job, then: str | None = None) -> None:
     st.session_state["_started"], job.page, _watched()[job] = job, _screen(), then
-    turns.pass_on()
+    page_queue.let_next_run()
     job.wait(_PATIENCE)
 
 
@@ -241,4 +250,7 @@ def _status(job: Job) -> str:
     if job.state == "queued":
         return f"Waiting: number {queue().position(job)} in the queue"
     step = "Saving" if job.state == "saving" else md(job.step or "Starting")
-    return f"{step}, {duration(left)} left" if (left := job.seconds_left) else step
+    spent = time.monotonic() - job.started
+    if job.state == "running" and 0.02 <= job.done < 1 and spent > 1:  # enough to judge the pace
+        return f"{step}, {duration(spent * (1 - job.done) / job.done)} left"
+    return step

@@ -9,7 +9,7 @@ from pages.ui.text import counted
 from semantics.corpus.samples import sample_corpus
 from semantics.space import Space
 from server.cache import RESULTS, key_of
-from server.server import COOKIE
+from server.visitors import COOKIE
 from server.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:

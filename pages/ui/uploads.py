@@ -1,10 +1,10 @@
 """Files that a visitor brings. They go to the workspace at once, and never stay in a widget."""
 
+import io
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.ui import address, controls, frame, internals, state
 from semantics.files.unpack import File
@@ -14,12 +14,14 @@ from server.store import StoredFile
 
 def uploader(label: str, key: str, take: Callable[[list[File]], None], **more: Any) -> None:
     """An upload box. `take` gets each upload once, in the run that it starts, and must keep it."""
-    turns = st.session_state.setdefault("_uploads", {})
-    held = st.session_state.get(f"{key}-{turns.setdefault(key, 0)}") or []
+    versions = st.session_state.setdefault("_uploads", {})
+    held = st.session_state.get(f"{key}-{versions.setdefault(key, 0)}") or []
     held = held if isinstance(held, list) else [held]
-    uploads = [upload for upload in held if isinstance(upload, UploadedFile)]  # not those dropped
-    turns[key] += bool(held)  # a box under a new key is an empty one
-    st.file_uploader(label, key=f"{key}-{turns[key]}", **more)
+    uploads: list[Any] = [
+        upload for upload in held if isinstance(upload, io.BytesIO)
+    ]  # not those dropped
+    versions[key] += bool(held)  # a box under a new key is an empty one
+    st.file_uploader(label, key=f"{key}-{versions[key]}", **more)
     for upload in uploads:
         internals.free_upload(upload.file_id)
     if len(uploads) < len(held):

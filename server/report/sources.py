@@ -14,8 +14,8 @@ from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.sharing import shared_recipe
 from server import originals, snippets
+from server.large_files import making
 from server.store import KIND, StoredFile
-from server.transit import making
 from server.workspace import Workspace
 
 Source = Space | Corpus | StoredFile

@@ -8,7 +8,7 @@ import streamlit as st
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from app import SCRIPT
 from pages.ui import address, controls, frame, output, selection, state, uploads
-from server.server import middleware
+from server.startup import middleware
 
 
 def first():

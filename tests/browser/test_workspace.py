@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import semantics
 from benchmarks.driver import Server, settle
-from server.server import COOKIE
+from server.visitors import COOKIE
 
 SECRET = "The zorblat drinks warm tea. The quenmix drinks warm tea. A dog runs home fast.\n\n" * 30
 

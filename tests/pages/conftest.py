@@ -14,8 +14,8 @@ import semantics
 from pages.ui import output, state
 from semantics.corpus import samples
 from semantics.paths import APP
-from server import snippets, warm
-from server.server import queue
+from server import snippets, startup
+from server.jobs import queue
 from server.workspace import open_workspace
 
 
@@ -114,7 +114,7 @@ def visitor(monkeypatch, tmp_path):
         share(name, rows, figure, code, **more)
 
     monkeypatch.setattr(output, "share", record)
-    monkeypatch.setattr(warm, "start", lambda: None)
+    monkeypatch.setattr(startup, "warm_up", lambda: None)
     for module in ("elements.widgets.button", "commands.execution_control"):  # links between pages
         monkeypatch.setattr(f"streamlit.{module}.get_main_script_directory", lambda _: str(APP))
     # Each AppTest would look through every installed package for components. Ours are inline.

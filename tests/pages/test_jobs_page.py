@@ -3,10 +3,10 @@
 import pytest
 
 from semantics import read_corpus
-from server import kept
-from server.calls import Call, named_build
+from server import job_records
 from server.hosting import hosting
-from server.server import queue
+from server.job import Call, named_build
+from server.jobs import queue
 
 
 def own(entries):
@@ -17,7 +17,9 @@ def test_a_failure_shows_in_a_new_tab_and_runs_again(visitor, planted):
     workspace = visitor.workspace
     corpus = workspace.corpus(workspace.add_corpus(planted))
     with queue()._lock:  # so that it cannot end first
-        job = kept.start(workspace, "Building *", Call(named_build, (corpus, "ppmi", "Mine", {})))
+        job = job_records.start(
+            workspace, "Building *", Call(named_build, (corpus, "ppmi", "Mine", {}))
+        )
         queue().cancel(job, "The host canceled it.")
     visitor.open("cosine")
     assert "**Building *** did not finish. The host canceled it." in visitor.text
@@ -29,7 +31,7 @@ def test_a_failure_whose_corpus_is_gone_can_be_dismissed(visitor, planted):
     workspace = visitor.workspace
     corpus = workspace.corpus(workspace.add_corpus(planted))
     call = Call(named_build, (corpus, "ppmi", "", {"min_count": 9_999}))
-    assert kept.start(workspace, "Building", call).wait(60)
+    assert job_records.start(workspace, "Building", call).wait(60)
     workspace.delete(corpus.key)
     assert "minimum count" in visitor.open("cosine").error[0].value
     assert "was deleted" in visitor.click("Run it again").warning[0].value
@@ -65,7 +67,7 @@ def test_a_build_that_cannot_fit_never_starts(visitor, one_minute):
 
 def test_an_unclear_file_is_asked_about_and_then_read(visitor):
     file = visitor.workspace.files.put("upload", "a.txt", "Un café. ".encode() * 99 + b"\xe9 noir.")
-    assert kept.start(visitor.workspace, "Reading", Call(read_corpus, (file,))).wait(60)
+    assert job_records.start(visitor.workspace, "Reading", Call(read_corpus, (file,))).wait(60)
     assert not visitor.open("cosine").error and "needs a choice" in visitor.text
     next(box for box in visitor.at.selectbox if "encoding" in box.label).set_value("utf-8")
     visitor.run()

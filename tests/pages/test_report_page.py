@@ -15,7 +15,7 @@ import pytest
 import semantics
 from app import PAGES
 from server import archive
-from server.export import exported
+from server.large_files import exported
 from server.report import export, sources
 from server.report.outline import DIVIDER, Report, View
 from server.report.worksheets import offered, read_worksheet

@@ -1,6 +1,10 @@
 """The queue, with real worker processes where it matters and stand-ins for its order."""
 
 import dataclasses
+import json
+import os
+import subprocess
+import sys
 import threading
 import time
 from functools import partial
@@ -8,18 +12,21 @@ from functools import partial
 import numpy as np
 import psutil
 import pytest
-from tests.web import chores
 
 import semantics
+from pages.views.models.importing import keep_model, read_model
 from semantics.cli import main
 from semantics.errors import InputError, UnknownWordError
+from semantics.files.unpack import File
 from semantics.models.costs import Estimate
-from server import desk, export, jobs, kept, memory, originals
+from semantics.paths import APP
+from server import job_records, jobs, large_files, memory, originals
 from server.cache import MISSING, Cache
-from server.calls import Call
-from server.hosting import FOR_A_CLASS
-from server.job import Job, check_fits
-from server.workspace import open_workspace
+from server.hosting import FOR_A_CLASS, hosting
+from server.job import Call, Job, check_fits
+from server.store import Store
+from server.workspace import Workspace, open_workspace
+from tests.server import chores
 
 pytestmark = pytest.mark.usefixtures("restart")
 
@@ -39,7 +46,7 @@ def real():
 
 
 def run(queue, function, *args):
-    job = queue.add(Job("ada", object(), "", Call(function, args), lambda value: value))
+    job = queue.submit(Job("ada", object(), "", Call(function, args), lambda value: value))
     assert job.wait(60)
     return job
 
@@ -70,46 +77,71 @@ def test_the_queue_outlives_a_crash_and_an_overrun(real, restart):
 
 
 def test_cancel_ends_the_process(real, tmp_path):
-    job = real.add(Job("ada", 1, "", Call(chores.until, (tmp_path / "never",))))
+    job = real.submit(Job("ada", 1, "", Call(chores.until, (tmp_path / "never",))))
     soon(lambda: job.live)
     real.cancel(job)
     assert job.state == "canceled"
     soon(lambda: not psutil.pid_exists(job.live["pid"]))
 
 
+def test_a_worker_and_its_files_go_when_the_server_is_killed(tmp_path):
+    script = (
+        "import time; from server.worker import *; from tests.server import chores\n"
+        "report = lambda *_, pid: print(pid, flush=True)\n"
+        "Worker().run(Call(chores.until, ('never',)), report)"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        cwd=APP,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        stdout=subprocess.PIPE,
+    ) as server:
+        worker = psutil.Process(int(server.stdout.readline()))
+        assert list(tmp_path.glob("semantics-*"))
+        server.kill()
+    soon(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    assert not list(tmp_path.glob("semantics-*"))
+
+
 class StandIn:
     """Runs the call in the job's thread."""
 
-    alive, ready, humble, bytes, spent, idle_since = True, True, False, 0, 0, 0
-    free, took = True, 0
+    alive, ready, low_priority, bytes, cpu_seconds, last_used = (
+        True,
+        True,
+        False,
+        0,
+        0,
+        float("inf"),
+    )
 
-    def __init__(self, rehearsals):
+    def __init__(self):
         self.ended = threading.Event()
 
-    def run(self, call, progress, limits, most_bytes):
+    def run(self, call, progress):
         if call.function is chores.until:
             self.ended.wait()
             raise EOFError
-        return call.run(progress, limits)
+        return call.run(progress, hosting().limits)
 
     def end(self):
         self.ended.set()
 
-    def rest(self): ...
-    def give_way(self): ...
+    def lower_priority(self):
+        self.low_priority = True
 
 
 @pytest.fixture
 def queue(monkeypatch):
     monkeypatch.setattr(jobs, "Worker", StandIn)
     queue = jobs.JobQueue()
-    monkeypatch.setattr(kept, "queue", lambda: queue)
+    monkeypatch.setattr(job_records, "queue", lambda: queue)
     yield queue
     queue.stop()
 
 
 def endless(queue, owner, seconds=0, key=None):
-    return queue.add(Job(owner, key or object(), "Work", Call(chores.until), estimate=seconds))
+    return queue.submit(Job(owner, key or object(), "Work", Call(chores.until), estimate=seconds))
 
 
 def test_long_jobs_take_turns_and_short_ones_pass_them(queue):
@@ -123,20 +155,31 @@ def test_long_jobs_take_turns_and_short_ones_pass_them(queue):
     soon(lambda: long[3].state == "running")
 
 
-def test_a_view_that_turns_out_long_makes_way(queue):
-    builds = [endless(queue, owner, 999) for owner in ("bo", "cy")]
-    views = [endless(queue, owner) for owner in ("di", "ed")]
-    for view in views:
-        view.spent = 5
-    assert run(queue, chores.echo, 1).result == (1,)
-    assert [job.state for job in builds + views] == ["running"] * 3 + ["queued"]
-    queue.cancel(views[0])
-    soon(lambda: views[1].state == "running")
+def test_a_job_that_turns_out_long_joins_the_long_queue(queue):
+    endless(queue, "bo", 999)
+    for owner, state in ("cy", "running"), ("di", "queued"):  # there is room for one more
+        job = endless(queue, owner)
+        queue._running[job].cpu_seconds, job.started = 31, job.started - 31
+        soon(lambda job=job, state=state: job.long and job.state == state)
+    soon(lambda: all(worker.low_priority for worker in queue._running.values()))
+
+
+def test_waiting_for_a_core_does_not_make_a_job_long(queue):
+    worker = queue._running[job := endless(queue, "ada", 0.01)]
+    worker.cpu_seconds, job.started = 2, job.started - 600
+    with queue._lock:
+        queue._check(job, worker)
+    assert not job.long and not worker.low_priority
+
+
+def test_quick_jobs_go_shortest_first(queue):
+    asked = [endless(queue, owner, s) for owner, s in zip("abcde", [9, 9, 20, 1, 5], strict=True)]
+    assert [queue.position(job) for job in asked] == [0, 0, 3, 1, 2]
 
 
 def test_a_view_that_takes_an_instant_passes_a_full_house(queue):
     def view():
-        return queue.add(Job("ada", object(), "", Call(chores.echo), shared=True))
+        return queue.submit(Job("ada", object(), "", Call(chores.echo), shared=True))
 
     assert view().wait(60)
     for owner, seconds in zip("bcde", [999, 999, 9, 2.9], strict=True):
@@ -149,31 +192,31 @@ def test_a_corpus_that_is_changed_during_its_first_build_stays_for_the_model(que
     monkeypatch.setattr(originals, "queue", lambda: queue)
     ada, text = open_workspace("ada"), ["Cats eat fish. Dogs eat fish."]
     old = ada.corpus(ada.add_corpus(semantics.Corpus.from_texts(text)))
-    queue.add(Job(ada.owner, 1, "", Call(chores.until, (old,))))
+    job_records.start(ada, "", Call(chores.until, (old,)))
     originals.keep(old.key, [], ada, semantics.Corpus.from_texts(text))
     assert ada.model(ada.add_model(semantics.build(old, "ppmi", min_count=1))).corpus is old
 
 
 def test_a_text_export_is_a_job_within_the_hosts_limits(queue, monkeypatch, restart, dense_space):
-    monkeypatch.setattr(export, "queue", lambda: queue)
+    monkeypatch.setattr(large_files, "queue", lambda: queue)
     key = (ada := open_workspace("ada")).add_model(dense_space)
-    written = export.exported(ada, key, "word2vec", False)
+    written = large_files.exported(ada, key, "word2vec", False)
     assert written.startswith(b"%d %d\n" % dense_space.vectors.shape)
     restart(memory_mb=1)
-    assert not export.exportable(semantics.Space(["a"], np.ones((1, 100_000), np.float32)))
+    assert not large_files.exportable(semantics.Space(["a"], np.ones((1, 100_000), np.float32)))
 
 
 def test_a_class_that_asks_the_same_has_it_done_once(queue, tmp_path):
     gate, calls = threading.Event(), []
     call = Call(lambda: gate.wait())
-    asked = [queue.add(Job(owner, 1, "", call, calls.append, shared=True)) for owner in "abc"]
+    asked = [queue.submit(Job(owner, 1, "", call, calls.append, shared=True)) for owner in "abc"]
     gate.set()
     assert all(job.wait(60) and job.state == "done" for job in asked) and calls == [True]
 
 
 def test_time_and_the_whole_servers_memory_are_bounded(queue, restart):
     restart(job_minutes=1, server_mb=100_000, job_mb=90_000)
-    slow, large, small = (endless(queue, owner) for owner in "abc")
+    slow, large, small = endless(queue, "a", 999), endless(queue, "b"), endless(queue, "c")
     slow.started -= 61
     queue._running[large].bytes, queue._running[small].bytes = 60e9, 50e9
     assert slow.wait(60) and "more than the 1 min" in str(slow.error)
@@ -189,7 +232,7 @@ def test_time_and_the_whole_servers_memory_are_bounded(queue, restart):
 def test_long_jobs_wait_for_memory_in_their_order_and_short_ones_pass(queue, restart):
     def build(owner, gigabytes, seconds=999):
         call = Call(chores.until)
-        return queue.add(Job(owner, owner, "", call, estimate=seconds, needs=gigabytes * 10**9))
+        return queue.submit(Job(owner, owner, "", call, estimate=seconds, needs=gigabytes * 10**9))
 
     restart(server_mb=100_000, builds=4)
     jobs = [build("a", 30), build("b", 30), build("c", 15), build("d", 1), build("e", 30, 9)]
@@ -230,14 +273,16 @@ def test_what_clearly_cannot_fit_is_refused_with_the_setting(restart):
 
 def test_the_host_lists_and_cancels_jobs(queue, capsys):
     ada = open_workspace("ada")
-    job, other = kept.start(ada, "Building", Call(chores.until)), endless(queue, "bo")
-    desk.attend(queue)
+    job, other = job_records.start(ada, "Building", Call(chores.until)), endless(queue, "bo")
+    job_records.update_listing()
     assert main(["jobs"]) == 0 and f"{job.id}  {ada.owner[-8:]}  running" in capsys.readouterr().out
     assert main(["jobs", "--cancel", "nothing"]) == 1
     command = threading.Thread(target=main, args=[["jobs", "--cancel", job.id]])
     command.start()
-    soon(lambda: desk.attend(queue) or not command.is_alive())
-    assert other.active and [f.message for f in kept.failures(ada)] == ["The host canceled it."]
+    soon(lambda: job_records.update_listing() or not command.is_alive())
+    assert other.active and [f.message for f in job_records.failures(ada)] == [
+        "The host canceled it."
+    ]
 
 
 def test_a_job_lost_to_a_restart_is_reported_and_runs_again(queue, restart):
@@ -245,13 +290,76 @@ def test_a_job_lost_to_a_restart_is_reported_and_runs_again(queue, restart):
     endless(queue, ada.owner)  # so that the next one waits
     file = ada.files.put("upload", "a.txt", b"Cats eat fish. Dogs eat fish.")
     call = Call(semantics.read_corpus, ([file],), {"stop_words": ("eat",)})
-    assert kept.start(ada, "Reading", call) is kept.start(ada, "Reading", call)
-    assert kept.failures(ada) == []
+    assert job_records.start(ada, "Reading", call) is job_records.start(ada, "Reading", call)
+    assert job_records.failures(ada) == []
     queue.stop()
     restart()
-    [lost] = kept.failures(ada := open_workspace("ada"))
+    [lost] = job_records.failures(ada := open_workspace("ada"))
     assert (lost.label, lost.message) == ("Reading", "The server was restarted.")
-    assert kept.run_again(ada, lost, ada.corpus).wait(60) and kept.failures(ada) == []
+    assert job_records.run_again(ada, lost, ada.corpus).wait(60) and job_records.failures(ada) == []
     assert sorted(ada.corpus(ada.active_corpus).words) == ["cats", "dogs", "fish"]
-    ada.files.put(kept.KIND, "other", b"{")
-    assert [f.message for f in kept.failures(ada)] == ["Its record is damaged."]
+    ada.files.put(job_records.KIND, "other", b"{")
+    assert [f.message for f in job_records.failures(ada)] == ["Its record is damaged."]
+
+
+def test_a_record_of_release_2_0_runs_again(queue, planted):
+    ada = open_workspace("ada")
+    args = ["tuple", ["source", ada.add_corpus(planted)], "ppmi", "Mine", ["dict"]]
+    fields = {"function": ["name", "semantics.web.calls:named_build"], "args": args}
+    call = ["new", ["name", "semantics.web.calls:Call"], ["dict"]]
+    call[2] += [["tuple", *field] for field in fields.items()]
+    for name, keep in ("known", "workspace:Workspace.keep"), ("unknown", "gone:keep"):
+        plan = ["list", call, ["name", f"semantics.web.{keep}"], 0, 0]
+        record = {"id": name, "label": name, "plan": plan}
+        ada.files.put(job_records.KIND, name, json.dumps(record).encode())
+    lost = {failure.label: failure for failure in job_records.failures(ada)}
+    assert job_records.run_again(ada, lost["known"], ada.corpus).wait(60)
+    assert ada.model(ada.active_model).name == "Mine"
+    with pytest.raises(InputError, match="another version of the app"):
+        job_records.run_again(ada, lost["unknown"], ada.corpus)
+
+
+def prepare(ada):
+    file = originals.store(ada, [File("a.txt", b"Cats eat fish. Dogs eat fish.")])
+    [key] = originals.keep(None, [file], ada, semantics.Corpus.from_texts("Cats eat fish."))
+    files = originals.files_of(ada, ada.corpus(key))
+    call = Call(originals.read, (files, {"stop_words": ("eat",)}, None, "a"))
+    return call, partial(originals.keep, key, files)
+
+
+def import_vectors(ada):
+    file = ada.files.put("import-a", "a.txt", b"cats 1 0\ndogs 0 1\nfish 1 1\n")
+    return Call(read_model, ([file], False)), partial(keep_model, "import-a")
+
+
+@pytest.mark.parametrize(
+    ("work", "kind", "step"),
+    [
+        (prepare, Workspace, "add_corpus"),
+        (prepare, Store, "move"),
+        (prepare, Workspace, "replace_corpus"),
+        (prepare, Workspace, "rename"),
+        (prepare, None, "the end"),
+        (import_vectors, Workspace, "add_model"),
+        (import_vectors, Store, "delete"),
+        (import_vectors, None, "the end"),
+    ],
+)
+def test_a_kill_at_any_step_of_saving_loses_nothing(queue, restart, monkeypatch, work, kind, step):
+    ada = open_workspace("ada")
+    call, keep = work(ada)
+    with queue._lock, monkeypatch.context() as patch:
+        patch.setattr(queue, "submit", lambda job: job)
+        job = job_records.start(ada, "Work", call, keep)
+        if kind:
+            patch.setattr(kind, step, lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            job.finish(call.run(job.report, hosting().limits))
+            sys.exit()
+    restart()
+    for lost in job_records.failures(ada := open_workspace("ada")):
+        assert job_records.run_again(ada, lost, ada.corpus).wait(60)
+    [entry] = [*ada.models(), *ada.corpora()]
+    made = getattr(ada, entry.kind)(entry.key)
+    assert sorted(made.words) == ["cats", "dogs", "fish"] and not job_records.failures(ada)
+    assert originals.files_of(ada, made) if work is prepare else not ada.files.list("import-a")

@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse
 
 from semantics import Space, limits
 from semantics.paths import APP
-from server import transit, turns
+from server import large_files, page_queue
 from server.report.outline import Report, View
 from server.visitors import COOKIE, Visitors
 from server.workspace import open_workspace
@@ -149,11 +149,13 @@ def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatc
         async def receive():
             return {"type": "http.request", "body": bytes(size)}
 
-        asyncio.run(transit.Uploads(app, print)({"type": "http", "method": "PUT"}, receive, None))
+        asyncio.run(
+            large_files.Uploads(app, print)({"type": "http", "method": "PUT"}, receive, None)
+        )
 
     upload(6_000_000)
     restart(server_mb=500, job_mb=500)
-    monkeypatch.setattr(transit, "_PATIENCE", 0.01)
+    monkeypatch.setattr(large_files, "_PATIENCE", 0.01)
     upload(1_000_000)
     with pytest.raises(HTTPException, match="busy with other large files"):
         upload(250_000_000)
@@ -161,25 +163,25 @@ def test_a_large_upload_waits_for_room_and_a_small_one_never(restart, monkeypatc
 
 @pytest.mark.parametrize("longest", [60, 0.01])
 def test_a_page_waits_for_the_one_before_unless_that_waits_or_is_slow(monkeypatch, longest):
-    monkeypatch.setattr(turns, "_LONGEST", longest)
+    monkeypatch.setattr(page_queue, "_LONGEST", longest)
     ran = threading.Event()
-    with turns.turn({}):
-        threading.Thread(target=turns.turn({})(ran.set)).start()
+    with page_queue.turn({}):
+        threading.Thread(target=page_queue.turn({})(ran.set)).start()
         if longest == 60:
             assert not ran.wait(0.05)
-            turns.pass_on()
+            page_queue.let_next_run()
         assert ran.wait(30)
 
 
-def test_a_tab_that_has_just_run_stands_behind_one_that_has_not(monkeypatch):
-    monkeypatch.setattr(turns, "_LONGEST", 60)
+def test_a_tab_that_has_just_run_comes_after_one_that_has_not(monkeypatch):
+    monkeypatch.setattr(page_queue, "_LONGEST", 60)
     busy, order, threads = {}, [], []
-    with turns.turn(busy):
-        for name, tab in {"at the door": {}, "busy": busy, "rested": {}}.items():
-            threads.append(threading.Thread(target=turns.turn(tab)(order.append), args=[name]))
+    with page_queue.turn(busy):
+        for name, tab in {"first": {}, "busy": busy, "rested": {}}.items():
+            threads.append(threading.Thread(target=page_queue.turn(tab)(order.append), args=[name]))
             threads[-1].start()
-            while len(turns._line) < len(threads):
+            while len(page_queue._waiting) < len(threads):
                 time.sleep(0.001)
     for thread in threads:
         thread.join()
-    assert order == ["at the door", "rested", "busy"]
+    assert order == ["first", "rested", "busy"]

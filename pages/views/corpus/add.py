@@ -14,7 +14,7 @@ from semantics.files.documents import label
 from semantics.files.metadata import sheets_of
 from server import archive, originals
 from server.hosting import hosting
-from server.server import queue
+from server.jobs import queue
 from server.store import StoredFile
 
 CHOICES = ["header_row", *(name for kind in OPTIONS for name in kind.describe())]  # under Prepare
@@ -52,8 +52,7 @@ def show(corpus: Corpus | None) -> None:
 
 
 def is_reading() -> bool:
-    calls = [job.call for job in queue().active(state.workspace().owner)]
-    return any(call and call.function is originals.read for call in calls)
+    return queue().is_using(state.workspace().owner, originals.WAITING)
 
 
 def is_own(corpus: Corpus) -> bool:
@@ -82,7 +81,9 @@ def read(
     # The worker needs the old corpus only for its text, or to carry its edits over.
     source = old if old and ("edits" in options or not has_uploads(old)) else None
     title = f"Reading {_label(new) if new else name}"
-    jobs.start(title, originals.read, files, options, source, name, keep=keep)
+    jobs.start(
+        title, originals.read, files, options, source, name, keep=keep, uses=[originals.WAITING]
+    )
 
 
 def _take(old: Corpus | None, files: list[File], name: str = "") -> None:

@@ -18,7 +18,7 @@ from pages.views.corpus.words import code, page_start
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import File
 from semantics.files.metadata import Edits, as_text, merged, sheets_of
-from server import originals, turns
+from server import originals, page_queue
 
 _ROWS = 1_000  # on a page
 _PAUSE = Path(__file__).with_name("pause.js").read_text("utf-8")
@@ -125,7 +125,7 @@ def _new_editor(corpus: Corpus, first: int, new: str, drafts: Edits) -> _Editor:
 def _save(corpus: Corpus, editor: _Editor) -> None:
     """The edits are cleared only once they are stored."""
     workspace = state.workspace()
-    turns.pass_on()  # other visitors need not wait for the disk
+    page_queue.let_next_run()  # other visitors need not wait for the disk
     key = originals.save_edits(workspace, corpus, editor.edits)
     editor.key, editor.drafts, editor.typed = "documents-saved", {}, {}  # no editor has this key
     selection.use_text(key)

@@ -17,8 +17,8 @@ from semantics.storage import hub, model_file
 from semantics.storage.token_table import pretrained, store_table, table_download
 from server import snippets
 from server.hosting import hosting
+from server.jobs import queue
 from server.library import library
-from server.server import queue
 from server.workspace import Workspace
 
 _KINDS = {
@@ -50,9 +50,8 @@ def import_panel() -> None:
         max_upload_size=hosting().upload_mb,
     )
     workspace = state.workspace()
-    running = {job.label for job in queue().active(workspace.owner)}
     for batch in sorted({f.kind for f in workspace.files.list() if f.kind.startswith("import-")}):
-        if _label(batch) not in running:
+        if not queue().is_using(workspace.owner, batch):
             with st.container(border=True):
                 _waiting(batch)
     own_model_card()

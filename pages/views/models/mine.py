@@ -13,7 +13,7 @@ from semantics.core.similarity import dense
 from semantics.corpus.corpus import Corpus
 from semantics.space import Space
 from semantics.storage import model_file
-from server import export, snippets
+from server import large_files, snippets
 
 _CORNER = 20  # rows and columns of the matrix that are shown
 _EXPORTS = {  # format: label, the end of the file's name
@@ -84,7 +84,7 @@ def _export(space: Space) -> None:
                 help="Pages that quote the corpus need it.",
             )
             st.caption(_what_leaves(space.corpus, with_text))
-    elif not export.exportable(space):
+    elif not large_files.exportable(space):
         rows, columns = space.vectors.shape
         st.info(
             f"This format writes out every cell, zeros too, and {rows:,} × {columns:,} is too much "
@@ -97,7 +97,7 @@ def _export(space: Space) -> None:
         st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
 
     # It outlives this run, so it holds the key: an idle tab keeps no model in memory.
-    content = partial(export.exported, state.workspace(), space.key, chosen, with_text)
+    content = partial(large_files.exported, state.workspace(), space.key, chosen, with_text)
     name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]
     st.download_button(
         "Download",

@@ -9,8 +9,8 @@ from pages.ui.text import counted, md
 from semantics.files.unpack import File
 from server import archive
 from server.hosting import MB, hosting
+from server.jobs import queue
 from server.report.outline import DIVIDER, Report
-from server.server import queue
 
 _UPLOADED = "_uploaded_work"  # the name of the file that this tab sent last
 

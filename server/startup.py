@@ -1,5 +1,6 @@
-"""What the web server adds to the pages: visitors' cookies, the job queue and housekeeping."""
+"""What starts with the web server: its middleware, the warm-up and housekeeping."""
 
+import gc
 import importlib
 import inspect
 import logging
@@ -7,6 +8,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from functools import cache
 from itertools import count
 
 from starlette.middleware import Middleware
@@ -14,23 +16,16 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from semantics.storage.model_file import DEFAULT_MODEL
-from server import desk, memory
+from server import job_records, memory
 from server.downloads import Downloads
 from server.folder import tidy
 from server.hosting import hosting
-from server.jobs import JobQueue
+from server.jobs import queue
+from server.large_files import Uploads
 from server.library import library
-from server.transit import Uploads
-from server.visitors import COOKIE, Visitors
-
-__all__ = ["COOKIE", "middleware", "queue"]
+from server.visitors import Visitors
 
 _TICK = 0.5  # seconds
-_QUEUE = JobQueue()
-
-
-def queue() -> JobQueue:
-    return _QUEUE
 
 
 def middleware(
@@ -53,10 +48,11 @@ def _with_housekeeping(app: ASGIApp) -> ASGIApp:
         # cores. The variable is for SciPy's BLAS, which loads later, and for the workers.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         threadpool_limits(1, "blas")
-        threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+        jobs = queue()
+        threading.Thread(target=_housekeeping, name="housekeeping", daemon=True).start()
         threading.Thread(target=_open_first_model, daemon=True).start()
         await app(scope, receive, send)
-        queue().stop()
+        jobs.stop()
 
     return serve
 
@@ -70,10 +66,28 @@ def _open_first_model() -> None:
     inspect.stack()  # Streamlit's first element asks for it, and the first call is slow
 
 
-def _keep_house() -> None:
+@cache
+def warm_up() -> None:
+    """Load the slow libraries and start the workers, once the first screen has been drawn."""
+    timer = threading.Timer(2, _warm_up)
+    timer.daemon = True
+    timer.start()
+
+
+def _warm_up() -> None:
+    queue().keep_warm = True
+    import plotly.graph_objects as go
+    import scipy.sparse  # noqa: F401
+
+    go.Figure(go.Bar(x=[1], y=[0]), {"xaxis": {"title": "Count"}, "legend": {"x": 0}}).to_json()
+    gc.collect()
+    gc.freeze()  # or each full collection, which stops every page, goes through the libraries
+
+
+def _housekeeping() -> None:
     for tick in count():
         try:
-            desk.attend(queue())
+            job_records.update_listing()
             if tick * _TICK % 60 == 59:
                 memory.tidy()
             if tick * _TICK % 3600 == 0:

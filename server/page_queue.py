@@ -1,8 +1,8 @@
 """Pages run one after another, while each is brief.
 
 They share one interpreter, so running them together gains nothing. When dozens do, all end late,
-and the threads that send answers and attend to workers hardly get to run. If there is a line, a
-tab that has just had several runs stands behind one that has had none.
+and the threads that send answers and watch the workers hardly get to run. If several wait, a tab
+that has just had several runs comes after one that has had none.
 """
 
 import heapq
@@ -14,9 +14,9 @@ from typing import Any
 
 _LONGEST = 0.25  # seconds for which the next run waits for a slow one
 _SPACING, _FARTHEST = 3, 9  # seconds by which each recent run puts a tab back, and all together
-_line: list[tuple[float, int, threading.Event]] = []  # a heap; its first stands at the door
-_guard, _own = threading.Lock(), threading.local()
-_latest = threading.Event()
+_waiting: list[tuple[float, int, threading.Event]] = []  # priority queue; the first runs next
+_lock, _own = threading.Lock(), threading.local()
+_latest = threading.Event()  # set when the latest run lets the next begin
 _latest.set()
 
 
@@ -24,32 +24,32 @@ _latest.set()
 def turn(tab: MutableMapping[Any, Any]) -> Iterator[None]:
     """`tab` is where this tab's place is kept from run to run."""
     global _latest
-    now, called = time.monotonic(), threading.Event()
+    now, is_first = time.monotonic(), threading.Event()
     place = tab["_place"] = min(max(now, tab.get("_place", 0) + _SPACING), now + _FARTHEST)
-    with _guard:
-        heapq.heappush(_line, (place, id(called), called))
-        if len(_line) == 1:
-            _call()
-    called.wait()
+    with _lock:
+        heapq.heappush(_waiting, (place, id(is_first), is_first))
+        if len(_waiting) == 1:
+            _wake_first()
+    is_first.wait()
     _latest.wait(_LONGEST)
     _latest = _own.over = threading.Event()
-    with _guard:
-        heapq.heappop(_line)
-        _call()
+    with _lock:
+        heapq.heappop(_waiting)
+        _wake_first()
     try:
         yield
     finally:
-        pass_on()
+        let_next_run()
 
 
-def pass_on() -> None:
+def let_next_run() -> None:
     """Let the next run begin, since this one is about to wait."""
     if over := getattr(_own, "over", None):
         over.set()
 
 
-def _call() -> None:
-    """Bring the first in line to the door, where nobody can pass it."""
-    if _line:
-        _line[0] = (0, 0, _line[0][2])
-        _line[0][2].set()
+def _wake_first() -> None:
+    """It gets the highest priority, so that no later run can pass it."""
+    if _waiting:
+        _waiting[0] = (0, 0, _waiting[0][2])
+        _waiting[0][2].set()

@@ -1,6 +1,8 @@
 """Uploads and downloads. Streamlit holds each whole in memory, so large ones wait for room."""
 
 import asyncio
+import dataclasses
+import io
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -11,11 +13,19 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from semantics.errors import InputError
+from semantics.limits import Limits
+from semantics.space import Space
+from semantics.storage import model_file, vectors
+from server.cache import size_of
 from server.hosting import MB, hosting
+from server.job import Call, Job
+from server.jobs import queue
+from server.workspace import Workspace
 
 _SMALL = 5 * MB  # these never wait
 _PATIENCE = 45  # seconds
 _FULL = "The server is busy with other large files. Try again in a minute."
+_NUMBER_BYTES = 13  # of a number that is written as text, at most
 _making = threading.Lock()
 
 
@@ -36,6 +46,42 @@ def making(size: int) -> Iterator[None]:
         for pause in _waits(size):
             time.sleep(pause)
         yield
+
+
+def made_by_job(owner: str, label: str, size: int, call: Call) -> bytes:
+    """A download of about `size` bytes, which a worker makes while this thread waits."""
+    made: list[bytes] = []
+    with making(size):
+        job = queue().submit(Job(owner, object(), label, call, made.append, shared=True))
+    job.wait()
+    if not made:
+        raise job.error or InputError("Canceled.")
+    return made[0]
+
+
+def exportable(space: Space) -> bool:
+    """Whether it may be written as text."""
+    return vectors.exportable(space, Limits(dense_cells=hosting().memory_mb * MB // _NUMBER_BYTES))
+
+
+def exported(workspace: Workspace, key: str, format: str, with_text: bool) -> bytes:
+    """A model as a file."""
+    space = workspace.model(key)
+    if format != "model":
+        space = dataclasses.replace(space, corpus=None)
+    rows, columns = space.vectors.shape
+    size = size_of(space) if format == "model" else _NUMBER_BYTES * rows * columns
+    call = Call(_written, (space, format, with_text))
+    return made_by_job(workspace.owner, f"Writing {space.name}", size, call)
+
+
+def _written(space: Space, format: str, with_text: bool, limits: Limits) -> bytes:
+    file = io.BytesIO()
+    if format == "model":
+        model_file.share(space, file, corpus=with_text)
+    else:
+        vectors.write_vectors(space, file, format, limits=limits)
+    return file.getvalue()
 
 
 class Uploads:
