@@ -127,7 +127,7 @@ def unknown_word(
             reason = f"is in the corpus, but not among the {len(words):,} words of this model"
     elif word.lower() in tokens.stop_set(options):
         reason = "was filtered out as a stop word. Take it off the corpus's list to include it"
-    elif (word,) in options.rules and not options.rules[word,]:
+    elif options.rules.get((word,)) == [] or options.forms.get(word) == "":
         reason = "was replaced by nothing. Take it off the corpus's replacements to include it"
     elif not tokens.tokenize(word, options):
         kind = "a number" if tokens.is_word(word) else "punctuation"

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from semantics.corpus import tokens
 from semantics.corpus.language import LANGUAGES
 from semantics.corpus.sentences import Pieces, batches, offsets
-from semantics.corpus.tokens import TokenOptions, lower, token_of
+from semantics.corpus.tokens import TokenOptions, lower
 from semantics.errors import InputError
 from semantics.progress import Progress, part
 
@@ -82,6 +82,8 @@ def stream_of(
         words = stream.by_frequency()[0].words
         options.forms.update(lemmas_of(words, spellings, options, part(progress, 0.3, 0.5)))
         stream = stream.renamed(options.forms)
+        if "" in stream.words:
+            stream = stream.keep(stream.ids != stream.words.index(""))
     if options.phrases:
         stream = _with_phrases(stream, part(progress, 0.5, 1))
     if stops := tokens.stop_set(options):
@@ -163,7 +165,10 @@ def dictionary_of(language: str | None) -> str | None:
 def lemmas_of(
     words: list[str], spellings: list[str], options: TokenOptions, progress: Progress
 ) -> dict[str, str]:
-    """The lemma of each word that differs from it. `words` come most frequent first."""
+    """The lemma of each word that differs from it. `words` come most frequent first.
+
+    The replacement of a lemma applies to all its forms. If it is nothing, their lemma is "".
+    """
     import simplemma
 
     if not (dictionary := dictionary_of(options.language)):
@@ -172,7 +177,7 @@ def lemmas_of(
             "Choose the language if that is wrong, or list forms under replacements."
         )
     # Small letters sort last, so a word keeps its capital only if it always has one: Zimmer.
-    written = {token_of(spelling, options): spelling for spelling in sorted(spellings)}
+    written = {tokens.token_of(spelling, options): spelling for spelling in sorted(spellings)}
     chosen = {word for new in options.rules.values() for word in new}
     lemmas, names = {}, []
     for number, word in enumerate(words):
@@ -181,23 +186,25 @@ def lemmas_of(
         if word in chosen or not word[0].isalpha():
             continue
         spelling = word.capitalize() if written.get(word, word)[0].isupper() else word
-        lemma = token_of(simplemma.lemmatize(spelling, dictionary), options) or word
-        lemmas[word] = "_".join(options.rules.get((lemma,)) or lemma.split())
+        lemmas[word] = tokens.token_of(simplemma.lemmatize(spelling, dictionary), options) or word
         if spelling.istitle() and not simplemma.is_known(spelling, dictionary):
             names.append(word)
     if options.language in _DECLINE_NAMES:
-        lemmas |= _by_stem(names, lemmas, str(options.language))
+        known = {*names, *lemmas.values(), *(word for old in options.rules for word in old)}
+        lemmas |= _by_stem(names, known, str(options.language))
+    lemmas = {
+        w: "_".join(options.rules.get((lemma,), lemma.split())) for w, lemma in lemmas.items()
+    }
     return {word: lemma for word, lemma in lemmas.items() if lemma != word}
 
 
-def _by_stem(names: list[str], lemmas: dict[str, str], language: str) -> dict[str, str]:
+def _by_stem(names: list[str], known: set[str], language: str) -> dict[str, str]:
     """Dictionaries lack most names. The cases of one go to their Snowball stem if the text has that
     as a word (Швабрину, Швабрин), or else to the most frequent of them (Василисе, Василиса).
     """
     from Stemmer import Stemmer
 
     stems = dict(zip(names, Stemmer(language).stemWords(names), strict=True))
-    known = {*names, *lemmas.values()}
     roots = {stem for name, stem in stems.items() if stem in known and stem != name}
     first: dict[str, str] = {}
     return {

@@ -197,7 +197,7 @@ def tokenize(text: str, options: TokenOptions | None = None) -> list[str]:
     options = options or TokenOptions()
     words = _plain_tokens(text, options)
     words = replaced(words, options) if options.rules else words
-    return [options.forms.get(word, word) for word in words]
+    return [lemma for word in words if (lemma := options.forms.get(word, word))]
 
 
 def stop_set(options: TokenOptions) -> set[str]:

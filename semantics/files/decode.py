@@ -1,41 +1,36 @@
-"""Bytes to text. chardet names the encoding, and where it is unsure the user does."""
+"""Bytes to text. chardet names the encoding, and ftfy repairs UTF-8 that was read as another."""
 
 import codecs
 import io
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any
 
 from semantics.errors import InputError, Unclear
 from semantics.progress import Progress, silent
 
 BLOCK = 1 << 19  # characters
+_SURE = 0.3  # of chardet's confidence. It gives up to 0.26 to wrong names for damaged UTF-8.
+_ENCODED_TWICE = [sign.encode() for sign in ("Ã", "Â", "â€", "Ð")]  # how common letters then start
 COMMON_ENCODINGS = """utf-8 windows-1252 mac-roman utf-16-le utf-16-be iso-8859-15 cp850
 windows-1250 iso-8859-2 windows-1251 koi8-r cp866 windows-1253 windows-1254 windows-1255
 windows-1256 windows-1257 windows-1258 cp874 gb18030 big5 cp932 euc-jp cp949""".split()  # noqa: SIM905
 
 
-class Text(NamedTuple):
-    blocks: list[str]
-    encoding: str
-    notes: list[str]
-
-
 def find_encoding(data: bytes) -> str:
-    """ASCII counts as UTF-8, since `data` may be only the start of a file."""
+    """ASCII counts as UTF-8, since `data` may be only the start of a file.
+
+    chardet is seldom sure of Windows-1252, whose texts have few accents, but is usually right.
+    """
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
     if not (encoding := (found["encoding"] or "").lower()):
         raise InputError("It does not hold text. If it should, save it again as UTF-8 text.")
-    if encoding.startswith("utf") or data.isascii():
-        return "utf-8" if encoding == "windows-1252" else encoding
-    start = max(re.match(rb"[\0-\x7f]*", data).end() - 20, 0)  # type: ignore[union-attr]
-    # chardet rules UTF-8 out at one damaged byte, however many of its letters are whole.
-    letters = re.sub("[\0-\x7f]+", "", data[start : start + BLOCK].decode(errors="replace"))
-    like_utf8 = letters.count("\ufffd") <= len(letters) / 2
-    if found["confidence"] > chardet.MINIMUM_THRESHOLD and not like_utf8:
+    if encoding in ("windows-1252", "iso-8859-1"):
+        return "utf-8" if data.isascii() else "windows-1252"
+    if encoding.startswith("utf") or data.isascii() or found["confidence"] > _SURE:
         return encoding
+    start = max(re.match(rb"[\0-\x7f]*", data).end() - 20, 0)  # type: ignore[union-attr]
     line = b" ".join(data[start : start + 50].split())
     offered = [*COMMON_ENCODINGS[:2], encoding, *COMMON_ENCODINGS]
     raise Unclear(
@@ -44,38 +39,75 @@ def find_encoding(data: bytes) -> str:
     )
 
 
+class Decoder:
+    """Reads a file that starts with `data`. If `encoding` is given, nothing is repaired."""
+
+    def __init__(self, data: bytes, encoding: str | None = None) -> None:
+        self.detected = not encoding
+        self.encoding = checked(encoding, data) if encoding else find_encoding(data)
+        # ftfy is slow, so it sees a Unicode file only if the start shows signs of damage.
+        self.repairs = self.detected and (
+            not self.encoding.startswith("utf")
+            or any(data.find(sign, 0, 100_000) >= 0 for sign in _ENCODED_TWICE)
+        )
+        self.repaired = False
+
+    def open(self, file: Any) -> io.TextIOWrapper:
+        if self.repairs and self.encoding == "windows-1252":
+            import ftfy.bad_codecs  # noqa: F401 (its codec keeps the five bytes that have no letter)
+
+            return io.TextIOWrapper(file, "sloppy-windows-1252")
+        return io.TextIOWrapper(file, self.encoding, "replace")
+
+    def repair(self, text: str) -> str:
+        if not self.repairs:
+            return text
+        from ftfy import fix_encoding
+
+        fixed = "\n".join(
+            line if line.isascii() else fix_encoding(line) for line in text.split("\n")
+        )
+        self.repaired |= fixed != text
+        return fixed
+
+    def text(self, data: bytes, progress: Progress = silent) -> tuple[list[str], list[str]]:
+        """The text in blocks that end at blank lines, and notes on how it was read.
+
+        Python stores a whole string at the width of its widest character, so as one string a large
+        file with a single emoji would take four times its size.
+        """
+        stream = self.open(raw := io.BytesIO(data))
+        blocks, held = [], [stream.read(1).removeprefix("\ufeff")]
+        while chunk := stream.read(BLOCK):
+            progress(raw.tell() / len(data), "Reading text")
+            head, gap, tail = chunk.rpartition("\n\n")
+            if gap and len(chunk) == BLOCK:
+                blocks.append(self.repair("".join([*held, head, gap])))
+                held, chunk = [], tail
+            held.append(chunk)
+        blocks.append(self.repair("".join(held)))
+        notes = ["Garbled letters, such as Ã© for é, were repaired."] if self.repaired else []
+        if any("\ufffd" in block for block in blocks):
+            notes.append(f"Some characters are damaged, or are not {self.encoding}.")
+        elif self.detected and not self.encoding.startswith("utf"):
+            notes.append(
+                f"It was read as {self.encoding}. If letters look wrong, choose another encoding."
+            )
+        return blocks, notes
+
+    def utf8(self, data: bytes, progress: Progress) -> tuple[bytes, list[str]]:
+        """The same text as UTF-8. Most files need no decoding, since chardet has checked them."""
+        is_clean = self.detected and not self.repairs and self.encoding.startswith("utf-8")
+        if is_clean and data[-1:].isascii():  # else the last letter may be cut off
+            data = data.removeprefix(codecs.BOM_UTF8)
+            return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), []
+        blocks, notes = self.text(data, progress)
+        return b"".join(map(str.encode, blocks)), notes
+
+
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text with "\\n" line ends and no byte order mark. Bytes that do not fit become U+FFFD."""
-    return "".join(decode_text(data, encoding).blocks)
-
-
-def decode_text(data: bytes, encoding: str | None = None, progress: Progress = silent) -> Text:
-    """The same text in blocks that end at blank lines, with notes on how it was read.
-
-    Python stores a whole string at the width of its widest character, so as one string a large
-    file with a single emoji would take four times its size.
-    """
-    return _text(data, encoding or find_encoding(data), not encoding, progress)
-
-
-def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[bytes, str, list[str]]:
-    """The same text as UTF-8, with its encoding and the notes. Most files need no decoding."""
-    used = encoding or find_encoding(data)
-    # chardet has checked all but a cut-off last letter.
-    if not encoding and used.startswith("utf-8") and data[-1:].isascii():
-        lines = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return lines, used, []
-    blocks, used, notes = _text(data, used, not encoding, progress)
-    return b"".join(map(str.encode, blocks)), used, notes
-
-
-def _text(data: bytes, used: str, detected: bool, progress: Progress) -> Text:
-    blocks, notes = list(_blocks(data, used if detected else checked(used, data), progress)), []
-    if any("\ufffd" in block for block in blocks):
-        notes.append(f"Some characters are damaged, or are not {used}.")
-    elif detected and not used.startswith("utf"):
-        notes.append(f"It was read as {used}. If letters look wrong, choose another encoding.")
-    return Text(blocks, used, notes)
+    return "".join(Decoder(data, encoding).text(data)[0])
 
 
 def checked(encoding: str, data: bytes) -> str:
@@ -88,17 +120,3 @@ def checked(encoding: str, data: bytes) -> str:
             "windows-1252 or utf-16-le."
         ) from None
     return encoding
-
-
-def _blocks(data: bytes, encoding: str, progress: Progress) -> Iterator[str]:
-    raw = io.BytesIO(data)
-    stream = io.TextIOWrapper(raw, encoding, "replace")
-    held = [stream.read(1).removeprefix("\ufeff")]
-    while chunk := stream.read(BLOCK):
-        progress(raw.tell() / len(data), "Reading text")
-        head, gap, tail = chunk.rpartition("\n\n")
-        if gap and len(chunk) == BLOCK:
-            yield "".join([*held, head, gap])
-            held, chunk = [], tail
-        held.append(chunk)
-    yield "".join(held)

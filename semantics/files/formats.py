@@ -13,7 +13,7 @@ from semantics.files import markup, office, speech
 from semantics.files.books import is_gutenberg, without_gutenberg
 from semantics.files.columns import TEXT_NAME
 from semantics.files.conllu import read_conllu
-from semantics.files.decode import decode_text
+from semantics.files.decode import Decoder
 from semantics.files.markup import take_headings
 from semantics.files.pdf import pdf_text
 from semantics.files.records import read_records
@@ -85,9 +85,10 @@ def _read(data: bytes, suffix: str, reader: TableReader, running_heads: bool) ->
         return _marked(office.document_text(data, suffix, most, progress), [])
     if suffix in TABLES and not markup.is_html(data[:1_000].decode("ascii", "ignore")):
         return Content(table=reader.read(data))
-    blocks, encoding, notes = decode_text(data, reader.encoding, progress)
+    decoder = Decoder(data, reader.encoding)
+    blocks, notes = decoder.text(data, progress)
     if content := _interpret(blocks, suffix, progress):
-        return replace(content, encoding=encoding, notes=content.notes + notes)
+        return replace(content, encoding=decoder.encoding, notes=content.notes + notes)
     return Content(table=reader.read(data))
 
 

@@ -83,26 +83,29 @@ def _start_of_one_column(sample: list[Row]) -> int:
 def is_header(rows: list[Row], style: Style = PROSE) -> bool | None:
     """Whether the first row names the columns, or None if the rows below do not tell."""
     top, columns = rows[0].cells, _columns(rows)
-    if _surely_header(rows, style) or style.names(top):
+    empty_corner = not top[0] and all(top[1:]) and any(row.cells[0] for row in rows)
+    if _surely_header(rows, style) or style.names(top) or empty_corner:
         return True
-    if not top[0] and any(row.cells[0] for row in rows) and all(top[1:]):
-        return True  # a matrix, with its empty corner
     if len(top) > 3 and top[1:] in ([str(n + i) for i in range(len(top) - 1)] for n in (0, 1)):
         return None  # numbered columns, or a row of numbers
     if any(is_numeric(below) or (head in below and len(top) > 1) for head, below in columns):
         return False
     if len(top) > 1 and any(_is_above_labels(head, below) for head, below in columns):
         return True
-    if style.words:
-        return False
+    return False if style.words else _is_above_prose(rows)
+
+
+def _is_above_prose(rows: list[Row]) -> bool | None:
+    """A header of texts holds a survey's question, or is far shorter than the texts."""
+    top, columns = rows[0].cells, _columns(rows)
     for head, below in columns:
         if head.endswith("?") and sum(cell.endswith("?") for cell in below) * 5 < len(below):
-            return True  # a survey's question
+            return True
     prose = [(h, below) for h, below in columns if h.count(" ") > 1 or h.endswith((".", "!", "。"))]
     if all(below and len(head) * 3 <= median(map(len, below)) for head, below in prose):
         return True
-    fit = len(top) > 1 and len(rows) > 1 and all(0 < len(cell) < 200 for cell in top)
-    return None if fit else False
+    could_be = len(top) > 1 and len(rows) > 1 and all(0 < len(cell) < 200 for cell in top)
+    return None if could_be else False
 
 
 def survey_rows(rows: list[Row]) -> int:

@@ -12,7 +12,8 @@ from semantics.files import columns
 from semantics.files.columns import typed
 
 NAMED = 20  # names that a note lists; the rest are counted
-_ROWS = 1_000  # looked at, to tell whether a table lists files
+_ROWS = 1_000  # that are looked at, to tell what a column holds
+_LABELS = 200  # different values among those rows, in a column that names groups
 
 # The new cells of each document, by its name before any edit. A file's name stands for all of its
 # documents.
@@ -87,6 +88,34 @@ def joined(
             notes.append(f"“{name}” replaces earlier values of “{label}” ({changed:,}).")
         added[label] = typed(new.where(new != "", old))
     return metadata.assign(**added), notes
+
+
+def with_one_spelling(metadata: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Labels that differ only in case or spacing get their commonest spelling, with a note.
+
+    Case matters in short codes such as "Aa" and mixed ones such as "dQw4", so they stay.
+    """
+    result, notes = metadata.copy(deep=False), []
+    for column, cells in metadata.drop(columns=["name", "file"], errors="ignore").items():
+        if cells.dtype != "str" or cells.head(_ROWS).nunique() > _LABELS:
+            continue
+        commonest: dict[str, str] = {}
+        changes = {}
+        for label in cells.value_counts().index[:_ROWS]:
+            if len(label) > 3 and label in (
+                label.lower(),
+                label.upper(),
+                label.title(),
+                label.capitalize(),
+            ):
+                usual = commonest.setdefault(" ".join(label.casefold().split()), label)
+                if usual != label:
+                    changes[label] = usual
+        if changes:
+            result[column] = cells.replace(changes)
+            names = listed(list(dict.fromkeys(changes.values())), 3)
+            notes.append(f"Under “{column}”, other spellings of {names} were counted as the same.")
+    return result, notes
 
 
 def edited(metadata: pd.DataFrame, edits: Edits) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 from semantics.errors import InputError
 from semantics.files import markup
-from semantics.files.decode import decode, decode_text
+from semantics.files.decode import Decoder, decode
 from semantics.files.markup import (
     BLOCK,
     HEADING,
@@ -58,7 +58,8 @@ def document_text(data: bytes, suffix: str, most: int, progress: Progress) -> st
         for index, name in enumerate(names):
             step = part(progress, index / len(names), (index + 1) / len(names))
             if suffix == ".epub":
-                texts.append(html_text(decode_text(parts[name].read(most), None, step).blocks))
+                page = parts[name].read(most)
+                texts.append(html_text(Decoder(page).text(page, step)[0]))
             elif name == "content.xml":
                 texts.append(text_of(_chunks(parts[name], step), _open_rule))
             else:

@@ -130,33 +130,53 @@ def _find_records(value: Any) -> list[Any]:
     """The list of records, in whichever of the usual layouts it comes."""
     if not isinstance(value, dict) or not value:
         return value if isinstance(value, list) else [value]
-    parts = list(value.values())
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
-    if any(TEXT_NAME.search(key) and isinstance(part, str) for key, part in value.items()):
-        size = len(json.dumps(value))
-        if any(isinstance(part, str) and len(part) * 4 > size for part in parts):
-            return [value]  # one record
-    if len(parts) > 1 and all(isinstance(part, dict) for part in parts):
-        if all(key.isdigit() for key in parts[0]):  # a column a key, as pandas writes
-            return [{name: cells.get(key) for name, cells in value.items()} for key in parts[0]]
-        if parts[0].keys() & parts[1].keys():
-            return [{"key": key, **record} for key, record in value.items()]
-    if len(parts) > 1 and all(isinstance(part, list) for part in parts):
-        plain = not any(isinstance(item, dict) for part in parts for item in part[:1])
-        if plain and len(set(map(len, parts))) == 1 and any(map(TEXT_NAME.search, value)):
-            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-        if plain or len({str(sorted(p[0])) for p in parts if p and isinstance(p[0], dict)}) == 1:
-            return [  # a list for each label
-                {"key": key, **(item if isinstance(item, dict) else {"text": item})}
-                for key, part in value.items()
-                for item in part
-            ]
-    if nested := [part for part in parts if isinstance(part, list | dict) and part]:
+    if _is_one_record(value):
+        return [value]
+    if records := _from_objects(value) or _from_lists(value):
+        return records
+    if nested := [part for part in value.values() if isinstance(part, list | dict) and part]:
         return _find_records(max(nested, key=lambda part: len(json.dumps(part))))
-    if sum(" " in str(part) for part in parts) == len(parts) > 2:
+    if len(value) > 2 and all(" " in str(part) for part in value.values()):
         return [{"key": key, "text": part} for key, part in value.items()]
     return [value]
+
+
+def _is_one_record(value: dict[str, Any]) -> bool:
+    """Whether it has a field such as "text", and one string makes up much of it."""
+    strings = {key: part for key, part in value.items() if isinstance(part, str)}
+    named = any(map(TEXT_NAME.search, strings))
+    return named and max(map(len, strings.values())) * 4 > len(json.dumps(value))
+
+
+def _from_objects(value: dict[str, Any]) -> list[Any]:
+    """From an object for each column, as pandas writes, or for each record."""
+    parts = list(value.values())
+    if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
+        return []
+    if all(key.isdigit() for key in parts[0]):
+        return [{name: cells.get(key) for name, cells in value.items()} for key in parts[0]]
+    if parts[0].keys() & parts[1].keys():
+        return [{"key": key, **record} for key, record in value.items()]
+    return []
+
+
+def _from_lists(value: dict[str, Any]) -> list[Any]:
+    """From a list for each column, or for each label."""
+    parts = list(value.values())
+    if len(parts) < 2 or not all(isinstance(part, list) for part in parts):
+        return []
+    fields = {frozenset(part[0]) for part in parts if part and isinstance(part[0], dict)}
+    if not fields and len(set(map(len, parts))) == 1 and any(map(TEXT_NAME.search, value)):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if len(fields) > 1:
+        return []
+    return [
+        {"key": key, **(item if isinstance(item, dict) else {"text": item})}
+        for key, part in value.items()
+        for item in part
+    ]
 
 
 def _flatten(value: Any, name: str, fields: dict[str, list[str]]) -> None:

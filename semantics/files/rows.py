@@ -9,7 +9,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -50,10 +50,7 @@ class Delimited:
         if declared := re.match(rb'"?sep=([ -~\t]).*', data, re.I):  # Excel's hint
             separator = declared[1].decode()
             self.file.seek(declared.end())
-        if not separator:
-            lines = [line.decode().rstrip("\n") for line in islice(io.BytesIO(data), 5 * SAMPLE)]
-            separator = _choose_separator(lines, words)
-        self.separator = separator
+        self.separator = separator or _choose_separator(data, words)
 
     def rows(self) -> Iterator[Row]:
         """The rows that hold anything, with cells trimmed."""
@@ -138,29 +135,33 @@ def without(table: pd.DataFrame, cells: list[str]) -> pd.DataFrame:
     return table[~same]
 
 
-def _choose_separator(lines: list[str], words: bool) -> str:
+def _choose_separator(data: bytes, words: bool) -> str:
     """The one that gives most rows the same number of cells; for one column, one that is absent."""
+    lines = [line.decode().rstrip("\n") for line in islice(io.BytesIO(data), 5 * SAMPLE)]
     sample = [line for line in lines if not line.startswith("# ")]
-    data, best, best_share = "\n".join(sample).encode(), "\x1f", 0.0
+    best, best_score = "\x1f", (0.0, 0)
     if words:
         marked = sum(bool(_MARK.search(line)) for line in sample)
         best = MARKS if marked * 2 > sum(map(bool, sample)) else " "
     for separator in SEPARATORS:
         if not any(separator in line for line in sample):
             continue
-        rows = list(islice(Delimited(data, separator).rows(), SAMPLE))
+        # A row that starts in these lines is read to its end, however long its cells are.
+        found = takewhile(lambda row: row.line <= len(lines), Delimited(data, separator).rows())
+        rows = list(islice((r for r in found if not lines[r.line - 1].startswith("# ")), SAMPLE))
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
         if not widths:
             continue
-        share = max(widths.values()) / len(rows)
+        # The right separator lets quoted cells span lines, and so gives fewer rows.
+        score = (max(widths.values()) / len(rows), -len(rows))
         # Punctuation is always followed by a space. A separator seldom is.
         tight = re.compile(re.escape(separator) + r"(?! |\d{3}\b[ .])")
-        separates = sum(bool(tight.search(sample[row.line - 1])) for row in rows) / len(rows)
+        separates = sum(bool(tight.search(lines[row.line - 1])) for row in rows) / len(rows)
         headed = any(len(row.cells) > 1 and _is_short(row) for row in rows[:5])
         common = widths.total() / len(rows)
         plausible = (separates >= 0.4 and common >= 0.4) or (headed and common >= 0.8)
-        if (plausible or (separator == "\t" and common >= 0.4)) and share > best_share:
-            best, best_share = separator, share
+        if (plausible or (separator == "\t" and common >= 0.4)) and score > best_score:
+            best, best_score = separator, score
     return best
 
 

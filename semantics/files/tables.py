@@ -16,7 +16,7 @@ import pandas as pd
 
 from semantics.errors import InputError, Unclear, naming
 from semantics.files.columns import NUMBER
-from semantics.files.decode import as_utf8
+from semantics.files.decode import Decoder
 from semantics.files.header import PROSE, Style, find_start, is_header, survey_rows
 from semantics.files.records import read_parquet
 from semantics.files.rows import SAMPLE, Delimited, Row, check_rows, without
@@ -58,10 +58,11 @@ class TableReader:
             return Table(*read_parquet(data, self.limits.text_bytes, self.progress))
         if is_workbook(data):
             return self._join(read_sheets(data, self.limits.text_bytes, self.progress))
-        data, encoding, notes = as_utf8(data, self.encoding, part(self.progress, 0, 0))
+        decoder = Decoder(data, self.encoding)
+        data, notes = decoder.utf8(data, part(self.progress, 0, 0))
         text = Delimited(data, words=self.style.words)
         table = self._build(text.rows(), text)
-        return replace(table, notes=table.notes + notes, encoding=encoding)
+        return replace(table, notes=table.notes + notes, encoding=decoder.encoding)
 
     def _join(self, sheets: dict[str, Iterator[Row]]) -> Table:
         """The first sheet and, if it holds prose, the others that have the same columns."""

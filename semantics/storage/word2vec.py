@@ -5,7 +5,6 @@ of lines at a time, outside the interpreter lock. Python looks at single lines o
 error. The binary format has a header line, then each word, a space and its 32-bit floats.
 """
 
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -18,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semantics.errors import InputError, shown
-from semantics.files.decode import checked, find_encoding
+from semantics.files.decode import Decoder, checked
 from semantics.storage.imported import BLOCK, LARGEST, Request, Rows, first_unusable
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,9})\s*")
@@ -31,16 +30,15 @@ _CONTROL = re.compile(rb"[\x00-\x08]")
 
 def blocks_of_lines(file: Any, encoding: str | None) -> Iterator[bytes]:
     """Whole lines in UTF-8 that end in "\\n"."""
-    head = file.read(BLOCK)
+    decoder = Decoder(file.read(BLOCK), encoding)
     file.seek(0)
-    encoding = checked(encoding or find_encoding(head), head)
-    text = io.TextIOWrapper(file, encoding, "replace")
+    text = decoder.open(file)
     start = text.read(1).removeprefix("\ufeff")
     while block := start + text.read(BLOCK) + text.readline(8 * BLOCK):
         if len(block) >= 9 * BLOCK:
             raise InputError("A line is too long to be a vector. Put each word on its own line.")
         start = ""
-        yield block.encode() + b"\n" * (block[-1] != "\n")
+        yield decoder.repair(block).encode().removesuffix(b"\n") + b"\n"
     text.detach()
 
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import semantics
 from semantics import File, InputError, load, read_corpus
 from semantics.cli import main
 from semantics.files.books import chapters
@@ -170,3 +171,23 @@ def test_the_command_line_prepares_too(tmp_path):
     corpus = load(tmp_path / "m").corpus
     assert corpus.word_counts.to_dict() == {"honour": 2, "king": 2, "nyc": 1, "the": 1}
     assert corpus.metadata["genre"].tolist() == ["farce"]
+
+
+def test_a_lemma_replaced_by_nothing_takes_its_forms_along():
+    file = File("a.txt", b"The chat ended. Two chats began, and the dogs chatted.")
+    corpus = read_corpus(file, language="en", lemmas=True, replacements=["chat="])
+    assert sorted(corpus.words) == ["and", "begin", "dog", "end", "the", "two"]
+    assert semantics.concordance(corpus, "begin").loc[0, ["left", "word"]].tolist() == [
+        "Two chats",
+        "began",
+    ]
+    with pytest.raises(InputError, match="replaced by nothing"):
+        semantics.concordance(corpus, "chats")
+
+
+def test_labels_that_differ_in_case_are_one_group_but_codes_are_not():
+    files = [File(f"{name}.txt", b"Some words.") for name in "abcd"]
+    sheet = b"file,genre,code\na,comedy,Aa\nb,Comedy,AA\nc,Comedy,dQw4\nd,Tragedy,DqW4"
+    corpus = read_corpus(files, metadata=File("about.csv", sheet))
+    assert corpus.metadata["genre"].tolist() == ["Comedy", "Comedy", "Comedy", "Tragedy"]
+    assert corpus.metadata["code"].nunique() == 4 and "“Comedy”" in corpus.notes[-1]

@@ -1,3 +1,4 @@
+import contextlib
 import io
 import zipfile
 
@@ -63,13 +64,33 @@ def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
     ],
     ids=["German", "English"],
 )
-def test_a_damaged_byte_among_few_accents_is_not_taken_for_a_legacy_encoding(paragraph):
+def test_a_damaged_byte_among_few_accents_is_repaired_or_asked_about(paragraph):
     book = paragraph * 90
     assert decode.decode(book.encode("cp1252")) == book
     plain = book.encode("ascii", "ignore")
     for damaged in book.encode() + b"\xe9 ", plain + "città ".encode() + b"\x92" + plain:
-        with pytest.raises(Unclear):
-            decode.decode(damaged + paragraph.encode())
+        with contextlib.suppress(Unclear):
+            assert decode.decode(damaged + b"\n" + paragraph.encode()).endswith(paragraph)
+
+
+def test_windows_1252_is_taken_without_asking_and_can_be_changed():
+    text = "She said that it wasn’t the naïve answer that they had all been waiting for.\n"
+    corpus = read_corpus(file := File("a.txt", text.encode("cp1252")))
+    assert "naïve" in corpus.words and corpus.source["encodings"] == {"windows-1252": 1}
+    assert "read as windows-1252" in corpus.notes[0]
+    assert "naпve" in read_corpus(file, encoding="windows-1251").words
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_garbled_letters_are_repaired_unless_the_encoding_is_given(name):
+    text = "text\n" + ("The café wasn’t open.\n" + "She said so to the others.\n" * 9) * 30
+    twice = text.encode().decode("cp1252").encode()
+    for data in twice, text.encode() + b"It\x92s late.\n":
+        corpus = read_corpus(File(name, data))
+        assert corpus.word_counts["café"] == corpus.word_counts["wasn't"] == 30
+        assert any("repaired" in note for note in corpus.notes)
+    assert "café" not in read_corpus(File(name, twice), encoding="utf-8").words
+    assert not read_corpus(File(name, text.encode())).notes
 
 
 def test_a_latin_1_label_means_windows_1252():
@@ -363,7 +384,7 @@ texts = st.lists(st.sampled_from(["word", "é😀", ".", " ", "\n", "\n\n", "\r\
 def test_decoding_in_blocks_and_splitting_lose_nothing(text, split):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(decode, "BLOCK", 16)
-        blocks = decode.decode_text(text.encode("utf-8-sig"), "utf-8").blocks
+        blocks = decode.Decoder(b"", "utf-8").text(text.encode("utf-8-sig"))[0]
     assert "".join(blocks) == text.replace("\r\n", "\n")
     assert " ".join(split_text(blocks, split, 10)).split() == text.split()
 

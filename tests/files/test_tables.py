@@ -86,6 +86,15 @@ def test_a_damaged_byte_is_asked_about_or_noted(start, end, rows):
         assert table.encoding in table.notes[-1]
 
 
+@pytest.mark.parametrize("header", [[], [["title", "text"]]])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_whole_play_in_each_cell(header, separator):
+    play = 'HAMLET\tTo be, or "not" to be; that is the question.\n\n' * 3_000 + "Exeunt."
+    rows = [*header, *([title, play] for title in ("Hamlet", "Lear", "Macbeth"))]
+    table = read_table("plays.csv", written(rows, delimiter=separator).encode())
+    assert table.iloc[:, 1].tolist() == [play] * 3
+
+
 def test_a_workbook_equals_the_csv():
     rows = [["Survey"], [], HEADER, *([int(i), *rest] for i, *rest in BODY)]
     assert cells(workbook(rows)) == [HEADER, *BODY]

@@ -158,8 +158,7 @@ def test_a_huge_file_offers_its_first_words():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_files_of_many_blocks(format, monkeypatch, tmp_path):
-    for module in "text", "binary":
-        monkeypatch.setattr(f"semantics.storage.formats.{module}.BLOCK", 2_000)
+    monkeypatch.setattr("semantics.storage.word2vec.BLOCK", 2_000)
     vectors = np.random.default_rng(0).normal(size=(300, 7)).astype("f4")
     space = Space([f"é{i}" for i in range(300)], vectors, counts=np.arange(300, 0, -1))
     write_vectors(space, path := tmp_path / "v.gz", format)
