@@ -113,7 +113,7 @@ def vectors(chosen: Chosen) -> DocumentVectors:
         st.warning("These vectors are made for English, which this text does not seem to be.")
     chosen.lines.append(f"vectors = {snippets.call(document_vectors, corpus, name, **more)}")
     chosen.method = f"Each document's vector is {_MADE[name]}."
-    seconds = reading_seconds(corpus) if name in ENCODERS else 0
+    seconds = reading_seconds(corpus.document_token_starts) if name in ENCODERS else 0
     return jobs.compute("Making vectors", document_vectors, corpus, name, estimate=seconds, **more)
 
 

@@ -52,7 +52,7 @@ def clusters(chosen: Chosen) -> Result:
     vectors = choose.vectors(chosen)
     count = len(vectors.compared)
     with chosen.row:
-        most, usual = min(count, similar.MOST_CLUSTERS), similar.usual_clusters(count)
+        most, usual = min(count, similar.MOST_CLUSTERS), min(max(round((count / 2) ** 0.5), 2), 20)
         k = controls.number("Clusters", "clusters", 2, most, usual, width=130)
     table = jobs.compute("Clustering documents", similar.cluster_documents, vectors, k)
     members = table[table["cluster"] > 0].sort_values("centrality", ascending=False)

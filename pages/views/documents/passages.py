@@ -1,6 +1,7 @@
 """Documents: search passages, and find those that two documents share."""
 
 import html
+from itertools import islice
 
 import pandas as pd
 import streamlit as st
@@ -12,11 +13,10 @@ from pages.views.documents import choose
 from pages.views.documents.choose import Chosen
 from semantics.analysis.documents.overlap import PASSAGE, sharing_documents
 from semantics.analysis.documents.search import (
+    EMBEDDED_WORDS,
     REREAD,
     UNITS,
-    example_question,
     index_passages,
-    indexing_seconds,
     match_words,
     search_passages,
 )
@@ -28,8 +28,9 @@ from semantics.analysis.documents.shared import (
     mark_words,
     shared_passages,
 )
+from semantics.analysis.documents.vectors import reading_seconds
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.language import language_of
+from semantics.corpus.language import content_words, language_of
 from semantics.errors import InputError
 from semantics.storage import hub
 from server import snippets
@@ -51,7 +52,8 @@ def search(chosen: Chosen) -> Result:
     with chosen.row:
         unit = controls.choice("Passages", UNITS, "unit")
         about = "The transformer MiniLM compares the meaning of whole English sentences."
-        seconds = indexing_seconds(corpus, unit)
+        starts = corpus.sentence_starts if unit == "sentences" else corpus.document_token_starts
+        seconds = reading_seconds(starts) if len(corpus.ids) <= EMBEDDED_WORDS else 0
         if seconds > 1:
             about += f" It first reads this text for {duration(seconds)}."
         fit = language_of(corpus) == "en" and (seconds < _BEARABLE or choose.is_many_short(corpus))
@@ -59,7 +61,7 @@ def search(chosen: Chosen) -> Result:
         sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
     if fit:  # the default depends on what this machine has, and a link must not
         address.note(embeddings=sentence)
-    question = controls.text("Question", state.cached(example_question, corpus), "question")
+    question = controls.text("Question", state.cached(_example, corpus), "question")
     sentence = sentence and downloads.offer(hub.MINILM)
     wait = seconds if sentence else 0
     index = jobs.compute("Indexing", index_passages, corpus, unit, sentence=sentence, estimate=wait)
@@ -100,6 +102,13 @@ def search(chosen: Chosen) -> Result:
         ),
         below=stand_ins,
     )
+
+
+def _example(corpus: Corpus) -> str:
+    if corpus.source.get("sample") == "sotu":
+        return "How do we protect forests from wildfires?"
+    words = list(islice(content_words(corpus), len(corpus.words) // 50 + 2))
+    return " ".join(words[-2:]) or corpus.words[0]
 
 
 def _found(corpus: Corpus, heading: str, table: pd.DataFrame) -> str:

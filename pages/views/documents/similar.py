@@ -93,7 +93,7 @@ def _heatmap(table: pd.DataFrame, width: int) -> go.Figure:
 
 def nearest(chosen: Chosen) -> Result:
     vectors = choose.vectors(chosen)
-    example = similar.example_document(vectors)
+    example = int(vectors.compared[len(vectors.usable) * 31 // 100])  # in the sample, Lincoln's
     first = choose.document(chosen, "Document", "document", example, clears=["match"])
     asked = first, len(vectors.usable)
     table = jobs.compute("Comparing", similar.nearest_documents, vectors, *asked)

@@ -26,6 +26,7 @@ from semantics.space import Space
 SAME, SIMILAR = "same", "similar"
 _FIRST_REACH, _REACH = 3 * STEP, 300  # words on each side of a seed; a longer match comes in parts
 _CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
+_LEAST = 10  # the score of a passage: about seven identical words
 _COMMON = 0.8  # of a sentence's words: if so many are common text, it is left out
 _COLUMNS = ["first", "second", "score", "identical", "similar"]
 Marked = list[tuple[str, str]]  # pieces of text, each with SAME, SIMILAR or ""
@@ -53,14 +54,13 @@ def shared_passages(
     space: Space | None = None,
     n: int | None = 20,
     *,
-    least: float = 10,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """first, second, score, and how many of the aligned words are identical and similar.
 
-    A score of `least` is about seven identical words. `n=None` gives all.
+    A passage has about seven identical words or more. `n=None` gives all.
     """
-    return find_shared(corpus, first, second, space, least=least, progress=progress).table[:n]
+    return find_shared(corpus, first, second, space, progress=progress).table[:n]
 
 
 def find_shared(
@@ -69,7 +69,6 @@ def find_shared(
     second: str | int,
     space: Space | None = None,
     *,
-    least: float = 10,
     progress: Progress = silent,
 ) -> Shared:
     names, index = corpus.metadata["name"].astype(str).to_numpy(object), dict[str, int]()
@@ -94,22 +93,22 @@ def find_shared(
         total, pairs = align(scores, _GAP)
         return total, pairs + starts
 
-    least, totals = max(least, 1), np.zeros(len(seeds))
+    totals = np.zeros(len(seeds))
     for i, seed in enumerate(seeds):
         progress(0.7 + 0.25 * i / len(seeds), "Aligning passages")
         totals[i] = aligned(seed, _FIRST_REACH)[0]
     found: list[tuple[float, np.ndarray]] = []
-    for seed in seeds[top(np.where(totals >= least, totals, -np.inf), len(seeds))]:
+    for seed in seeds[top(np.where(totals >= _LEAST, totals, -np.inf), len(seeds))]:
         progress(0.95, "Growing passages")
         reach = _FIRST_REACH
         total, pairs = aligned(seed, reach)
-        while total >= least and reach < _REACH:
+        while total >= _LEAST and reach < _REACH:
             reach = min(2 * reach, _REACH)
             longer = aligned(seed, reach)
             if longer[0] <= total or not np.isin(longer[1][:, 0], pairs[:, 0]).any():
                 break
             total, pairs = longer
-        if total >= least:
+        if total >= _LEAST:
             a.free[pairs[0, 0] : pairs[-1, 0] + 1] = b.free[pairs[0, 1] : pairs[-1, 1] + 1] = False
             found.append((total, pairs))
 

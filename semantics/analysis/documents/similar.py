@@ -66,14 +66,12 @@ def document_similarities(
     return pd.DataFrame(cosines, pd.Index(names, name="document"), names)
 
 
-def document_extremes(
-    vectors: DocumentVectors, most: int = MOST, *, progress: Progress = silent
-) -> pd.DataFrame:
-    """Each of the `most` longest documents, with the most and least similar of the others.
+def document_extremes(vectors: DocumentVectors, *, progress: Progress = silent) -> pd.DataFrame:
+    """Each of the 2,000 longest documents, with the most and least similar of the others.
 
     The closest pair comes first. The index holds positions.
     """
-    table = document_similarities(vectors, most, progress=progress)
+    table = document_similarities(vectors, MOST, progress=progress)
     cosines, names = table.to_numpy(copy=True), table.index
     np.fill_diagonal(cosines, np.nan)
     columns = {
@@ -83,38 +81,25 @@ def document_extremes(
         "least similar": names[np.nanargmin(cosines, axis=1)],
         "lowest": np.nanmin(cosines, axis=1),
     }
-    extremes = pd.DataFrame(columns, _longest(vectors, most))
+    extremes = pd.DataFrame(columns, _longest(vectors, MOST))
     return extremes.sort_values("highest", ascending=False, kind="stable")
 
 
 def document_map(
-    vectors: DocumentVectors,
-    method: str = "tsne",
-    most: int = limits.MAP_POINTS,
-    *,
-    progress: Progress = silent,
+    vectors: DocumentVectors, method: str = "tsne", *, progress: Progress = silent
 ) -> pd.DataFrame:
-    """document, x and y, indexed by position. Of more than `most`, an even sample is mapped."""
-    return document_layout(vectors, method, most, progress=progress)[0]
+    """document, x and y, indexed by position. Of very many, an even sample is mapped."""
+    return document_layout(vectors, method, progress=progress)[0]
 
 
 def document_layout(
-    vectors: DocumentVectors,
-    method: str,
-    most: int = limits.MAP_POINTS,
-    *,
-    progress: Progress = silent,
+    vectors: DocumentVectors, method: str, *, progress: Progress = silent
 ) -> tuple[pd.DataFrame, Projection]:
     """`document_map`, and the projection behind it."""
-    rows = spread(vectors.compared, most)
+    rows = spread(vectors.compared, limits.MAP_POINTS)
     result = project(vectors.rows(rows), method, progress=progress)
     x, y = result.points.T
     return pd.DataFrame({"document": vectors.names[rows], "x": x, "y": y}, rows), result
-
-
-def example_document(vectors: DocumentVectors) -> int:
-    """One about a third of the way in: of the State of the Union addresses, one of Lincoln's."""
-    return int(vectors.compared[len(vectors.usable) * 31 // 100])
 
 
 def compare_sentences(
@@ -174,10 +159,6 @@ def cluster_documents(
     return pd.DataFrame(
         {"document": vectors.names, "cluster": clusters, "name": names, "centrality": centrality}
     )
-
-
-def usual_clusters(documents: int) -> int:
-    return int(np.clip(round((documents / 2) ** 0.5), 2, 20))
 
 
 def _names(vectors: DocumentVectors, clusters: np.ndarray) -> list[str]:

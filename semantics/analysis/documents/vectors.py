@@ -193,10 +193,9 @@ def _lsa(weights: Matrix, dimensions: int, progress: Progress) -> np.ndarray:
     return np.ascontiguousarray(w[:, singular >= 1e-6 * singular[0]], np.float32)
 
 
-def reading_seconds(corpus: Corpus, starts: np.ndarray | None = None) -> float:
-    """About how long MiniLM takes on two cores, for the documents or for spans that so start."""
-    lengths = np.diff(corpus.document_token_starts if starts is None else starts)
-    words = np.minimum(lengths, PARTS * PART_WORDS) + 10  # starting a text costs about 10 words
+def reading_seconds(starts: np.ndarray) -> float:
+    """About how long MiniLM takes on two cores, for texts that start at these tokens."""
+    words = np.minimum(np.diff(starts), PARTS * PART_WORDS) + 10  # each text costs about 10 more
     return float(words.sum() / 8_000)
 
 
