@@ -1,7 +1,6 @@
 """What the library adds to core/similarity.py: labels, checked matrices, and search in bulk."""
 
 import copy
-import operator
 from typing import Any
 
 import numpy as np
@@ -84,16 +83,19 @@ def nearest_rows(
         among, skip = rows, np.arange(rows.shape[0])
     skip = np.full(rows.shape[0], -1) if skip is None else np.asarray(skip)
     n = max(min(n, among.shape[0] - int((skip >= 0).any())), 0)
-    columns, multiply = among.T, operator.matmul
-    if not isinstance(among, np.ndarray) and not isinstance(rows, np.ndarray):
-        from semantics._fast.sparse import dense_product
-
-        columns, multiply = columns.tocsr(), dense_product
+    is_sparse = not isinstance(among, np.ndarray) and not isinstance(rows, np.ndarray)
+    columns = among.T.tocsr() if is_sparse else among.T
     found, products = np.empty((len(skip), n), np.int64), np.empty((len(skip), n), rows.dtype)
     for start in range(0, len(skip) if n else 0, BLOCK):
         progress(start / len(skip), "Finding neighbors")
         block = slice(start, start + BLOCK)
-        scores = multiply(rows[block], columns)
+        if is_sparse:
+            from semantics._fast.products import product  # loads numba
+
+            scores = np.empty((len(skip[block]), among.shape[0]), rows.dtype)
+            product(rows, columns, scores, start)
+        else:
+            scores = rows[block] @ columns
         skipping = np.flatnonzero(skip[block] >= 0)
         scores[skipping, skip[block][skipping]] = -np.inf
         best = np.argpartition(scores, -n)[:, -n:]

@@ -5,13 +5,14 @@ Kernels are serial and release the interpreter lock; threads come from `in_threa
 """
 
 import hashlib
-import inspect
 import os
-import re
-import sys
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,43 +24,58 @@ Result = TypeVar("Result")
 # Sums may be reordered, so that loops run on vectors. Plain `fastmath=True` would also let the
 # compiler assume that no number is infinite or NaN, which is undefined where one is.
 FAST_MATH = ("reassoc", "contract", "arcp", "afn", "nsz")
+HEIGHT, WIDTH = 6, 16  # of a tile: the block of floats that the training steps take at a time
+
+variant = ""  # steps.py sets this if it falls back, to keep that slower machine code apart
+_HERE = Path(__file__).parent
+_SETTING = threading.Lock()
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile `function` on its first call, and keep the machine code on disk for later runs."""
+    """Compile `function` on its first call, and keep the machine code on disk for later runs.
+
+    numba notices changes to the kernel's own file, and `cache_folder` those to _fast/. So a kernel
+    must not use a constant or another kernel from anywhere else.
+    """
     import numba
-    from numba.core.caching import FunctionCache
-
-    class Cache(FunctionCache):
-        """numba watches only the kernel's own file, but compiles in what it uses from others."""
-
-        def _index_key(self, *parts: Any) -> Any:
-            digest = hashlib.sha256(repr(list(_ingredients(function))).encode())
-            return super()._index_key(*parts), digest.hexdigest()
 
     options = {"nogil": True, "forceinline": True, "error_model": "numpy"}
-    compiled = numba.njit(fastmath=set(FAST_MATH), **options)(function)
-    with suppress(RuntimeError):  # no folder is writable: compile in every process instead
-        compiled._cache = Cache(function)
-    return compiled
+    # numba reads its folder only while decorating, so other code keeps the setting that it had.
+    with _SETTING:
+        theirs = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = folder = cache_folder(theirs, variant)
+        try:
+            return numba.njit(cache=bool(folder), fastmath=set(FAST_MATH), **options)(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
 
 
-def _ingredients(function: Callable[..., Any]) -> Iterator[Any]:
-    """The constants that a kernel names, and the source of our own code that it calls."""
-    package = function.__module__.partition(".")[0]
-    names = sorted(set(re.findall(r"\w+", inspect.getsource(function))))
-    named = [function.__globals__.get(name) for name in names]
-    modules = [m for m in named if inspect.ismodule(m) and m.__name__.startswith(package)]
-    for used in named + [vars(module).get(name) for module in modules for name in names]:
-        if isinstance(used, int | float | str | tuple):
-            yield repr(used)
-        elif isinstance(used, np.ndarray):
-            yield used.tobytes()
-        elif called := getattr(used, "py_func", None):  # a kernel
-            yield inspect.getsource(called)
-            yield from () if called is function else _ingredients(called)
-        elif callable(used) and (home := str(getattr(used, "__module__", ""))).startswith(package):
-            yield inspect.getsource(sys.modules[home])  # tiles.py, and this file
+@cache
+def cache_folder(chosen: str, variant: str) -> str:
+    """A writable folder named by a digest of this package's source, or "" if there is none.
+
+    It is under the user's NUMBA_CACHE_DIR (`chosen`), in the package, or in the user's cache.
+    """
+    import platformdirs
+
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_HERE.glob("*.py"))))
+    parents = [Path(chosen)] if chosen else []
+    parents += [_HERE / "__pycache__", platformdirs.user_cache_path("semantics-lab", False)]
+    for parent in parents:
+        folder = parent / f"kernels-{digest.hexdigest()[:12]}{variant}"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return str(folder)
+    return ""
+
+
+def padded_zeros(rows: int, columns: int) -> np.ndarray:
+    """A float32 matrix, widened to whole tiles, whose rows start on cache lines."""
+    columns += -columns % WIDTH
+    memory = np.zeros(rows * columns + WIDTH, np.float32)
+    start = -(memory.ctypes.data // 4) % WIDTH
+    return memory[start : start + rows * columns].reshape(rows, columns)
 
 
 def processors() -> int:

@@ -1,4 +1,4 @@
-"""Sums of rows, and the matrix products of the randomized SVD, on several threads."""
+"""Matrix products, several times quicker than SciPy's, and the randomized SVD on threads."""
 
 from itertools import count
 from typing import Any
@@ -6,12 +6,28 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from semantics._fast.compiled import in_threads, kernel
-from semantics._fast.tiles import WIDTH, add_to, load, padded_zeros, prefetch
+from semantics._fast.compiled import in_threads, kernel, padded_zeros
+from semantics._fast.steps import add_row, fetch_row
 from semantics.core import svd
 from semantics.progress import Progress, part
 
 _ROWS = 2_048  # in one piece of work. Fixed, so that the thread count cannot change the result.
+
+
+def product(left: Any, right: Any, out: np.ndarray, start: int = 0) -> None:
+    """Fill `out` with the rows of left · right from `start` on.
+
+    A sparse matrix is a CSR array. With one on the left, a dense `right` and `out` come from
+    `padded_zeros`.
+    """
+    if not sparse.issparse(left):
+        np.matmul(left[start : start + len(out)], right, out=out)
+        return
+    cells = left.indptr[start : start + len(out) + 1], left.indices, left.data
+    if sparse.issparse(right):
+        _times_sparse(*cells, right.indptr, right.indices, right.data, out)
+    else:
+        _times_dense(*cells, right, out)
 
 
 def iterate(matrix: Any, k: int, seed: int, threads: int | None, progress: Progress) -> svd.Factors:
@@ -49,11 +65,7 @@ def decompose_product(
     def multiply(start: int) -> np.ndarray:
         progress(0.7 * start / len(target), "Finding dimensions")
         piece = target[start : start + _ROWS]
-        if sparse.issparse(matrix):
-            starts = matrix.indptr[start : start + _ROWS + 1]
-            _sparse_product(starts, matrix.indices, matrix.data, source, piece)
-        else:
-            np.matmul(matrix[start : start + _ROWS], source, out=piece)
+        product(matrix, source, piece, start)
         precise = piece.astype(float)
         return precise.T @ precise
 
@@ -71,7 +83,7 @@ def decompose_product(
 
 
 @kernel
-def _sparse_product(
+def _times_dense(
     starts: np.ndarray, columns: np.ndarray, values: np.ndarray, dense: np.ndarray, out: np.ndarray
 ) -> None:
     """out = sparse rows · dense"""
@@ -83,14 +95,20 @@ def _sparse_product(
 
 
 @kernel
-def add_row(target: np.ndarray, a: int, factor: float, source: np.ndarray, b: int) -> None:
-    """target[a] += factor * source[b]"""
-    for at in range(0, target.shape[1], WIDTH):
-        add_to(target, a, at, factor * load(source, b, at))
-
-
-@kernel
-def fetch_row(table: np.ndarray, row: int) -> None:
-    """Ask memory for a row that will be needed soon."""
-    for at in range(0, table.shape[1], WIDTH):
-        prefetch(table, row * table.shape[1] + at)
+def _times_sparse(
+    left_starts: np.ndarray,
+    inner: np.ndarray,
+    factors: np.ndarray,
+    right_starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    for i in range(len(out)):
+        row = out[i]
+        row[:] = 0
+        for cell in range(left_starts[i], left_starts[i + 1]):
+            k, factor = inner[cell], factors[cell]
+            # Unsigned positions spare the check for negative ones.
+            for at in range(np.uint64(right_starts[k]), np.uint64(right_starts[k + 1])):
+                row[np.uint32(columns[at])] += factor * values[at]

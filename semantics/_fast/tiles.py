@@ -4,7 +4,8 @@ A compiler tunes loops for thousands of items, so on rows of a hundred floats mo
 to setting up. A tile is 1 or 6 rows of 16 floats. It has + * / and broadcasts as a NumPy array
 does, at about one instruction a row. LLVM picks the instructions for whatever processor it is on.
 
-This is plumbing: `fast_step.py` can be read without it. Nothing here checks bounds.
+Only this file uses numba's internals, and `steps.py` falls back on plain loops if they change.
+Nothing here checks bounds.
 """
 
 import operator
@@ -12,26 +13,16 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from semantics._fast.compiled import FAST_MATH
+from semantics._fast.compiled import FAST_MATH, HEIGHT, WIDTH
 
-HEIGHT, WIDTH = 6, 16
 _MATRIX = types.float32[:, ::1]
 _ROW = ir.VectorType(ir.FloatType(), WIDTH)
 _INT = ir.IntType(32)
-
-
-def padded_zeros(rows: int, columns: int) -> np.ndarray:
-    """A float32 matrix, widened to whole tiles, whose rows start on cache lines."""
-    columns += -columns % WIDTH
-    memory = np.zeros(rows * columns + WIDTH, np.float32)
-    start = -(memory.ctypes.data // 4) % WIDTH
-    return memory[start : start + rows * columns].reshape(rows, columns)
 
 
 class Tile(types.Type):

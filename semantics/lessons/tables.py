@@ -115,8 +115,8 @@ EXAMPLES = {
 }
 
 
-def checked(table: pd.DataFrame) -> pd.DataFrame:
-    """The table as floats, if it is one of counts. Rows that are wholly blank are left out."""
+def checked(table: pd.DataFrame, signed: bool = False) -> pd.DataFrame:
+    """The table as floats, if it holds counts or, if `signed`, any numbers. Blank rows go."""
     words, contexts = _names(table.index), _names(table.columns)
     blank = table.map(lambda cell: pd.isna(cell) or not str(cell).strip()).to_numpy(bool)
     used = [row for row, word in enumerate(words) if word or not blank[row].all()]
@@ -136,8 +136,8 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     for wrong, cause in (
         (blank, "is blank. Type a count, or 0 if they never meet."),
         (np.isnan(values), "is not a number. Type a count, such as 3."),
-        (values < 0, "is negative. A count is 0 or more."),
-        (values > _LARGEST, f"is too large. Keep counts under {_LARGEST:,.0f}."),
+        ((values < 0) & (not signed), "is negative. A count is 0 or more."),
+        (abs(values) > _LARGEST, f"is too large. Keep counts under {_LARGEST:,.0f}."),
     ):
         for row, column in np.argwhere(wrong):
             raise InputError(f"The cell for “{words[row]}” and “{contexts[column]}” {cause}")
@@ -150,9 +150,9 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(values, words, contexts)
 
 
-def example(counts: pd.DataFrame, about: str) -> Example:
+def example(counts: pd.DataFrame, about: str, signed: bool = False) -> Example:
     """Any counts, checked. An edited example still opens on its own cell and pair."""
-    counts = checked(counts)
+    counts = checked(counts, signed)
     for known in EXAMPLES.values():
         if {*known.counts.index} <= {*counts.index} and known.cell[1] in counts:
             return known._replace(counts=counts, about=about)

@@ -1,8 +1,4 @@
-"""GloVe (Pennington, Socher & Manning 2014): vectors whose dot products predict log counts.
-
-    loss = ½ Σ f(X) (w·c + b_w + b_c - ln X)²,   f(X) = min(X / x_max, 1)^0.75
-
-over the counts X that are not zero. The steps are AdaGrad's, as in Stanford's code.
+"""GloVe at full size. core/glove.py has the loss and the plain step.
 
 In a text of millions of words, not billions, most counts are 1 or less, and what tells words apart
 is whether they meet at all. So, unlike the paper, we also fit a sample of the zeros.
@@ -14,7 +10,8 @@ gives the same vectors on any number of threads.
 import numpy as np
 from scipy import sparse
 
-from semantics._fast.compiled import in_threads
+from semantics._fast.compiled import in_threads, padded_zeros
+from semantics.core.glove import cell_weights
 from semantics.core.ppmi import smoothed
 from semantics.errors import InputError
 from semantics.models.counts import window_counts
@@ -29,8 +26,7 @@ _MARK = 1e-30  # too small to change a count, but it keeps its cell in a sum of 
 
 
 def glove(task: Task) -> Space:
-    from semantics._fast.adagrad import fit_cells  # these load numba
-    from semantics._fast.tiles import padded_zeros
+    from semantics._fast.steps import fit_cells  # loads numba
 
     size, s = task.checked_size(), task.settings
     assert s.dimensions and s.epochs and s.x_max
@@ -49,7 +45,7 @@ def glove(task: Task) -> Space:
     ):
         random.shuffle(cells)
         x = counts.data[cells].astype(np.float32)
-        weights = np.where(x > 0, np.minimum(x / s.x_max, 1) ** 0.75, _ZERO_WEIGHT)
+        weights = np.where(x > 0, cell_weights(x, s.x_max), _ZERO_WEIGHT)
         targets = np.log(np.where(x > 0, x, _ZERO_COUNT))
         blocks.append((counts.row[cells], size + counts.col[cells], targets, weights))
 

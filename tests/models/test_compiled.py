@@ -1,51 +1,80 @@
+import ast
+import inspect
 import os
+import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 
-from semantics._fast import compiled
+from semantics._fast import compiled, steps
 from semantics._fast.compiled import kernel
+from semantics.paths import APP
 
-HEAD = "from semantics._fast.compiled import kernel\n"
+PACKAGE = Path(compiled.__file__).parents[1]
+STEP = "from tests.models.test_steps import steps, test_a_step_by_hand as t; t(steps.loops)"
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Import a package of two files afresh, and give its result and whether it was compiled."""
-    (tmp_path / "toy").mkdir()
-    (tmp_path / "toy/outer.py").write_text(
-        f"{HEAD}from toy import inner\n@kernel\ndef f(x):\n    return inner.g(x)\n"
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-
-    def with_inner(top, result):
-        source = f"{HEAD}{top}\n@kernel\ndef g(x):\n    return {result}\n"
-        (tmp_path / "toy/inner.py").write_text(source)
-        for name in ("toy", "toy.outer", "toy.inner"):
-            sys.modules.pop(name, None)
-        from toy.outer import f
-
-        return f(10), bool(f.stats.cache_misses)
-
-    return with_inner
+def folder_for(tmp_path, monkeypatch):
+    """`cache_folder` without its memory, for a copy of _fast/ and a user's cache in tmp_path."""
+    shutil.copytree(PACKAGE / "_fast", tmp_path / "fast", ignore=shutil.ignore_patterns("__py*"))
+    monkeypatch.setattr(compiled, "_HERE", tmp_path / "fast")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_: tmp_path / "user")
+    monkeypatch.setattr(compiled, "cache_folder", compiled.cache_folder.__wrapped__)
+    return compiled.cache_folder
 
 
-def test_machine_code_is_kept_until_something_in_it_changes(run):
-    assert run("K = 1", "x + K") == (11, True)
-    assert run("K = 1; UNUSED = 5", "x + K") == (11, False)
-    assert run("K = 20", "x + K") == (30, True)
-    assert run("K = 20", "x * K + 1") == (201, True)
+def add_one(x):
+    return x + 1
 
 
-def test_a_training_step_depends_on_the_tiles():
-    from semantics.models.word2vec.trainer import _learn
+def test_machine_code_is_kept_until_shared_code_changes(folder_for, tmp_path):
+    def compiles():
+        function = kernel(add_one)
+        assert function(1) == 2
+        return bool(function.stats.cache_misses)
 
-    tiles = Path(compiled.__file__).with_name("tiles.py").read_text("utf-8")
-    assert tiles in [part for part in compiled._ingredients(_learn.py_func) if type(part) is str]
+    assert [compiles(), compiles()] == [True, False]
+    with (tmp_path / "fast/tiles.py").open("a") as file:
+        file.write("WIDTH = 8\n")
+    assert [compiles(), compiles()] == [True, False]
+
+
+def test_the_cache_goes_where_it_can_be_written(folder_for, tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "chosen"))
+    for place in ("chosen", "fast/__pycache__", "user"):
+        assert Path(kernel(add_one).stats.cache_path).is_relative_to(tmp_path / place)
+        assert str(tmp_path / "chosen") == numba.config.CACHE_DIR
+        shutil.rmtree(tmp_path / place)
+        (tmp_path / place).touch()  # not even an administrator can make a folder here now
+    assert kernel(add_one).stats.cache_path is None
+    assert kernel(add_one)(1) == 2
+
+
+def test_kernels_use_only_their_own_file_and_the_files_in_the_digest():
+    """Otherwise a change to what they use would leave stale machine code in the cache."""
+    checked = 0
+    for path in PACKAGE.rglob("*.py"):
+        if "@kernel\n" not in (source := path.read_text("utf-8")):
+            continue
+        foreign = {
+            alias.asname or alias.name
+            for line in ast.parse(source).body
+            if isinstance(line, ast.ImportFrom) and line.module.startswith("semantics")
+            for alias in line.names
+            if not line.module.startswith("semantics._fast")
+        }
+        module = import_module(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
+        for _, function in inspect.getmembers(module, lambda f: hasattr(f, "py_func")):
+            if function.py_func.__module__ == module.__name__:
+                assert not foreign & set(function.py_func.__code__.co_names), function
+                checked += 1
+    assert checked > 20
 
 
 def test_kernels_know_infinity_and_nan():
@@ -56,11 +85,27 @@ def test_kernels_know_infinity_and_nan():
     assert finite(np.array([1, np.inf, -np.inf, np.nan])) == 1
 
 
-def test_a_training_step_is_right_on_a_processor_without_wide_vectors():
-    check = "from tests.models.word2vec.test_fast_step import test_a_step_by_hand as t; t()"
-    subprocess.run(
-        [sys.executable, "-c", check],
-        cwd=Path(__file__).parents[2],
-        env=os.environ | {"NUMBA_CPU_NAME": "generic"},
-        check=True,
+def test_the_installed_numba_runs_the_tiles():
+    assert steps.loops.__name__.endswith("tiled_steps")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "import sys; sys.modules['semantics._fast.tiles'] = None",  # they cannot be imported
+        "from semantics._fast import tiles; tiles.cgutils = None",  # or compiled
+    ],
+)
+def test_training_falls_back_on_plain_loops(change, tmp_path):
+    code = f"{change}; from semantics._fast import steps; print(steps.step.stats.cache_path)"
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=APP, env=env, capture_output=True, text=True, check=True
     )
+    assert "Training will be slower" in done.stderr and "-plain" in done.stdout
+
+
+def test_a_training_step_is_right_on_a_processor_without_wide_vectors():
+    env = os.environ | {"NUMBA_CPU_NAME": "generic"}
+    strict = ["-W", "error:Training will be slower"]
+    subprocess.run([sys.executable, *strict, "-c", STEP], cwd=APP, env=env, check=True)

@@ -1,37 +1,9 @@
 import numpy as np
-import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from scipy import sparse
 
 import semantics
-from semantics._fast.adagrad import fit_cells
-from semantics._fast.tiles import padded_zeros
 from semantics.models import glove
-
-
-@pytest.mark.parametrize("d", [3, 16, 50])
-def test_steps_equal_plain_adagrad(d):
-    random = np.random.default_rng(d)
-    words, contexts = random.integers(4, size=(2, 20), dtype=np.int32) + np.int32([[0], [4]])
-    targets, weights = random.random((2, 20), np.float32)
-    table, squares, biases = (padded_zeros(8, columns) for columns in (d, d, 2))
-    table[:, :d], squares[:], biases[:, 1] = random.normal(size=(8, d)) / 2, 1, 1
-
-    v, v2, b, b2, loss = table[:, :d].astype(float), np.ones((8, d)), np.zeros(8), np.ones(8), 0
-    for w, c, target, weight in zip(words, contexts, targets, weights, strict=True):
-        miss = v[w] @ v[c] + b[w] + b[c] - target
-        loss += weight * miss**2 / 2
-        steps = 0.05 * weight * miss * v[[c, w]]
-        v[[w, c]] -= steps / np.sqrt(v2[[w, c]])
-        v2[[w, c]] += steps**2
-        b[[w, c]] -= weight * miss / np.sqrt(b2[[w, c]])
-        b2[[w, c]] += (weight * miss) ** 2
-
-    found = fit_cells(words, contexts, targets, weights, table, squares, biases, np.float32(0.05))
-    assert found == pytest.approx(loss, rel=1e-4)
-    assert_allclose(table[:, :d], v, atol=1e-4)
-    assert_allclose(biases[:, 0], b, atol=1e-4)
-    assert not table[:, d:].any()
 
 
 def test_a_seed_repeats_the_vectors_on_any_number_of_threads(planted, monkeypatch):

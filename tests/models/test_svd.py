@@ -4,6 +4,7 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 
 import semantics
+from semantics.core import svd
 from semantics.errors import InputError
 from semantics.models.counts import truncated_svd
 from semantics.progress import Cancelled
@@ -84,3 +85,11 @@ def test_emphasis_weighs_each_row_by_its_count(planted, sparse_space):
     space = semantics.build(planted, "svd", dimensions=4, emphasis=0.5, exponent=1)
     u, s, _ = np.linalg.svd(sparse_space.vectors.toarray() * np.sqrt(space.counts)[:, None])
     np.testing.assert_allclose(abs(space.vectors), abs(u[:, :4] * s[:4]), atol=1e-3)
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, sparse.csr_array.toarray])
+def test_the_compiled_products_give_the_cores_answer(large, form):
+    matrix, k = form(large), 16 - svd.SPARE  # so that the twin adds no directions of its own
+    assert not svd.is_small(matrix)
+    for twin, plain in zip(truncated_svd(matrix, k), svd.truncated_svd(matrix, k), strict=True):
+        np.testing.assert_allclose(twin, plain, atol=1e-4)

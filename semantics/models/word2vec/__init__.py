@@ -1,1 +1,1 @@
-"""Vectors by predicting. Read plain_step.py first; the rest makes that step fast."""
+"""word2vec at full size. Read core/word2vec.py first; this makes it fast."""

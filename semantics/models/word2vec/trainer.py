@@ -15,14 +15,20 @@ from typing import Any
 
 import numpy as np
 
-from semantics._fast import tiles
-from semantics._fast.compiled import kernel
-from semantics._fast.products import add_row, fetch_row
-from semantics._fast.tiles import WIDTH, load, store
+from semantics._fast.compiled import WIDTH, kernel, padded_zeros
+from semantics._fast.steps import (
+    MOST_WORDS,
+    add_row,
+    average,
+    fetch_row,
+    prefetch,
+    step,
+    take_loss,
+    work_space,
+)
 from semantics.models.base import copy_base
 from semantics.models.task import POINTS, Monitor, Task
 from semantics.models.word2vec.examples import LONGEST, Examples
-from semantics.models.word2vec.fast_step import MOST_WORDS, step, take_loss, work_space
 
 _REUSE = 4  # sentences in a row that meet a noise word, while its vector is in the cache
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
@@ -40,7 +46,7 @@ def train(
     s = task.settings
     assert s.dimensions and s.negatives and s.epochs and s.learning_rate and s.threads
     size, d, words = len(examples.keep), s.dimensions, len(examples.ids)
-    shared = tiles.padded_zeros(2 * size + 1, d)
+    shared = padded_zeros(2 * size + 1, d)
     shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * min(5 / d, 0.1)
     vectors = shared[:size, :d], shared[size:-1, :d]
     copy_base(task, *vectors)
@@ -49,11 +55,11 @@ def train(
     threads = max(1, min(s.threads, words // _WORDS_A_THREAD, room))
     copies = shared[None]
     if threads > 1:
-        copies = tiles.padded_zeros(threads * len(shared), d).reshape(threads, *shared.shape)
+        copies = padded_zeros(threads * len(shared), d).reshape(threads, *shared.shape)
         copies[:] = shared
     touched = np.zeros((threads, len(shared)), bool)
     own = [
-        (copies[t], touched[t], draws, work_space(d, s.negatives))
+        (copies[t], touched[t], draws, np.empty(LONGEST, np.uint32), work_space(d, s.negatives))
         for t, draws in enumerate(random.spawn(threads))
     ]
     rows = np.linspace(0, 2 * size, 4 * threads + 1).astype(int)
@@ -99,25 +105,21 @@ def _learn(
     table: np.ndarray,
     touched: np.ndarray,
     random: np.random.Generator,
+    kept: np.ndarray,
     work: tuple[np.ndarray, ...],
 ) -> tuple[float, int]:
     """Train on the chosen sentences. Returns the total loss and the number of predictions."""
     ids, sentences, keep, noise, chances, before, after = examples
     contexts, signs, errors, changes, tally = work
     size = len(keep)
-    kept = np.empty(LONGEST, np.uint32)
     window = np.empty(2 * len(chances), np.uint32)
-    average = np.uint32(2 * size)
+    spare = np.uint32(2 * size)
     predictions, run = 0, int(random.random() * len(noise))
     for number, sentence in enumerate(chosen):
         rate = first_rate + (last_rate - first_rate) * number / len(chosen)
         _fetch_sentences(ids, sentences, chosen, number)
 
-        length = 0  # subsample the sentence
-        for place in range(sentences[sentence, 0], sentences[sentence, 1]):
-            if ids[place] < size:
-                kept[length] = ids[place]
-                length += random.random() < keep[ids[place]]
+        length = _subsample(ids, sentences[sentence, 0], sentences[sentence, 1], keep, random, kept)
         for i in range(length):
             touched[kept[i]] = touched[size + kept[i]] = True
             fetch_row(table, kept[i])
@@ -146,8 +148,8 @@ def _learn(
                 drawn += 1
 
             if cbow:  # the window's average predicts the center, and all its words move alike
-                _average(table, window, n, average)
-                step(table, (average,), rate, contexts, signs, errors, changes, tally)
+                average(table, window, n, spare)
+                step(table, (spare,), rate, contexts, signs, errors, changes, tally)
                 for i in range(n):
                     add_row(table, window[i], 1, changes, 0)
                 predictions += 1
@@ -160,21 +162,25 @@ def _learn(
 
 
 @kernel
-def _fetch_sentences(ids: np.ndarray, sentences: np.ndarray, chosen: np.ndarray, now: int) -> None:
-    """Shuffled sentences lie far apart in memory, so ask for the next ones early."""
-    if now + 2 < len(chosen):
-        tiles.prefetch(sentences, 2 * chosen[now + 2])
-        tiles.prefetch(ids, sentences[chosen[now + 1], 0])
-        tiles.prefetch(ids, sentences[chosen[now + 1], 0] + WIDTH)
+def _subsample(
+    ids: np.ndarray, start: int, end: int, keep: np.ndarray, random: Any, kept: np.ndarray
+) -> int:
+    """Copy the words of ids[start:end] that survive into `kept`, and return how many they are."""
+    length = 0
+    for place in range(start, end):
+        if ids[place] < len(keep):
+            kept[length] = ids[place]
+            length += random.random() < keep[ids[place]]
+    return length
 
 
 @kernel
-def _average(table: np.ndarray, rows: np.ndarray, n: int, into: int) -> None:
-    for at in range(0, table.shape[1], WIDTH):
-        total = load(table, rows[0], at)
-        for i in range(1, n):
-            total += load(table, rows[i], at)
-        store(table, into, at, total * (1 / n))
+def _fetch_sentences(ids: np.ndarray, sentences: np.ndarray, chosen: np.ndarray, now: int) -> None:
+    """Shuffled sentences lie far apart in memory, so ask for the next ones early."""
+    if now + 2 < len(chosen):
+        prefetch(sentences, 2 * chosen[now + 2])
+        prefetch(ids, sentences[chosen[now + 1], 0])
+        prefetch(ids, sentences[chosen[now + 1], 0] + WIDTH)
 
 
 def common_directions(table: np.ndarray, sample: np.ndarray) -> np.ndarray:

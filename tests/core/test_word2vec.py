@@ -4,14 +4,12 @@ from numpy.testing import assert_allclose
 
 import semantics
 from semantics import InputError
-from semantics._fast import tiles
 from semantics.core.word2vec import learn, predict
 from semantics.lessons.training import TOY_WORLD, explain_word2vec, factorizes, shifted_pmi, tasks
 from semantics.lessons.windows import toy_corpus
-from semantics.models.word2vec import fast_step
 
 NOISE = np.array([4, 0, 5])
-REPEATED = np.array([4, 0, 4, 5, 2, 0, 4])  # with the target, and too many for one compiled tile
+REPEATED = np.array([4, 0, 4, 5, 2, 0, 4])  # with the target
 
 
 @pytest.mark.parametrize("noise", [None, NOISE, REPEATED])
@@ -31,23 +29,6 @@ def test_a_step_follows_the_finite_difference_gradient(inputs, noise):
     learn(*moved, inputs, p, 0.1)
     assert_allclose(moved - start, -0.1 * slope, atol=1e-8)
     assert (moved != start)[1].any(axis=1).sum() == (6 if noise is None else 4)
-
-
-@pytest.mark.parametrize(("noise", "rate"), [(NOISE, 0.3), (REPEATED[:5], 0.3), (REPEATED, 0.001)])
-def test_a_negative_sampling_step_is_the_real_trainers(noise, rate):
-    """A second tile sees the first one's updates, which matters little only at a small rate."""
-    w, c = np.random.default_rng(1).normal(size=(2, 6, 3))
-    table = tiles.padded_zeros(12, 3)
-    table[:, :3] = np.vstack([w, c])
-    contexts, *work = fast_step.work_space(3, len(noise))
-    contexts.flat[: 1 + len(noise)] = 6 + np.array([2, *noise])
-    fast_step.step(table, np.array([1], np.uint32), rate, contexts, *work)
-    loss = fast_step.take_loss(work[-1])
-
-    p = predict(w, c, [1], 2, noise)
-    learn(w, c, [1], p, rate)
-    assert_allclose(table[:, :3], np.vstack([w, c]), atol=1e-5)
-    assert_allclose(loss, p.loss, rtol=1e-5 if len(noise) < 6 else rate)
 
 
 def test_losses_by_hand():
