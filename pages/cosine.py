@@ -1,11 +1,12 @@
-"""Learn: why likeness is an angle."""
+"""Learn: why similarity is an angle."""
 
-from pages.ui import controls, output
-from pages.views.cosine import angles
-from pages.views.learn import board, tables
+from pages.ui import controls, output, result
+from pages.views.learn import cosine, lesson, tables
+from semantics.core.similarity import neighbors, similarities
 
-VIEWS = {"Arrows": angles.arrows, "All dimensions": angles.all_pairs}
+VIEWS = {"Arrows": cosine.arrows, "All dimensions": cosine.all_pairs}
 
 with output.problems():
-    VIEWS[controls.view(*VIEWS, keep=[*tables.KEYS, "weighting"])]()
-board.next_step("svd", "compress the table with SVD", tables.carried())
+    result.show(VIEWS[controls.view(*VIEWS, keep=[*tables.KEYS, "weighting"])]())
+lesson.source(similarities, neighbors)
+lesson.next_step("svd", "compress the table with SVD", tables.carried())

@@ -2,16 +2,13 @@
 
 import streamlit as st
 
-from pages.ui import controls, selection
-from pages.views.map import axes, groups, whole
+from pages.ui import controls, result, selection
+from pages.views import map as maps
+
+VIEWS = {"Atlas": maps.atlas, "Groups": maps.groups, "Custom axes": maps.axes}
 
 space = selection.model()
-bar = st.container(horizontal=True, vertical_alignment="center")
+bar = st.container(horizontal=True, vertical_alignment="center")  # for the tabs and the controls
 with bar.container(width="content"):
-    view = controls.view("Atlas", "Groups", "Custom axes")
-if view == "Atlas":
-    whole.show(space, bar)
-elif view == "Groups":
-    groups.show(space, bar)
-else:
-    axes.show(space)
+    view = controls.view(*VIEWS)
+result.show(VIEWS[view](space, bar))

@@ -1,19 +1,24 @@
 """Learn: from a text to counts, and from counts to PPMI."""
 
-from collections.abc import Callable
+from pages.ui import address, controls, output, result
+from pages.views.learn import counting, lesson, ppmi, tables
+from semantics.core import counts
+from semantics.core import ppmi as core
 
-from pages.ui import controls, output
-from pages.views.learn import board, tables
-from pages.views.ppmi import steps, text
-
-VIEWS: dict[str, Callable[[], dict[str, str] | None]] = {
-    "Counts to PPMI": steps.steps,
-    "Sliding window": text.window,
-    "Rare words": steps.rare,
-    "Guess the word": text.guess,
+VIEWS = {
+    "Counts to PPMI": ppmi.steps,
+    "Sliding window": counting.window,
+    "Rare words": ppmi.rare,
+    "Guess the word": counting.guess,
 }
 
-made = None  # a table that the view made from the visitor's text
+view, own_counts = controls.view(*VIEWS, keep=tables.KEYS), None
 with output.problems():
-    made = VIEWS[controls.view(*VIEWS, keep=tables.KEYS)]()
-board.next_step("cosine", "measure how alike two rows are", made or tables.carried())
+    result.show(found := VIEWS[view]())
+    if view == "Sliding window" and address.get("sentences") is not None:
+        own_counts = counting.as_query(found.table)
+if view == "Sliding window":
+    lesson.source(counts.count_windows, counts.windows)
+else:
+    lesson.source(core.ppmi, core.probabilities, core.pmi_of, core.positive)
+lesson.next_step("cosine", "measure how alike two rows are", own_counts or tables.carried())

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from pages.ui import atlas, controls, selection, widgets
-from pages.views.map import whole
+from pages.ui import controls, result, selection, state, widgets
+from pages.views import map as maps
 from semantics.analysis.words.examples import example_words
 
 PATH = (
-    ("ppmi", "Count contexts", "Words that keep the same company mean similar things."),
-    ("cosine", "Measure likeness", "Rows of counts are arrows; compare their angles."),
-    ("svd", "Compress", "A few hidden dimensions bring out indirect likeness."),
+    ("ppmi", "Count contexts", "Words with the same neighbors mean similar things."),
+    ("cosine", "Measure similarity", "Rows of counts are arrows; compare their angles."),
+    ("svd", "Compress", "A few dimensions reveal indirect similarity."),
     ("word2vec", "Predict instead", "Watch a network learn vectors, one step at a time."),
     ("corpus", "Try your own text", "Upload it, build vectors and explore them."),
 )
@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown("Turn any text into word vectors, and see what they know.", width="stretch")
     st.page_link("pages/ppmi.py", label="New to this? Start here", query_params=OPENING["ppmi"])
     controls.onward("Use your own text", "corpus", icon=":material/upload:", type="primary")
-problems, picture = st.container(), st.container()
+picture = st.container()
 
 st.subheader("New to word vectors?", anchor=False)
 with st.grid(min_column_width=170):
@@ -31,12 +31,9 @@ with st.grid(min_column_width=170):
             st.caption(about)
 
 with picture:
-    (layout, shown), example = whole.map_of(space), example_words(space)[0]
-    with problems:
-        whole.pick(space, layout, shown, example)
-    atlas.show(shown, "word", example=example, quotes=whole.quoting(space))
+    example = state.cached(example_words, space)[0]
+    result.show(maps.atlas(space, example=example))
     with widgets.row():
-        st.caption(whole.caption(space, layout))
-        word = {"word": shown.card.title} if shown.card else None
+        word = {"word": selection.word(space, example) or example}
         st.page_link("pages/neighbors.py", label="More about this word", query_params=word)
         st.page_link("pages/map.py", label="Color the map, or draw an analogy", query_params=word)

@@ -1,16 +1,18 @@
 """Learn: long, sparse rows become short, dense vectors."""
 
-from pages.ui import controls, output
-from pages.views.learn import board, tables
-from pages.views.svd import axes, factors
+from pages.ui import controls, output, result
+from pages.views.learn import lesson, svd, tables
+from semantics.core.projection import pca, principal_axes
+from semantics.core.svd import iterate, svd_vectors, truncated_svd
 
 VIEWS = {
-    "X = W S C": factors.product,
-    "Hidden likeness": factors.likeness,
-    "Dimensions": axes.dimensions,
-    "PCA": axes.rotation,
+    "X = W S C": svd.product,
+    "Hidden likeness": svd.likeness,
+    "Dimensions": svd.dimensions,
+    "PCA": svd.rotation,
 }
 
 with output.problems():
-    VIEWS[controls.view(*VIEWS, keep=[*tables.KEYS, "weighting"])]()
-board.next_step("word2vec", "learn vectors by predicting")
+    result.show(VIEWS[controls.view(*VIEWS, keep=[*tables.KEYS, "weighting"])]())
+lesson.source(svd_vectors, truncated_svd, iterate, pca, principal_axes)
+lesson.next_step("word2vec", "learn vectors by predicting")

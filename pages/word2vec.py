@@ -1,16 +1,17 @@
 """Learn: vectors from prediction."""
 
-from pages.ui import controls, output
-from pages.views.learn import board
-from pages.views.word2vec import pmi, toy
+from pages.ui import controls, output, result
+from pages.views.learn import lesson, word2vec
+from semantics.core.word2vec import learn, predict, train
 
 VIEWS = {
-    "Step by step": toy.one_step,
-    "Vectors settle": toy.settling,
-    "Softmax or sampling": toy.cost,
-    "Hidden PMI": pmi.show,
+    "Step by step": word2vec.one_step,
+    "Vectors settle": word2vec.settling,
+    "Softmax or sampling": word2vec.cost,
+    "Hidden PMI": word2vec.hidden_pmi,
 }
 
 with output.problems():
-    VIEWS[controls.view(*VIEWS, keep=["method", "text"])]()
-board.next_step("tokens", "cut words into pieces, as today’s models do")
+    result.show(VIEWS[controls.view(*VIEWS, keep=["method", "text"])]())
+lesson.source(train, predict, learn)
+lesson.next_step("tokens", "cut words into pieces, as today’s models do")

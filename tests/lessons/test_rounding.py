@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from pages.views.learn.figures import network
+from pages.views.learn import network
 from semantics.lessons.training import TOY_WORLD, explain_word2vec
 from semantics.lessons.worked import cosine_decimals, decimals_for
 

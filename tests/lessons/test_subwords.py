@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from pages.views.learn.figures.subwords import merge_frames, side_by_side
+from pages.views.learn.tokens import merge_frames, side_by_side
 from semantics import InputError
 from semantics.lessons.subwords import START, compare_tokenizers, explain_bpe
 from semantics.storage import hub

@@ -3,7 +3,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import semantics
-from pages.views.learn.figures.counts import clue_frames
+from pages.views.learn.counting import clue_frames
 from semantics import InputError
 from semantics.lessons.tables import count_table
 from semantics.lessons.windows import guess_word, puzzle_words, short_sentences, tally, toy_corpus

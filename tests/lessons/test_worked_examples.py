@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from pages.views.learn.figures.markup import percent
+from pages.views.learn.board import percent
 from semantics import InputError
 from semantics.lessons.tables import EXAMPLES
 from semantics.lessons.worked import (

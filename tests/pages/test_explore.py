@@ -8,7 +8,7 @@ def test_an_unknown_word_offers_near_spellings(visitor, dense_space, topics):
     visitor.open("neighbors", word="cofee")
     assert "“cofee” does not occur in the corpus" in visitor.text
     visitor.click("coffee")
-    assert visitor.shared[0][0]["word"][0] in topics["drink"]
+    assert visitor.result.table["word"][0] in topics["drink"]
 
 
 def test_jaccard_is_offered_only_where_it_applies(visitor, dense_space, sparse_space):
@@ -16,7 +16,7 @@ def test_jaccard_is_offered_only_where_it_applies(visitor, dense_space, sparse_s
     assert "Jaccard" not in visitor.open("neighbors").segmented_control("measure").options
     visitor.use(sparse_space)
     visitor.open("neighbors", word="cat", measure="Jaccard")
-    assert visitor.shared[0][0].equals(sparse_space.neighbors("cat", measure="jaccard"))
+    assert visitor.result.table.equals(sparse_space.neighbors("cat", measure="jaccard"))
 
 
 def test_an_analogy_ranks_the_expected_word(visitor):

@@ -62,7 +62,6 @@ SMALL = set(KINDS) - {"ready-made"}
 FOREIGN = {"imported", "chinese"}
 # Views that are forms, and a control that each must show.
 FORMS = {
-    ("start", None): "Use your own text",
     ("models", "Build"): "Build SVD",
     ("models", "Import"): "File",
     ("models", "Pretrained"): "Download MiniLM",

@@ -65,6 +65,7 @@ def test_every_view_opens_on_a_result_that_its_code_repeats(student, query):
     assert drawn(at) or at.get("plotly_chart")
     assert "Next:" in at.button[-1].label
     assert student.check_code() == 1
+    assert at.expander[-1].code[0].value.startswith("def ")
 
 
 @pytest.mark.parametrize("query", TABLE_VIEWS[3:], ids=name_of)
@@ -98,7 +99,7 @@ def test_two_sentences_with_case_and_markers_go_on_to_ppmi(visitor):
     at.toggle(key="case").set_value(True)
     at.toggle(key="markers").set_value(True)
     visitor.run()
-    table = visitor.shared[0][0]
+    table = visitor.result.table
     assert table.shape == (10, 10)
     assert table.loc["<s>"][lambda row: row > 0].to_dict() == {"All": 1, "All's": 1}
     well = {"</s>": 1, "All's": 1, "ends": 1, "that": 1}
@@ -106,7 +107,7 @@ def test_two_sentences_with_case_and_markers_go_on_to_ppmi(visitor):
     assert table.loc["isn't", "gold"] == 1
     assert len(drawn(at)) == 14 + 2
     visitor.click("Turn these counts into PPMI")
-    pd.testing.assert_frame_equal(visitor.shared[0][0], semantics.explain_ppmi(table).ppmi)
+    pd.testing.assert_frame_equal(visitor.result.table, semantics.explain_ppmi(table).ppmi)
 
 
 def test_a_large_table_shows_a_piece_and_builds_a_model(visitor):
@@ -116,7 +117,7 @@ def test_a_large_table_shows_a_piece_and_builds_a_model(visitor):
     at.file_uploader[0].upload("large.csv", counts.to_csv().encode(), "text/csv")
     visitor.run()
     visitor.open("svd", **visitor.address)  # a reload
-    assert visitor.shared[0][0].shape == (6, 2)
+    assert visitor.result.table.shape == (6, 2)
     visitor.click("Build a model")
     assert len(visitor.workspace.model(visitor.workspace.active_model).words) == 60
 
@@ -126,7 +127,7 @@ def test_an_edited_table_goes_on_to_the_next_page_and_is_kept_until_deleted(visi
     head, *rows = box.value.replace("pinch", '"salt, pepper"').splitlines()
     box.set_value("\n".join([f"{head}, pie", *(f"{row}, 7" for row in rows)]))
     visitor.run()
-    counts = visitor.shared[0][0]
+    counts = visitor.result.table
     assert counts.loc["apricot", ["salt, pepper", "sugar", "pie"]].tolist() == [1, 1, 7]
     typed = visitor.address["counts"]
     assert visitor.click("Next:").title[0].value == "Cosine"
@@ -136,10 +137,10 @@ def test_an_edited_table_goes_on_to_the_next_page_and_is_kept_until_deleted(visi
     visitor.open("ppmi", counts="w,x,y\napricot,1,2\npineapple,3,4\ndigital,5,6")
     visitor.open("svd", show="Reconstruction").selectbox(key="table").set_value(mine)
     visitor.run()
-    assert visitor.shared[0][0].columns.equals(counts.columns)
+    assert visitor.result.table.columns.equals(counts.columns)
     left = visitor.click("Delete this table").selectbox(key="table").options
     assert [name for name in left if name.startswith("Mine")] == [other]
-    assert "nine paper titles" in visitor.open("svd").markdown[0].value
+    assert "nine paper titles" in visitor.open("svd").caption[0].value
 
 
 def test_a_context_that_never_occurs_has_no_pmi(visitor):
@@ -152,7 +153,7 @@ def test_the_cosine_of_ppmi_rows(visitor):
     visitor.open("cosine", view="All dimensions", table="Cherry and strawberry", weighting="PPMI")
     a, b = np.array([[4.38, 3.30], [4.10, 5.51]])  # the textbook's rows
     cosine = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-    assert visitor.shared[0][0].loc["cherry", "strawberry"] == pytest.approx(cosine, abs=1e-3)
+    assert visitor.result.table.loc["cherry", "strawberry"] == pytest.approx(cosine, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -197,6 +198,34 @@ def test_the_plane_follows_the_words_until_it_is_chosen(visitor):
     assert visitor.run().selectbox(key="y").value == "m2"
 
 
+@pytest.mark.parametrize("view", ["Arrows", "All dimensions"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "[2, 1, -3, 0]\n[1, -1, 2, 4]",
+        "u = [2,1,−3,0], v = [1,-1,2,4]",
+        "word, p, q, r, s\nu, 2, 1, -3, 0\nv, 1, -1, 2, 4",
+    ],
+)
+def test_the_cosine_of_typed_vectors_with_negative_numbers(visitor, view, typed):
+    assert not visitor.open("cosine", view=view, counts=typed).warning
+    assert "**−0.285**" in visitor.result.finding  # −5 / √(14 × 22)
+    assert visitor.check_code() == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ({"page": "cosine", "counts": "[1, -2]\n[1, 2, 3]"}, "differ in length"),
+        ({"page": "cosine", "counts": "[1, -2]\n[1, x]"}, "is not a number"),
+        ({"page": "cosine", "counts": "[1, -2]\n[1, 2]", "weighting": "PPMI"}, "not counts"),
+        ({"page": "ppmi", "counts": "w,x,y\na,1,-2\nb,1,2"}, "is negative"),
+    ],
+)
+def test_vectors_that_cannot_be_used_say_why(visitor, query, said):
+    assert said in visitor.open(**query).warning[0].value
+
+
 def test_a_word_with_no_arrow_gets_a_message(visitor):
     at = visitor.open("cosine", table="Fruit and data", first="apricot", x="computer", y="data")
     assert "no arrow" in at.warning[0].value
@@ -215,7 +244,7 @@ def test_a_rank_or_dimension_past_a_smaller_table_falls_back(visitor):
     for query in ({"rank": "9"}, {"view": "Dimensions", "dimension": "6"}):
         visitor.open("svd", **query).selectbox(key="table").set_value("Three words")
         assert not visitor.run().warning
-        assert visitor.shared[0][0].shape == (3, 2)
+        assert visitor.result.table.shape == (3, 2)
 
 
 @pytest.mark.parametrize("view", ["Step by step", "Vectors settle", "Softmax or sampling"])
@@ -242,9 +271,9 @@ def test_guesses_get_answers(visitor):
 
 def test_hidden_pmi_uses_an_active_skipgram(visitor, planted):
     space = visitor.use(semantics.build(planted, "skipgram", negatives=3, epochs=20))
-    at = visitor.open("word2vec", view="Hidden PMI")
+    visitor.open("word2vec", view="Hidden PMI")
     pairs = semantics.shifted_pmi(space, 3)
-    assert at.metric[0].value == f"{pairs['dot'].corr(pairs['shifted_pmi']):.2f}"
+    assert f"at **{pairs['dot'].corr(pairs['shifted_pmi']):.2f}**" in visitor.result.finding
     assert "k = 3" in visitor.text
     assert visitor.check_code() == 1
 
@@ -252,7 +281,7 @@ def test_hidden_pmi_uses_an_active_skipgram(visitor, planted):
 def test_an_untrained_skipgram_is_not_said_to_have_found_pmi(visitor, planted):
     visitor.use(semantics.build(planted, "skipgram", epochs=1, learning_rate=0.001))
     visitor.open("word2vec", view="Hidden PMI", least="1")
-    assert "far from that" in visitor.text
+    assert "far from matching" in visitor.text
 
 
 def test_a_sparse_model_is_offered_a_dense_one(visitor, sparse_space):
@@ -268,10 +297,10 @@ def test_an_unclear_file_asks_how_to_read_it(visitor):
     visitor.run().selectbox[-1].set_value("windows-1252")
     visitor.run()
     visitor.click("Read it this way")
-    assert visitor.shared[0][0].columns.tolist() == ["café", "thé"]
+    assert visitor.result.table.columns.tolist() == ["café", "thé"]
 
 
 def test_real_tokenizers_wait_for_a_click(visitor):
     visitor.open("tokens", view="Real tokenizers", text="sing sing", cut="singe")
     assert "Download GPT-2’s tokenizer (1 MB)" in visitor.text
-    assert visitor.shared[0][0]["piece"].tolist() == ["▁sing", "e"]
+    assert visitor.result.table["piece"].tolist() == ["▁sing", "e"]

@@ -17,7 +17,8 @@ def test_the_atlas_is_computed_once_and_shows_true_neighbors(visitor, dense_spac
     card = scene(visitor)["card"]
     assert [word for word, _, _ in card["near"]] == space.neighbors("coffee")["word"].tolist()
     assert [word.lower() for _, word, _, _ in card["quotes"]] == ["coffee"] * 3
-    assert visitor.shared[0][0]["word"].tolist() == space.words
+    assert visitor.result.table["word"].tolist() == space.words
+    assert visitor.result.summary["near coffee"].tolist() == [word for word, _, _ in card["near"]]
     assert visitor.check_code() == 1
     assert set(STORED) <= set(visitor.workspace.model(space.key).extras)
 
@@ -33,7 +34,7 @@ def test_an_unknown_word_leaves_the_map_and_offers_spellings(visitor, dense_spac
 
 def test_an_analogy_is_drawn(visitor):
     visitor.open("map", analogy="true")
-    words = visitor.shared[0][0]["word"]
+    words = visitor.result.table["word"]
     drawn = [words[arrow].tolist() for arrow in scene(visitor)["card"]["arrows"]]
     assert drawn == [["man", "woman"], ["king", "queen"]]
 
@@ -41,20 +42,20 @@ def test_an_analogy_is_drawn(visitor):
 def test_a_selection_is_mapped_alone_unless_it_is_of_another_map(visitor, dense_space):
     visitor.use(dense_space)
     visitor.open("map")
-    whole, stamp = visitor.shared[0][0], scene(visitor)["stamp"]
+    whole, stamp = visitor.result.table, scene(visitor)["stamp"]
     visitor.open("map", only=f"{stamp}_0")
     expected = whole["word"][whole["region"].cat.codes == 0]
-    assert visitor.shared[0][0]["word"].tolist() == expected.tolist()
+    assert visitor.result.table["word"].tolist() == expected.tolist()
     assert visitor.check_code() == 1
     visitor.open("map", only="zzzz_0")
-    assert "made on another map" in visitor.text and len(visitor.shared[0][0]) == len(whole)
+    assert "made on another map" in visitor.text and len(visitor.result.table) == len(whole)
 
 
 def test_typed_groups_keep_phrases_and_their_names(visitor, sparse_space):
     visitor.use(sparse_space)
     groups = "pets: cat, dog, zzzz; mixed: coffee tea, bus, cat"
     visitor.open("map", view="Groups", groups=groups, dimensions="3-D")
-    table = visitor.shared[0][0]
+    table = visitor.result.table
     assert table["word"].tolist() == ["cat", "dog", "coffee tea", "bus"] and "z" in table
     assert table["group"].tolist() == ["pets and mixed", "pets", "mixed", "mixed"]
     assert "zzzz" in visitor.text and visitor.check_code() == 1
@@ -72,7 +73,7 @@ def test_custom_axes_name_every_word_and_have_zero_in_the_middle(visitor):
 def test_words_along_one_axis(visitor, sparse_space):
     visitor.use(sparse_space)
     visitor.open("map", view="Custom axes", left="cat", right="car", low=" ", words="bus, dog")
-    assert visitor.shared[0][0]["word"].tolist() == ["dog", "bus"]
+    assert visitor.result.table["word"].tolist() == ["dog", "bus"]
 
 
 @pytest.mark.parametrize("view", ["Groups", "Custom axes"])
@@ -81,4 +82,4 @@ def test_examples_suit_odd_words_and_twins(visitor, view):
     vectors = np.random.default_rng(0).normal(size=(7, 4)).astype(np.float32)
     vectors[1] = vectors[0]
     visitor.use(Space(words, vectors))
-    assert not visitor.open("map", view=view).warning and visitor.shared
+    assert not visitor.open("map", view=view).warning and visitor.result

@@ -22,7 +22,7 @@ def square(visitor):
         ({"view": "Two words", "word": "north", "other": "east"}, "ranks 2 to 4 (a tie)"),
         ({"word": "north"}, "The last 3 score 0 or less"),
         ({"word": "both", "n": "1"}, "a tie with words that are not shown"),
-        ({"page": "analogies", "view": "Arithmetic", "sum": "both"}, "[north, south] (a tie)"),
+        ({"page": "analogies", "view": "Arithmetic", "sum": "both"}, "**north, south** (a tie)"),
     ],
 )
 def test_ties_are_ties(square, query, said):
@@ -33,19 +33,19 @@ def test_ties_are_ties(square, query, said):
 @pytest.mark.parametrize("view", ["Nearest", "Two words", "Rank a list", "Odd one out"])
 def test_euclidean_downloads_hold_the_distances_on_screen(square, view):
     square.open("neighbors", view=view, measure="Euclidean")
-    assert square.shared[0][0]["distance"].min() >= 0
+    assert square.result.table["distance"].min() >= 0
     assert square.check_code() == 1
 
 
 def test_phrases_are_items_and_are_explained(visitor):
     visitor.open("neighbors", view="Odd one out", odd="new york, los angeles, chicago, banana")
     assert "The odd one out is **banana**" in visitor.text
-    assert len(visitor.shared[0][0]) == 4
+    assert len(visitor.result.table) == 4
     visitor.open("neighbors", word="the king of france", n="20")
     assert "the mean of the, king, of, france" in visitor.text
-    assert len(visitor.shared[0][0]) == 20
-    visitor.click("Search without function words: king france")
-    assert not {"in", "and", "which"} & set(visitor.shared[0][0]["word"])
+    assert len(visitor.result.table) == 20
+    visitor.click("Search without function words: king, france")
+    assert not {"in", "and", "which"} & set(visitor.result.table["word"])
     visitor.open("analogies", expected="new york")
     assert "cannot be an answer" in visitor.text
 
@@ -56,7 +56,7 @@ def test_a_list_says_which_words_were_read_as_others(visitor):
     )
     visitor.use(semantics.build(corpus, "counts"))
     visitor.open("neighbors", view="Rank a list", word="dog", list="Cat, cats, mouse")
-    assert "The model reads cats as cat." in visitor.text
+    assert "“cats” is read as cat." in visitor.text
 
 
 def test_a_sum_takes_weights_and_an_expected_word(visitor):
@@ -99,20 +99,43 @@ def test_a_clicked_neighbor_shows_lines_of_both_words(visitor, dense_space):
 def test_both_orders_are_downloaded(visitor, dense_space):
     visitor.use(dense_space)
     visitor.open("neighbors", view="Nearby or alike", word="tea")
-    assert set(visitor.shared[0][0]["order"]) == {1, 2}
+    assert set(visitor.result.table["order"]) == {1, 2}
 
 
 def test_an_unseen_word_shows_its_pieces(visitor, planted):
     space = visitor.use(semantics.build(planted, "fasttext", epochs=1, dimensions=4))
     visitor.open("neighbors", word="cofee")
     assert f"[{space.pieces('cofee')[0][0]}]" in visitor.text
-    assert visitor.shared
+    assert visitor.result
 
 
 def test_the_ready_made_models_give_evidence(visitor):
     visitor.open("neighbors", view="Why similar?", word="tea", other="coffee")
-    assert {"drink", "drinks", "cup"} & set(visitor.shared[0][0]["context"].head(10))
+    assert {"drink", "drinks", "cup"} & set(visitor.result.table["context"].head(10))
     visitor.open("neighbors", view="Why similar?", word="dog", other="france")
     assert "share none of their strongest contexts" in visitor.text
     visitor.open("neighbors", view="Nearby or alike", word="piano", model="wikipedia-svd")
-    assert {"sonata", "concerto"} & set(visitor.shared[0][0].query("order == 1")["word"])
+    assert {"sonata", "concerto"} & set(visitor.result.table.query("order == 1")["word"])
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"page": "neighbors", "word": "coff*"},
+        {"page": "neighbors", "view": "Rank a list", "list": "cat, coff*"},
+        {"page": "analogies", "a": "coff*"},
+        {"page": "analogies", "view": "Arithmetic", "sum": "coff* - cat"},
+        {"page": "map", "word": "coff*"},
+    ],
+)
+def test_a_star_names_what_it_matched(visitor, dense_space, query):
+    visitor.use(dense_space)
+    assert not visitor.open(**query).warning
+    assert "“coff*” matches 1 word: coffee." in visitor.text
+
+
+def test_a_hyphen_joins_words_in_a_sum_with_spaces(visitor):
+    visitor.open("analogies", view="Arithmetic", sum="ice cream + hot")
+    expected = visitor.result.table
+    visitor.open("analogies", view="Arithmetic", sum="ice-cream + hot")
+    assert visitor.result.table.equals(expected)

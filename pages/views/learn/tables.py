@@ -19,15 +19,17 @@ from pages.ui import (
     uploads,
     widgets,
 )
-from pages.views.learn import inputs
+from pages.views.learn import lesson
 from semantics import limits
 from semantics.corpus.query import split_list
+from semantics.errors import InputError
 from semantics.files.unpack import File
 from semantics.lessons import tables
 from semantics.lessons.tables import EXAMPLES, Example
 from semantics.models.methods import build
+from semantics.progress import silent
 from semantics.space import Space
-from semantics.storage.counts import read_counts
+from semantics.storage.counts import read_counts, read_matrix
 
 KEYS = ("table", "counts", "file", "how", "columns", "words", "contexts")  # which table it is
 PICKS = ("word", "context", "first", "second", "x", "y", "rank", "dimension")  # places in it
@@ -40,6 +42,10 @@ WEIGHTINGS = {
     "ttest": "t-test",
 }
 _KIND = "typed-table"  # of file in the workspace
+_VECTOR = re.compile(
+    r"(?:\b(\w+) *[=:] *)?\[([^][a-zA-Z]*\d *,[^][]*)\]"
+)  # as in a = [2, 1, -3, 0]
+_NEGATIVE = re.compile(r"(?<!\w)[-−]\.?\d")
 _QUICK = 20_000  # bytes that are read without a job
 
 
@@ -50,7 +56,7 @@ def picker(example: str) -> str:
         address.note(**address.packed({"counts": file.read().decode()}))
     if typed := address.get("counts") is not None:
         address.note(table=None)
-    names = [*[TYPED] * typed, *EXAMPLES, CORPUS, FILE, *saved]
+    names = [*([TYPED] if typed else []), *EXAMPLES, CORPUS, FILE, *saved]
     first, clears = TYPED if typed else example, (*KEYS[1:], *PICKS)
     return controls.select("Table", names, "table", first, clears=clears, width=200)
 
@@ -60,13 +66,13 @@ def carried() -> dict[str, Any]:
     return {key: address.get(key) for key in (*KEYS, "corpus", "weighting")}
 
 
-def load(name: str) -> Example:
-    """The chosen table. Draws its editor, and whatever else the choice needs."""
+def load(name: str, signed: bool = False) -> Example:
+    """The chosen table, with its editor. Only if `signed` may it hold negative numbers."""
     if name in EXAMPLES:
         _editor(tables.as_text(EXAMPLES[name].counts))
         return EXAMPLES[name]
     if name == TYPED:
-        return tables.example(*_typed())
+        return tables.example(*_typed(), signed)
     counts, about = _of_corpus() if name == CORPUS else _of_file()
     _editor(tables.as_text(counts))
     return tables.example(counts, about)
@@ -76,7 +82,10 @@ def _editor(text: str) -> Any:
     editor = st.expander("Edit the counts", icon=":material/edit:", type="compact")
     with editor:
         st.html("<style>.st-key-counts textarea{font-family:monospace;white-space:pre}</style>")
-        label = "Contexts on top, then a word on each line. You can paste from a spreadsheet."
+        label = (
+            "Contexts on top, then a word on each line. You can paste from a spreadsheet, or type "
+            "vectors such as `[2, 1, 3, 0]`."
+        )
         lines = min(max(text.count("\n") + 2, 4), 14)
         controls.text(
             label, text, "counts", lines=lines, clears=["table", "file", "how", "columns"]
@@ -95,13 +104,28 @@ def _typed() -> tuple[pd.DataFrame, str]:
                 files.delete(_KIND, copy.name)
             address.go(**dict.fromkeys([*KEYS, *PICKS]))
     if not copies and (words := re.findall(r'\n\s*"?([^,;\t\n"]{1,16})', text.strip())[:3]):
-        names = ("Mine" + f" {n}" * (n > 1) + ": " + ", ".join(words) for n in count(1))
+        names = (f"Mine{f' {n}' if n > 1 else ''}: {', '.join(words)}" for n in count(1))
         with output.problems():
             files.put(_KIND, next(name for name in names if not files.get(_KIND, name)), data)
+    if vectors := _VECTOR.findall(text):
+        return _vectors(vectors), "Your vectors."
     run = state.cached if len(data) < _QUICK else partial(jobs.compute, "Reading the table")
     file = File("your table.csv", data)
-    space = run(read_counts, file, encoding="utf-8", header=True, first_line=1)
-    return _shown(space, "Your counts.")
+    how: dict[str, Any] = {"encoding": "utf-8", "header": True, "first_line": 1}
+    if _NEGATIVE.search(text):
+        read = run(read_matrix, file, silent, **how)
+        if max(read.values.shape) <= limits.LESSON_WORDS:
+            return pd.DataFrame(read.values.toarray(), read.words, read.contexts), "Your vectors."
+    return _shown(run(read_counts, file, **how), "Your counts.")
+
+
+def _vectors(found: list[tuple[str, str]]) -> pd.DataFrame:
+    """The cells stay text, so that `tables.example` can name one that is not a number."""
+    rows = [re.split(r"\s*[,;]\s*|\s+", cells.strip().replace("−", "-")) for _, cells in found]
+    if len({len(row) for row in rows}) > 1:
+        raise InputError("The vectors differ in length. Give each as many numbers as the others.")
+    names = [name or f"vector {n}" for n, (name, _) in enumerate(found, 1)]
+    return pd.DataFrame(rows, names, [f"dimension {n + 1}" for n in range(len(rows[0]))])
 
 
 def _of_corpus() -> tuple[pd.DataFrame, str]:
@@ -111,7 +135,7 @@ def _of_corpus() -> tuple[pd.DataFrame, str]:
             "Columns", ("Words", "Documents"), "columns", clears=["contexts", *PICKS]
         )
         settings: dict[str, Any] = {"window": 2} if kind == "Words" else {"contexts": "documents"}
-        counts = _piece(inputs.corpus_counts(corpus, **settings))
+        counts = _piece(lesson.corpus_counts(corpus, **settings))
     where = "within two words of each context" if kind == "Words" else "in each document"
     return counts, f"How often each word occurs {where}. Totals cover just these cells."
 
@@ -143,4 +167,5 @@ def _piece(space: Space) -> pd.DataFrame:
     contexts = controls.text(
         "Contexts", "", "contexts", placeholder="The most telling", width=200, clears=PICKS
     )
-    return tables.count_table(space, split_list(words), split_list(contexts))
+    terms = [term for item in split_list(words) for term in space.terms(item)]
+    return tables.count_table(space, terms, split_list(contexts))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from semantics.corpus.language import UNKNOWN, content_words, language_of
+from semantics.corpus.query import split_list
 from semantics.space import Space
 
 _FAVORITES = ("king", "coffee", "war", "cat", "tezvo", "music", "water", "police", "love")
@@ -49,18 +50,13 @@ def example_words(space: Space, n: int = 1, favorites: Iterable[str] = _FAVORITE
     return (words * n)[:n]
 
 
-def example_pair(space: Space) -> tuple[str, str]:
-    """A word and its nearest neighbor."""
-    word = example_words(space)[0]
-    return word, next(iter(space.neighbors(word, 1)["word"]), word)
-
-
 def example_analogy(space: Space) -> tuple[str, str, str, str]:
     """a, b, c and the expected answer, which is "" if the vocabulary has no known analogy."""
     for question in _ANALOGIES:
         if all(word in space for word in question):
             return question
-    a, b = example_pair(space)
+    a = example_words(space)[0]
+    b = next(iter(space.neighbors(a, 1)["word"]), a)
     return a, b, next((w for w in top_words(space, 3) if w not in (a, b)), a), ""
 
 
@@ -69,3 +65,28 @@ def example_groups(space: Space) -> dict[str, list[str]]:
     found = {name: [w for w in words.split() if w in space] for name, words in GROUPS.items()}
     found = {name: words for name, words in found.items() if len(words) >= 5}
     return found if len(found) >= 3 else {}
+
+
+def groups_text(space: Space) -> str:
+    """Groups as they are typed, one on each line. They are GROUPS, or three words' neighbors."""
+    groups = example_groups(space) or {
+        f"group {number}": [word, *space.neighbors(word, 5)["word"]]
+        for number, word in enumerate(example_words(space, 3), 1)
+    }
+
+    def can_be_typed(word: str) -> bool:
+        return not set(word) & set(":：") and split_list(f"{word},") == [word]
+
+    lines = (f"{name}: {', '.join(filter(can_be_typed, words))}" for name, words in groups.items())
+    return "\n".join(lines)
+
+
+def example_ends(space: Space) -> list[str]:
+    """The ends of two axes: four words, no two pointing the same way if the vocabulary has such."""
+    usual = ["man", "woman", "poor", "rich"]
+    known = usual if all(word in space for word in usual) else []
+    apart: list[str] = []
+    for word in known + example_words(space, 30, usual[:2]):
+        if len(apart) < 4 and all(space.similarity(word, other) <= 0.9999 for other in apart):
+            apart.append(word)
+    return (apart * 4)[:4]

@@ -14,9 +14,11 @@ from semantics.analysis.words.similarity import places, tied_words
 @pytest.mark.parametrize(
     ("text", "read", "expected"),
     [
-        ("paris-france + new york", "paris − france + new york", ""),
+        ("paris-france+new york", "paris − france + new york", ""),
         ("−0.5*(a - b) + Well-known", "− 0.5 × a + 0.5 × b + Well-known", ""),
         ("king - man + woman = queen", "king − man + woman", "queen"),
+        ("ice-cream + hot", "ice-cream + hot", ""),
+        ("honor* - 2*war", "honor* − 2 × war", ""),
         ("king-man+woman=?", "king − man + woman", ""),
         ("a + 0.5 woman - 2 (b + c) + 3×d", "a + 0.5 × woman − 2 × b − 2 × c + 3 × d", ""),
         ("1984 election - 12 + 1,000", "1984 election − 12 + 1,000", ""),

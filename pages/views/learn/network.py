@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pages.views.learn.figures.markup import box, cell, number, panel, sentence, word
+from pages.views.learn.board import box, cell, number, panel, sentence, word
 from semantics.corpus.corpus import Corpus
 from semantics.lessons.training import Step, Training
 from semantics.lessons.worked import decimals_for
@@ -17,7 +17,8 @@ def step_frames(training: Training, softmax: bool, rate: float) -> list[str]:
         pairs = _pairs(training.corpus, step, softmax)
         for moment in (LOOK_UP, PREDICT, UPDATE):
             tabs = (
-                f"<span{' class=on' * (i == moment)}>{m}</span>" for i, m in enumerate(_MOMENTS)
+                f"<span class={'on' if i == moment else 'off'}>{name}</span>"
+                for i, name in enumerate(_MOMENTS)
             )
             said = _said(training.corpus.words, step, moment, softmax, rate)
             frames.append(
@@ -67,7 +68,7 @@ def network(words: list[str], step: Step, moment: int, softmax: bool, inputs: bo
     left = table(f'<th><th>one-hot<th><th colspan="{d}"><b>W</b> word vectors<th><b>h</b>', given)
     head = f'<th><th colspan="{d}"><b>C</b> context vectors<th><th>c·h'
     right = table(f"{head}<th>{'softmax' if softmax else 'σ(c·h)'}<th>wanted<th>error", scores)
-    return box("halves", left * inputs, right)
+    return box("halves", left if inputs else "", right)
 
 
 def side_by_side(words: list[str], full: Step, sampled: Step) -> str:

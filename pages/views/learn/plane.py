@@ -1,20 +1,16 @@
 """Pictures in a plane, as SVG: words as arrows, a cloud that turns, and vectors that settle."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pages.figures.labels import place_labels
-from pages.views.learn.figures.markup import bars, box, matrix, number, panel, percent
-
-if TYPE_CHECKING:
-    from semantics.lessons.training import Training
-    from semantics.lessons.worked import Decomposition, Rotation
+from pages.views.learn.board import bars, box, matrix, number, panel, percent
+from semantics.lessons.training import Training
+from semantics.lessons.worked import Decomposition, Rotation
 
 _FONT = 17  # pixels, as in board.css
 
@@ -78,14 +74,17 @@ class Plane:
 def arrows(vectors: pd.DataFrame, pair: tuple[str, str], degrees: float, before: Any) -> str:
     """Two words in color with the angle between them. `before` is the first one, unscaled."""
     a, b = vectors.loc[list(pair)].to_numpy()
-    plane = Plane(0, 1.15 * max(a.max(), b.max(), max(before)))
+    reach = 1.15 * np.array([a, b, before])
+    plane = Plane(min(reach.min(), 0), max(reach.max(), 0))
     others = vectors.drop(list(pair))
-    others = others[others.any(axis=1) & (others.max(axis=1) <= plane.high)].head(10)
+    others = others[
+        others.any(axis=1) & others.eq(others.clip(plane.low, plane.high)).all(axis=1)
+    ].head(10)
     shown = pd.concat([vectors.loc[list(pair)], others])
     styles = ["first", "second"] + ["other"] * len(others)
 
-    radius = plane.high * 0.3
-    turns = np.linspace(np.arctan2(a[1], a[0]), np.arctan2(b[1], b[0]), 21)
+    radius = np.abs(reach).max() * 0.3
+    turns = np.linspace(*np.unwrap([np.arctan2(a[1], a[0]), np.arctan2(b[1], b[0])]), 21)
     arc = radius * np.column_stack([np.cos(turns), np.sin(turns)])
     wedge = " ".join(f"{x},{y}" for x, y in plane.at([(0, 0), *arc]))
     x, y = plane.at(arc[10] * 1.1)
@@ -93,7 +92,7 @@ def arrows(vectors: pd.DataFrame, pair: tuple[str, str], degrees: float, before:
         "Words as arrows from the origin",
         f'<polygon class="wedge" points="{wedge}"/>',
         *map(plane.arrow, shown.to_numpy()[::-1], styles[::-1]),
-        plane.dots([before], [""], ["first"]) * (not np.allclose(before, a)),
+        "" if np.allclose(before, a) else plane.dots([before], [""], ["first"]),
         plane.dots(shown, shown.index.tolist(), [f"tip {style}" for style in styles]),
         f'<text class="angle" x="{x + 8}" y="{y - 4}">{degrees:.1f}°</text>',
         titles=vectors.columns.tolist(),
@@ -157,11 +156,9 @@ def settling_frames(training: Training, most: int = 41) -> list[str]:
     for done in np.unique(np.rint(passes * np.linspace(0, 1, most) ** 2).astype(int)):
         dots = plane.dots(points[done], training.corpus.words)
         so_far = f'{chart}<polyline class="curve" points="{" ".join(curve[:done])}"/></svg>'
-        title = (
-            f"Loss <b>{losses[done - 1]:.2f}</b> <i>in pass {done}</i>"
-            if done
-            else "Loss <i>before training</i>"
-        )
+        title = "Loss <i>before training</i>"
+        if done:
+            title = f"Loss <b>{losses[done - 1]:.2f}</b> <i>in pass {done}</i>"
         picture = plane.svg("The word vectors", dots, titles=("dimension 1", "dimension 2"))
         frames.append(box("row", picture, panel(title, so_far)))
     return frames

@@ -1,12 +1,14 @@
-"""What the Learn pages work on: a table of counts or a few sentences, ours or the visitor's."""
+"""What the Learn pages share: controls, formulas, and the end of a page."""
 
-from collections.abc import Iterable, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, state
+from pages.ui import address, controls, jobs, selection, state
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.samples import SAMPLES
 from semantics.errors import InputError
@@ -47,22 +49,20 @@ def sample_text(name: str) -> str:
 def sentences_from_corpus(key: str) -> None:
     """A way to fill a text box with sentences of a corpus, or with its example again."""
     with st.popover("Other text"):
-        names = {entry.key: entry.name for entry in state.workspace().corpora()}
-        names |= {f"sample-{name}": f"{sample.label} (sample)" for name, sample in SAMPLES.items()}
-        first = state.workspace().active_corpus or "sample-drinks"
-        chosen = controls.select("Corpus", names, "take", first, width=280)
+        first = selection.text_key() or "drinks"
+        chosen = controls.select("Corpus", selection.text_names(), "take", first, width=280)
         if controls.action("Take a few of its sentences", type="primary"):
-            corpus = state.source(chosen)
-            assert isinstance(corpus, Corpus)
+            corpus = state.sample(chosen) if chosen in SAMPLES else state.workspace().corpus(chosen)
             address.go(**{key: short_sentences(corpus)})
         st.button("Restore the example", on_click=address.change, kwargs={key: None})
 
 
-def on_table(table: pd.DataFrame, line: str, variable: str = "counts") -> str:
-    """A script that spells out the table, and ends in `line`."""
+def on_table(table: pd.DataFrame, function: Callable[..., Any], *args: Any, **keywords: Any) -> str:
+    """A script that spells out the table, and ends in a call of `function` on it."""
     rows = [[int(v) if v.is_integer() else v for v in row] for row in table.to_numpy().tolist()]
     frame = snippets.call("pd.DataFrame", rows, index=list(table.index), columns=list(table))
-    return "import pandas as pd\n" + snippets.script(f"{variable} = {frame}", line)
+    call = snippets.call(function, snippets.Name("table"), *args, **keywords)
+    return "import pandas as pd\n" + snippets.script(f"table = {frame}", call)
 
 
 def formulas(lines: Sequence[str]) -> None:
@@ -70,3 +70,15 @@ def formulas(lines: Sequence[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         for line in lines:
             st.markdown(rf"$\displaystyle {line} \quad$", width="content")
+
+
+def source(*functions: Callable[..., Any]) -> None:
+    """The library's functions that do what the lesson shows, folded away."""
+    with st.expander("Read the code that does this", icon=":material/code:"):
+        for module, group in groupby(functions, lambda function: function.__module__):
+            st.caption(f"From `{module.replace('.', '/')}.py`")
+            st.code("\n\n".join(map(inspect.getsource, group)))
+
+
+def next_step(page: str, label: str, query: Mapping[str, Any] | None = None) -> None:
+    controls.onward(f"**Next:** {label}", page, query, icon=":material/arrow_forward:")

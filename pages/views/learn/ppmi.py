@@ -1,85 +1,80 @@
 """Counts and PPMI: one table at each step, and the bias toward rare contexts."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from pages.ui import controls, output, widgets
+from pages.ui import controls, widgets
+from pages.ui.result import Result
 from pages.ui.text import md
-from pages.views.learn import inputs, tables
-from pages.views.learn.board import board
-from pages.views.learn.figures import charts
-from pages.views.learn.figures.markup import box, matrix, panel
+from pages.views.learn import lesson, tables
+from pages.views.learn.board import (
+    Board,
+    Cell,
+    bars,
+    box,
+    digits_for,
+    matrix,
+    number,
+    panel,
+)
 from semantics.core.ppmi import pmi_of
 from semantics.lessons.worked import Association, decimals_for, explain_ppmi, rare_bias
-from server import snippets
 
 STEPS = {  # name: (field of Association, what it does)
-    "Counts": ("counts", "Each row is a word’s vector. Frequent words swamp the rest."),
+    "Counts": ("counts", "Each row is a word’s vector. Frequent words outweigh the rest."),
     "Probabilities": ("joint", "Divide by the total. The margins are each word’s own share."),
     "PMI": ("pmi", "Compare with chance: 1 is twice as often as chance, and −1 is half as often."),
     "PPMI": ("ppmi", "PPMI keeps only what is above chance, since values below it are unreliable."),
-    "tf-idf": (
-        "tfidf",
-        "tf-idf instead plays down words that occur in many columns, or documents.",
-    ),
+    "tf-idf": ("tfidf", "tf-idf gives less weight to words that occur in many columns."),
     "t-test": ("ttest", "The t-test subtracts chance instead, which favors rare pairs less."),
 }
 
 
-def steps() -> None:
-    with widgets.row():
+def steps() -> Result:
+    with (row := widgets.row()):
         name = tables.picker("Fruit and data")
         step = controls.choice("Step", list(STEPS), "step", default="PPMI")
         smoothing, add_k = _smoothing("smoothing", "add_k", 1.0)
     counts, about, (word, context), _ = tables.load(name)
+    with row, st.popover("Cell"):
+        word = lesson.pick("Word", counts.index, word, "word")
+        context = lesson.pick("Context", counts.columns, context, "context")
     a = explain_ppmi(counts, smoothing=smoothing, add_k=add_k)
     field, meaning = STEPS[step]
-    st.markdown(f"{md(about)} {meaning} **Click any cell** for its arithmetic.")
-
-    picture, below = st.container(), st.columns([1, 5], gap="medium")
-    with below[0]:
-        word = inputs.pick("Word", counts.index, word, "word")
-        context = inputs.pick("Context", counts.columns, context, "context")
-
-    at = {(counts.index.get_loc(word), counts.columns.get_loc(context))}
-    shown = [] if step == "Counts" else ["PPMI", step] if step in ("tf-idf", "t-test") else [step]
-    title = f"Counts <i>+ {add_k:g}</i>" if add_k else "Counts"
-    totals = ("sum", a.counts.sum(axis=1), a.counts.sum())
-    given = panel(title, matrix(a.counts, marked=at, margins=totals, pick=True))
-    panels = [given] * (len(shown) < 2)
-    margins = {"Probabilities": ("P(w)", a.word, a.context), "tf-idf": ("idf", a.idf, None)}
-    for each in shown:
-        values = getattr(a, STEPS[each][0])
-        small = each == "t-test" or (each == "Probabilities" and a.counts.to_numpy().sum() > 50)
-        digits = 3 if small else 2
-        heat = matrix(values, digits=digits, marked=at, margins=margins.get(each), pick=True)
-        panels.append(panel(each, heat))
-    row = box("row product spaced" if counts.shape[1] > 6 else "row", *panels)
-    with picture:
-        picks = {"word": counts.index, "context": counts.columns}
-        board("steps", f"Heat maps for the step {step}", row, picks=picks)
-    with below[1]:
-        if step == "tf-idf":
-            lines = _tfidf(a, counts.loc[word].to_numpy(), word, context)
-        elif step == "t-test":
-            lines = _ttest(explain_ppmi(counts), word, context)
-        else:
-            lines = _arithmetic(a, word, context, step, smoothing)
-        inputs.formulas(lines)
-        if not counts[context].any() and not (add_k and step != "t-test"):
-            st.caption(f"{md(context)} never occurs, so there is no chance to compare with.")
-
     table = getattr(a, field)
-    call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
-    code = inputs.on_table(counts, f"{call}.{field}")
-    title = f"{step} of the table {name}"
-    output.share(field, table, lambda: charts.table_figure(table), code, title=title)
+    if step == "tf-idf":
+        lines = _tfidf(a, counts.loc[word].to_numpy(), word, context)
+    elif step == "t-test":
+        lines = _ttest(explain_ppmi(counts), word, context)
+    else:
+        lines = _arithmetic(a, word, context, step, smoothing)
+    caveats = [md(about), "Click any cell for its arithmetic."]
+    if not counts[context].any() and not (add_k and step != "t-test"):
+        caveats.append(f"{md(context)} never occurs, so there is no chance to compare with.")
+
+    tables_shown = _heat_maps(
+        a, step, add_k, (counts.index.get_loc(word), counts.columns.get_loc(context))
+    )
+    picks = {"word": counts.index, "context": counts.columns}
+    value = table.loc[word, context]
+    return Result(
+        title=f"{step} of the table {name}",
+        finding=f"{meaning} The cell for **{md(word)}** and **{md(context)}** holds "
+        f"**{number(value, digits_for(value, 3) if np.isfinite(value) else 0)}**.",
+        pictures=[Board(f"Heat maps for the step {step}", [tables_shown], picks=picks)],
+        caveats=caveats,
+        table=table,
+        method=_method(smoothing, add_k),
+        code=f"{lesson.on_table(counts, explain_ppmi, smoothing=smoothing, add_k=add_k)}.{field}",
+        below=partial(lesson.formulas, lines),
+    )
 
 
-def rare() -> None:
+def rare() -> Result:
     with widgets.row():
         name = tables.picker("Fruit and data")
         smoothing, add_k = _smoothing("alpha", "k", 0.75)
@@ -93,31 +88,62 @@ def rare() -> None:
         found = f"The rarest, {md(rarest)}, has a top PPMI of **{before:.2f}**. Move a slider."
     else:
         found = (
-            f"Here P({md(rarest)}) goes from {plain.context[rarest]:.3f} to "
+            f"Smoothing takes P({md(rarest)}) from {plain.context[rarest]:.3f} to "
             f"{a.context[rarest]:.3f}, and its top PPMI from **{before:.2f}** to **{after:.2f}**."
         )
-    st.markdown(
-        "PMI divides by P(c), so one chance meeting with a rare context scores high. Both sliders "
-        f"make rare contexts look less rare. {found}"
-    )
-    figure = charts.bias_figure(bias)
-    output.chart(figure, "Each context's highest PPMI, before and after smoothing")
     largest = bias[["before", "after"]].to_numpy().max()
     panels = (
-        panel(title, matrix(each.ppmi, largest=largest))
-        for title, each in (("PPMI, unsmoothed", plain), ("PPMI, smoothed", a))
+        panel(
+            title,
+            matrix(ppmi, largest=largest),
+            box("title", "Top PPMI <i>rarest context first</i>"),
+            bars(bias.index, bias[column], largest),
+            style="stack",
+        )
+        for title, ppmi, column in (
+            ("PPMI, unsmoothed", plain.ppmi, "before"),
+            ("PPMI, smoothed", a.ppmi, "after"),
+        )
     )
-    board("rare", "PPMI before and after smoothing", box("row", *panels))
-    call = snippets.call(explain_ppmi, snippets.Name("counts"), smoothing=smoothing, add_k=add_k)
-    title = f"PPMI of the table {name}, with α = {smoothing:g} and k = {add_k:g}"
-    output.share("ppmi", a.ppmi, figure, inputs.on_table(counts, f"{call}.ppmi"), title=title)
+    return Result(
+        title=f"PPMI of the table {name}, with α = {smoothing:g} and k = {add_k:g}",
+        finding=f"PMI divides by P(c), so a pair with a rare context scores high. {found}",
+        pictures=[Board("PPMI before and after smoothing", [box("row", *panels)])],
+        caveats=["Both sliders make rare contexts look less rare."],
+        table=a.ppmi,
+        method=_method(smoothing, add_k),
+        code=f"{lesson.on_table(counts, explain_ppmi, smoothing=smoothing, add_k=add_k)}.ppmi",
+    )
+
+
+def _method(smoothing: float, add_k: float) -> str:
+    return f"PMI is in bits, with context smoothing α = {smoothing:g} and add-k = {add_k:g}."
+
+
+def _heat_maps(a: Association, step: str, add_k: float, at: Cell) -> str:
+    """The step's table, after the counts. Another weighting stands after PPMI instead."""
+    first = "PPMI" if step in ("tf-idf", "t-test") else "Counts"
+    margins = {
+        "Counts": ("sum", a.counts.sum(axis=1), a.counts.sum()),
+        "Probabilities": ("P(w)", a.word, a.context),
+        "tf-idf": ("idf", a.idf, None),
+    }
+    panels = []
+    for each in dict.fromkeys([first, step]):
+        values = getattr(a, STEPS[each][0])
+        small = each == "t-test" or (each == "Probabilities" and a.counts.to_numpy().sum() > 50)
+        digits = 3 if small else 2
+        heat = matrix(values, digits=digits, marked={at}, margins=margins.get(each), pick=True)
+        title = f"Counts <i>+ {add_k:g}</i>" if each == "Counts" and add_k else each
+        panels.append(panel(title, heat))
+    return box("row product spaced" if a.counts.shape[1] > 6 else "row", *panels)
 
 
 def _smoothing(alpha_key: str, k_key: str, alpha: float) -> tuple[float, float]:
     about = "Raise each context’s count to this power. 1 is no smoothing; 0.75 is usual."
     return (
-        inputs.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about),
-        inputs.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help="Add this to every count."),
+        lesson.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about),
+        lesson.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help="Add this to every count."),
     )
 
 
@@ -140,19 +166,20 @@ def _arithmetic(a: Association, word: str, context: str, step: str, alpha: float
         rf"P(w) = \frac{{{row:.12g}}}{{{total:.12g}}} = {of_word}",
         rf"{share} = {of_context}",
     ]
-    pmi = a.pmi.loc[word, context]
-    value = f"{pmi:.3f}" if np.isfinite(pmi) else r"-\infty"
-    if step != "Probabilities" and not p_c:
-        lines.append(r"\mathrm{PMI} = \log_2 \frac{0}{0} \text{ is undefined}")
-        return lines + [r"\mathrm{PPMI} \text{ is taken as } \mathbf{0}"] * (step == "PPMI")
-    if step != "Probabilities":
+    if step == "Probabilities":
+        return lines
+    if p_c:
+        pmi = a.pmi.loc[word, context]
+        value = f"{pmi:.3f}" if np.isfinite(pmi) else r"-\infty"
         lines.append(
             r"\mathrm{PMI} = \log_2 \frac{P(w,c)}{P(w)\,P(c)} = \log_2 "
             rf"\frac{{{p_wc}}}{{{of_word} \times {of_context}}} = {value}"
         )
-    if step == "PPMI":
-        lines.append(rf"\mathrm{{PPMI}} = \max({value}, 0) = \mathbf{{{max(pmi, 0):.3f}}}")
-    return lines
+        last = rf"\mathrm{{PPMI}} = \max({value}, 0) = \mathbf{{{max(pmi, 0):.3f}}}"
+    else:
+        lines.append(r"\mathrm{PMI} = \log_2 \frac{0}{0} \text{ is undefined}")
+        last = r"\mathrm{PPMI} \text{ is taken as } \mathbf{0}"
+    return [*lines, last] if step == "PPMI" else lines
 
 
 def _tfidf(a: Association, row: np.ndarray, word: str, context: str) -> list[str]:

@@ -1,0 +1,276 @@
+"""Map: the atlas of the whole vocabulary, typed groups, and axes from one word to another."""
+
+import copy
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.figures.atlas import Atlas
+from pages.figures.atlas.words import analogy_card, atlas_of, quotes, word_card
+from pages.figures.map import ALL_LABELED, axes_map, scatter_map
+from pages.ui import address, controls, frame, jobs, output, selection, state, widgets
+from pages.ui.atlas import Map
+from pages.ui.query import explain, words_in
+from pages.ui.result import Chart, Picture, Result
+from pages.ui.text import counted, listed, md
+from semantics import limits
+from semantics.analysis.maps import layout as layouts
+from semantics.analysis.maps import projection
+from semantics.analysis.maps.layout import Layout
+from semantics.analysis.words import examples, typed
+from semantics.errors import InputError
+from semantics.space import Space
+from server import snippets
+
+_BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 110}
+
+
+def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") -> Result:
+    """The controls go in `bar`. Without one, there are none."""
+    coloring, question = "region", []
+    asked: dict[str, Any] = {}
+    with st.container():  # always there, so that the map is not mounted anew
+        if bar is not None:
+            with bar:
+                coloring, asked = _coloring(space)
+                analogy = controls.toggle("Analogy", "analogy", clears=["word"])
+            question = _analogy(space) if analogy else []
+        label = f"Mapping {counted(min(len(space.words), limits.MAP_POINTS), 'word')}"
+        whole, shown = _opened(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
+        layout, shown = (whole, shown) if bar is None else _narrowed(space, whole, shown, bar)
+        table, colored = layouts.layout_table(space, layout), {}
+        with output.problems():
+            explain(space, *([asked["like"]] if "like" in asked else asked.get("axis", [])))
+            table, colored = layouts.layout_table(space, layout, **asked), asked
+            _shade(shown, table, coloring, asked)
+        if question:
+            with output.problems():
+                explain(space, *question)
+                shown.card = analogy_card(space, layout, *question)
+        word = _pick(space, layout, shown, example, follows=layout is whole and not question)
+
+    which = _which(space, layout)
+    finding = "Words that are used alike lie together. Click one to see its nearest words."
+    title, summary = shown.title, table.groupby("region", observed=True).size().rename("words")
+    if card := shown.card:
+        title, column = f"{title}: {card.title}", f"near {card.title}"
+        near = pd.DataFrame(card.near, columns=[column, "point", "score"]).drop(columns="point")
+        lead = "Best answers to" if question and not word else "Nearest to"
+        finding = f"{lead} **{md(card.title)}**: {listed(near[column].tolist()[:5])}."
+    words = [] if layout is whole else [layout.words]
+    quoting = partial(quotes, space) if space.corpus else None
+    return Result(
+        title=title,
+        finding=finding,
+        pictures=[Map(shown, "word", bar is not None, example or word, quoting)],
+        caveats=[f"{which}.", _distortion(layout.projection), "Long distances mean little."],
+        table=table,
+        summary=near if card else summary.reset_index(),
+        method=f"{which} are laid out by t-SNE, and joined into regions by Ward's method.",
+        code=snippets.on_space(space, layouts.word_atlas, space, *words, **colored),
+    )
+
+
+def groups(space: Space, bar: DeltaGenerator) -> Result:
+    with bar:
+        with st.popover("Edit the words", icon=":material/edit:"):
+            about = "One group on each line, as in “pets: cat, dog”. The name is optional."
+            text = controls.text(about, examples.groups_text(space), "groups", lines=8, width=520)
+        method, dimensions, settings = _projection()
+    given = typed.split_groups(text)
+    items = dict.fromkeys(item for group in given.values() for item in group)
+    words = words_in(space, items, limits.MAP_WORDS)
+    if len(words) < 2:
+        raise InputError("Use “Edit the words” to list at least two words that the model knows.")
+    known = {name: set(typed.known_items(space, group)[0]) for name, group in given.items()}
+    names = [" and ".join(name for name in given if word in known[name]) for word in words]
+
+    size, unit = counted(len(words), "word"), projection.unit_vectors(space, words)[0]
+    flat = jobs.compute(f"Mapping {size}", projection.project, unit, method, dimensions, **settings)
+    what = f"{size} by {projection.PROJECTIONS[method]}"
+    title = f"{what}: {', '.join(given if len(given) > 1 else words)}"[:100]
+    picture: Picture
+    if len(words) > ALL_LABELED and dimensions == 2:  # these need a map that zooms
+        picture = Map(Atlas(flat.points, words, title, flat.summary(), groups=names), "word")
+    else:
+        width = output.chart_width()
+        height = max(540, min(len(words) * 6_000 // width, 1_400))
+        figure = scatter_map(
+            flat.points, words, groups=names, one_scale=method != "tsne", width=width, height=height
+        )
+        picture = Chart(figure, "A map of the listed words")
+    call = snippets.call(projection.word_map, space, words, method, dimensions, **settings)
+    code = f"{call}.{snippets.call('assign', group=names)}"
+    return Result(
+        title=title,
+        finding=f"{what}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}.",
+        pictures=[picture],
+        caveats=[_distortion(flat)],
+        table=flat.table(words).assign(group=names),
+        method=f"Vectors of length 1 are projected by {projection.PROJECTIONS[method]}.",
+        code=snippets.script(snippets.open_space(space), code),
+    )
+
+
+def axes(space: Space, _bar: DeltaGenerator) -> Result:
+    ends = examples.example_ends(space)
+    example = [word for word in examples.OCCUPATIONS.split() if word in space]
+    example = example if len(example) > 5 else examples.top_words(space, 16)
+    with widgets.row():
+        left = controls.text("Across, from", ends[0], "left", width=150)
+        right = controls.text("to", ends[1], "right", width=150)
+        about = "Clear this to rank the words along one axis."
+        low = controls.text("Upward, from", ends[2], "low", width=150, help=about)
+        high = controls.text("up to", ends[3], "high", width=150)
+    words = words_in(space, controls.text("Words to place", ", ".join(example), "words"))
+    if not words:
+        raise InputError("List at least one word that the model knows.")
+    across, upward = [left, right], [low, high] if low.strip() and high.strip() else None
+    explain(space, *across, *(upward or ()))
+    table = projection.word_axes(space, words, across, upward)
+    order = table.sort_values("x")["word"].tolist()
+    figure = axes_map(table, across, upward, output.chart_width())
+    return Result(
+        title=f"Words from {left} to {right}" + (f", and from {low} to {high}" if upward else ""),
+        finding=f"From {md(left)} to {md(right)}, the words run from **{md(order[0])}** to "
+        f"**{md(order[-1])}**.",
+        pictures=[Chart(figure, "Words along the chosen axes")],
+        caveats=[
+            "Each value is a word's cosine with the arrow from one end to the other. A word on a "
+            "zero line leans neither way. This reflects how the text uses words, stereotypes "
+            "included."
+        ],
+        table=table,
+        headers={"x": f"{left} to {right}", "y": f"{low} to {high}"},
+        method="Each word is placed by its cosine with the difference between two ends' vectors.",
+        code=snippets.on_space(space, projection.word_axes, space, words, across, upward),
+    )
+
+
+def _distortion(flat: projection.Projection) -> str:
+    kept = flat.faithfulness * flat.neighbors
+    said = (
+        f"A map distorts: on average, {kept:.1f} of a word's {flat.neighbors} nearest words "
+        "(among these) are drawn next to it."
+    )
+    if flat.variance is None:
+        return said
+    return f"{said} It keeps {flat.variance:.0%} of the variance."
+
+
+def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
+    """The atlas is this run's own, but shares with all visitors what is slow to make."""
+    layout, shown = state.cached(_read, space, arrays)
+    return layout, copy.copy(shown)
+
+
+def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
+    shown = atlas_of(space, layout := layouts.read_layout(space, arrays))
+    assert shown.map_json  # made now, so that it is cached
+    return layout, shown
+
+
+def _pick(space: Space, layout: Layout, shown: Atlas, example: str, follows: bool) -> str:
+    """Give the map the card of the word in the address or, if it `follows`, of the last one."""
+    if not follows and address.get("word") is None:
+        return ""
+    if word := selection.word(space, example):
+        frame.current().boxes["word"] = word  # so that a near spelling can replace it
+        with output.problems():
+            label = word if (point := shown.find(word)) is None else layout.words[point]
+            explain(space, label)
+            shown.card = word_card(space, layout, label)
+    return word
+
+
+def _which(space: Space, layout: Layout) -> str:
+    n, words = len(layout.rows), len(space.words)
+    which = f"All {n:,} words" if n == words else f"{n:,} of {words:,} words"
+    if n == limits.MAP_POINTS < words:
+        return f"The first {which}"
+    if n == np.count_nonzero(space.norms) < words:
+        return f"{which} (the others' vectors are all zeros)"
+    return which
+
+
+def _coloring(space: Space) -> tuple[str, dict[str, Any]]:
+    """What to color by, and the keywords that add its column to the table."""
+    kinds = ["region", *(["frequency"] if space.counts is not None else []), "similarity", "axis"]
+    labels = {kind: f"Color by {kind}" for kind in kinds}
+    kind = controls.select("Color by", labels, "color", label_visibility="collapsed", width=190)
+    if kind == "similarity":
+        picked = address.get("word") or ""
+        word = picked if picked in space else examples.example_words(space)[0]
+        st.markdown("to", width="content")
+        return kind, {"like": controls.text("Similar to", word, "like", **_BARE)}
+    if kind == "axis":
+        ends = examples.example_ends(space)
+        left = controls.text("Axis from", ends[0], "left", **_BARE)
+        st.markdown("to", width="content")
+        return kind, {"axis": [left, controls.text("Axis to", ends[1], "right", **_BARE)]}
+    return kind, {}
+
+
+def _analogy(space: Space) -> list[str]:
+    words, links = [], ("is to", "as", "is to what?")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for key, example, link in zip("abc", examples.example_analogy(space), links, strict=False):
+            words.append(controls.text(key.upper(), example, key, clears=["word"], **_BARE))
+            st.markdown(link, width="content")
+    return words
+
+
+def _narrowed(
+    space: Space, layout: Layout, shown: Atlas, bar: DeltaGenerator
+) -> tuple[Layout, Atlas]:
+    """The map of each selection in `only`, each taken from the one before."""
+    if selections := address.get_all("only"):
+        back = dict.fromkeys(("only", "lasso", "at"))
+        bar.button("Whole map", icon=":material/undo:", on_click=address.change, kwargs=back)
+    for lasso in selections or ():
+        rows = layout.rows[shown.inside(lasso)]
+        if len(rows) < 2:
+            frame.notice("The selection was made on another map, so it was not used.")
+            break
+        arrays = jobs.compute(f"Mapping {counted(len(rows), 'word')}", layouts.lay_out, space, rows)
+        layout, shown = _opened(space, arrays)
+    return layout, shown
+
+
+def _shade(shown: Atlas, table: pd.DataFrame, kind: str, asked: dict[str, Any]) -> None:
+    if kind == "region":
+        return
+    values = shown.values = table[kind].to_numpy()
+    if kind == "frequency":
+        shown.values = np.log(np.maximum(values, 1))
+        low, high = np.percentile(np.maximum(values, 1), [0, 99]).round()
+        shown.value_title, shown.value_ends = "Occurrences", (f"{low:,.0f}", f"{high:,.0f} or more")
+        shown.value_range = np.log(low), np.log(high)
+    elif kind == "similarity":
+        low, high = np.percentile(values, [30, 99.8])
+        shown.value_title, shown.value_range = f"Cosine with {asked['like']}", (low, high)
+        shown.value_ends = f"{low:.2f} or less", f"{high:.2f} or more"
+    else:
+        reach = np.percentile(np.abs(values), 99)
+        shown.value_title = f"Cosine with the axis, ±{reach:.2f}"
+        shown.value_range, shown.value_ends = (-reach, reach), asked["axis"]
+
+
+def _projection() -> tuple[str, int, dict[str, Any]]:
+    with st.popover("Projection", icon=":material/tune:"):
+        about = (
+            "t-SNE keeps neighbors together, but its long distances mean little. PCA keeps the "
+            "directions of most variance. MDS keeps all distances as well as it can."
+        )
+        method = controls.choice("Projection", projection.PROJECTIONS, "projection", help=about)
+        dimensions = controls.choice("Dimensions", {2: "2-D", 3: "3-D"}, "dimensions")
+        if method != "tsne":
+            return method, dimensions, {}
+        about = "About how many neighbors each word keeps, up to a third of the words."
+        usual = projection.PERPLEXITY
+        value = controls.slider("Perplexity", "perplexity", 2, 100, usual, help=about)
+        return method, dimensions, {"perplexity": value}
