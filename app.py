@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui import address, controls, foot, frame, internals, jobs, output, state, worksheet
+from pages.ui import address, controls, frame, internals, jobs, output, state, worksheet
 from server import page_queue, startup
 
 FOLDER = Path(__file__).resolve().parent / "pages"
@@ -65,8 +65,6 @@ def _shell() -> None:
     shown = frame.begin(title)
     with shown.header:
         controls.toggle("Present", "present", help="Hide the menu, and show the picture large.")
-    if shown.presenting:
-        st.html(FOLDER / "ui" / "present.css")
     with output.problems():
         jobs.collect()
         with st.container(key="jobs"):
@@ -78,7 +76,6 @@ def _shell() -> None:
 
 app = st.App(
     main,
-    routes=[foot.plotly_route()],
     middleware=startup.middleware(internals.drop_uploads_over, internals.download_in),
     on_script_error=output.apologize,
 )

@@ -12,13 +12,13 @@ from pages.figures.theme import labels, plain
 
 def word_axis(names: Sequence[Any], **more: Any) -> dict[str, Any]:
     """An axis with a name at 0, 1, 2 and so on. Names may repeat, or look like numbers."""
-    short = [text if len(text := str(name)) <= 32 else text[:31] + "…" for name in names]
+    short = theme.short_names(names)
     step = len(names) // 60 + 1
     ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": labels(short[::step])}
     return ticks | {"showgrid": False, "zeroline": False} | more
 
 
-def bars(names: Sequence[Any], values: Any, title: str, *, digits: str = ".2f") -> go.Figure:
+def bars(names: Sequence[Any], values: Any, title: str, *, digits: str = ",.2f") -> go.Figure:
     """Horizontal bars, the first on top. Negative values take a second color."""
     values = np.asarray(values, float)
     room = 0.15 * np.nanmax(np.abs(values)) if (values < 0).any() else 0  # for a short bar's label
@@ -55,36 +55,21 @@ def histogram(values: np.ndarray, mark: float, label: str, title: str, unit: str
     counts, edges = np.histogram(values, 50, (min(values.min(), mark), max(values.max(), mark)))
     trace = go.Bar(x=(edges[:-1] + edges[1:]) / 2, y=counts, marker_color=theme.GRAY, name=unit)
     side = "right" if mark > edges[25] else "left"
-    line = {"color": theme.ORANGE, "width": 3}
-    at = {"x": mark, "y": 1, "yref": "paper", "showarrow": False}
-    return theme.figure(
-        [trace],
-        height=340,
-        bargap=0.05,
-        xaxis_title=plain(title),
-        yaxis_title=unit,
-        shapes=[
-            {
-                "type": "line",
-                "x0": mark,
-                "x1": mark,
-                "y0": 0,
-                "y1": 1,
-                "yref": "paper",
-                "line": line,
-            }
-        ],
-        annotations=[at | {"text": plain(label), "xanchor": side, "yanchor": "bottom"}],
+    chart = theme.figure(
+        [trace], height=340, bargap=0.05, xaxis_title=plain(title), yaxis_title=unit
     )
+    note = {"text": plain(label), "xanchor": side, "yanchor": "bottom"}
+    return chart.add_vline(mark, line={"color": theme.ORANGE, "width": 3}, annotation=note)
 
 
 def heatmap(
-    values: Any, rows: Sequence[Any], columns: Sequence[Any], *, digits: str = ".3~g"
+    values: Any, rows: Sequence[Any], columns: Sequence[Any], *, digits: str = ""
 ) -> go.Figure:
     """A table in color: blue above zero, red below. Small tables show their numbers."""
     values = np.asarray(values, float)
     finite = np.where(np.isfinite(values), values, np.nan)
     largest = float(np.nanmax(np.abs(finite), initial=0)) or 1
+    digits = digits or (",.1~f" if largest >= 100 else ".3~g")
     signed = bool((finite < 0).any())
     trace = go.Heatmap(
         z=finite,

@@ -3,6 +3,9 @@
 from __future__ import annotations  # naming go.Figure would load it
 
 import html
+import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -23,14 +26,9 @@ GRAY = "#8A8F98"
 # Both scales fade to nothing at zero, so that they suit either background.
 SEQUENTIAL = [[0, "rgba(31,127,196,0.04)"], [1, "rgba(31,127,196,0.85)"]]
 DIVERGING = [[0, "rgba(213,94,0,0.85)"], [0.5, "rgba(138,143,152,0.04)"], [1, SEQUENTIAL[1][1]]]
-CONFIG = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "toImageButtonOptions": {"format": "png", "scale": 2},
-}
-IN_PAGE = CONFIG | {"modeBarButtonsToRemove": ["toImage"]}  # the foot saves it, with a title
+# A view's Download menu saves the picture, with a title.
+IN_PAGE = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["toImage"]}
 
-_TITLE = 70  # pixels
 _AXIS = {"automargin": True, "tickfont": {"size": 14}, "title": {"font": {"size": 14}}}
 _LAYOUT = {
     "template": {"layout": {"colorway": COLORS}},
@@ -57,21 +55,26 @@ def labels(texts: Iterable[Any]) -> list[str]:
     return [plain(text) for text in texts]
 
 
-def for_paper(chart: go.Figure) -> go.Figure:
-    """A copy with the colors that the page would supply."""
-    copy = go.Figure(chart)
-    axis = {"gridcolor": "#E3E6EA", "zerolinecolor": "#C4C9D0", "ticklabelstandoff": 6}
-    copy.layout.template.layout.update(xaxis=axis, yaxis=axis)
-    return copy
-
-
-def titled(chart: go.Figure, title: str, subtitle: str) -> go.Figure:
-    heading = {"text": plain(title[:90]), "subtitle": {"text": plain(subtitle[:120])}}
-    return for_paper(chart).update_layout(
-        title=heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 20}},
-        height=(chart.layout.height or 420) + _TITLE,
-        margin={"t": (chart.layout.margin.t or 0) + _TITLE},
-    )
+def short_names(names: Iterable[Any], most: int = 32) -> list[str]:
+    """Names cut to about `most` letters. Those that begin alike show the part that differs."""
+    texts = [str(name) for name in names]
+    alike = defaultdict(list)
+    for text in dict.fromkeys(texts):
+        alike[text[: most // 2]].append(text)
+    short = {}
+    for group in alike.values():
+        if max(map(len, group)) <= most:
+            short |= {text: text for text in group}
+        elif len(group) == 1:
+            short[group[0]] = group[0][: most - 1] + "…"
+        else:
+            shared = os.path.commonprefix(group)  # noqa: RUF071 (these are no paths)
+            start = len(re.sub(r"[^\W_]{1,4}\Z", "", shared)) or len(shared)  # keep "12" whole
+            for text, rest in zip(
+                group, short_names((t[start:] for t in group), most), strict=True
+            ):
+                short[text] = "…" + rest.removeprefix("…") if rest else text[: most - 1] + "…"
+    return [short[text] for text in texts]
 
 
 def for_projector(chart: go.Figure) -> go.Figure:
@@ -81,8 +84,3 @@ def for_projector(chart: go.Figure) -> go.Figure:
     copy.update_traces(textfont=large, selector=lambda trace: "textfont" in trace)
     axis = {"tickfont": large, "title_font": large}
     return copy.update_xaxes(**axis).update_yaxes(**axis).update_annotations(font=large)
-
-
-def to_html(chart: go.Figure) -> str:
-    """A page that works offline."""
-    return chart.to_html(include_plotlyjs=True, config=CONFIG)

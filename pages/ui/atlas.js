@@ -23,8 +23,10 @@ function join(both) {
     both.atlas?.close();
     const lingered = (point) => both.scene.quotes && both.linger({ point });
     both.atlas = new Atlas(root, map, { changed: ask, moved: write, alone: () => ask({ alone: true }), lingered });
+    root.picture = () => picture(both.atlas);
     Object.assign(both, { digest: map.digest, turn: 0, went: false });
   }
+  root.classList.add("in-page");
   root.classList.toggle("large", scene.large);
   if (scene.turn < both.turn) return; // the answer to an earlier click
   both.atlas.show(scene, fresh || both.went ? linked() : undefined);
@@ -32,9 +34,16 @@ function join(both) {
   both.went = false;
 }
 
+// For capture.js, which adds the title.
+async function picture(atlas) {
+  for (let frames = 0; atlas.camera.motion && frames < 200; frames++) await new Promise(requestAnimationFrame);
+  return toSvg(atlas, "").text();
+}
+
 // The map fills what is left of the window.
 function fit(root) {
-  const top = root.getBoundingClientRect().top + (document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0);
+  let top = root.getBoundingClientRect().top;
+  for (let node = root.getRootNode().host; node; node = node.parentElement) top += node.scrollTop;
   const height =
     root.clientWidth <= 600 ? innerHeight * 0.86 : Math.max(innerHeight - top - 14, innerHeight * 0.66, 380);
   if (!document.fullscreenElement) root.style.setProperty("--height", `${Math.round(height)}px`);
@@ -45,7 +54,7 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   const both = (mounted[data.key] ??= {});
   const root = parentElement.querySelector(".atlas");
   const send = (asked) => setStateValue("asked", asked);
-  const tell = () => setTriggerValue("moved", both.atlas.view.at);
+  const tell = () => setStateValue("moved", { at: both.atlas.here(), time: Date.now() });
   const linger = (where) => setTriggerValue("lingered", where);
   Object.assign(both, root ? { root, map: data } : { scene: data, send, tell, linger });
   if (both.root?.isConnected) fit(both.root);
@@ -54,15 +63,14 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   both.events?.abort();
   const { signal } = (both.events = new AbortController());
   addEventListener("resize", () => fit(root), { signal });
-  // The server hears of a pan only when the visitor scrolls on to the downloads, which show it.
-  document.querySelector("[data-testid=stMain]").addEventListener(
-    "scroll",
-    () => {
-      if (both.moved) both.tell();
-      both.moved = false;
-    },
-    { signal },
-  );
+  // The server hears of a pan or a zoom only when the visitor turns to the rest of the page.
+  const leave = () => {
+    if (both.moved) both.tell();
+    both.moved = false;
+  };
+  const elsewhere = (event) => event.composedPath().includes(root) || event.target.closest("a") || leave();
+  root.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && leave(), { signal });
+  for (const type of ["pointerdown", "keydown"]) document.addEventListener(type, elsewhere, { signal, capture: true });
   addEventListener(
     "popstate",
     () => {

@@ -10,14 +10,9 @@ import pandas as pd
 import streamlit as st
 
 from pages.figures.atlas import Atlas, script, source
-from pages.figures.atlas.still import still
 from pages.ui import address, frame, output
 
 _SCRIPT = script() + Path(__file__).with_suffix(".js").read_text("utf-8")
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { max-width: none !important; }
-[class*="st-key-atlas-scene"] { display: none; }
-</style>"""
 
 
 def show(
@@ -49,6 +44,9 @@ def show(
         else:
             address.change(**{key: find or ("" if example else None)}, lasso=lasso, at=at)
 
+    def moved() -> None:
+        address.change(at=str(st.session_state[name]["moved"]["at"]))
+
     # As bytes, since Streamlit would write a dict as JSON twice more.
     data = b'{"key": %b, %b' % (json.dumps(key).encode(), atlas.map_json[1:])
     scene = {
@@ -63,26 +61,22 @@ def show(
     if quotes and (point := atlas.find(f"#{rest.get('point')}")) is not None:
         scene["lingered"] = {"point": point, "quotes": quotes(atlas.labels[point])}
     component = st.components.v2.component
-    st.html(_STYLE)
     with st.container(gap=None):
         whole = component("atlas", html=source("atlas.html"), css=source("atlas.css"), js=_SCRIPT)
         whole(key=f"atlas-map-{key}", data=data)
-        told = component("atlas_scene", js=_SCRIPT)(
+        component("atlas_scene", js=_SCRIPT)(
             key=name,
             data=atlas.scene_data() | scene,
             on_asked_change=changed,
-            on_moved_change=lambda: None,
+            on_moved_change=moved,
             on_lingered_change=lambda: None,
         )
-    if at := told.get("moved"):
-        atlas.view["at"] = str(at)
-        address.note(at=at)
 
 
 def share(name: str, rows: pd.DataFrame | None, atlas: Atlas, code: str | None) -> None:
     """The foot of a view whose figure is this atlas."""
     title = f"{atlas.title}: {atlas.card.title}" if atlas.card else atlas.title
-    output.share(name, rows, lambda: still(atlas), code, title=title, page=atlas.to_html)
+    output.share(name, rows, None, code, title=title)
 
 
 @dataclass

@@ -1,6 +1,8 @@
-"""Outputs that pages share: figures, tables, problems, downloads and code."""
+"""Outputs that pages share: figures, tables, problems and downloads."""
 
-from collections.abc import Iterator
+import re
+import uuid
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -9,8 +11,6 @@ import streamlit as st
 
 from pages.figures.theme import IN_PAGE, for_projector
 from pages.ui import address, controls, frame, jobs, state
-from pages.ui.foot import DOWNLOAD as DOWNLOAD
-from pages.ui.foot import share as share
 from pages.ui.text import md
 from semantics.analysis.words.typed import respell
 from semantics.errors import InputError, UnknownWordError
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
 
 _SMALL_CORPUS = 1_000_000  # words
+DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
 @contextmanager
@@ -91,19 +92,47 @@ def table(rows: pd.DataFrame, **more: Any) -> Any:
     return st.dataframe(rows, **more)
 
 
+def download(label: str, make: Callable[[], bytes | str], name: str, **more: Any) -> None:
+    """A button that saves a file, which is made in the run that has what was just typed."""
+    if controls.action(label, icon=":material/download:", **more):
+        with problems(), st.spinner("Making the file"):
+            send(make(), name)
+
+
+def send(data: bytes | str, name: str) -> None:
+    """Have the browser save a file now: shell.js clicks this button, which style.css hides."""
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
+    st.download_button(name, data, name, key=f"send-{uuid.uuid4().hex}", on_click="ignore")
+
+
+def file_name(*parts: str) -> str:
+    return "-".join(re.findall(r"\w+", " ".join(parts)))[:120] or "result"
+
+
+def share(name: str, rows: Any, figure: Any, code: str | None, *, title: str = "") -> None:
+    from pages.ui import result
+
+    table = rows() if callable(rows) else rows
+    result.foot(result.Result(title=title, finding="", table=table, code=code), name)
+
+
 def corpus_lines(lines: pd.DataFrame) -> None:
-    """Concordance lines (left, word, right, document), with the word in bold."""
-    items = (
-        f"- {md(left)}{_gap(left[-1:], word[:1])}**{md(word)}**"
-        f"{_gap(right[:1], word[-1:])}{md(right)} :gray[· {md(document)}]"
+    st.markdown("\n".join(f"- {line}" for line in quoted(lines).splitlines()))
+
+
+def quoted(lines: pd.DataFrame) -> str:
+    """Concordance lines (left, word, right, document) as Markdown, with the word in bold."""
+    return "\n".join(
+        f"{md(left)}{_gap(left[-1:], word[:1])}**{md(word)}**"
+        f"{_gap(right[:1], word[-1:])}{md(right)} · *{md(document) or '?'}*"
         for left, word, right, document in lines.itertuples(index=False)
     )
-    st.markdown("\n".join(items))
 
 
 def _gap(outer: str, inner: str) -> str:
     """A space where the text has one, or where Markdown needs one to see the word's bold end."""
-    return " " * (outer.isspace() or not inner.isalnum())
+    return " " if outer.isspace() or not inner.isalnum() else ""
 
 
 def uses(*things: "Space | Corpus | StoredFile") -> None:

@@ -1,17 +1,36 @@
-"""What a view returns. The screen, the downloads, the code and the report are all drawn from it."""
+"""What a view returns. The screen, the downloads, the code and the report are all drawn from it.
 
+Only the browser knows how a picture is turned and zoomed. So a click that needs the picture sends
+a request to capture.js, and a later run gets the answer.
+"""
+
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, frame, output
+from pages.ui import address, controls, frame, output, state
+from pages.ui.atlas import Map
 from pages.ui.text import md
+from server.cache import size_of
+from server.report import export, sources, tables
+from server.report.outline import Report, View
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+_CAPTURE = Path(__file__).with_name("capture.js").read_text("utf-8")
+_REPORT_ROWS = 100
+_FILES = {
+    "Table": "Table, every row (CSV)",
+    "Figure": "Figure that works offline (HTML)",
+    "SVG": "Picture (SVG)",
+    "PNG": "Picture (PNG)",
+}
 
 
 class Picture(Protocol):
@@ -96,42 +115,50 @@ class Result:
     beside: Callable[[], object] | None = None
     below: Callable[[], object] | None = None
 
+    @property
+    def rows(self) -> pd.DataFrame | None:
+        """The table that is meant for reading."""
+        return self.table if self.summary is None else self.summary
+
 
 def show(result: Result | None) -> None:
     """Draw a view's result. A view that is only a form has none."""
     frame.current().result = result
     if result is None:
         return
-    st.container(key="finding").markdown(result.finding)
-    places = iter(_columns(max(len(result.pictures), 1) + (result.beside is not None)))
-    for number, picture in enumerate(result.pictures):
-        with next(places).container(key=f"picture-{number}"):
-            picture.draw()
-    rows = result.table if result.summary is None else result.summary
-    if not result.pictures:
-        with next(places):
-            if rows is not None and len(rows):
-                output.table(rows)
-    if result.beside:
-        with next(places), output.problems():
-            result.beside()
-    if caveats := " ".join(filter(None, result.caveats)):
-        st.caption(caveats)
-    _quotations(result.quotations)
-    bottom, end = st.container(), st.container()
-    with end:  # first, since a job that `below` waits for ends the run
-        figure = next((p.figure for p in result.pictures if isinstance(p, Chart)), None)
-        output.share("result", result.table, figure, result.code, title=result.title)
+    # The foot keeps its place whatever stands above it, so that a run does not close its menu.
+    body, bottom, end = st.container(), st.container(), st.container()
+    with body:
+        st.container(key="finding").markdown(result.finding)
+        _pictures(result)
+        if caveats := " ".join(filter(None, result.caveats)):
+            st.container(key="caveats").caption(caveats)
+        _quotations(result.quotations)
+    with end, output.problems():  # first, since a job that `below` waits for ends the run
+        foot(result)
     if result.below:
         with bottom, output.problems():
             result.below()
 
 
-def _columns(count: int) -> Sequence[Any]:
+def _pictures(result: Result) -> None:
     """The first picture gets more room than what stands beside it."""
-    if count == 1:
-        return [st.container()]
-    return st.columns([3, *[2] * (count - 1)], gap="medium")
+    others = len(result.pictures[1:]) + (result.beside is not None)
+    places = st.columns([3, *[2] * others], gap="medium") if others else [st.container()]
+    for number, picture in enumerate(result.pictures):
+        with places[number].container(key=f"picture-{number}"):
+            picture.draw()
+    if not result.pictures and result.rows is not None and len(result.rows):
+        with places[0]:
+            numbered = pd.api.types.is_integer_dtype(result.rows.index)
+            output.table(_readable(result, result.rows), hide_index=numbered)
+    if result.beside:
+        with places[-1], output.problems():
+            result.beside()
+
+
+def _readable(result: Result, rows: pd.DataFrame) -> pd.DataFrame:
+    return tables.readable(rows, result.headers, sources.own_columns(frame.current().used.values()))
 
 
 def _quotations(groups: Sequence[Quotations]) -> None:
@@ -142,3 +169,108 @@ def _quotations(groups: Sequence[Quotations]) -> None:
             with st.container(border=True, height="stretch"):
                 st.markdown(heading)
                 output.corpus_lines(lines)
+
+
+def foot(result: Result, key: str = "result") -> None:
+    """The way into the report, the downloads and the code."""
+    used = list(frame.current().used.values())
+    origin = " · ".join(map(sources.label, used))
+    name = output.file_name(result.title[:60], *(source.name for source in used[:1]))
+    with st.container(key=f"foot-{key}", horizontal=True, gap="xsmall"):
+        keep = controls.action("Add to report", f"report-{key}", icon=":material/note_add:")
+        asked = _menu(result, f"download-{key}")
+        if result.code is not None:
+            with st.popover("Show the code", icon=":material/code:"):
+                st.code(result.code, wrap_lines=True)
+        if result.method:
+            st.popover("Method", icon=":material/info:").text(result.method)
+        st.caption(md(origin), width="stretch")
+    request = {"heading": [result.title[:120], origin[:160]], "name": name}
+    atlas = next((picture.atlas for picture in result.pictures if isinstance(picture, Map)), None)
+    if keep:
+        item = Report.open(state.workspace().files).add(result.title, _entry(result, used))
+        if result.pictures:
+            _ask(request, "report", item.id)
+        else:
+            _confirm(result)
+    elif asked == "Table" and result.table is not None:
+        with making(4 * size_of(result.table)):
+            output.send(to_csv(result.table), f"{name}.csv")
+    elif asked == "Figure" and atlas:  # its zoom is in the address
+        output.send(atlas.to_html(), f"{name}.html")
+    elif asked:
+        _ask(request, asked, uuid.uuid4().hex)
+    _await_picture(result, request, origin)
+
+
+def _menu(result: Result, key: str) -> str | None:
+    """The file that was chosen. As with an action, the choice lasts until a run gets this far."""
+    offered = [] if result.table is None else ["Table"]
+    if result.pictures:
+        offered += ["Figure", "SVG", "PNG"]
+    if offered:
+        st.menu_button(
+            "Download",
+            offered,
+            key=key,
+            icon=":material/download:",
+            format_func=_FILES.__getitem__,
+            on_click=lambda: frame.press(f"{key}-{st.session_state[key]}"),
+        )
+    return next((file for file in offered if frame.pressed(f"{key}-{file}")), None)
+
+
+def _ask(request: dict[str, Any], purpose: str, ticket: str) -> None:
+    st.session_state["_capture"] = request | {"purpose": purpose, "ticket": ticket}
+
+
+def _await_picture(result: Result, request: dict[str, Any], origin: str) -> None:
+    """A request stands until the browser answers it, or until the screen shows something else."""
+    waiting = st.session_state.get("_capture")
+    if not waiting or waiting["heading"] != request["heading"]:
+        st.session_state.pop("_capture", None)
+        return
+    mount = st.components.v2.component("capture", js=_CAPTURE)
+    answer = mount(key="capture", data=waiting, on_answer_change=lambda: None).get("answer")
+    if not answer or answer["ticket"] != waiting["ticket"]:
+        st.caption("Saving the picture…")
+        return
+    del st.session_state["_capture"]
+    if answer.get("failed"):
+        st.warning("This browser could not copy the picture. Reload the page, and try again.")
+    elif waiting["purpose"] == "report":
+        Report(state.workspace().files).add_picture(waiting["ticket"], answer["image"])
+        _confirm(result)
+    elif waiting["purpose"] == "Figure":
+        page = export.figure_html(result.title, origin, answer.get("charts"), answer.get("image"))
+        output.send(page, f"{request['name']}.html")
+
+
+def _confirm(result: Result) -> None:
+    st.toast(f"**{md(result.title)}** is in your report.", icon=":material/check:")
+
+
+def _entry(result: Result, used: list[sources.Source]) -> View:
+    rows, about = result.rows, ""
+    if rows is not None and len(rows) > _REPORT_ROWS:
+        about = f"The first {_REPORT_ROWS:,} of {len(rows):,} rows."
+    elif result.summary is not None and result.table is not None:
+        about = f"A summary. The code gives the whole table, of {len(result.table):,} rows."
+    return View(
+        address.link(),
+        sources=[sources.label(source) for source in used],
+        methods=sources.paragraphs(used),
+        recipes=sources.recipes(used),
+        code=result.code,
+        needs=sources.needs(used, result.code or ""),
+        table=None if rows is None else tables.to_json(_readable(result, rows.head(_REPORT_ROWS))),
+        about_table=about,
+        finding=result.finding,
+        caveats=" ".join(filter(None, result.caveats)),
+        quotations=[
+            (heading, output.quoted(lines.head(_REPORT_ROWS)))
+            for heading, lines in result.quotations
+        ],
+        method=result.method,
+        picture="" if result.pictures else None,
+    )

@@ -6,7 +6,7 @@ if (!window.semanticsShell) {
 
   // Typed text counts once its box is left. A tap on a button does not leave it on every phone,
   // and Esc closes a popover without leaving it.
-  on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton]") && commit());
+  on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton], [data-testid=stMenuButton]") && commit());
   on("keydown", ({ key, target }) => key === "Escape" && !target.matches("[role=combobox]") && commit());
 
   // The same address in another spelling is no step in the history.
@@ -32,6 +32,20 @@ if (!window.semanticsShell) {
     const count = `${failed.length} of ${chips.length} files did not arrive. The rest are used without them.`;
     alert([count, ...causes].join("\n"));
   };
-  const observer = new MutationObserver((all) => all.forEach((one) => one.removedNodes.forEach(reportFailed)));
+
+  // A file that the server has just made is saved at once, and only once: see output.send.
+  const sent = new Set();
+  const saveFiles = () => {
+    for (const button of document.querySelectorAll("[class*=st-key-send-] button")) {
+      const [key] = button.closest("[class*=st-key-send-]").className.match(/st-key-send-\w+/);
+      if (!sent.has(key)) button.click();
+      sent.add(key);
+    }
+  };
+
+  const observer = new MutationObserver((all) => {
+    all.forEach((one) => one.removedNodes.forEach(reportFailed));
+    saveFiles();
+  });
   observer.observe(document.body, { childList: true, subtree: true });
 }

@@ -8,6 +8,7 @@ import streamlit as st
 from pages.ui import controls, frame, output, state
 from pages.ui.text import md
 from semantics.errors import InputError
+from server.report import export
 from server.report.outline import Item, Report
 
 
@@ -34,6 +35,11 @@ def beside(page: str) -> Any:
     with right.container(border=True, key="worksheet"), output.problems():
         _question(report, item)
     return left
+
+
+def entry(*markup: str) -> None:
+    """Parts of a report, as its file has them."""
+    st.html(f'<div class="entry">{"".join(markup)}</div>')
 
 
 def note(item: Item) -> None:
@@ -87,20 +93,21 @@ def link(label: str, target: str, key: str) -> None:
 
 
 def _question(report: Report, item: Item) -> None:
-    questions, number = report.questions(item.worksheet), report.number(item)
-    st.caption(f"{md(item.worksheet)} · question {number} of {len(questions)}")
-    st.text(item.title)
+    questions = report.questions(item.worksheet)
+    place, most = questions.index(item), max(other.number for other in questions)
+    st.caption(f"{md(item.worksheet)} · question {item.number} of {most}")
+    entry(export.question(item))
     with st.container(horizontal=True, gap="xsmall"):
         for i, (label, target) in enumerate(item.links):
             link(label, target, f"{item.id}-{i}")
     note(item)
     with st.container(horizontal=True, gap="xsmall"):
-        last = number == len(questions)
-        back = controls.action("Previous", "previous-question", disabled=number == 1)
+        last = item is questions[-1]
+        back = controls.action("Previous", "previous-question", disabled=place == 0)
         on = controls.action("Finish" if last else "Next", "next-question", type="primary")
         close = controls.action("Close", "close-worksheet", type="tertiary")
     if back or on or close:
-        asked = None if close or (on and last) else questions[number if on else number - 2]
+        asked = None if close or (on and last) else questions[place + 1 if on else place - 1]
         report.ask(asked)
         if on and last:
             controls.follow("/report")

@@ -1,6 +1,6 @@
 """A report is an outline of questions and kept views, each with the student's note.
 
-The outline is one small JSON file in the workspace. A view is a file of its own, written once.
+The outline is one small JSON file in the workspace. A view is a file of its own.
 Every change takes the store's lock and starts from the saved outline, so no tab undoes another.
 """
 
@@ -19,6 +19,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from semantics.errors import InputError
+from semantics.storage.sharing import shared_recipe
 from server.store import OTHER, Store, StoredFile
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ if TYPE_CHECKING:
 KIND, OUTLINE = "report", "outline"
 DIVIDER = "\n\n[Another version, from another tab or computer]\n\n"
 _DIVIDERS = {"note": DIVIDER, "title": " / ", "author": " / "}  # between two versions of a text
-_DAMAGE = (ValueError, TypeError, KeyError, RecursionError)
+_DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+_IMAGE = re.compile("data:image/(png|jpeg);base64,[A-Za-z0-9+/=]+")
 Record = TypeVar("Record")
 
 
@@ -36,13 +38,23 @@ class View:
     """All that a view showed. It needs nothing else in the workspace."""
 
     link: str  # its address, which holds the query
-    sources: list[str]  # the models and texts that it used, by name
-    methods: list[str]  # how each was made, in prose
-    recipes: dict[str, Any]  # the same in full, by name
-    code: str | None
-    needs: list[tuple[str, str]]  # what the code opens: see sources.needs
-    table: str | None  # as JSON
-    figure: str | None  # Plotly's JSON
+    sources: list[str] = field(default_factory=list)  # the models and texts that it used
+    methods: list[str] = field(default_factory=list)  # how each was made, in prose
+    recipes: dict[str, Any] = field(default_factory=dict)  # the same in full, by name
+    code: str | None = None
+    needs: list[tuple[str, str]] = field(default_factory=list)  # see sources.needs
+    table: str | None = None  # as JSON
+    figure: str | None = None  # Plotly's JSON, which earlier releases kept in place of a picture
+    picture: str | None = None  # an image as a data address; "" until the browser has sent it
+    about_table: str = ""
+    finding: str = ""  # Markdown, as are the caveats and quotations
+    caveats: str = ""
+    quotations: list[tuple[str, str]] = field(default_factory=list)  # a heading and its lines
+    method: str = ""
+
+    def __post_init__(self) -> None:
+        if self.picture and not _IMAGE.fullmatch(self.picture):
+            raise ValueError("A picture is a PNG or a JPEG image.")
 
     @cached_property
     def plot(self) -> "go.Figure | None":
@@ -59,13 +71,6 @@ class View:
         return pd.DataFrame(**json.loads(self.table))
 
 
-def table_json(rows: pd.DataFrame) -> str:
-    if not pd.api.types.is_integer_dtype(rows.index):
-        rows = rows.reset_index(allow_duplicates=True)
-    rows = rows.rename(columns=str).replace({float("inf"): "∞", -float("inf"): "−∞"})
-    return rows.to_json(orient="split", index=False, double_precision=15, default_handler=str)
-
-
 @dataclass
 class Item:
     title: str  # a view's title, or a question
@@ -74,6 +79,7 @@ class Item:
     worksheet: str = ""
     note: str = ""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    number: int = 0  # a question's, in its worksheet
 
 
 @dataclass
@@ -97,7 +103,7 @@ class Report:
     def find(self, id: str | None) -> Item | None:
         return next((item for item in self.items if item.id == id), None)
 
-    def add(self, title: str, view: View) -> None:
+    def add(self, title: str, view: View) -> Item:
         """Keep a view: under the question that is being asked, or else at the end."""
         with self._changing():
             item, place = Item(title), len(self.items)
@@ -106,6 +112,12 @@ class Report:
                 place = next((i for i in later if self.items[i].question), place)
             self._store_view(item, view)
             self.items.insert(place, item)
+        return item
+
+    def add_picture(self, id: str, image: str) -> None:
+        with self._changing():
+            if item := self.find(id):
+                self._store_view(item, dataclasses.replace(self.view(item), picture=image))
 
     def write(self, about: Item | str, text: str, before: str) -> None:
         """Save an item's note, or the "title" or "author". The visitor began typing from `before`.
@@ -128,6 +140,8 @@ class Report:
         try:
             view = _typed(View(**json.loads(data)))
             _ = view.rows, view.plot
+            view.needs = [(key, name) for key, name in view.needs]  # JSON has no pairs
+            view.recipes = {name: shared_recipe(whole) for name, whole in view.recipes.items()}
             return view
         except _DAMAGE as error:
             raise InputError(f"The entry “{item.title}” is damaged. Remove it.") from error
@@ -135,11 +149,16 @@ class Report:
     def begin(self, sheet: "Worksheet") -> Item:
         """Add a worksheet's questions, but none twice, and ask its first unanswered one."""
         with self._changing():
-            self._take([Item(q.text, True, q.links, sheet.title) for q in sheet.questions])
+            titles = {item.worksheet for item in self.items} - {"", sheet.title}
+            if self.title in (Report.title, *titles):  # it is named for its only worksheet
+                self.title = Report.title if titles else sheet.title
+            asked = [
+                Item(q.text, True, q.links, sheet.title, number=q.number) for q in sheet.questions
+            ]
+            self._take(_numbered(asked))
             own = self.questions(sheet.title)
             first = next((item for item in own if not item.note), own[0])
             self.asking = first.id
-            self.title = sheet.title if self.title == Report.title else self.title
         return first
 
     def move(self, item: Item, steps: int) -> None:
@@ -153,22 +172,8 @@ class Report:
             self.items = [other for other in self.items if other.id != item.id]
         self.store.delete(KIND, item.id)
 
-    def number(self, question: Item) -> int:
-        """Its place among its worksheet's questions, from 1."""
-        return self._numbers[question.id]
-
     def questions(self, worksheet: str) -> list[Item]:
         return [item for item in self.items if item.question and item.worksheet == worksheet]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        counts: Counter[str] = Counter()
-        numbers = {}
-        for item in self.items:
-            if item.question:
-                counts[item.worksheet] += 1
-                numbers[item.id] = counts[item.worksheet]
-        return numbers
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -187,7 +192,6 @@ class Report:
     def _load(self) -> tuple[list[str], list[StoredFile]]:
         """Join the stored outlines. Returns their names, and those files that are damaged."""
         self.title, self.author, self.items, self.asking = Report.title, "", [], None
-        vars(self).pop("_numbers", None)
         names: list[str] = []
         damaged = []
         name = OUTLINE
@@ -195,8 +199,8 @@ class Report:
             data = file.read()
             try:
                 saved = json.loads(data)
-                items = [Item(**item) for item in saved["items"]]
-                other = _typed(Report(self.store, **saved | {"items": list(map(_typed, items))}))
+                items = _numbered([_typed(Item(**item)) for item in saved["items"]])
+                other = _typed(Report(self.store, **saved | {"items": items}))
             except _DAMAGE:  # the views outlive their outline
                 views = [f.name for f in self.store.list(KIND) if f.path != file.path]
                 items = [Item("Recovered view", id=id) for id in views if not id.endswith(OUTLINE)]
@@ -249,13 +253,22 @@ class Report:
         if saved := self.find(item.id):
             return saved
         if not item.question:
-            empty = View("/report", ["Its view was removed"], [], {}, None, [], None, None)
-            self._store_view(item, empty)
+            self._store_view(item, View("/report", ["Its view was removed"]))
         self.items.append(dataclasses.replace(item, note=""))
         return self.items[-1]
 
     def _store_view(self, item: Item, view: View) -> None:
         self.store.put(KIND, item.id, json.dumps(dataclasses.asdict(view), default=str).encode())
+
+
+def _numbered(items: list[Item]) -> list[Item]:
+    """Questions that were saved without a number get their place in their worksheet."""
+    counts: Counter[str] = Counter()
+    for item in items:
+        if item.question:
+            counts[item.worksheet] += 1
+            item.number = item.number or counts[item.worksheet]
+    return items
 
 
 def merge_texts(first: str, second: str, divider: str) -> str:

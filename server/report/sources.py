@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -29,6 +29,12 @@ def label(source: Source) -> str:
     return f"{kind}: {source.name}"
 
 
+def own_columns(sources: Iterable[Source]) -> set[str]:
+    """The names of the columns that came with the texts."""
+    texts = filter(None, map(_corpus_of, sources))
+    return {name for corpus in texts for name in corpus.metadata.columns}
+
+
 def recipes(sources: Sequence[Source]) -> dict[str, Any]:
     return {s.name: shared_recipe(s.recipe) for s in sources if isinstance(s, Space)}
 
@@ -50,20 +56,20 @@ def needs(sources: Sequence[Source], code: str) -> list[Need]:
             found.append((source.kind, source.name))
         elif isinstance(source, Space):
             found.append((source.key, snippets.file_name(source)))
-        if corpus := source if isinstance(source, Corpus) else getattr(source, "corpus", None):
+        if corpus := _corpus_of(source):
             found.append((corpus.key, snippets.text_files(corpus)[0]))
     return [need for need in found if repr(need[1]) in code]
 
 
 def missing(wanted: list[Need], workspace: Workspace) -> list[str]:
-    return list(dict.fromkeys(need[1] for need in wanted if not _opener(need, workspace)))
+    return sorted({need[1] for need in set(wanted) if not _opener(need, workspace)})
 
 
 def folders(wanted: list[Need], workspace: Workspace) -> dict[Need, str]:
     """A folder for each need's files: none, unless an earlier need has taken one of their names."""
     taken: set[str] = set()
     found = {}
-    for number, need in enumerate(dict.fromkeys(map(_hashable, wanted)), 1):
+    for number, need in enumerate(dict.fromkeys(wanted), 1):
         names = _names(need, workspace)
         found[need] = f"data-{number}/" if taken & names else ""
         taken |= names
@@ -73,7 +79,7 @@ def folders(wanted: list[Need], workspace: Workspace) -> dict[Need, str]:
 def moved(code: str, wanted: list[Need], places: dict[Need, str], workspace: Workspace) -> str:
     """The code, opening each of its files from that file's folder."""
     lines = code.split("\n")
-    for need in map(_hashable, wanted):
+    for need in wanted:
         for number, line in enumerate(lines):
             if places[need] and repr(need[1]) in line:
                 for name in _names(need, workspace):
@@ -95,9 +101,8 @@ def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes
     return packed.getvalue()
 
 
-def _hashable(need: Need) -> Need:
-    """JSON gives a pair back as a list."""
-    return need[0], need[1]
+def _corpus_of(source: Source) -> Corpus | None:
+    return source if isinstance(source, Corpus) else getattr(source, "corpus", None)
 
 
 def _names(need: Need, workspace: Workspace) -> set[str]:
@@ -164,15 +169,16 @@ def _model(space: Space) -> Iterator[str]:
 
 
 def _text(corpus: Corpus) -> Iterator[str]:
+    documents = "1 document" if len(corpus.metadata) == 1 else f"{len(corpus.metadata):,} documents"
     yield (
         f"The text “{corpus.name}” has {len(corpus.ids):,} words, {len(corpus.words):,} of them "
-        f"different, in {len(corpus.metadata):,} document{'s' * (len(corpus.metadata) != 1)}."
+        f"different, in {documents}."
     )
     yield _tokenizing(corpus.options)
     if sample := SAMPLES.get(corpus.source.get("sample", "")):
         yield f"Source: {sample.about}"
     elif files := corpus.source.get("files"):
-        yield f"It was read from {', '.join(files[:5])}{' and others' * (len(files) > 5)}."
+        yield f"It was read from {', '.join(files[:5])}{' and others' if files[5:] else ''}."
 
 
 def _tokenizing(options: TokenOptions) -> str:

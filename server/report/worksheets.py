@@ -14,13 +14,18 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from semantics import limits
 from semantics.errors import InputError
 from semantics.files.decode import decode
-from semantics.paths import DATA
+from semantics.paths import APP, DATA
 from server.hosting import hosting
+
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_BARE_LINK = re.compile(r"https?://\S*[^\s.,;:!?)”\"']")
+_LETTERED = re.compile(r"\(?([a-z]|[ivx]+)[.)] ")  # a sub-question that is no Markdown list
 
 
 class Question(NamedTuple):
-    text: str
+    text: str  # a row of a table is a line with a tab after each cell
     links: list[tuple[str, str]]  # label and address
+    number: int = 0  # as written; 0 stands for its place
 
 
 class Worksheet(NamedTuple):
@@ -43,33 +48,40 @@ def read_worksheet(name: str, data: bytes) -> Worksheet:
     """The items of its lists are the questions. What stands above one leads into it."""
     if len(data) > limits.WORKSHEET_BYTES:
         raise InputError(f"“{name}” is over the {limits.WORKSHEET_BYTES:,} bytes of a worksheet.")
-    blocks = list(Node(MarkdownIt("commonmark", {"html": False}).parse(decode(data))).children)
+    blocks = list(Node(_PARSER.parse(decode(data))).children)
     title = _text(blocks.pop(0)) if blocks and blocks[0].type == "heading" else Path(name).stem
     kinds = {block.type for block in blocks}
     listing = "ordered_list" if "ordered_list" in kinds else "bullet_list"
     parts: list[list[Node]] = []
     above: list[Node] = []
+    numbers = []
     for block in blocks:
         if block.type != listing:
             above.append(block)
             continue
         for item in block.children:
             parts.append([*above, item])
+            numbers.append(int(item.info or 0))
             above = []
     if not parts:
         raise InputError(f"“{name}” has no questions. Number them: 1., 2. and so on.")
     parts[-1] += above
-    return Worksheet(title, [_question(nodes) for nodes in parts])
+    if len(set(numbers)) < len(numbers):  # Markdown lets every item be "1."
+        numbers = [0] * len(parts)
+    return Worksheet(title, list(map(_question, parts, numbers)))
 
 
-def _question(nodes: list[Node]) -> Question:
+def _question(nodes: list[Node], number: int) -> Question:
     links = []
     for node in (inner for outer in nodes for inner in outer.walk()):
-        if node.type == "link" and (address := _within_app(str(node.attrs["href"]))):
-            links.append((_text(node), address))
-        elif node.type == "code_inline" and (address := _within_app(node.content)):
-            links.append((node.content, address))
-    return Question("\n".join(filter(None, map(_text, nodes))), links)
+        if node.type == "link":
+            links.append((_inline(node), _within_app(str(node.attrs["href"]))))
+        elif node.type == "code_inline":
+            links.append((node.content, _within_app(node.content)))
+        elif node.type == "text" and node.parent and node.parent.type != "link":
+            links += [(_within_app(url),) * 2 for url in _BARE_LINK.findall(node.content)]
+    text = "\n".join(filter(None, map(_text, nodes)))
+    return Question(text, [link for link in links if link[1]], number)
 
 
 def _within_app(link: str) -> str:
@@ -78,16 +90,40 @@ def _within_app(link: str) -> str:
         url = urlsplit(link)
     except ValueError:
         return ""
-    ours = not url.netloc or re.search(r"(^|&)(model|corpus|view)=", url.query)
-    is_page = re.fullmatch(r"/([a-z]\w*)?", url.path)
-    return f"{url.path}?{url.query}".rstrip("?") if ours and is_page else ""
+    folder, slash, page = url.path.rpartition("/")
+    if page:
+        ours = re.fullmatch("[a-z0-9]{1,30}", page) and (APP / "pages" / f"{page}.py").is_file()
+    else:
+        ours = not url.netloc or re.search(r"(^|&)(model|corpus|view)=", url.query)
+    elsewhere = folder and not (url.netloc and url.query)  # a host may serve us under a prefix
+    return f"/{page}?{url.query}".rstrip("?") if slash and ours and not elsewhere else ""
 
 
 def _text(node: Node) -> str:
     if node.type in ("softbreak", "hardbreak"):
-        return " "
+        return "\n" if node.type == "hardbreak" else " "
     if not node.children:
         return node.content if node.token else ""
-    text = ("\n" if node.type.endswith(("list", "item")) else "").join(map(_text, node.children))
-    outside = node.type == "link" and not _within_app(href := str(node.attrs["href"]))
-    return f"{text} ({href})" if outside and text != href else text
+    if node.type == "tr":
+        return "".join(f"{_text(cell)}\t" for cell in node.children)
+    if node.type.endswith("_list"):
+        items = (f"{item.info}{item.markup} {_text(item)}" for item in node.children)
+        return "\n".join(item.replace("\n", "\n   ") for item in items)
+    if node.type in ("list_item", "table", "thead", "tbody", "blockquote"):
+        return "\n".join(map(_text, node.children))
+    text, href = _inline(node), str(node.attrs.get("href", ""))
+    return f"{text} ({href})" if href and text != href and not _within_app(href) else text
+
+
+def _inline(node: Node) -> str:
+    """Emphasis is dropped, but stars within a word or a formula, as in 2*3*4, are no emphasis."""
+    pieces = [""]
+    for child in node.children:
+        text = _text(child)
+        if child.type in ("em", "strong") and re.fullmatch(r"[\w)]", pieces[-1][-1:]):
+            text = f"{child.markup}{text}{child.markup}"
+        elif pieces[-1] == " " and _LETTERED.match(text):
+            pieces[-1] = "\n"
+        if text:
+            pieces.append(text)
+    return "".join(pieces)

@@ -3,8 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from pages.figures.labels import place_labels, text_width
-from pages.figures.map import scatter_map
+from pages.figures.map import place_labels, scatter_map, text_width
 
 
 @pytest.mark.parametrize("seed", range(3))

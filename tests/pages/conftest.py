@@ -24,8 +24,8 @@ class Visitor:
 
     def __init__(self):
         self.workspace = open_workspace(None)
-        self.shared = []  # (table, code) for each output.share of the last run
-        self.titles = []
+        self._shared = []
+        self.files = {}  # those that the last run sent to the browser, by name
 
     def use(self, space):
         self.workspace.active_model = key = self.workspace.add_model(space)
@@ -42,8 +42,8 @@ class Visitor:
     def run(self):
         """Run the page, and again after each job that it starts. It may not raise."""
         for _ in range(10):
-            self.shared.clear()
-            self.titles.clear()
+            self._shared.clear()
+            self.files.clear()
             self.at.run()
             assert not self.at.exception, "\n".join(
                 [*self.at.exception[0].stack_trace, self.at.exception[0].value]
@@ -57,6 +57,21 @@ class Visitor:
     def click(self, label):
         next(button for button in self.at.button if label in button.label).click()
         return self.run()
+
+    def download(self, file):
+        """Choose from the Download menu, and return what the browser would save."""
+        self.at.menu_button(key="download-result").click(file)
+        self.run()
+        [data] = self.files.values()
+        return data
+
+    @property
+    def shared(self):
+        return [(self.result.table, self.result.code)] if self.result else self._shared
+
+    @property
+    def titles(self):
+        return [self.result.title]
 
     @property
     def address(self):
@@ -104,16 +119,18 @@ def sample_corpus(name, **options):
 
 @pytest.fixture
 def visitor(monkeypatch, tmp_path):
-    person, share = Visitor(), output.share
+    person, share, send = Visitor(), output.share, output.send
+
+    def receive(data, name):
+        person.files[name] = data
+        send(data, name)
 
     def record(name, rows, figure, code, **more):
-        person.shared.append((rows() if callable(rows) else rows, code))
-        person.titles.append(more.get("title"))
-        if callable(figure):
-            assert figure().data
+        person._shared.append((rows() if callable(rows) else rows, code))
         share(name, rows, figure, code, **more)
 
     monkeypatch.setattr(output, "share", record)
+    monkeypatch.setattr(output, "send", receive)
     monkeypatch.setattr(startup, "warm_up", lambda: None)
     for module in ("elements.widgets.button", "commands.execution_control"):  # links between pages
         monkeypatch.setattr(f"streamlit.{module}.get_main_script_directory", lambda _: str(APP))

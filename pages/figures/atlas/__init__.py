@@ -135,7 +135,7 @@ class Atlas:
             shading = {
                 "shades": _packed(np.nan_to_num(shades, nan=255), np.uint8),
                 "title": self.value_title,
-                "ends": self.value_ends or [f"{end:.4g}" for end in (low, high)],
+                "ends": self.value_ends or [_number(low), _number(high)],
                 "diverging": bool(low == -high),
             }
         about = {"stamp": self.stamp, "title": self.title, "about": self.about, "view": self.view}
@@ -163,6 +163,10 @@ def source(name: str) -> str:
 def script() -> str:
     """The scripts as one module, which defines the class Atlas."""
     return "\n".join(source(f"{name}.js") for name in _SCRIPTS.split())
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.4g}"
 
 
 def _packed(array: Any, kind: type) -> dict[str, str] | None:

@@ -54,7 +54,7 @@ function paintInset(context, { camera, land, theme }, [x, y, side]) {
 }
 
 // The title, the sentence about the map and the legend, which a file needs above its picture.
-function heading({ map, scene, theme, colors, shading, camera, labels }) {
+function heading({ map, scene, theme, colors, shading, camera, labels }, title = scene.title) {
   const marks = [];
   const text = { fill: theme.ink, align: "start" };
   let x = 12;
@@ -72,11 +72,12 @@ function heading({ map, scene, theme, colors, shading, camera, labels }) {
       x += width + dot;
     });
   };
-  flow(
-    scene.title.split(" ").map((word) => [word]),
-    theme.size * 1.3,
-    700,
-  );
+  if (title)
+    flow(
+      title.split(" ").map((word) => [word]),
+      theme.size * 1.3,
+      700,
+    );
   if (scene.about)
     flow(
       scene.about.split(" ").map((word) => [word]),
@@ -117,13 +118,13 @@ async function toPng(atlas) {
   return new Blob([png.slice(0, 33), DPI_300, png.slice(33)], { type: png.type });
 }
 
-function toSvg(atlas) {
+function toSvg(atlas, title) {
   const {
     camera: { width, height },
     theme,
     colors,
   } = atlas;
-  const top = heading(atlas);
+  const top = heading(atlas, title);
   const add = (parent, name, attributes, text = "") => {
     const node = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", name));
     for (const [key, value] of Object.entries(attributes)) if (value !== undefined) node.setAttribute(key, value);

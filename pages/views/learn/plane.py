@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pages.figures.labels import place_labels
+from pages.figures.map import place_labels
 from pages.views.learn.board import bars, box, matrix, number, panel, percent
 from semantics.lessons.training import Training
 from semantics.lessons.worked import Decomposition, Rotation
