@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+NAMED = 20  # names that a message lists; the rest are counted
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message is plain text, and gives the cause and a remedy."""
@@ -57,3 +59,8 @@ def naming(name: str) -> Iterator[None]:
 def shown(text: str | bytes) -> str:
     text = text.decode(errors="replace") if isinstance(text, bytes) else text
     return f"“{text[:40]}”"
+
+
+def listed(names: list[str], most: int = NAMED) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"“{name}”" for name in names[:most]) + more

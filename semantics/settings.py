@@ -90,7 +90,7 @@ def _checked(about: Setting, value: Any) -> Any:
             and not isinstance(value, bool)
             and about.low <= value <= about.high
         )
-        wanted = f"a {'whole ' * whole}number from {about.low:,} to {about.high:,}"
+        wanted = f"{'a whole number' if whole else 'a number'} from {about.low:,} to {about.high:,}"
     elif about.kind is tuple:
         fits = isinstance(value, list | tuple | set | frozenset)
         fits, wanted = fits and all(isinstance(item, str) for item in value), "a list of words"

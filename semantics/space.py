@@ -233,9 +233,9 @@ class Space:
         scores[list(exclude)] = -np.inf
         rows = similarity.top(scores, n)
         table = {"word": [self.words[r] for r in rows], "similarity": scores[rows].astype(float)}
-        return pd.DataFrame(
-            table | ({} if self.counts is None else {"frequency": self.counts[rows]})
-        )
+        if self.counts is not None:
+            table["frequency"] = self.counts[rows]
+        return pd.DataFrame(table)
 
     def rank(self, word: str, scores: np.ndarray, exclude: Iterable[int] = ()) -> int | None:
         """A word's place in `ranked`, from 1; None if it is excluded."""
@@ -252,7 +252,9 @@ class Space:
     def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
         vector, other = self.vector(first), self.vector(second)[None]
         self.check_measure(measure)
-        return float(similarity.similarities(other, similarity.row_norms(other), vector, measure)[0])
+        return float(
+            similarity.similarities(other, similarity.row_norms(other), vector, measure)[0]
+        )
 
     def analogy_scores(
         self, a: str | Sequence[str], b: str | Sequence[str], c: str, method: str = "3cosadd"
@@ -264,7 +266,10 @@ class Space:
         if not groups[0] or len(groups[0]) != len(groups[1]):
             raise InputError("Give one or more example pairs: as many words for a as for b.")
         sides = np.array(
-            [similarity.unit_rows(np.array([self.vector(t) for t in g])).mean(axis=0) for g in groups]
+            [
+                similarity.unit_rows(np.array([self.vector(t) for t in g])).mean(axis=0)
+                for g in groups
+            ]
         )
         dots = similarity.ratio(
             self.vectors @ sides.T.astype(self.vectors.dtype), self.norms[:, None]

@@ -89,12 +89,6 @@ def around(corpus: Corpus, places: np.ndarray, steps: np.ndarray) -> np.ndarray:
     return np.where(inside, corpus.ids.take(near, mode="clip"), -1)
 
 
-def meeting(corpus: Corpus, places: np.ndarray, other: str, reach: int = 10) -> np.ndarray:
-    """Those of the places that have another typed word within reach, in the same sentence."""
-    ids = np.unique(corpus.ids[positions(corpus, other)])
-    return places[np.isin(around(corpus, places, window(reach)), ids).any(axis=1)]
-
-
 def within(corpus: Corpus, places: np.ndarray, documents: np.ndarray) -> np.ndarray:
     """Those of the places that lie in these documents (numbers, or a mask)."""
     chosen = np.zeros(len(corpus.metadata), bool)

@@ -173,7 +173,7 @@ class Corpus:
         lengths = np.diff(self.sentence_starts)[sentences]
         ids = self.ids[spans(self.sentence_starts[sentences], lengths)]
         stream, counts = Stream(self.words, ids, offsets(lengths)).by_frequency()
-        return self._with(
+        return self.changed(
             words=stream.words,
             counts=counts,
             ids=stream.ids,
@@ -195,9 +195,10 @@ class Corpus:
         metadata.insert(0, "name", ["(blank)" if pd.isna(v) or v == "" else str(v) for v in values])
         ordered = self.select(np.argsort(groups, kind="stable"))
         starts = ordered.document_starts[offsets(np.bincount(groups))]
-        return ordered._with(document_starts=starts, metadata=metadata, parse=self.parse)
+        return ordered.changed(document_starts=starts, metadata=metadata, parse=self.parse)
 
-    def _with(self, **changes: Any) -> Self:
+    def changed(self, **changes: Any) -> Self:
+        """A copy with other fields, which caches tell apart from this one."""
         return dataclasses.replace(self, key=uuid.uuid4().hex, **changes)
 
 

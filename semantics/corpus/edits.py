@@ -1,14 +1,11 @@
 """Metadata that was typed by hand: add it to a corpus, and carry it over to another split."""
 
-import dataclasses
-import uuid
-
 import numpy as np
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus
-from semantics.errors import InputError
-from semantics.files.metadata import Edits, edited, edited_cells, first_names, listed, merged
+from semantics.errors import InputError, listed
+from semantics.files.metadata import Edits, edited, edited_cells, first_names, merged
 
 
 def edits_of(corpus: Corpus) -> Edits:
@@ -26,7 +23,7 @@ def with_edits(corpus: Corpus, new: Edits) -> Corpus:
         raise InputError("Each document needs a name of its own. Change the empty or repeated one.")
     edits = merged(earlier, {first.get(name, name): cells for name, cells in new.items()})
     source = corpus.source | {"options": corpus.source.get("options", {}) | {"edits": edits}}
-    return dataclasses.replace(corpus, metadata=table, source=source, key=uuid.uuid4().hex)
+    return corpus.changed(metadata=table, source=source)
 
 
 def unmatched(corpus: Corpus, edits: Edits) -> list[str]:

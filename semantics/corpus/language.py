@@ -1,6 +1,6 @@
 """Which language a text is in, and which of its words carry content."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, Protocol
 
@@ -40,6 +40,9 @@ class Vocabulary(Protocol):
 
     words: list[str]
     options: Any
+
+    @property
+    def index(self) -> Mapping[str, int]: ...
 
 
 def code_of(language: str) -> str:

@@ -34,8 +34,9 @@ def passage(corpus: Corpus, document: int, n: int = 6) -> list[tuple[str, list[s
         text = corpus.sentences[number].as_py()
         start, stop = corpus.sentence_starts[number : number + 2]
         tokens = [corpus.words[i][:_SHOWN] for i in corpus.ids[start:stop][: _SHOWN // 6]]
-        tokens += ["…"] * int(stop - start > len(tokens))
-        shown.append((text[:_SHOWN] + "…" * (len(text) > _SHOWN), tokens))
+        if stop - start > len(tokens):
+            tokens.append("…")
+        shown.append((text if len(text) <= _SHOWN else text[:_SHOWN] + "…", tokens))
     return shown
 
 
@@ -74,5 +75,5 @@ def changes(before: Corpus, after: Corpus, n: int = 4) -> Changes:
         sizes,
         counts.loc[moved.index[moved > 0]].reset_index(),
         list(islice(pairs, n)),
-        names[1] * (names[0] != names[1]),
+        names[1] if names[0] != names[1] else [],
     )

@@ -36,7 +36,7 @@ class Tokenizer:
         self.vocabulary: dict[str, int] = self._compiled.get_vocab()
         self.special = {i for i, token in self._compiled.added_tokens.items() if token.special}
         # GPT-2 marks the start of a word by the space before it. Others add that mark themselves.
-        self._space = " " * (len(self.ids(" the")) <= len(self.ids("the")))
+        self._space = " " if len(self.ids(" the")) <= len(self.ids("the")) else ""
 
     def ids(self, text: str) -> list[int]:
         """Text that looks like a special token, such as [CLS], stays text."""

@@ -8,23 +8,15 @@ import fnmatch
 import glob
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Protocol
 
 from semantics.corpus import tokens
+from semantics.corpus.language import Vocabulary
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import UnknownWordError
 
 SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t\r\n，、；،]")  # but not the comma of 1,000
 _QUOTED = re.compile(r'["“„«]([^"“”«»]+)["”“»]')
 _PATTERN = re.compile(r"((?<!\S)[^\s*]*+\*\S*)")
-
-
-class Vocabulary(Protocol):
-    words: list[str]
-    options: TokenOptions
-
-    @property
-    def index(self) -> Mapping[str, int]: ...
 
 
 class Query:

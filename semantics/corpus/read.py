@@ -17,7 +17,7 @@ from semantics.files.conllu import join_parses
 from semantics.files.metadata import as_text, edited, joined, sheets_of, with_one_spelling
 from semantics.files.reading import ReadOptions, read_documents
 from semantics.files.tables import read_table
-from semantics.files.unpack import File, Source, one_file
+from semantics.files.unpack import File, Source, as_list, one_file
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown
@@ -25,6 +25,7 @@ from semantics.settings import refuse_unknown
 __all__ = ["OPTIONS", "File", "ReadOptions", "read_corpus", "read_documents"]
 
 OPTIONS = (ReadOptions, PrepareOptions, TokenOptions)
+PREPARING = [*PrepareOptions.describe(), "edits", "unclear_encoding", *TokenOptions.describe()]
 
 
 def read_corpus(
@@ -38,10 +39,9 @@ def read_corpus(
 
     The options are the fields of ReadOptions, and those of `prepared`.
     """
-    how = ReadOptions.pick(options)
-    check_options(options, "read_corpus", ReadOptions.describe())
-    sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
-    mend = partial(mend_hyphens, language=TokenOptions.pick(options).language)
+    refuse_unknown(options, dict.fromkeys([*ReadOptions.describe(), *PREPARING]), "read_corpus")
+    how, _, tokens = settings_of(options)
+    sources, mend = as_list(source), partial(mend_hyphens, language=tokens.language)
     reading = read_documents(sources, how, part(progress, 0, 0.3), mend, limits)
     table, notes = reading.documents.metadata(), reading.notes()
     for name, description in reading.descriptions.items():
@@ -57,17 +57,6 @@ def read_corpus(
         source={"files": list(map(_name, sources)), **reading.summary()},
         notes=notes,
     )
-
-
-def check_options(options: dict[str, Any], owner: str, others: Iterable[str] = ()) -> None:
-    known = [
-        *others,
-        *PrepareOptions.describe(),
-        "edits",
-        "unclear_encoding",
-        *TokenOptions.describe(),
-    ]
-    refuse_unknown(options, known, owner)
 
 
 def prepared(

@@ -10,6 +10,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.paths import DATA, gensim_data
 from semantics.progress import Progress, silent
+from semantics.settings import refuse_unknown
 
 Texts = tuple[list[str], pd.DataFrame]
 
@@ -52,11 +53,11 @@ SAMPLES = {
 
 def sample_corpus(name: str, *, progress: Progress = silent, **options: Any) -> Corpus:
     """One of SAMPLES. It takes the options of `read_corpus`, but for those about files."""
-    from semantics.corpus.read import check_options, prepared  # loads every reader
+    from semantics.corpus.read import PREPARING, prepared  # loads every reader
 
     if name not in SAMPLES:
         raise InputError(f"There is no sample “{name}”. Use one of: {', '.join(SAMPLES)}.")
-    check_options(options, "A sample")
+    refuse_unknown(options, PREPARING, "A sample")
     about = {"name": SAMPLES[name].label, "source": {"sample": name}}
     texts, table = SAMPLES[name].load()
     return prepared(

@@ -166,5 +166,5 @@ def _stops(distinct: pa.Array, ids: np.ndarray, openers: set[str]) -> np.ndarray
     following = pc.utf8_trim(distinct.take(ids[places[doubtful] + 1]), _CLOSERS + "(,")
     capitalized = pa.array([word.capitalize() for word in openers], following.type)
     ends[doubtful] = np.asarray(pc.is_in(following, capitalized))
-    last = [len(ids)] * int(stopped[ids[-1:]].sum())
+    last = [len(ids)] if stopped[ids[-1:]].any() else []
     return np.append(places[ends] + 1, last).astype(int)

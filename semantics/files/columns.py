@@ -21,9 +21,7 @@ TEXT_NAME = re.compile(
     r"|speech|transcript|essay|question|document|utterance|description|feedback)s?$",
     re.I,
 )
-WORD = re.compile(
-    r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<![^\s\"'(])[^\W\d_]"
-)  # or its first letter
+_WORD_START = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<![^\s\"'(])[^\W\d_]")
 YEAR = r"(?:^|\D)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?:\D|$)"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.{0,22}|\d{4}-\d\d|.{0,12}" + MONTH + r".{0,28}\d{4}.{0,15}"
@@ -83,11 +81,8 @@ def typed(column: pd.Series) -> pd.Series:
     doubt = cells.str.contains(",", regex=False).any() and not decimal_mark(cells)
     if codes or doubt or not numbers.count():
         return cells
-    return (
-        numbers.astype(int)
-        if numbers.notna().all() and numbers.equals(numbers.round())
-        else numbers
-    )
+    whole = numbers.notna().all() and numbers.equals(numbers.round())
+    return numbers.astype(int) if whole else numbers
 
 
 def text_columns(table: pd.DataFrame) -> list[str]:
@@ -96,7 +91,7 @@ def text_columns(table: pd.DataFrame) -> list[str]:
     for name in table.columns:
         filled = np.flatnonzero(table[name] != "")
         sample = list(map(table[name].array.__getitem__, filled[:: max(len(filled) // 200, 1)]))
-        words = sum(len(WORD.findall(cell[:5_000])) for cell in set(sample))
+        words = sum(len(_WORD_START.findall(cell[:5_000])) for cell in set(sample))
         if words:
             bonus = 2 if TEXT_NAME.search(name) else 1
             scores[name] = words / len(sample) * len(filled) * bonus

@@ -74,5 +74,5 @@ def _spell_out(sentence: Any) -> str:
             covered = number[2]
         elif isinstance(number, tuple) or number <= covered:
             continue
-        text += token["form"] + " " * ("SpaceAfter=No" not in token.get("misc", ""))
+        text += token["form"] + ("" if "SpaceAfter=No" in token.get("misc", "") else " ")
     return text.strip()

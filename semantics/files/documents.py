@@ -71,9 +71,8 @@ def split_text(blocks: list[str], split: str, words: int, progress: Progress = s
         if split == "length":
             found = _passages(block, words)
         else:
-            found = (LINE_END if split == "line" else BLANK_LINE).split(
-                block, limits.TABLE_ROWS + 1
-            )
+            boundary = LINE_END if split == "line" else BLANK_LINE
+            found = boundary.split(block, limits.TABLE_ROWS + 1)
         pieces += filter(None, map(str.strip, found))
         if len(pieces) > limits.TABLE_ROWS:
             raise TooLarge(
@@ -95,10 +94,8 @@ def _has_title(block: str) -> bool:
     lines = block[:400].split("\n", 2)
     if len(lines) < 2:
         return False
-    title = lines[0].strip()
-    return (
-        len(title) * 1.5 < len(lines[1].strip()) and len(title) < 100 and title[-1:] not in ".,:;"
-    )
+    title, below = lines[0].strip(), lines[1].strip()
+    return len(title) * 1.5 < len(below) and len(title) < 100 and title[-1:] not in ".,:;"
 
 
 def _sample(blocks: list[str]) -> str:

@@ -115,7 +115,7 @@ def _interpret(blocks: list[str], suffix: str, progress: Progress) -> Content | 
     if _is_table(start):
         return None
     plain = list(map(markup.without_leftovers, blocks))
-    return Content(plain, notes=[markup.LEFTOVERS] * (plain != blocks))
+    return Content(plain, notes=[markup.LEFTOVERS] if plain != blocks else [])
 
 
 def _marked(text: str, notes: list[str]) -> Content:

@@ -34,24 +34,16 @@ ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")
 LEFTOVER = "[&<\x1b]"  # how each of those starts
 
+_UNSEEN = "title script style noscript template svg iframe nav select button rt rp annotation"
+_BLOCKS = """address article aside blockquote caption dd details div dt figcaption footer form
+header hr li main ol p pre section summary table td th ul"""
 _HTML: dict[str, Marks] = {
-    tag: marks
-    for tags, marks in [
-        (
-            "title script style noscript template svg iframe nav select button rt rp annotation",
-            None,
-        ),
-        (
-            "address article aside blockquote caption dd details div dt figcaption footer form",
-            BLOCK,
-        ),
-        ("header hr li main ol p pre section summary table td th ul", BLOCK),
-        ("br", (LINE, "")),
-        *((f"h{level}", (PARAGRAPH + HEADING + level, PARAGRAPH)) for level in "123456"),
-    ]
-    for tag in tags.split()
+    **dict.fromkeys(_UNSEEN.split()),
+    **dict.fromkeys(_BLOCKS.split(), BLOCK),
+    **{f"h{level}": (PARAGRAPH + HEADING + level, PARAGRAPH) for level in "123456"},
+    "br": (LINE, ""),
 }
-_TEI_ASIDES = re.compile("teiHeader|facsimile|standOff|note|fw|speaker|del|figDesc|wit|castList")
+_TEI_LEFT_OUT = re.compile("teiHeader|facsimile|standOff|note|fw|speaker|del|figDesc|wit|castList")
 _TEI_BLOCKS = re.compile(
     r"p|ab|lg|sp|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart"
 )
@@ -160,8 +152,8 @@ def html_text(blocks: Iterable[str]) -> str:
 def _html_rule(tag: str, attributes: Mapping[str, str], _parents: list[str]) -> Marks:
     if attributes:
         classes = {*attributes.get("class", "").split(), attributes.get("epub:type")}
-        furniture = {"pagenum", "pagebreak", "mw-editsection", tag == "sup" and "reference"}
-        if "hidden" in attributes or classes & furniture:
+        not_text = {"pagenum", "pagebreak", "mw-editsection", tag == "sup" and "reference"}
+        if "hidden" in attributes or classes & not_text:
             return None
     return _HTML.get(tag, INLINE)
 
@@ -189,7 +181,7 @@ def _numbered(entity: re.Match[str]) -> str:
 
 def _tei_rule(tag: str, attributes: Mapping[str, str], parents: list[str]) -> Marks:
     """The text as an edition prints it: corrected, regularized and with abbreviations expanded."""
-    if _TEI_ASIDES.fullmatch(tag) or (parents[-1] == "choice" and tag in ("orig", "sic", "abbr")):
+    if _TEI_LEFT_OUT.fullmatch(tag) or (parents[-1] == "choice" and tag in ("orig", "sic", "abbr")):
         return None
     if parents[-1] in ("choice", "app", "rdgGrp"):
         return ONE_READING

@@ -7,11 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from semantics.errors import InputError
+from semantics.errors import InputError, listed
 from semantics.files import columns
 from semantics.files.columns import typed
 
-NAMED = 20  # names that a note lists; the rest are counted
 _ROWS = 1_000  # that are looked at, to tell what a column holds
 _LABELS = 200  # different values among those rows, in a column that names groups
 
@@ -62,13 +61,9 @@ def joined(
             f"No column of “{name}” names the files or the documents. Add one with names such as "
             f"{listed(list(metadata.get('file', metadata['name']).unique()[:2]))}."
         )
-    if _rows(metadata[by], [column]).count() and not column.startswith(
-        "column "
-    ):  # the first row is no header after all
-        cells = [list(table.columns), *table.to_numpy().tolist()]
-        return joined(
-            metadata, pd.DataFrame(cells).rename(columns=lambda i: f"column {i + 1}"), name
-        )
+    if _rows(metadata[by], [column]).count() and not column.startswith("column "):
+        cells = pd.DataFrame([list(table.columns), *table.to_numpy().tolist()])  # it has no header
+        return joined(metadata, cells.rename(columns=lambda i: f"column {i + 1}"), name)
     others = table.drop(columns=column).reindex(rows).reset_index(drop=True)
     added = pd.DataFrame({label: typed(cells) for label, cells in others.items()})
     added = added.rename(columns=_label)
@@ -153,11 +148,6 @@ def as_text(cells: pd.Series) -> pd.Series:
     """Cells as a spreadsheet shows them: 1601 for 1601.0, and nothing for a missing value."""
     text = cells.astype("str").fillna("")
     return text.str.removesuffix(".0") if cells.dtype.kind == "f" else text
-
-
-def listed(names: list[str], most: int = NAMED) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(f"“{name}”" for name in names[:most]) + more
 
 
 def _rows(names: pd.Series, cells: Iterable[str]) -> pd.Series:

@@ -91,9 +91,9 @@ def _chunks(member: Member, progress: Progress) -> Iterator[bytes]:
 
 def _hidden_styles(parts: dict[str, Member]) -> set[str]:
     """Those of a DOCX that hide text, by themselves or through a style that they are based on."""
-    found = (
-        _tree(parts["word/styles.xml"]).findall("{*}style") if "word/styles.xml" in parts else []
-    )
+    if "word/styles.xml" not in parts:
+        return set()
+    found = _tree(parts["word/styles.xml"]).findall("{*}style")
     styles = {_value(style.attrib, "styleId"): style for style in found}
 
     def hides(name: str, depth: int = 0) -> bool:
@@ -101,9 +101,8 @@ def _hidden_styles(parts: dict[str, Member]) -> set[str]:
             return False
         if (vanish := styles[name].find("{*}rPr/{*}vanish")) is not None:
             return _value(vanish.attrib) not in _OFF
-        return any(
-            hides(_value(b.attrib), depth + 1) for b in styles[name].findall("{*}basedOn")[:1]
-        )
+        base = styles[name].find("{*}basedOn")
+        return base is not None and hides(_value(base.attrib), depth + 1)
 
     return set(filter(hides, styles))
 

@@ -41,7 +41,7 @@ def pdf_text(
             "It has no text, only pictures of pages, as a scan does. "
             "Run it through text recognition (OCR) first."
         )
-    notes = [f"Pages with no text, which may be scans: {blank} of {len(pages)}."] * (blank > 0)
+    notes = [f"Pages with no text, which may be scans: {blank} of {len(pages)}."] if blank else []
     kept = pages if running_heads else _without_running_heads(pages)
     if kept != pages:
         notes.append("Page numbers and running heads were left out.")
@@ -79,7 +79,7 @@ def _lines(page: Any) -> list[Line]:
 
 
 def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
-    """Less the page numbers, and lines that recur in a margin, set apart from the text."""
+    """Without the page numbers, and the lines that recur in a margin, apart from the text."""
     steps = [a.height - b.height for page in pages for a, b in pairwise(page)]
     gap = 1.4 * median_low([step for step in steps if step > 0.005] or [0])
     full = max(map(len, pages)) >= FULL_PAGE  # else "Sonnet 12" is a title, not a page number

@@ -10,14 +10,14 @@ from typing import Any
 
 import pandas as pd
 
-from semantics.errors import InputError, Unclear, naming, preview
+from semantics.errors import NAMED, InputError, Unclear, listed, naming, preview
 from semantics.files.books import chapters
 from semantics.files.columns import find_column, text_columns
 from semantics.files.documents import Documents, choose_split, distinct, split_text
 from semantics.files.formats import Content, read_file
 from semantics.files.header import PROSE
 from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
-from semantics.files.metadata import NAMED, listed, lists_files
+from semantics.files.metadata import lists_files
 from semantics.files.tables import TableReader
 from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size
 from semantics.limits import DEFAULT, TABLE_ROWS, Limits
@@ -132,7 +132,9 @@ class Reading:
             return []
         pieces = split_text(blocks, split, self.options.passage_words, progress)
         self.documents.add_pieces(name, pieces, numbered=split == "length")
-        return ["No chapters or headings were found, so it is one document."] * (split == "chapter")
+        if split == "chapter":
+            return ["No chapters or headings were found, so it is one document."]
+        return []
 
     def _add_table(self, name: str, table: pd.DataFrame) -> list[str]:
         candidates = text_columns(table)
@@ -147,18 +149,15 @@ class Reading:
         if empty == len(table):
             raise InputError(f"The column “{column}” is empty. Choose another.")
         marked = texts.str.contains(LEFTOVER).to_numpy()
-        plain = list(map(without_leftovers, written := texts[marked].tolist()))
-        if cleaned := plain != written:
-            texts[marked] = plain
+        written, notes = texts[marked].tolist(), []
+        if (plain := list(map(without_leftovers, written))) != written:
+            texts[marked], notes = plain, [LEFTOVERS]
         if self.alone and len(texts) == 1:  # a whole book in one JSON field
             self._add_text(name, texts.tolist(), [], silent)
         else:
             self.documents.add_rows(name, texts, table.drop(columns=column))
         self.text_column = self.text_column or column
-        self.candidates += [
-            c for c in dict.fromkeys([*candidates, column]) if c not in self.candidates
-        ]
-        notes = [LEFTOVERS] * cleaned
+        self.candidates = list(dict.fromkeys([*self.candidates, *candidates, column]))
         if len(table.columns) > 1:
             notes.append(f"The text is the column “{column}”. The others describe the documents.")
         if empty:

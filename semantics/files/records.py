@@ -109,8 +109,9 @@ def _counting_decoder(text: str, progress: Progress) -> json.JSONDecoder:
     done, objects = itertools.count(1), text.count("{")
 
     def count(record: dict[str, Any]) -> dict[str, Any]:
-        kinds[kind := next(iter(record), "")] += 1
-        if (seen := next(done)) % 10_000 == 0:
+        kind, seen = next(iter(record), ""), next(done)
+        kinds[kind] += 1
+        if seen % 10_000 == 0:
             check_rows(kinds[kind])
             progress(seen / objects / 2, "Reading records")
         return record

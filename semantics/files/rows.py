@@ -1,6 +1,6 @@
 """Delimited text as rows of cells, before any header is chosen.
 
-The csv module reads the first rows, and files that need mending: a stray quote mark must not
+The csv module reads the first rows, and files that need repair: a stray quote mark must not
 swallow the rows after it. Arrow reads the rest of a regular file, with the same result.
 """
 
@@ -126,7 +126,7 @@ class Delimited:
 
 
 def without(table: pd.DataFrame, cells: list[str]) -> pd.DataFrame:
-    """The table less the rows that hold just these cells."""
+    """The table without the rows that hold just these cells."""
     same = np.ones(len(table), bool)
     for index, cell in enumerate(cells):
         same &= (table[index] == cell).to_numpy()

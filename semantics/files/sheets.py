@@ -40,13 +40,13 @@ def read_sheets(data: bytes, most: int, progress: Progress) -> dict[str, Iterato
             if line % 10_000 == 0:
                 progress(line / (sheet.end[0] + 1), "Reading rows")
             if values.count("") < len(values) and any(cells := list(map(_as_text, values))):
-                check_size(size := size + sum(map(len, cells)), most)
+                size += sum(map(len, cells))
+                check_size(size, most)
                 yield Row(line, cells)
 
     def amount(sheet: Any) -> float:
-        return len(str(sheet.to_python(nrows=SAMPLE)).replace("'', ", "")) * max(
-            sheet.height / SAMPLE, 1
-        )
+        top = str(sheet.to_python(nrows=SAMPLE)).replace("'', ", "")
+        return len(top) * max(sheet.height / SAMPLE, 1)
 
     try:
         if data.startswith(b"PK"):

@@ -73,7 +73,7 @@ def read_chat(text: str) -> pd.DataFrame:
         if stamp and stamp["speaker"]:
             said = _NOT_SAID.sub("", text[stamp.end() : following.start() if following else None])
             year = max(reversed(re.findall(r"\d+", stamp["date"])), key=len)
-            year = str(int(year) + 2000 * (int(year) < 100))
+            year = year if int(year) >= 100 else str(2000 + int(year))
             speaker = stamp["speaker"].strip(f"{_MARKS}~ \u202a\u202c\u202f")
             rows.append((said.strip(), speaker, stamp["date"], year))
             check_rows(len(rows))

@@ -86,7 +86,7 @@ class TableReader:
 
     def _build(self, rows: Iterator[Row], text: Delimited | None = None) -> Table:
         sections: dict[int, str] = {}
-        rows = self._without_asides(rows, sections)
+        rows = self._table_rows(rows, sections)
         top, spaced = list(islice(rows, SAMPLE)), bool(text and text.separator == " ")
         if not top:
             raise InputError("It is empty: it has no rows.")
@@ -124,8 +124,8 @@ class TableReader:
         if rows * width > (most := self.limits.dense_cells):
             raise TooLarge(f"It has more than {most:,} cells, the limit. Use a part of it.")
 
-    def _without_asides(self, rows: Iterator[Row], sections: dict[int, str]) -> Iterator[Row]:
-        """Less the fence around a table from a README, and a word list's comments and sections."""
+    def _table_rows(self, rows: Iterator[Row], sections: dict[int, str]) -> Iterator[Row]:
+        """Without a README's code fences, and a word list's comments and section titles."""
         for row in rows:
             first = next(filter(None, row.cells))
             if row.line < (self.first_line or 0) or re.fullmatch(r"```\w*", first):
@@ -144,11 +144,11 @@ class TableReader:
         """The names of the columns, if there are any, and the rows below them."""
         start = 0 if self.first_line or survey_rows(top) else find_start(top, self.style, spaced)
         rows = top[start:]
-        notes += [f"The title or comments above line {rows[0].line} were left out."] * (start > 0)
-        extra = survey_rows(rows)
-        header = (
-            (bool(extra) or is_header(rows, self.style)) if self.header is None else self.header
-        )
+        if start:
+            notes.append(f"The title or comments above line {rows[0].line} were left out.")
+        extra, header = survey_rows(rows), self.header
+        if header is None:
+            header = bool(extra) or is_header(rows, self.style)
         if header is None:
             lines = [row.line for row in rows[:1] + top[:8]]
             raise Unclear(
@@ -161,7 +161,8 @@ class TableReader:
             )
         if not header:
             return [], rows
-        notes += ["The survey tool's extra header rows were left out."] * (extra > 0)
+        if extra:
+            notes.append("The survey tool's extra header rows were left out.")
         names, body = rows[0].cells, rows[1 + extra :]
         if body and all(len(row.cells) == len(names) + 1 and row.cells[-1] for row in body):
             names = ["", *names]  # R writes no name above the row names
@@ -178,7 +179,8 @@ class TableReader:
         """Rows of one width, a batch at a time: Python's strings take ten times Arrow's memory."""
         rows, count, prose = iter(rows), 0, _prose_column(sample, width)
         while batch := list(islice(rows, min(max(2_000_000 // width, 1), 10_000))):
-            self._check((count := count + len(batch)) - SAMPLE, width)
+            count += len(batch)
+            self._check(count - SAMPLE, width)
             if text:
                 self.progress(text.file.tell() / len(text.data), "Reading rows")
             kept = {}

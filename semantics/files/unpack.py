@@ -247,6 +247,10 @@ def _explained() -> Iterator[None]:
         raise InputError("It is damaged or incomplete. Get a fresh copy.") from None
 
 
+def as_list(source: Source | Iterable[Source]) -> list[Source]:
+    return [source] if isinstance(source, str | os.PathLike | File) else list(source)
+
+
 def find_files(sources: Iterable[Source], member: str | None = None) -> list[Member]:
     """The files that hold data, without a download's README; or just the one named `member`."""
     found = Unpacker()

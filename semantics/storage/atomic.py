@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or as it was before, and taking turns to change it."""
+"""Writing a file so that it is either whole or as it was before, and a lock for changing it."""
 
 import errno
 import os
@@ -52,7 +52,7 @@ class Lock:
     """One holder at a time, among all threads and processes. A holder may take it again.
 
     The system releases it when a process is killed. `on_taken` runs for each new holder, to drop
-    what was cached before others had their turn.
+    what was cached before others changed the files.
     """
 
     def __init__(self, path: Path, on_taken: Callable[[], None] = lambda: None) -> None:

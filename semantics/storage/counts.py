@@ -91,10 +91,8 @@ def read_matrix(file: File, progress: Progress, **options: Any) -> Matrix:
         values = _values(cells[contexts], notes, part(progress, 0.6, 1))
     if texts and len(contexts) == 1:
         places, names = pd.factorize(cells[texts.pop(0)])
-        cell = values.tocoo()
-        values = sparse.csr_array(
-            (cell.data, (cell.row, places[cell.row])), (len(cells), len(names))
-        )
+        cell, shape = values.tocoo(), (len(cells), len(names))
+        values = sparse.csr_array((cell.data, (cell.row, places[cell.row])), shape)
         contexts = list(names)
     else:
         contexts = [
@@ -119,11 +117,10 @@ def _are_numbered(cells: list[str]) -> bool:
 def _roles(sample: pd.DataFrame) -> tuple[list[str], list[str]]:
     """The columns of text, the words' first, and those of numbers."""
     names = list(sample.columns)
-    # One stray word among numbers is a fault, to be named later.
-    texts = [n for n in names if any(cells := sample[n].tolist()) and not is_numeric(cells, 0.49)]
-    texts = [n for n in texts if set(sample[n]) - {"", "-"}] or list(
-        filter(_CORNER.fullmatch, names[:1])
-    )
+    # One stray word among numbers is a mistake, which is reported later.
+    filled = [name for name in names if set(sample[name]) - {"", "-"}]
+    texts = [name for name in filled if not is_numeric(sample[name].tolist(), 0.49)]
+    texts = texts or list(filter(_CORNER.fullmatch, names[:1]))
     # Before the words, a column with no name holds row numbers.
     before = names[: names.index(texts[0])] if texts else []
     unwanted = {*texts, *(n for n in before if _UNNAMED.fullmatch(n) or n.lower() in ("#", "id"))}
@@ -158,5 +155,6 @@ def _values(cells: pd.DataFrame, notes: list[str], progress: Progress) -> sparse
             )
         parts.append(sparse.csr_array(numbers.reshape(-1, len(cells))))
         blanks += blank.sum()
-    notes += [f"Empty cells ({blanks:,}) were read as 0."] * bool(blanks)
+    if blanks:
+        notes.append(f"Empty cells ({blanks:,}) were read as 0.")
     return sparse.vstack(parts).T.tocsr()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semantics import limits
-from semantics.errors import InputError, shown
+from semantics.errors import InputError, listed, shown
 from semantics.progress import Progress
 from semantics.space import Recipe, Space
 
@@ -26,7 +26,7 @@ class Request(NamedTuple):
 
 
 class Rows:
-    """`promised` is the number of words in the header. Nothing is allocated on its word."""
+    """`promised` is the number of words in the header. It is not trusted to allocate memory."""
 
     def __init__(self, dimensions: int, promised: int | None, request: Request) -> None:
         self.dimensions, self.promised, self.limit = dimensions, promised, request.words
@@ -55,10 +55,10 @@ class Rows:
         if self.room == 0 and self.count != self.promised:
             self.notes.append(f"Only the first {self.count:,} words were read.")
         elif self.promised is not None and self.promised != self.count:
-            fault = f"The header says {self.promised:,} words, but the file has {self.count:,}."
+            problem = f"The header says {self.promised:,} words, but the file has {self.count:,}."
             if self.count < self.promised:
-                raise InputError(f"{fault} Get a complete copy, or correct the header.")
-            self.notes.append(f"{fault} All were read.")
+                raise InputError(f"{problem} Get a complete copy, or correct the header.")
+            self.notes.append(f"{problem} All were read.")
         return np.frombuffer(self._values, np.float32).reshape(-1, self.dimensions)
 
     def _check(self, count: int, cause: str = "") -> None:
@@ -77,9 +77,10 @@ def first_unusable(values: np.ndarray) -> int | None:
 
 
 def repeats_note(words: list[str], outcome: str) -> list[str]:
-    repeated = [word for word, times in Counter(words).items() if word and times > 1]
-    examples = ", ".join(map(shown, repeated[:5])) + ", …" * (len(repeated) > 5)
-    return [f"Duplicate words ({len(repeated):,}: {examples}) {outcome}."] * bool(repeated)
+    repeated = [word[:40] for word, times in Counter(words).items() if word and times > 1]
+    if not repeated:
+        return []
+    return [f"Duplicate words ({len(repeated):,}: {listed(repeated, 5)}) {outcome}."]
 
 
 def name_of(file: str) -> str:

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_origin, get_type_hints
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from semantics.corpus.corpus import Corpus, Origin
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
 from semantics.paths import DATA
-from semantics.space import Extras, Space
+from semantics.space import Extras, Recipe, Space
 from semantics.storage import sharing
 from semantics.storage.atomic import Target, writing
 from semantics.storage.parts import Reader, Writer, require
@@ -29,17 +29,7 @@ DEFAULT_MODEL = "wikipedia-skipgram"
 
 Manifest = dict[str, Any]
 
-_RECIPE: dict[str, Any] = {
-    "method": str,
-    "settings": dict,
-    "given": dict,
-    "notes": list,
-    "losses": list,
-    "seconds": int | float,
-    "corpus": dict,
-    "from_counts": dict,
-    "base": dict,
-}
+_JSON_TYPES: dict[Any, Any] = {float: int | float, Recipe: dict}
 
 
 class DamagedError(InputError):
@@ -102,9 +92,8 @@ def ready_made(name: str = DEFAULT_MODEL) -> Space:
 
 def summary(thing: Space | Corpus) -> dict[str, Any]:
     if isinstance(thing, Corpus):
-        sizes = len(thing.metadata), len(thing.ids), len(thing.words)
-        about = dict(zip(("documents", "words", "vocabulary"), sizes, strict=True))
-        return about | {"parsed": thing.parse is not None}
+        sizes = {"documents": len(thing.metadata), "words": len(thing.ids)}
+        return sizes | {"vocabulary": len(thing.words), "parsed": thing.parse is not None}
     words, dimensions = thing.vectors.shape
     method = thing.recipe.get("method", "")
     return {"words": words, "dimensions": dimensions, "method": method, "sparse": thing.is_sparse}
@@ -250,7 +239,7 @@ def _read_corpus(reader: Reader, about: Manifest) -> Corpus:
 
 def _check_model(space: Space) -> None:
     size, shape = len(space.words), space.vectors.shape
-    require(len(shape) == 2 and shape[0] == size and 0 not in shape, "words and vectors differ")
+    require(0 not in shape, "it has no vectors")
     require(space.contexts or shape[1] <= limits.TABLE_ROWS, "it has too many dimensions")
     require(len(space.index) == size, "a word is listed twice")
     require(space.counts is None or len(space.counts) == size, "words and counts differ")
@@ -262,8 +251,9 @@ def _check_model(space: Space) -> None:
 
 
 def _check_recipe(recipe: Mapping[str, Any]) -> None:
-    for name in recipe.keys() & _RECIPE.keys():
-        require(isinstance(recipe[name], _RECIPE[name]), "its recipe is malformed")
+    for name, hint in get_type_hints(Recipe).items():
+        kind = _JSON_TYPES.get(hint) or get_origin(hint) or hint
+        require(name not in recipe or isinstance(recipe[name], kind), "its recipe is malformed")
     names = [*recipe.get("settings", {}), *recipe.get("given", {})]  # they appear in code snippets
     require(all(name.isidentifier() for name in names), "its settings are malformed")
     for name in recipe.keys() & {"from_counts", "base"}:

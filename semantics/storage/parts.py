@@ -63,10 +63,9 @@ class Writer:
 
     def matrix(self, name: str, matrix: Matrix, half: bool = False) -> dict[str, Any]:
         if isinstance(matrix, np.ndarray):
-            fits = (
-                half and matrix.ndim == 2 and matrix.dtype.kind == "f" and abs(matrix).max() < 6e4
-            )
-            return {"dense": self.array(name, matrix.astype(np.float16) if fits else matrix)}
+            if half and matrix.ndim == 2 and matrix.dtype.kind == "f" and abs(matrix).max() < 6e4:
+                matrix = matrix.astype(np.float16)
+            return {"dense": self.array(name, matrix)}
         rows = matrix.tocsr()
         arrays = {"data": rows.data, "indices": rows.indices, "indptr": rows.indptr}
         members = {part: self.array(f"{name}/{part}", values) for part, values in arrays.items()}
@@ -169,8 +168,6 @@ class Reader:
         if "texts" in about:
             column = pd.Series(self.texts(about["texts"]), dtype="str").mask(missing)
         else:
-            rows = np.flatnonzero(~missing)
-            column = pd.Series(self.json(about["values"]), rows, object).reindex(
-                range(len(missing))
-            )
+            column = pd.Series(self.json(about["values"]), np.flatnonzero(~missing), object)
+            column = column.reindex(range(len(missing)))
         return column.astype(about["dtype"])

@@ -45,7 +45,8 @@ def without_text(space: Space) -> Space:
     """The model as it may be given to someone who is not to see its text."""
     public = _is_public(space.recipe)
     contexts = space.contexts
-    if contexts and not public and _has_documents_as_contexts(space.recipe):
+    by_document = _first_step(space.recipe).get("settings", {}).get("contexts") == "documents"
+    if contexts and by_document and not public:
         contexts = [f"document {number + 1}" for number in range(len(contexts))]
     return dataclasses.replace(
         space,
@@ -94,15 +95,12 @@ def _sample(recipe: Mapping[str, Any]) -> str | None:
 
 def _is_public(recipe: Mapping[str, Any]) -> bool:
     """Whether it comes from a sample, a ready-made model or a hub, and so from no user's file."""
-    if "from_counts" in recipe:
-        return _is_public(recipe["from_counts"])
-    return bool(recipe.get("credit") or _sample(recipe))
+    return bool(_first_step(recipe).get("credit") or _sample(_first_step(recipe)))
 
 
-def _has_documents_as_contexts(recipe: Mapping[str, Any]) -> bool:
-    if "from_counts" in recipe:
-        return _has_documents_as_contexts(recipe["from_counts"])
-    return recipe.get("settings", {}).get("contexts") == "documents"
+def _first_step(recipe: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The recipe of the counts that a model started from, or else its own."""
+    return _first_step(recipe["from_counts"]) if "from_counts" in recipe else recipe
 
 
 def _is_named_after_text(space: Space) -> bool:

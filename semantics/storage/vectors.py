@@ -20,7 +20,7 @@ import pyarrow.compute as pc
 from semantics.core.similarity import dense
 from semantics.errors import InputError
 from semantics.files.decode import decode
-from semantics.files.unpack import File, Member, Source, find_files, which_file
+from semantics.files.unpack import File, Member, Source, as_list, find_files, which_file
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
@@ -60,9 +60,9 @@ def read_vectors(
     """
     if limit is not None and (not isinstance(limit, int | np.integer) or limit < 1):
         raise InputError(f"limit must be a whole number of at least 1, not {limit!r}.")
-    sources = [source] if isinstance(source, str | os.PathLike | File) else list(source)
     refuse_unknown(options, ["header", "first_line"], "read_vectors")
-    files, request = _files(sources, member), Request(limit, limits.dense_cells, encoding, progress)
+    files = _files(as_list(source), member)
+    request = Request(limit, limits.dense_cells, encoding, progress)
     if len(files) == 2:
         return read_projector(files, request)
     if _TABLE.search(name := Path(files[0].name).name):

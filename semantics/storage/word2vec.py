@@ -143,23 +143,25 @@ def _parse(lines: pa.Array, numbers: np.ndarray, layout: Layout) -> tuple[list[s
         if first_unusable(values) is not None:
             raise ValueError
         words = pc.list_element(parts, 0).view(pa.binary()).to_pylist() if labeled else []
-        if any(_swallows_a_value(word, layout) for word in words):
+        if any(_ends_in_a_value(word, layout) for word in words):
             raise ValueError
     except ValueError:
         pairs = zip(numbers, lines.view(pa.binary()).to_pylist(), strict=True)
-        faults = (f"Line {n:,} {fault}" for n, line in pairs if (fault := _fault(line, layout)))
+        problems = (
+            f"Line {n:,} {problem}" for n, line in pairs if (problem := _problem(line, layout))
+        )
         unknown = f"Lines {numbers[0]:,} to {numbers[-1]:,} hold a value that is not a number."
-        raise InputError(f"{next(faults, unknown)} Correct or remove it.") from None
+        raise InputError(f"{next(problems, unknown)} Correct or remove it.") from None
     return [word.lstrip(b" ").decode() for word in words], values
 
 
-def _swallows_a_value(word: bytes, layout: Layout) -> Any:
+def _ends_in_a_value(word: bytes, layout: Layout) -> Any:
     *before, last = word.split() or [b""]
     in_a_name = last.isdigit() and last != b"0" and not layout.whole_numbers
     return before and NUMBER.fullmatch(last) and not in_a_name
 
 
-def _fault(line: bytes, layout: Layout) -> str | None:
+def _problem(line: bytes, layout: Layout) -> str | None:
     wanted, fields = layout.dimensions, line.split()
     found = len(fields) - (layout.labeled and not line.startswith(b" "))
     if found >= wanted:
@@ -168,13 +170,13 @@ def _fault(line: bytes, layout: Layout) -> str | None:
             if b"," in text or not NUMBER.fullmatch(text) or not abs(float(text)) < LARGEST:
                 return f"has {shown(field)} where a number should be, one of {wanted:,}."
         word = line.rsplit(None, wanted)[0] if len(fields) > wanted else b""
-        if not (_swallows_a_value(word, layout) if layout.labeled else word):
+        if not (_ends_in_a_value(word, layout) if layout.labeled else word):
             return None
         found = min(numbers_at_end(line), found)
     others = "the other lines have"
     if layout.promised is not None:
         others = f"the header on line {layout.start - 1} says"
-    return f"has {found:,} number{'s' * (found != 1)}, but {others} {wanted:,}."
+    return f"has {found:,} {'number' if found == 1 else 'numbers'}, but {others} {wanted:,}."
 
 
 def is_binary(start: bytes) -> bool:
@@ -194,7 +196,7 @@ def read_binary(file: Any, done: Callable[[], float], request: Request) -> Rows:
     encoding = checked(request.encoding or "utf-8", header)  # as word2vec and gensim write
     rows = Rows(dimensions, promised, request)
 
-    def misfit(entry: int) -> InputError:
+    def bad_entry(entry: int) -> InputError:
         return InputError(
             f"Entry {entry:,} is not a word and {dimensions:,} numbers. Either the header on "
             f"line 1 ({promised} {dimensions}) is wrong, or the file is cut short. Get it again."
@@ -208,9 +210,10 @@ def read_binary(file: Any, done: Callable[[], float], request: Request) -> Rows:
             if gap < 0 or gap + 1 + size > len(data):
                 break
             words.append(data[at:gap].lstrip(b"\n"))
-            values.append(data[gap + 1 : (at := gap + 1 + size)])
+            at = gap + 1 + size
+            values.append(data[gap + 1 : at])
             if _CONTROL.search(words[-1]) or b"\n" in words[-1]:
-                raise misfit(rows.count + len(words))
+                raise bad_entry(rows.count + len(words))
         matrix = np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions)
         if (bad := first_unusable(matrix)) is not None:
             raise InputError(
@@ -224,5 +227,5 @@ def read_binary(file: Any, done: Callable[[], float], request: Request) -> Rows:
         if len(held) > _LONGEST_WORD + size:
             break
     if held.strip() or len(held) > _LONGEST_WORD:
-        raise misfit(rows.count + 1)
+        raise bad_entry(rows.count + 1)
     return rows

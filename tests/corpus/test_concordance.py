@@ -17,8 +17,6 @@ def test_windows_stop_at_sentence_ends_and_uses_can_be_narrowed():
         ["-", "ran"],
         ["old", "-"],
     ]
-    assert c.meeting(corpus, places, "Red", 1).tolist() == [1]
-    assert c.meeting(corpus, places, "Red", 2).tolist() == [1, 8]
     assert c.within(corpus, places, [1]).tolist() == [8]
 
 
