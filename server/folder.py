@@ -11,14 +11,14 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.space import Space
 from semantics.storage.atomic import PARTIAL, if_there, patiently, writing
 from semantics.storage.model_file import SUFFIX, save, save_corpus
-from server.library import Entry, contents
+from server.library import About, Entry, contents
 from server.store import DIGEST, children
 
 _CHOICES = "active"
@@ -83,7 +83,7 @@ class Folder:
                 self._read_at = self._changed()
 
     def write(self, entry: Entry) -> None:
-        self._write(f"{entry.key}.json", entry.about | {"name": entry.name, "kind": entry.kind})
+        self._write(f"{entry.key}.json", {**entry.about, "name": entry.name, "kind": entry.kind})
         self.refresh()
 
     def delete(self, entry: Entry) -> None:
@@ -132,7 +132,7 @@ class Folder:
         entries = [entry for path in paths if (entry := _entry(path))]
         texts = {e.about["words"]: e.key for e in entries if e.kind == "corpus" and not e.damaged}
         for entry in entries:  # a model that lost its record finds its text by the length
-            entry.about.setdefault("corpus", texts.get(entry.about.get("corpus_words")))
+            entry.about.setdefault("corpus", texts.get(entry.about.get("corpus_words") or 0))
         entries.sort(key=lambda entry: -entry.about["created"])
         self._entries = {entry.key: entry for entry in entries}
         choices = _fields(self._path / _CHOICES, {"model": str | None, "corpus": str | None})
@@ -154,11 +154,12 @@ def _entry(path: Path) -> Entry | None:
     about |= _fields(path.with_suffix(".json"), _RECORD)
     about |= {"bytes": status.st_size, "origin": "own"}
     name, recorded = str(about.pop("name")), str(about.pop("kind", "file"))
-    return Entry(path.stem, name, False, about, kind or recorded, path, damaged=not found)
+    kind = kind or recorded
+    return Entry(path.stem, name, False, cast(About, about), kind, path, damaged=not found)
 
 
 def _fields(path: Path, kinds: dict[str, Any]) -> dict[str, Any]:
-    """What is sound in a file of JSON."""
+    """The fields of a JSON file that have the right type."""
     data = if_there(path.read_bytes) or b"{}"
     try:
         found = json.loads(data).items()

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from semantics.errors import InputError
 from semantics.storage import model_file
@@ -20,6 +20,23 @@ from server.hosting import hosting
 _RESCAN_SECONDS = 3
 
 
+class About(TypedDict, total=False):
+    """What is known of a model or a corpus without opening it."""
+
+    words: int  # of a model's vocabulary, or of a corpus's text
+    bytes: int
+    created: float
+    origin: str  # own, library, ready-made or pretrained
+    dimensions: int  # this and the next four describe a model
+    method: str
+    sparse: bool
+    corpus: str | None  # the key of its text
+    corpus_words: int | None
+    documents: int  # this and the next two describe a corpus
+    vocabulary: int
+    parsed: bool
+
+
 @dataclass(frozen=True)
 class Entry:
     """A model or corpus, as a list shows it."""
@@ -27,10 +44,7 @@ class Entry:
     key: str
     name: str
     shared: bool
-    # A model: words, dimensions, method, sparse, corpus (a key, or None). A corpus: documents,
-    # words, vocabulary, parsed. Both: bytes, created, and origin (own, library, ready-made or
-    # pretrained).
-    about: dict[str, Any]
+    about: About
     kind: str = "model"  # or "corpus"
     path: Path = field(default=Path(), repr=False)
     damaged: bool = False
@@ -99,7 +113,7 @@ def _scan() -> dict[str, Entry]:
             name, about = unique(about["name"] or path.stem, names), about | common
             if kind == "model":
                 about["corpus"] = keys["corpus"] if "corpus" in found else None
-            entries[keys[kind]] = Entry(keys[kind], name, True, about, kind, path)
+            entries[keys[kind]] = Entry(keys[kind], name, True, cast(About, about), kind, path)
     return entries
 
 

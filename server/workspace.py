@@ -13,7 +13,7 @@ import weakref
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,10 +25,8 @@ from semantics.storage.atomic import Lock
 from server import memory
 from server.folder import Folder
 from server.hosting import MB, hosting
-from server.library import Entry, library, unique
+from server.library import About, Entry, library, unique
 from server.store import DIGEST, NewFile, Store
-
-__all__ = ["Entry", "Workspace", "open_workspace"]
 
 MOST_ENTRIES = 500
 _NAME_LENGTH = 80
@@ -67,11 +65,11 @@ class Workspace:
 
     def damaged(self) -> list[Entry]:
         """The visitor's files that do not open. They are in no other list, and can be deleted."""
-        return [entry for entry in self._folder.entries().values() if not self._sound(entry)]
+        return [entry for entry in self._folder.entries().values() if not self._is_readable(entry)]
 
     def find(self, key: str | None, kind: str) -> Entry | None:
         entry = key and (library().entries().get(key) or self._folder.entries().get(key))
-        return entry if entry and entry.kind == kind and self._sound(entry) else None
+        return entry if entry and entry.kind == kind and self._is_readable(entry) else None
 
     def model(self, key: str) -> Space:
         entry = self._entry(key, "model")
@@ -107,8 +105,10 @@ class Workspace:
             corpus = None if space.corpus and space.corpus.key in self._deleted else space.corpus
             new = [corpus] if corpus and not self.find(self._own_key(corpus), "corpus") else []
             self._check_room([space, *new], [space, corpus] if corpus else [space])
-            text = corpus and self.add_corpus(corpus)
-            return self._add(space, {"corpus": text, "corpus_words": corpus and len(corpus.ids)})
+            if corpus is None:
+                return self._add(space, About(corpus=None, corpus_words=None))
+            text = self.add_corpus(corpus)
+            return self._add(space, About(corpus=text, corpus_words=len(corpus.ids)))
 
     def add_corpus(self, corpus: Corpus) -> str:
         with self.lock:
@@ -141,7 +141,7 @@ class Workspace:
         """Give a model that has lost its text that text again."""
         with self.lock:
             if not self.find((entry := self._own(key)).about["corpus"], "corpus"):
-                about = {"corpus": self.add_corpus(corpus), "corpus_words": len(corpus.ids)}
+                about = About(corpus=self.add_corpus(corpus), corpus_words=len(corpus.ids))
                 self._folder.write(dataclasses.replace(entry, about=entry.about | about))
 
     def attach(self, key: str, arrays: dict[str, np.ndarray]) -> None:
@@ -215,12 +215,12 @@ class Workspace:
     def _kinds_of(self, key: str) -> list[str]:
         return [kind for kind in self.files.kinds() if kind.endswith(key)]
 
-    def _sound(self, entry: Entry) -> bool:
+    def _is_readable(self, entry: Entry) -> bool:
         return not entry.damaged and entry.key not in self._unreadable
 
     def _list(self, kind: str) -> list[Entry]:
         entries = [*self._folder.entries().values(), *library().entries().values()]
-        return [entry for entry in entries if entry.kind == kind and self._sound(entry)]
+        return [entry for entry in entries if entry.kind == kind and self._is_readable(entry)]
 
     def _entry(self, key: str, kind: str) -> Entry:
         if entry := self.find(key, kind):
@@ -241,7 +241,8 @@ class Workspace:
         try:
             thing = memory.opened(entry)
         except model_file.DamagedError as error:
-            self._unreadable |= set() if entry.shared else {entry.key}
+            if not entry.shared:
+                self._unreadable.add(entry.key)
             raise InputError(f"The {entry.kind} “{entry.name}” is damaged.") from error
         thing.key, thing.name = entry.key, entry.name
         return thing
@@ -272,11 +273,11 @@ class Workspace:
         if len(self._folder.entries()) + len(stored) > MOST_ENTRIES:
             raise InputError(f"You may keep {MOST_ENTRIES} models and corpora. Delete some.")
 
-    def _add(self, thing: Space | Corpus, about: dict[str, Any]) -> str:
+    def _add(self, thing: Space | Corpus, about: About) -> str:
         thing, kind = copy.copy(thing), "model" if isinstance(thing, Space) else "corpus"
         key = thing.key = self._own_key(thing)
         thing.name = self._name(thing.name, kind, "")
-        about |= model_file.summary(thing) | about | {"created": time.time()}
+        about = cast(About, model_file.summary(thing)) | about | {"created": time.time()}
         self._folder.add(Entry(key, thing.name, False, about, kind), thing)
         self._deleted.discard(key)
         self._unreadable.discard(key)

@@ -136,6 +136,12 @@ def test_a_text_uploaded_in_both_places_keeps_one_set_of_files(ada, planted):
     assert len(bo.corpora()) == len(bo.files.list(f"original-{key}")) == 1
 
 
+def words(person):
+    report = Report.open(person.files)
+    texts = [report.author, *(f"{item.title} {item.note}" for item in report.items)]
+    return set(" ".join(texts).split())
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_no_text_is_lost_among_three_workspaces(restart, dense_space, seed):
     """`owed` holds the words that a workspace was given, and that nobody there typed over."""
@@ -146,11 +152,6 @@ def test_no_text_is_lost_among_three_workspaces(restart, dense_space, seed):
     for person in people:
         stale[person] = Report.open(person.files)
         stale[person].begin(SHEET)
-
-    def words(person):
-        report = Report.open(person.files)
-        texts = [report.author, *(f"{item.title} {item.note}" for item in report.items)]
-        return set(" ".join(texts).split())
 
     for step in range(60):
         person, word = rng.choice(people), f"word{step}"
