@@ -16,7 +16,9 @@ import streamlit as st
 from pages.ui import address, controls, frame, output, state
 from pages.ui.atlas import Map
 from pages.ui.text import md
+from semantics.storage.sharing import to_csv
 from server.cache import size_of
+from server.large_files import making
 from server.report import export, sources, tables
 from server.report.outline import Report, View
 
@@ -193,7 +195,7 @@ def foot(result: Result, key: str = "result") -> None:
             _ask(request, "report", item.id)
         else:
             _confirm(result)
-    elif asked == "Table" and result.table is not None:
+    if asked == "Table" and result.table is not None:
         with making(4 * size_of(result.table)):
             output.send(to_csv(result.table), f"{name}.csv")
     elif asked == "Figure" and atlas:  # its zoom is in the address
