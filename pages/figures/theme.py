@@ -70,10 +70,11 @@ def short_names(names: Iterable[Any], most: int = 32) -> list[str]:
         else:
             shared = os.path.commonprefix(group)  # noqa: RUF071 (these are no paths)
             start = len(re.sub(r"[^\W_]{1,4}\Z", "", shared)) or len(shared)  # keep "12" whole
-            for text, rest in zip(
-                group, short_names((t[start:] for t in group), most), strict=True
-            ):
-                short[text] = "…" + rest.removeprefix("…") if rest else text[: most - 1] + "…"
+            rests = [text[start:] for text in group]
+            for text, rest in zip(group, short_names(rests, most), strict=True):
+                short[text] = "…" + rest.removeprefix("…")
+    if len(set(short.values())) < len(short):  # they differ in several places, so number them
+        short = {text: f"{i}. {name}" for i, (text, name) in enumerate(short.items(), 1)}
     return [short[text] for text in texts]
 
 

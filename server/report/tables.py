@@ -27,7 +27,7 @@ def readable(rows: pd.DataFrame, headers: Mapping[str, str], own: Collection[str
 
 def to_json(rows: pd.DataFrame) -> str:
     if not pd.api.types.is_integer_dtype(rows.index):
-        rows = rows.reset_index(allow_duplicates=True)
+        rows = rows.reset_index(allow_duplicates=True, names=[n or "" for n in rows.index.names])
     rows = rows.rename(columns=str).replace({float("inf"): "∞", -float("inf"): "−∞"})
     return rows.to_json(orient="split", index=False, double_precision=15, default_handler=str)
 

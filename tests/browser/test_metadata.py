@@ -25,8 +25,9 @@ def saved(page):
     page.get_by_role("button", name="Save changes").click()
     page.wait_for_url(lambda url: "unsaved" not in url)
     settle(page)
+    page.locator(".st-key-download-result").get_by_role("button").click()
     with page.expect_download() as download:
-        page.locator(".st-key-foot-documents").get_by_role("button", name="Table").click()
+        page.get_by_role("menuitem", name="Table").click()
     return [line.split(",")[-1] for line in download.value.path().read_text().splitlines()[1:]]
 
 

@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from pages.figures import basic, theme
 from pages.figures.map import place_labels, scatter_map, text_width
 
 
@@ -39,3 +40,15 @@ def test_a_figure_labels_every_word_of_a_crowd(dimensions):
     leaders = chart.layout.annotations + chart.layout.scene.annotations
     shown = [*filter(None, chart.data[0].text), *(leader.text for leader in leaders)]
     assert sorted(shown) == sorted(names)
+
+
+def test_long_names_show_the_part_that_differs():
+    essays = [f"ENG101 Assignment 2, final version, {who}.docx" for who in ("Ada", "Alan", "Bo")]
+    short = theme.short_names([*essays, essays[0], "cat", "x" * 50], 24)
+    assert short == ["…Ada.docx", "…Alan.docx", "…Bo.docx", "…Ada.docx", "cat", "x" * 23 + "…"]
+    numbered = [f"{'long ' * 9}{group} {'tail ' * 9}{n}" for group in "ab" for n in (11, 12)]
+    assert len(set(theme.short_names([*numbered, "long " * 9], 24))) == 5
+
+
+def test_a_large_count_is_written_out():
+    assert basic.heatmap([[3982]], ["a"], ["b"]).data[0].texttemplate == "%{z:,.1~f}"

@@ -41,9 +41,9 @@ class Visitor:
 
     def run(self):
         """Run the page, and again after each job that it starts. It may not raise."""
+        self.files.clear()
         for _ in range(10):
             self._shared.clear()
-            self.files.clear()
             self.at.run()
             assert not self.at.exception, "\n".join(
                 [*self.at.exception[0].stack_trace, self.at.exception[0].value]

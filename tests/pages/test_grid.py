@@ -1,13 +1,22 @@
-"""Every view on every kind of Space gives a result and code that agrees, or its reason why not."""
+"""Every view on every kind of Space gives one Result, or its reason why not.
 
+The screen, the Table download, the report's entry and the code must all agree with that Result.
+"""
+
+import io
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import semantics
 from app import PAGES
+from pages.ui import frame
+from pages.ui.result import Chart
+from server.report import export
+from server.report.outline import Report
 from server.workspace import open_workspace
 
 NOUNS = {"eat": "bread rice cake soup", "drive": "car bus van tram", "feed": "cat dog cow hen"}
@@ -17,10 +26,12 @@ CLAUSES = [
     for verb, nouns in NOUNS.items()
     for noun in nouns.split()
 ]
+MARKER = "zqx"  # in a column of the user's own, which a report may hold only where it is shown
 FILES = {
-    "table.csv": "year,topic,text\n"
+    "table.csv": "year,topic,mail,text\n"
     + "".join(
-        f"{1900 + i},{verb},The {subject} will {verb} the {noun} in 1984. We {verb} it daily.\n"
+        f"{1900 + i},{verb},{MARKER}{i // 2}@example.org,"
+        f"The {subject} will {verb} the {noun} in 1984. We {verb} it daily.\n"
         for i, (subject, verb, noun) in enumerate(CLAUSES)
     ),
     "parsed.conllu": "".join(
@@ -112,18 +123,68 @@ def check(visitor, page, view, kind):
     assert "Something went wrong" not in visitor.text, case
     refusals = REFUSALS.get((page, view), {})
     if reason := next((reason for reason, kinds in refusals.items() if kind in kinds), None):
-        assert reason in visitor.text and not visitor.shared, case
+        assert reason in visitor.text and not visitor.result, case
     elif control := FORMS.get((page, view)):
         shown = [*at.button, *at.download_button, *at.file_uploader]
         assert any(control in each.label for each in shown) and not at.warning, case
     else:
-        assert visitor.shared and all(visitor.titles), case
+        assert visitor.result and visitor.result.title and visitor.result.finding, case
         assert kind != "ready-made" or not (at.warning or at.error), case
+        check_screen(at, visitor.result, case)
+        check_table(visitor.files, visitor.result, case)
+        check_entry(visitor, visitor.result, case)
+
+
+def check_screen(at, result, case):
+    assert [text.value for text in at.container(key="finding").markdown] == [result.finding], case
+    for number, picture in enumerate(result.pictures):
+        place = at.container(key=f"picture-{number}")
+        assert place.get("plotly_chart") if isinstance(picture, Chart) else len(place), case
+    if not result.pictures and result.rows is not None and len(result.rows):
+        assert result.rows.shape in [table.value.shape for table in at.dataframe], case
+
+
+def check_table(files, result, case):
+    assert len(files) == (result.table is not None), case
+    for data in files.values():
+        saved = pd.read_csv(io.BytesIO(data), skip_blank_lines=False)
+        assert_same_numbers(saved, result.table, case)
+
+
+def check_entry(visitor, result, case):
+    report = Report.open(visitor.workspace.files)
+    view = report.view(report.items[-1])
+    assert (report.items[-1].title, view.finding) == (result.title, result.finding), case
+    assert (view.code, view.method) == (result.code, result.method), case
+    assert all(caveat in view.caveats for caveat in filter(None, result.caveats)), case
+    assert len(view.quotations) == len(result.quotations), case
+    if result.rows is not None:
+        assert_same_numbers(view.rows, result.rows.head(100), case)
+        assert len(view.rows) == len(result.rows) or "The first 100" in view.about_table, case
+    if not any(MARKER in table.value.to_csv() for table in visitor.at.dataframe):
+        files = export.to_html(report) + export.to_notebook(report, visitor.workspace)
+        assert MARKER not in files, case
+    visitor.workspace.files.delete("report")
+
+
+def assert_same_numbers(saved, table, case):
+    """A saved table may have the names of the rows as its first column."""
+    assert len(saved) == len(table) and saved.shape[1] >= table.shape[1], case
+    saved = saved.iloc[:, saved.shape[1] - table.shape[1] :]
+    numbers = [place for place, kind in enumerate(table.dtypes) if kind.kind in "if"]
+    found = saved.iloc[:, numbers].replace({"∞": np.inf, "−∞": -np.inf}).astype(float)
+    np.testing.assert_allclose(
+        found, table.iloc[:, numbers].astype(float), 1e-5, 1e-9, err_msg=case
+    )
 
 
 @pytest.mark.parametrize("page", [name for group in PAGES.values() for name in group])
-def test_every_view(visitor, page):
+def test_every_view(visitor, page, monkeypatch):
     """The first kind shows what a view draws on. It is not opened twice for the same of that."""
+    # Every run is one in which Add to report and Table were clicked, which saves two more runs.
+    monkeypatch.setattr(
+        frame, "pressed", {"action-report-result", "download-result-Table"}.__contains__
+    )
     for name, text in FILES.items():
         Path(name).write_text(text, "utf-8")
     views, draws_on, seen, codes_run = None, {}, set(), set()
@@ -141,9 +202,9 @@ def test_every_view(visitor, page):
             check(visitor, page, view, kind)
             draws_on.setdefault(view, sorted(drawn_on(shown, space) & inputs.keys()))
             seen.add((view, *map(inputs.get, draws_on[view])))
-            if (codes := tuple(code for _, code in visitor.shared)) not in codes_run:
+            if visitor.result and visitor.result.code not in codes_run:
                 visitor.check_code()
-                codes_run.add(codes)
+                codes_run.add(visitor.result.code)
 
 
 def drawn_on(shown, space):

@@ -16,7 +16,7 @@ import semantics
 from app import PAGES
 from server import archive
 from server.large_files import exported
-from server.report import export, sources
+from server.report import export, sources, tables
 from server.report.outline import DIVIDER, Report, View
 from server.report.worksheets import offered, read_worksheet
 from server.workspace import open_workspace
@@ -36,8 +36,8 @@ def kept(visitor):
     return Report.open(visitor.workspace.files)
 
 
-def run_notebook(visitor):
-    """Its cells, beside the files that come with it, must give the tables that were kept."""
+def run_notebook(visitor, *tables):
+    """Its cells, beside the files that come with it, must give the views' tables."""
     report = kept(visitor)
     views = [report.view(item) for item in report.items]
     needs = [need for view in views for need in view.needs]
@@ -47,10 +47,10 @@ def run_notebook(visitor):
         archive.extractall()
         cells = json.loads(archive.read("report.ipynb"))["cells"]
     codes = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
-    for code, view in zip(codes, views, strict=True):
+    for code, table in zip(codes, tables, strict=True):
         *steps, last = ast.parse(code).body
         exec(compile(ast.Module(steps, []), "cell", "exec"), names := {})
-        pd.testing.assert_frame_equal(eval(ast.unparse(last), names), view.rows, check_dtype=False)
+        pd.testing.assert_frame_equal(eval(ast.unparse(last), names), table, check_dtype=False)
 
 
 def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space):
@@ -63,7 +63,7 @@ def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space)
     pd.testing.assert_frame_equal(views[1].rows, space.neighbors("tea"), check_dtype=False)
     assert "word=tea" in views[1].link and views[1].recipes[space.name]["method"] == "svd"
 
-    run_notebook(visitor)
+    run_notebook(visitor, space.neighbors("cat"), space.neighbors("tea"))
 
     before = export.to_html(report)
     visitor.workspace.delete(space.key)
@@ -83,7 +83,7 @@ def test_the_notebook_comes_with_the_uploaded_text(visitor, files):
     visitor.run()
     visitor.open("corpus", view="Concordance", word="mice")
     visitor.click("Add to report")
-    run_notebook(visitor)
+    run_notebook(visitor, visitor.result.table)
 
 
 def test_notes_order_and_removal(visitor):
@@ -110,13 +110,82 @@ def test_a_worksheet_gives_text_and_links_within_the_app(data):
     title, (first, second) = read_worksheet("a.md", data)
     assert title == "Pets"
     assert (
-        first.text == "Read this first.\nWhat is near cat? x See this (http://a.test/b).\nand why?"
+        first.text
+        == "Read this first.\nWhat is near cat? x See this (http://a.test/b).\n- and why?"
     )
     assert first.links == [("cat", "/neighbors?word=cat")]
     assert [address for _, address in second.links] == ["/analogies", "/map?model=plays"]
     assert read_worksheet("a.md", b"1. [a](/__init__)").questions[0].links == []
     with pytest.raises(semantics.InputError, match="no questions"):
         read_worksheet("a.md", b"# Only a title")
+
+
+def test_a_worksheet_is_shown_as_written(visitor):
+    sheet = """# Sums
+
+4. Is 2*3*4 *really* 24? See http://lab.test/svd?rank=3, not http://a.test/wiki/cosine.
+   1. Why?
+   2. Why not?
+5. Fill in:
+
+   | word | count |
+   |---|---|
+   | <cat> | |
+
+   (a) one
+   (b) two
+"""
+    kept(visitor).begin(read_worksheet("a.md", sheet.encode()))
+    first, second = kept(visitor).items
+    assert first.title.startswith("Is 2*3*4 really 24?")
+    assert first.title.endswith("\n1. Why?\n2. Why not?")
+    assert [address for _, address in first.links] == ["/svd?rank=3"]
+    assert (first.number, second.number) == (4, 5)
+    shown = export.question(second)
+    assert "<td>&lt;cat&gt;</td><td></td>" in shown and "(a) one\n(b) two" in shown
+
+
+def test_worksheets_keep_their_titles_and_numbers(visitor):
+    for title in ("Pets", "Tea"):
+        kept(visitor).begin(read_worksheet("a.md", f"# {title}\n1. a\n1. b\n1. c".encode()))
+    kept(visitor).remove(kept(visitor).items[1])
+    headings = re.findall(r"<h\d[^>]*>(?:Question )?(.*?)<", export.to_html(kept(visitor)))
+    assert headings == ["Report", "Pets", "1", "3", "Tea", "1", "2", "3"]
+
+
+def test_a_table_is_readable_and_fits_on_paper():
+    rows = pd.DataFrame({"my_id": [12345], "p_corrected": [0.00002], "per_text": [3982.0]})
+    rows = rows.assign(year=1984, is_new=True, near=[["a", "b"]], far=[[]])
+    plain = tables.readable(rows, {"p_corrected": "corrected p"}, {"my_id"})
+    page = tables.to_html(View("/", table=tables.to_json(plain)).rows)
+    assert re.findall("<t[hd]>(.*?)<", page) == [
+        *("my_id", "corrected p", "per text", "year", "is new", "near", "far"),
+        *("12345", "0.00002", "3,982", "1984", "yes", "a, b", ""),
+    ]
+    wide = tables.to_html(pd.DataFrame({f"column {i}": [i] for i in range(24)}))
+    assert wide.count("<table>") == wide.count("column 0<") == 4
+    assert all(wide.count(f"column {i}<") == 1 for i in range(1, 24))
+
+
+def test_an_entry_of_an_earlier_release_keeps_its_chart(visitor):
+    figure = json.dumps({"data": [{"type": "bar", "x": ["</script>"], "y": [3]}], "layout": {}})
+    old = {"link": "/map", "sources": [], "methods": [], "recipes": {}, "code": "1", "needs": []}
+    old |= {"table": '{"columns": ["word"], "data": [["cat"]]}', "figure": figure}
+    item = kept(visitor).add("Old", View("/"))
+    visitor.workspace.files.put("report", item.id, json.dumps(old).encode())
+    at = visitor.open("report")
+    assert at.get("plotly_chart") and at.dataframe and not at.warning
+    page = export.to_html(kept(visitor))
+    assert "plotly.js v" in page and '"x": ["\\u003c/script>"]' in page and "<td>cat<" in page
+    assert "vnd.plotly" in export.to_notebook(kept(visitor), visitor.workspace)
+
+
+@pytest.mark.parametrize("picture", ["http://a.test/x.png", "data:image/svg+xml;base64,AAAA"])
+def test_a_picture_from_another_persons_file_is_only_an_image(visitor, picture):
+    item = kept(visitor).add("Theirs", View("/"))
+    data = json.dumps({"link": "/", "picture": picture})
+    visitor.workspace.files.put("report", item.id, data.encode())
+    assert picture not in export.to_html(kept(visitor))
 
 
 def test_built_in_worksheets_link_to_pages():
@@ -206,6 +275,10 @@ def test_damage_costs_one_entry_or_the_notes(visitor):
     at = visitor.open("report")
     assert ["damaged" in warning.value for warning in at.warning] == [True]
     assert len(at.dataframe) == 1
+    for label in ("HTML", "Notebook"):
+        visitor.click(label)
+        [file] = visitor.files.values()
+        assert "This entry is damaged" in file and "<strong>tea</strong>" in file
 
 
 def upload(visitor, name, text):
@@ -215,10 +288,12 @@ def upload(visitor, name, text):
 
 
 def test_two_texts_with_one_file_name_each_keep_their_own_cell(visitor):
+    tables = []
     for text in ("Cats purr. Cats nap all day.", "Dogs bark. Dogs dig holes in the yard."):
         visitor.open("corpus", corpus=upload(visitor, "essay.txt", text).key, view="Top words")
         visitor.click("Add to report")
-    run_notebook(visitor)
+        tables.append(visitor.result.table)
+    run_notebook(visitor, *tables)
 
 
 def test_no_download_holds_a_column_that_it_does_not_show(visitor, planted):
@@ -231,9 +306,9 @@ def test_no_download_holds_a_column_that_it_does_not_show(visitor, planted):
         visitor.open(page, view=view)
         visitor.click("Add to report")
     old = View("/map", [], [], {"old": space.recipe}, None, [], None, None)
-    kept(visitor).add("From version 2.0.0", old)
+    item = kept(visitor).add("From version 2.0.0", old)
     report, workspace = kept(visitor), visitor.workspace
-    assert len(report.items) == 4 and "zqx" in str(report.view(report.items[-1]).recipes)
+    assert len(report.items) == 4 and b"zqx" in workspace.files.get("report", item.id).read()
     assert "zqx0" not in export.to_html(report) + export.to_notebook(report, workspace)
     assert b"zqx" not in exported(workspace, key, "model", with_text=False)
     assert b"zqx" in exported(workspace, key, "model", with_text=True)

@@ -1,0 +1,100 @@
+"""A file holds what is on the screen: what was just typed, and the picture as it was left."""
+
+import io
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.driver import open_view, settle
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_bytes()
+
+
+def chosen(page, file):
+    page.locator(".st-key-download-result").get_by_role("button").click()
+    return saved(page, page.get_by_role("menuitem", name=file))
+
+
+def texts(svg):
+    return [node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def drag(page, target, across, down):
+    box = target.bounding_box()
+    x, y = box["x"] + box["width"] / 3, box["y"] + box["height"] / 3
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + across, y + down, steps=4)
+    page.mouse.up()
+
+
+def test_a_click_straight_after_typing_gives_what_was_typed(page):
+    page.goto("/neighbors")
+    settle(page)
+    box = page.get_by_role("textbox").first
+    box.fill("guitar")
+    assert b"guitars," in chosen(page, "Table")
+    box.fill("tea\vcoffee")
+    assert any("tea coffee" in text for text in texts(chosen(page, "SVG")) if text)
+    box.fill("piano")
+    assert b"piano</h1>" in chosen(page, "Figure")
+    box.fill("violin")
+    page.get_by_role("button", name="Add to report").click()
+    page.get_by_text("is in your report").wait_for()
+
+    page.goto("/report")
+    settle(page)
+    for button in ("HTML", "Notebook"):
+        page.get_by_role("textbox", name="Your note").fill(f"Typed for {button}")
+        file = saved(page, page.get_by_role("button", name=re.compile(f"{button}$")))
+        assert f"Typed for {button}".encode() in file and b"cello" in file
+        assert b"image/png" in file and len(file) < 400_000
+
+
+def test_a_picture_is_saved_as_it_is_turned_and_zoomed(page):
+    page.emulate_media(reduced_motion="reduce")
+    page.goto("/map?view=Groups")
+    settle(page)
+    chart, whole = page.locator(".js-plotly-plot"), texts(chosen(page, "SVG"))
+    drag(page, chart, 200, 120)
+    zoomed = texts(chosen(page, "SVG"))
+    assert set(zoomed) < set(whole)
+    ranges = json.dumps(chart.evaluate("chart => chart.layout.xaxis.range"))
+    assert ranges.encode() in chosen(page, "Figure")
+
+    page.goto("/map?view=Groups&dimensions=3")
+    settle(page)
+    before = Image.open(io.BytesIO(chosen(page, "PNG")))
+    assert round(before.info["dpi"][0]) == 300
+    assert np.array_equal(before, Image.open(io.BytesIO(chosen(page, "PNG"))))
+    drag(page, chart, 150, 40)
+    assert not np.array_equal(before, Image.open(io.BytesIO(chosen(page, "PNG"))))
+
+
+def test_the_atlas_keeps_its_zoom(page):
+    page.emulate_media(reduced_motion="reduce")
+    page.goto("/map")
+    settle(page)
+    whole = texts(chosen(page, "SVG"))
+    for _ in range(2):
+        page.get_by_title("Zoom in").click()
+    expect(page).to_have_url(re.compile(r"at=\w+_0_0_[3-9]"))
+    zoom = re.compile(re.search("at=[^&]*", page.url)[0])
+    for place in (1, 0):
+        page.locator(".st-key-color").get_by_role("combobox").click()
+        page.get_by_role("option").nth(place).click()
+        settle(page)
+        expect(page).to_have_url(zoom)
+    for view in ("Groups", "Atlas"):
+        open_view(page, view)
+    settle(page)
+    expect(page).to_have_url(zoom)
+    assert texts(chosen(page, "SVG")) != whole
