@@ -9,11 +9,12 @@ from semantics.errors import InputError, Unclear
 from semantics.progress import Progress, silent
 
 BLOCK = 1 << 19  # characters
-_SURE = 0.3  # of chardet's confidence. It gives up to 0.26 to wrong names for damaged UTF-8.
-_ENCODED_TWICE = [sign.encode() for sign in ("Ã", "Â", "â€", "Ð")]  # how common letters then start
 COMMON_ENCODINGS = """utf-8 windows-1252 mac-roman utf-16-le utf-16-be iso-8859-15 cp850
 windows-1250 iso-8859-2 windows-1251 koi8-r cp866 windows-1253 windows-1254 windows-1255
 windows-1256 windows-1257 windows-1258 cp874 gb18030 big5 cp932 euc-jp cp949""".split()  # noqa: SIM905
+_SURE = 0.3  # of chardet's confidence. It gives up to 0.26 to wrong names for damaged UTF-8.
+_UTF8_LETTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]")
+_ENCODED_TWICE = re.compile("Ã|Â|Ð|â€".encode())  # how the commonest letters then start
 
 
 def find_encoding(data: bytes) -> str:
@@ -45,12 +46,12 @@ class Decoder:
     def __init__(self, data: bytes, encoding: str | None = None) -> None:
         self.detected = not encoding
         self.encoding = checked(encoding, data) if encoding else find_encoding(data)
-        # ftfy is slow, so it sees a Unicode file only if the start shows signs of damage.
-        self.repairs = self.detected and (
-            not self.encoding.startswith("utf")
-            or any(data.find(sign, 0, 100_000) >= 0 for sign in _ENCODED_TWICE)
-        )
-        self.repaired = False
+        # ftfy is slow, so it is run only on a file with signs of what it repairs.
+        if self.encoding == "windows-1252":
+            signs = _UTF8_LETTER.search(data)
+        else:
+            signs = _ENCODED_TWICE.search(data, 0, 100_000) if "utf-8" in self.encoding else None
+        self.repairs, self.repaired = self.detected and bool(signs), False
 
     def open(self, file: Any) -> io.TextIOWrapper:
         if self.repairs and self.encoding == "windows-1252":
