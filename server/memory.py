@@ -4,14 +4,14 @@ import gc
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from semantics._fast.release import release_memory
 from semantics.corpus.corpus import Corpus
-from semantics.space import Space
+from semantics.space import Extras, Space
 from semantics.storage import model_file
 from semantics.storage.atomic import writing
 from server.cache import RESULTS, Cache, size_of
@@ -76,5 +76,5 @@ def _load(entry: Entry) -> Space | Corpus:
     space = model_file.load(entry.path, corpus=False)
     for path in _beside(entry).glob("*.npz") if entry.shared else ():
         with suppress(Exception), np.load(path, allow_pickle=False) as arrays:  # or compute again
-            space.extras |= dict(arrays)
+            space.extras |= cast(Extras, dict(arrays))
     return space

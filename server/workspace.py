@@ -19,7 +19,7 @@ import numpy as np
 
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.space import Space
+from semantics.space import Extras, Space
 from semantics.storage import model_file
 from semantics.storage.atomic import Lock
 from server import memory
@@ -148,7 +148,7 @@ class Workspace:
         """Add to a model's `extras`, for good if there is room. A deleted model stays deleted."""
         with suppress(InputError), self.lock:
             entry, space = self._entry(key, "model"), self.model(key)
-            space.extras = space.extras | arrays
+            space.extras = space.extras | cast(Extras, arrays)
             if entry.shared:
                 memory.store_beside(entry, arrays)
             else:

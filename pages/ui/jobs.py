@@ -7,7 +7,7 @@ The function must be importable, and its arguments must hold all that it needs. 
 import time
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import streamlit as st
@@ -88,7 +88,7 @@ def derived(
 ) -> dict[str, np.ndarray]:
     """The arrays that `function(space)` names, computed once and stored in the model's `extras`."""
     if all(name in space.extras for name in names):
-        return {name: space.extras[name] for name in names}
+        return {name: cast(np.ndarray, space.extras.get(name)) for name in names}
     arrays = compute(label, function, space, **keywords)
     state.workspace().attach(space.key, arrays)
     return arrays

@@ -70,7 +70,7 @@ def copy_base(task: Task, words: np.ndarray, contexts: np.ndarray | None) -> Non
         return
     rows = rows_in(base, task.corpus)[: len(words)]
     known, shape = rows >= 0, (len(base.words), words.shape[1])
-    pair = [base.extras.get(name, ()) for name in ("word_vectors", "context_vectors")]
+    pair = [base.extras.get("word_vectors", ()), base.extras.get("context_vectors", ())]
     if contexts is not None and all(np.shape(matrix) == shape for matrix in pair):
         words[known], contexts[known] = (np.asarray(matrix)[rows[known]] for matrix in pair)
     else:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.models.settings import ModelSettings
 from semantics.progress import Progress, silent
-from semantics.space import Recipe, Space
+from semantics.space import Extras, Recipe, Space
 
 POINTS = 100  # on the loss curve, at most; they are evenly spaced over the training
 _NEIGHBORS = 8
@@ -136,7 +136,7 @@ class Monitor:
             _chosen(extras["word_vectors"], extras.get("context_vectors"), s.vectors),
             Recipe(notes=notes, losses=self.losses),
             counts=self._corpus.counts[:size],
-            extras=extras,
+            extras=cast(Extras, extras),
         )
 
     def _look(self, vectors: np.ndarray, row: int) -> None:

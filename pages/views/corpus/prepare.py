@@ -92,11 +92,11 @@ def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
     """Each starts at what was found in the files."""
     source, chosen = corpus.source, {}
     with top:
-        if source.get("text_column"):
+        if chosen_column := source.get("text_column"):
             columns = {column: column for column in source["text_columns"]}
-            chosen["text_column"] = _select("text_column", columns, now, source["text_column"])
-        if source.get("split"):
-            chosen["split"] = _select("split", _SPLITS, now, source["split"])
+            chosen["text_column"] = _select("text_column", columns, now, chosen_column)
+        if split := source.get("split"):
+            chosen["split"] = _select("split", _SPLITS, now, split)
     relevant = {
         "passage_words": (chosen.get("split") or source.get("split")) in ("length", "auto"),
         "first_line": source.get("header") is not None,
