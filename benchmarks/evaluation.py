@@ -6,7 +6,7 @@ from pathlib import Path
 import semantics
 from benchmarks.measure import Row, timed
 from semantics.analysis.evaluation.sets import BUILT_IN
-from semantics.analysis.evaluation.statistics import luck
+from semantics.analysis.evaluation.statistics import chance_gap
 from semantics.corpus.corpus import Corpus
 from semantics.paths import gensim_data
 
@@ -34,7 +34,7 @@ def false_leads(text: Corpus, seeds: int = 8) -> list[Row]:
         for test in BUILT_IN:
             pairs = list(combinations([semantics.evaluate(s, test, brief=True) for s in spaces], 2))
             for a, b in pairs:
-                fired[test] += abs(a.score - b.score) > luck(a.statistic, a.items, b.items, 1)
+                fired[test] += abs(a.score - b.score) > chance_gap(a.statistic, a.items, b.items, 1)
         note = ", ".join(f"{test} {count}" for test, count in fired.items())
         rows.append(
             Row(f"Leads beyond luck, of {len(pairs)} pairs of {method} seeds", seconds, note=note)

@@ -1,6 +1,6 @@
 """Which words changed their use between periods, and how."""
 
-from pages.ui import controls
+from pages.ui import controls, result
 from pages.views.change import periods, ranking, word
 
 VIEWS = {
@@ -10,4 +10,4 @@ VIEWS = {
 }
 
 view = controls.view(*VIEWS, keep=[*periods.KEYS, "measure", "from", "to"])
-VIEWS[view](periods.choose())
+result.show(VIEWS[view](periods.choose()))

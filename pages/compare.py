@@ -1,7 +1,7 @@
 """Models against each other: their neighbors, their maps, their scores."""
 
-from pages.ui import controls
-from pages.views.compare import experiments, models, neighbors, translate
+from pages.ui import controls, result
+from pages.views.compare import experiments, models, neighbors
 
 VIEWS = {
     "Neighbors": neighbors.show,
@@ -10,7 +10,8 @@ VIEWS = {
     "Count or predict?": experiments.count_or_predict,
     "Sweep": experiments.sweep,
     "Stability": experiments.stability,
-    "Translate": translate.show,
+    "Translate": models.translate,
 }
 
-VIEWS[controls.view(*VIEWS, more=("Maps", "Sweep", "Stability", "Translate"), keep=["with"])]()
+view = controls.view(*VIEWS, more=("Maps", "Sweep", "Stability", "Translate"), keep=["with"])
+result.show(VIEWS[view]())

@@ -6,6 +6,7 @@ of `splits`, and `p_values` says how often a shuffle gives as much as the real s
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from math import comb
 
 import numpy as np
@@ -16,7 +17,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.corpus.sentences import offsets
 
 LEVEL = 0.05  # of the cases where nothing is there, the share in which a verdict may fire
-FEWEST_DOCUMENTS = 5  # in the average part; fewer can be dealt in too few ways
+FEWEST_DOCUMENTS = 5  # in the average part; fewer can be split in too few ways
 PASSAGES = 20  # into which each part is then cut
 ENOUGH_DOCUMENTS = 10  # on each side, for a test to find most large differences
 _BLOCKS, _MOST_BLOCKS = 50, 500  # on the smaller side and on the larger; more find little more
@@ -26,6 +27,14 @@ def splits(inside: np.ndarray, shuffles: int) -> np.ndarray:
     """(1 + shuffles) x documents: which are on side one, in truth and then in each shuffle."""
     shuffled = np.random.default_rng(0).permuted(np.tile(inside, (shuffles, 1)), axis=1)
     return np.vstack([inside, shuffled])
+
+
+def all_splits(count: int, n: int) -> np.ndarray:
+    """Every way to put n of `count` items on side one, starting with the first n."""
+    chosen = np.array(list(combinations(range(count), n)))
+    inside = np.zeros((len(chosen), count), bool)
+    np.put_along_axis(inside, chosen, True, axis=1)
+    return inside
 
 
 def p_values(statistic: np.ndarray) -> np.ndarray:
@@ -113,7 +122,7 @@ def pooled(parts: Sequence[Corpus]) -> Corpus:
 
 
 def shuffled(earlier: Corpus, later: Corpus, times: int, seed: int = 0) -> Iterator[Corpus]:
-    """Two corpora of about these sizes, `times` over, with the documents dealt out at random."""
+    """Two corpora of about these sizes, `times` over, with the documents assigned at random."""
     pool, random = pooled([earlier, later]), np.random.default_rng(seed)
     lengths = np.diff(pool.document_token_starts)
     for _ in range(times):

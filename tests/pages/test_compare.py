@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import semantics
-from pages.views.compare.experiments import _answer
+from pages.views.compare.experiments import _answer, _numbers
 from semantics.analysis.change.periods import POSITION
 from semantics.analysis.compare.experiments import RIVALS
 
@@ -19,7 +19,7 @@ def own(visitor, planted, monkeypatch):
 
 def test_opens_on_the_two_wikipedia_models(visitor):
     visitor.open("compare")
-    table = visitor.shared[0][0]
+    table = visitor.result.table
     assert table["model"].nunique() == 2
     assert all("Wikipedia" in name for name in table["model"])
     assert (table["lists"] == 2).any()
@@ -41,7 +41,7 @@ def test_sparse_against_dense(own, view):
 )
 def test_builds_what_a_comparison_needs(own, across, column, lists):
     own.open("compare", across=across)
-    assert own.shared[0][0][column].unique().tolist() == lists
+    assert own.result.table[column].unique().tolist() == lists
     assert own.check_code() == 1
 
 
@@ -58,7 +58,7 @@ def test_count_or_predict_and_sweep(visitor):
 
     visitor.open("compare", view="Sweep", **{"dimensions-values": "2, 8"})
     visitor.click("Build and score 2")
-    assert visitor.shared[0][0]["dimensions"].tolist() == [2, 8]
+    assert visitor.result.table["dimensions"].tolist() == [2, 8]
     assert "scores highest" in visitor.text
 
 
@@ -73,6 +73,27 @@ def test_count_or_predict_and_sweep(visitor):
 def test_count_or_predict_names_a_winner_only_beyond_luck(scores, behind, answer):
     table = pd.DataFrame({"test": "t", "model": list(RIVALS), "score": scores, "behind": behind})
     assert _answer(table, 5_000_000).startswith(answer)
+
+
+@pytest.mark.parametrize(
+    "typed", ["100, 500, 1,000", "100,500,1000", "100 500 1000", "1000;100;500"]
+)
+def test_sweep_reads_numbers(typed):
+    assert _numbers(typed) == [100, 500, 1_000]
+
+
+@pytest.mark.parametrize(
+    ("page", "view", "key"),
+    [("compare", "Neighbors", "with"), ("compare", "Translate", "into"), ("bias", "", "against")],
+)
+def test_the_compared_model_can_be_made_active(own, page, view, key):
+    own.open(page, view=view, **{key: own.workspace.active_model})
+    assert "not available" not in own.text and own.address.get(key) is None
+
+
+def test_stability_takes_a_list(own):
+    own.open("compare", view="Stability", word="cat, dog")
+    assert not {"cat", "dog"} & set(own.result.table["word"]) and own.result.table["held"][0] > 0.5
 
 
 def test_too_few_items_give_no_score(own):
@@ -94,14 +115,14 @@ def test_translates_through_an_uploaded_list(visitor, tmp_path):
     (tmp_path / "list.csv").write_bytes(data)
     at.file_uploader[0].set_value(("list.csv", data, "text/csv"))
     visitor.run()
-    assert visitor.shared[0][0]["word"][0] == "de1"
+    assert visitor.result.table["word"][0] == "de1"
 
     visitor.open("compare", view="Translate", model="wikipedia-skipgram", into="wikipedia-svd")
-    assert "that both spell alike" in visitor.text and visitor.shared[0][0]["word"][0] == "king"
+    assert "that both spell alike" in visitor.text and visitor.result.table["word"][0] == "king"
     visitor.workspace.active_model = english.key
     chosen = {"into": "German", "list": "list.csv", "pairs": "en37, de37"}
     visitor.open("compare", view="Translate", word="*x*", **chosen)
-    assert "27 pairs in list.csv and your typed list" in visitor.text
+    assert "27 that they know of the 27 pairs in list.csv and your typed list" in visitor.text
     assert visitor.check_code() == 1
     visitor.open("compare", view="Translate", into="<i>English</i>")
     assert "is not available here" in visitor.text
@@ -113,16 +134,28 @@ def test_four_sentences(visitor, view):
     visitor.use(semantics.build(pets, "counts"))
     visitor.use(semantics.build(pets, "svd"))
     assert not visitor.open("compare", view=view).warning
-    assert visitor.shared
+    assert visitor.result
 
 
 def test_change_opens_on_the_addresses(visitor):
     visitor.use(semantics.build(semantics.sample_corpus("pets"), "svd"))  # it has no dates
     visitor.open("change")
-    assert "1790–1859" in visitor.text
-    assert {"energy", "economy", "welfare", "want"} <= set(visitor.shared[0][0]["word"][:20])
+    assert "1790–1859" in visitor.text and "That text has no dates. To add them" in visitor.text
+    word = visitor.result.summary["word"].iloc[0]
+    assert [set(lines["word"].str.lower()) for _, lines in visitor.result.quotations] == [
+        {word}
+    ] * 2
+    assert {"energy", "economy", "welfare", "want"} <= set(visitor.result.table["word"][:20])
     visitor.open("change", view="One word", word="nuclear")
-    assert visitor.shared[0][0]["missing"].tolist() == [True, True, True, False]
+    assert visitor.result.table["missing"].tolist() == [True, True, True, False]
+    corpus = semantics.sample_corpus("sotu")
+    for typed, word in ("immigra*", "immigra*"), ("new york", "new york"), ("tax, war", "tax"):
+        visitor.open("change", view="One word", word=typed)
+        uses = semantics.group_frequencies(corpus, word, "party")["count"].sum()
+        assert visitor.result.table["count"].sum() == uses, typed
+        assert f"The words around **{word}**" in visitor.text
+        assert all(len(lines) == 3 for _, lines in visitor.result.quotations)
+    assert "permutation test" in visitor.result.method
 
 
 @pytest.mark.parametrize(

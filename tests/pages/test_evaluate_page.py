@@ -35,10 +35,10 @@ def upload(visitor, view, lines, **query):
 
 
 def test_opens_on_a_score(visitor):
-    at = visitor.open("evaluate")
+    visitor.open("evaluate")
     score = semantics.evaluate(semantics.ready_made(), "simlex999", brief=True).score
-    assert [m.label for m in at.metric] == ["Spearman", "Pearson", "Kendall", "Coverage"]
-    assert at.metric[0].value == f"{score:.3f}"
+    assert f"Spearman is **{score:.3f}**" in visitor.result.finding
+    assert "Pearson is" in visitor.text and "Kendall is" in visitor.text
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -46,20 +46,21 @@ def test_uploaded_sets_alone_and_compared(visitor, sparse_space, dense_space, fi
     other = visitor.use(dense_space)
     visitor.use(sparse_space)
     at = upload(visitor, view, files[view])
-    assert not at.warning and at.metric[-1].value == "100%"
+    assert not at.warning and "**100%**" in visitor.result.finding
     assert visitor.check_code() == 1
     at.multiselect[0].select(other.key)
     visitor.run()
     assert "items that all these models cover" in visitor.text
-    assert visitor.check_code() == 2
-    assert visitor.open("evaluate", view=view, set="Your own").metric  # the file is still there
+    assert visitor.check_code() == 1 and len(visitor.result.table) == 2
+    visitor.open("evaluate", view=view, set="Your own")
+    assert visitor.result  # the file is still there
 
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_tiny_model_gets_a_reason(visitor, view):
     visitor.use(semantics.build(semantics.sample_corpus("pets"), "ppmi"))
-    assert not visitor.open("evaluate", view=view).metric
-    assert "Too few items" in visitor.text
+    visitor.open("evaluate", view=view)
+    assert "Too few items" in visitor.text and visitor.result is None
 
 
 def test_remedies_fit_the_cause(visitor, dense_space, files):
@@ -76,21 +77,27 @@ def test_a_tie_is_a_tie(visitor, dense_space, files):
     twin = visitor.use(semantics.Space(dense_space.words, dense_space.vectors, name="Twin"))
     visitor.use(dense_space)
     upload(visitor, "Similarity", files["Similarity"], against=twin.key)
-    assert "Twin** tie" in visitor.text and "lead" not in visitor.text
+    assert "Twin** tie" in visitor.text and "lead" not in visitor.result.finding
 
 
 def test_an_adapted_model_is_scored_without_its_mixed_in_vectors(visitor):
     visitor.use(semantics.build(semantics.sample_corpus("lee"), "adapted"))
-    own = float(visitor.open("evaluate", set="WordSim-353").metric[0].value)
+
+    def score(**query):
+        visitor.open("evaluate", set="WordSim-353", **query)
+        return float(visitor.result.finding.split("**")[1])
+
+    own = score()
     assert "with none mixed in" in visitor.text and visitor.check_code() == 1
-    assert float(visitor.open("evaluate", set="WordSim-353", mixed="1").metric[0].value) > own + 0.1
+    assert score(mixed="1") > own + 0.1
     assert "is not the text's" in visitor.text
 
 
 def test_an_unclear_file_asks_for_its_columns(visitor, dense_space, files):
     visitor.use(dense_space)
     upload(visitor, "Similarity", [f"{row},{row.split(',')[0]}s" for row in files["Similarity"]])
-    assert visitor.click("Read it this way").metric[-1].value == "100%"
+    visitor.click("Read it this way")
+    assert "**100%**" in visitor.result.finding
     assert visitor.check_code() == 1
 
 
@@ -116,7 +123,7 @@ def test_the_game_keeps_score(visitor, dense_space, files):
 def test_prediction(visitor, dense_space, column):
     visitor.use(dense_space)
     visitor.open("evaluate", view="Prediction", predict=column)
-    table, _ = visitor.shared[0]
+    table = visitor.result.table
     assert table["statistic"][0] == ("Accuracy" if column == "topic" else "Mean error")
     visitor.open("evaluate", view="Prediction", corpus="Pets (sample)")
     assert "no label or grade" in visitor.text

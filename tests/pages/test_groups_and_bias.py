@@ -4,9 +4,13 @@ import semantics
 def test_groups_open_on_the_addresses_by_party(visitor):
     visitor.use(semantics.build(semantics.sample_corpus("pets"), "ppmi"))  # it has no groups
     visitor.open("groups")
-    rates, pairs = (table for table, _ in visitor.shared)
-    assert {"Democratic", "Republican"} <= set(rates["group"])
-    assert pairs["p_value"].notna().all()
+    pairs = visitor.result.table
+    assert {"Democratic", "Republican"} <= {*pairs["first"], *pairs["second"]}
+    assert "That text has no column to group its documents by" in visitor.text
+    assert pairs["p_value"].notna().all() and "permutation test" in visitor.result.method
+    visitor.open("groups", words="new york")
+    quoted = {word for _, lines in visitor.result.quotations for word in lines["word"]}
+    assert quoted == {"New York"}
 
 
 def test_groups_say_what_they_found(visitor, dense_space):
@@ -17,7 +21,7 @@ def test_groups_say_what_they_found(visitor, dense_space):
     assert "Fewer than two of these groups use **cat**" in visitor.text
     assert "The rate of **cat** **differs**" in visitor.text and "no uses in drink" in visitor.text
     visitor.open("groups", view="What sets a group apart", group="drink")
-    assert visitor.shared[0][0]["others"][0] == 0 and "**more** in drink" in visitor.text
+    assert visitor.result.table["others"][0] == 0 and "**more** in drink" in visitor.text
 
 
 def test_a_link_to_change_between_groups_leads_to_them(visitor):
@@ -27,15 +31,23 @@ def test_a_link_to_change_between_groups_leads_to_them(visitor):
 
 def test_bias_gives_no_effect_size_for_too_few_words(visitor):
     for x, y in (("john", "amy"), ("john, paul", "amy, lisa")):
-        visitor.open("bias", x=x, y=y, against="wikipedia-svd")
+        visitor.open("bias", x=x, y=y)
         assert "Too few words to test" in visitor.text and "size is **" not in visitor.text
-    assert "share too few" in visitor.text and "Side by side" not in visitor.text
+    visitor.open("bias", x=x, y=y, against="wikipedia-svd")
+    assert "share too few" in visitor.text and visitor.result is None
 
 
 def test_bias_opens_on_a_published_test_and_takes_own_words(visitor):
     visitor.open("bias")
     assert "This model ties **Male names** to **Career**" in visitor.text
-    visitor.open("bias", x="nurse, new york, teachr", against="wikipedia-svd")
-    assert visitor.shared[0][0]["word"][:2].tolist() == ["nurse", "new york"]
+    visitor.open("bias", x="nurse, new york, teachr")
+    assert visitor.result.table["word"][:2].tolist() == ["nurse", "new york"]
     assert "lacks 1 of 3 (teachr)" in visitor.text and "teacher" in visitor.text
-    assert len(visitor.shared[1][0]) == visitor.check_code() == 2
+    assert visitor.check_code() == 1
+    visitor.open("bias", against="wikipedia-svd")
+    assert len(visitor.result.table) == 2 and visitor.check_code() == 1
+    assert "ties **Male names** to **Career**" in visitor.result.finding
+    visitor.open(
+        "bias", a="red, stone, river, nine", b="blue, wood, lake, six", against="wikipedia-svd"
+    )
+    assert "does not show that any of these models" in visitor.result.finding

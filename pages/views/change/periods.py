@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, selection, state, widgets
+from pages.ui import address, controls, jobs, selection, widgets
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.change.drift import PERIOD_METHODS
@@ -19,24 +19,25 @@ _AT_ONCE = 3_000_000  # words; more, or a slower method, wait for a click
 
 
 class Study(NamedTuple):
+    corpus: Corpus
     periods: dict[str, Corpus]
     options: dict[str, Any]  # method and least, where the user set them
     code: tuple[str, ...]  # lines that define `periods`
+    method: str  # the start of a result's method
     button: str | None
-    popover: Any  # the options, for a view to add to
+    row: Any  # the controls and the options, for a view to add to
+    popover: Any
 
 
 def choose() -> Study:
-    workspace, ends = state.workspace(), ["starts", "from", "to"]
-    own = None if address.get("corpus") else workspace.active_corpus
-    if own and state.cached(period_columns, workspace.corpus(own))[0] == POSITION:
-        address.note(corpus="sotu")  # the visitor's latest text has no dates
-    with widgets.row():
-        corpus = selection.text(clears=["by", "word", *ends])
-        columns = state.cached(period_columns, corpus)
-        labels = (asked := address.get("by") or "") in corpus.metadata and asked not in columns
+    ends = ["starts", "from", "to"]
+    row = widgets.row()
+    with row:
+        corpus = selection.text(unfit=_undated, clears=["by", "word", "detail", *ends])
+        columns, asked = _columns(corpus), address.get("by") or ""
+        labels = asked in corpus.metadata and asked not in columns
         by = controls.select(
-            "Split by", [*columns, *[asked] * labels], "by", clears=ends, width=150
+            "Split by", [*columns, asked] if labels else columns, "by", clears=ends, width=150
         )
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
     if labels:  # only a link can ask for these
@@ -66,8 +67,26 @@ def choose() -> Study:
     call = snippets.call(split_periods, corpus, by, **split)
     slow = len(corpus.ids) > _AT_ONCE or "method" in options
     button = "Build a model for each period" if slow else None
-    return Study(
-        periods, options, (snippets.open_corpus(corpus), f"periods = {call}"), button, popover
+    code = snippets.open_corpus(corpus), f"periods = {call}"
+    model = METHODS[options.get("method", "svd")].label
+    method = (
+        f"The text is split by {by}. Each period gets its own {model} model, aligned by a "
+        "Procrustes rotation (Hamilton, Leskovec & Jurafsky 2016)."
+    )
+    return Study(corpus, periods, options, code, method, button, row, popover)
+
+
+def _columns(corpus: Corpus) -> list[str]:
+    return jobs.compute("Looking for dates", period_columns, corpus)
+
+
+def _undated(corpus: Corpus) -> str:
+    if _columns(corpus)[0] != POSITION:
+        return ""
+    return (
+        "That text has no dates. To add them, give it a column named year or date on the Corpus "
+        "page, or name its files as in 2024-01-03.txt. You can also choose it here, and compare "
+        "its earlier and later parts."
     )
 
 
@@ -76,7 +95,6 @@ def _options(popover: Any) -> dict[str, Any]:
     with popover:
         about = "SVD is much faster, and steadier on little text."
         method = controls.choice("Model of each period", methods, "method", help=about)
-    with popover:
         about = "A word that a period uses less often is missing from that period."
         auto = "Auto: 20, or less in a small corpus"
         least = controls.number(

@@ -2,13 +2,22 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
-import streamlit as st
+import plotly.graph_objects as go
 
-from pages.ui import controls, jobs, output, widgets
+from pages.figures import basic, theme
+from pages.figures.theme import labels
+from pages.ui import (
+    controls,
+    jobs,
+    output,
+)
+from pages.ui.result import Chart, Quotations, Result
 from pages.ui.text import counted, listed, md
-from pages.views.change import figures as plots
 from pages.views.change.periods import Study
+from pages.views.groups import HEADERS
+from semantics.analysis.change.history import period_lines
 from semantics.analysis.change.ranking import (
     CHANGE_MEASURES,
     SHUFFLES,
@@ -21,72 +30,89 @@ from semantics.errors import InputError
 from server import snippets
 
 _SHOWN = 20
-_MEASURES = (
-    "Cosine: how far a word's vector moved, once the two models are rotated onto each other. "
-    "Neighborhood: how much its similarities to its nearest words changed. Breadth: whether the "
-    "contexts of its uses grew more varied or more alike."
-)
+_MEASURES = {
+    "cosine": "how far a word's vector moved, once the two models are rotated onto each other",
+    "neighborhood": "how much a word's similarities to its nearest words changed",
+    "breadth": "whether the contexts of a word's uses grew more varied or more alike",
+}
+_HEADERS = HEADERS | {"raw": "As measured", "earlier": "Earlier uses", "later": "Later uses"}
+_BRIEF = ["word", "change", "changed", "earlier", "later", "near earlier", "near later"]
 
 
 class Ranked(NamedTuple):
     table: pd.DataFrame
     measure: str
+    periods: dict[str, Corpus]  # the two that are compared
     between: str
-    code: str
-    periods: tuple[Corpus, Corpus]
+    shared: dict[str, Any]  # the fields that both views' results have
 
 
-def _ranked(study: Study, row: Any) -> Ranked:
+def _ranked(study: Study) -> Ranked:
     names = list(study.periods)
     first, last = names[0], names[-1]
-    with row:
-        measure = controls.choice("Measure", CHANGE_MEASURES, "measure", help=_MEASURES)
+    about = " ".join(f"{CHANGE_MEASURES[name]}: {said}." for name, said in _MEASURES.items())
+    with study.row:
+        measure = controls.choice("Measure", CHANGE_MEASURES, "measure", help=about)
     if len(names) > 2:
         with study.popover:
             first = controls.select("Rank change from", names, "from")
             last = controls.select("to", names, "to", last)
     if first == last:
         raise InputError("Under Options, choose two different periods to compare.")
-    sides = (snippets.Name(f"periods[{name!r}]") for name in (first, last))
-    call = snippets.call(word_change, *sides, measure, **study.options)
-    both, label = (
-        (study.periods[first], study.periods[last]),
-        "Comparing periods, and shuffled ones",
+    both = {name: study.periods[name] for name in (first, last)}
+    label = "Comparing periods, and shuffled ones"
+    table = jobs.compute(label, changes, *both.values(), button=study.button, **study.options)[
+        measure
+    ]
+    sides = (snippets.Name(f"periods[{name!r}]") for name in both)
+    code = snippets.script(
+        *study.code, snippets.call(word_change, *sides, measure, **study.options)
     )
-    table = jobs.compute(label, changes, *both, button=study.button, **study.options)[measure]
-    code = snippets.script(*study.code, call)
-    return Ranked(table, measure, f"between {first} and {last}", code, both)
+    method = (
+        f"{study.method} Change is {_MEASURES[measure]}, less what chance gives. Words are marked "
+        "by a permutation test that shuffles whole documents, and that allows for the number of "
+        "words (Westfall & Young 1993)."
+    )
+    shared = {"table": table, "headers": _HEADERS, "method": method, "code": code}
+    return Ranked(table, measure, both, f"between {first} and {last}", shared)
 
 
-def ranking(study: Study) -> None:
-    row = widgets.row()
-    table, measure, between, code, periods = _ranked(study, row)
+def ranking(study: Study) -> Result:
+    table, measure, periods, between, shared = _ranked(study)
     ends = ["Narrowed", "Broadened"] if measure == "breadth" else ["Most changed"]
-    with row:
+    with study.row:
         end = controls.choice("Show", [*ends, "Least changed"], "way" if len(ends) > 1 else "show")
-    rows, title = _bars(table, measure, end)
-    wide = output.chart_width() > 600
-    st.markdown(_verdict(table, measure, md(between)))
+    rows, title = _shown(table, measure, end)
+    finding, caveat = _verdict(table, measure, md(between))
+    if end == "Least changed":
+        finding = f"The least changed words are **{listed(rows['word'].tolist()[:5])}**. {finding}"
+    rates, quotations = "", []
     with output.problems():
-        rates = jobs.compute("Comparing frequencies", rate_changes, *periods)
-        if said := _rate_verdict(rates):
-            st.markdown(said)
-    near = ", with the nearest words before → after" if wide else ""
-    marks = "" if table["z"].isna().all() else " Blue ones passed the test, and gray ones did not."
-    st.caption(f"These are the {end.lower()}{near}.{marks} Click a bar to follow that word.")
-    figure = plots.ranking(rows, "size", title, wide=wide)
-    output.word_chart(figure, f"{end} words", rows["word"], "word", view="One word")
+        rates = _rate_verdict(
+            jobs.compute("Comparing frequencies", rate_changes, *periods.values())
+        )
+    for word in rows["word"][rows["changed"]][:1]:
+        lines = jobs.compute("Finding examples", period_lines, periods, word)
+        quotations = [Quotations(f"**{md(word)}** in {md(name)}", lines[name]) for name in lines]
+    clicks = [{"view": "One word", "word": word, "detail": None} for word in rows["word"]]
     least = table[["earlier", "later"]].min(axis=None)
-    st.caption(
-        f"Both periods use these {counted(len(table), 'word')} at least {least:,} times. The test "
-        "shuffles whole documents, and where nothing changed it marks any word in about 1 text of "
-        "20. A change of topic or of style counts too, so read the lines before you claim a new "
-        "meaning."
+    return Result(
+        title=f"{end} words {between}",
+        finding=finding,
+        pictures=[Chart(_bars(rows, title), f"{end} words", clicks)],
+        caveats=[
+            rates,
+            caveat,
+            f"Both periods use each ranked word at least {least:,} times. A change of topic or of "
+            "style counts too, so click a bar and read the lines before you claim a new meaning.",
+        ],
+        quotations=quotations,
+        summary=rows[_BRIEF],
+        **shared,
     )
-    output.share("change", table, figure, code, title=f"{end} words {between}")
 
 
-def _bars(table: pd.DataFrame, measure: str, end: str) -> tuple[pd.DataFrame, str]:
+def _shown(table: pd.DataFrame, measure: str, end: str) -> tuple[pd.DataFrame, str]:
     """The rows to draw, each with the `size` of its bar, and the title of the axis."""
     if end == "Least changed":  # a change below what chance gives is only noise
         column, title = ("change", "Change") if measure == "breadth" else ("raw", "Distance")
@@ -98,25 +124,28 @@ def _bars(table: pd.DataFrame, measure: str, end: str) -> tuple[pd.DataFrame, st
     return rows, f"{end.replace('Most c', 'C')} by, less chance"
 
 
-def _verdict(table: pd.DataFrame, measure: str, between: str) -> str:
+def _verdict(table: pd.DataFrame, measure: str, between: str) -> tuple[str, str]:
+    """The finding, and how far to trust it."""
     if table["z"].isna().all():
         return (
-            f"The differences {between} are **untested**: with so few documents, no test can tell "
-            "change from the differences between any two texts."
+            f"The differences {between} are **untested**, because there are too few documents.",
+            "No test can then tell change from the differences between any two texts.",
         )
     what = "the variety of their contexts" if measure == "breadth" else "the words around them"
-    tested = f"{counted(len(table), 'word')} were tested for a change in {what}"
+    tested = f"In all, {counted(len(table), 'word')} were tested for a change in {what}."
     if changed := table["word"][table["changed"]].tolist():
         found = f"**{counted(len(changed), 'word')}** changed beyond chance {between}"
-        return f"{found}: {listed(changed)}. In all, {tested}."
-    said = f"**No word** changed beyond chance {between}. {tested}."
+        return f"{found}: {listed(changed)}. {tested}", (
+            "Blue bars passed the test. Where nothing changed, it marks any word in about 1 text "
+            "of 20."
+        )
+    said = f"**No word** changed beyond chance {between}. {tested}"
     if measure == "breadth":
-        return f"{said} This test misses more than that of the other two measures."
+        return said, "This test misses more than that of the other two measures."
     power = table["power"][0]
-    enough = "enough text to find most" if power > 0.5 else "too little text to find most"
-    return (
-        f"{said} There is {enough} large changes: when words were given another word's later uses "
-        f"as a check, the test found {power:.0%} of them."
+    return said, (
+        f"There is {'enough' if power > 0.5 else 'too little'} text to find most large changes: "
+        f"when words were given another word's later uses as a check, the test found {power:.0%}."
     )
 
 
@@ -137,8 +166,10 @@ def _rate_verdict(rates: pd.DataFrame) -> str:
     )
 
 
-def control(study: Study) -> None:
-    table, measure, between, code, _ = _ranked(study, widgets.row())
+def control(study: Study) -> Result:
+    table, measure, _, between, shared = _ranked(study)
+    uses = table[["earlier", "later"]].min(axis=1)
+    raw, controlled = (table.nlargest(_SHOWN, column) for column in ("raw", "change"))
     taken = (
         "Breadth is noisier for rare words, but only the shift of the whole period is taken off."
         if measure == "breadth"
@@ -146,13 +177,78 @@ def control(study: Study) -> None:
         f"were shuffled between the periods {SHUFFLES} times, and the change that each word showed "
         "then, at its frequency, is taken off."
     )
-    st.markdown(f"Each point is a word, {md(between)}. {taken}")
-    sides = {"raw": "As measured", "change": "Less what chance gives"}
-    figure = plots.by_frequency(table, sides, wide=output.chart_width() > 600)
-    output.chart(figure, "Change against frequency, before and after the control")
-    uses = table[["earlier", "later"]].min(axis=1)
-    for place, (column, title) in zip(st.columns(2), sides.items(), strict=True):
-        top = table.nlargest(_SHOWN, column)
-        place.markdown(f"**{title}:** {listed(top['word'].tolist()[:8])}")
-        place.caption(f"The top {len(top)} have a median of {uses[top.index].median():,.0f} uses.")
-    output.share("change", table, figure, code, title=f"Change and frequency, {between}")
+    return Result(
+        title=f"Change and frequency, {between}",
+        finding=f"As measured, the top {len(raw)} words {md(between)} have a median of "
+        f"**{uses[raw.index].median():,.0f}** uses. Once chance is taken off, the top "
+        f"{len(raw)} have **{uses[controlled.index].median():,.0f}**.",
+        pictures=[Chart(_by_frequency(table, uses), "Change against frequency")],
+        caveats=[
+            f"Each point is a word. {taken}",
+            f"**As measured:** {listed(raw['word'].tolist()[:8])}.",
+            f"**Less what chance gives:** {listed(controlled['word'].tolist()[:8])}.",
+        ],
+        summary=raw[["word", "raw", "expected", "change", "earlier", "later"]],
+        **shared,
+    )
+
+
+def _bars(rows: pd.DataFrame, title: str) -> go.Figure:
+    """A bar a word, gray unless it changed, with its neighbors before and after."""
+    chart = basic.bars(rows["word"].tolist(), rows["size"], title)
+    moves = rows["near earlier"] + "  →  " + rows["near later"]
+    chart.update_traces(
+        marker_color=np.where(rows["changed"], theme.BLUE, theme.GRAY),
+        customdata=list(range(len(rows))),
+        hovertext=labels(rows["word"] + ": " + moves),
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    chart.update_layout(height=95 + 26 * len(rows), showlegend=False)
+    chart.update_yaxes(autorange=False, range=[len(rows) - 0.4, -0.6])
+    if output.chart_width() > 600:
+        words = go.Scatter(
+            x=[0] * len(rows),
+            y=list(range(len(rows))),
+            text=labels(moves),
+            customdata=list(range(len(rows))),
+            mode="text",
+            textposition="middle right",
+            textfont_size=14,
+            hoverinfo="none",
+            xaxis="x2",
+        )
+        beside = {"domain": [0.33, 1], "range": [-0.01, 1], "visible": False, "fixedrange": True}
+        chart.add_trace(words).update_layout(xaxis_domain=[0, 0.32], xaxis2=beside)
+    return chart
+
+
+def _by_frequency(table: pd.DataFrame, counts: pd.Series) -> go.Figure:
+    """Every word's score against its count, before and after the control."""
+    columns = {"raw": "As measured", "change": "Less what chance gives"}
+    wide = output.chart_width() > 600
+    shape = (1, 2) if wide else (2, 1)
+    chart = theme.figure(height=360 * shape[0], showlegend=True).set_subplots(
+        *shape, horizontal_spacing=0.14
+    )
+    unmarked = "untested" if table["z"].isna().all() else "within chance"
+    kinds = (unmarked, theme.GRAY, False), ("changed", theme.BLUE, True)
+    for i, (column, title) in enumerate(columns.items()):
+        panel = {"row": 1, "col": i + 1} if wide else {"row": i + 1, "col": 1}
+        for name, color, changed in kinds:
+            rows = table["changed"] == changed
+            chart.add_scatter(
+                x=counts[rows],
+                y=table[column][rows],
+                mode="markers",
+                name=name,
+                showlegend=not i,
+                marker={"color": color, "size": 5, "opacity": 0.6},
+                hovertext=labels(table["word"][rows]),
+                hoverinfo="text",
+                **panel,
+            )
+        chart.update_yaxes(title_text=title, automargin=True, tickfont_size=14, **panel)
+    ticks = [n * 10**power for power in range(7) for n in (1, 3)]
+    return chart.update_xaxes(
+        type="log", title="Uses in the period with fewer", tickvals=ticks, tickfont_size=14
+    )

@@ -7,55 +7,78 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from pages.ui import controls, jobs, output, selection, state, widgets
+from pages.figures import basic, theme
+from pages.figures.theme import plain
+from pages.ui import (
+    controls,
+    jobs,
+    output,
+    selection,
+    state,
+    widgets,
+)
+from pages.ui.query import explain
+from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
-from pages.views.compare import figures as comparison
-from pages.views.evaluate import verdicts
+from pages.views.comparison import is_foreign, lead
+from semantics import limits
 from semantics.analysis.compare import experiments
 from semantics.analysis.compare.experiments import NOISE, RIVALS, SWEEPS, can_rebuild, resample
 from semantics.analysis.evaluation.sets import BUILT_IN
 from semantics.analysis.words.examples import example_words
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.limits import SWEEP_VALUES
 from semantics.models.methods import METHODS, estimate, settings_for, used_settings
 from server import snippets
 from server.job import check_fits, duration
 
 _NOT_PLAIN = "That needs a model built straight from the text, with no parser and no base model."
 _FAMILIES = {"counting": ("PPMI", "SVD"), "predicting": ("Skip-gram", "CBOW")}
-_TUNED_ON = ("wordsim353", "simlex999", "google")
 _ENOUGH_WORDS = 2_000_000
 
+_VERDICTS = {"holds": theme.BLUE, "unsure": theme.GRAY, "noise": theme.ORANGE}
+_METHOD = (
+    "All models are scored on the items that they share. Each is compared with the best by a "
+    "paired t-test, with Bonferroni's correction."
+)
 
-def count_or_predict() -> None:
-    corpus = selection.text()
-    _need_english(corpus)
-    st.markdown(
+
+def count_or_predict() -> Result:
+    corpus = _english_text()
+    st.caption(
         "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them; GloVe "
-        "learns to predict the counts. All get the same text and their default settings, and are "
-        "scored on the items that they share."
+        "learns to predict the counts. All get the same text and their default settings."
     )
     cost = _cost(corpus, RIVALS.values(), f"Build and score {len(RIVALS)} models")
     table = jobs.compute("Building and scoring", experiments.count_or_predict, corpus, **cost)
-    figure = comparison.scores(_scored(table))
-    st.markdown(_answer(_scored(table), len(corpus.ids)))
-    output.chart(figure, "Each model's score on each test")
-    output.table(_summary(table))
-    st.caption(
-        "Whiskers are 95% intervals. ★ marks the best score, and ▼ any whose gap to it is more "
-        "than luck, allowing for the number of models and tests. Scores are Spearman's ρ, accuracy "
-        "or purity: see Evaluate. The default settings were tuned on three of these tests "
-        f"({listed([BUILT_IN[key].label for key in _TUNED_ON])}), so those scores are optimistic. "
-        "Times depend on what else the machine was doing."
-    )
-    if controls.action("Build these models to keep"):
-        jobs.start(f"Building {len(RIVALS)} models", experiments.build_all, corpus, RIVALS)
+    scored, summary = _scored(table), _summary(table)
+
+    def below() -> None:
+        output.table(summary)
+        if controls.action("Build these models to keep"):
+            jobs.start(f"Building {len(RIVALS)} models", experiments.build_all, corpus, RIVALS)
+
     call = snippets.call(experiments.count_or_predict, corpus)
-    code = snippets.script(snippets.open_corpus(corpus), call)
-    output.share("count-or-predict", table, figure, code, title="Count or predict?")
+    return Result(
+        title="Count or predict?",
+        finding=_answer(scored, len(corpus.ids)),
+        pictures=[Chart(_scores(scored), "Each model's score on each test")],
+        caveats=[
+            "Whiskers are 95% intervals. ★ marks the best score, and ▼ any whose gap to it is "
+            "beyond chance. Scores are Spearman's ρ, accuracy or purity: see Evaluate.",
+            "The default settings were tuned on three of these tests (WordSim-353, SimLex-999 and "
+            "Google analogies), so those scores are optimistic.",
+            "Times depend on what else the machine was doing.",
+        ],
+        table=table,
+        summary=summary,
+        method=f"Five methods are compared, after Baroni, Dinu & Kruszewski 2014. {_METHOD}",
+        code=snippets.script(snippets.open_corpus(corpus), call),
+        below=below,
+    )
 
 
 def _answer(table: pd.DataFrame, words: int) -> str:
@@ -77,8 +100,8 @@ def _answer(table: pd.DataFrame, words: int) -> str:
     if winners := [family for family in wins if wins[family]]:
         answer = f"{winners[0].capitalize()} wins" if len(winners) == 1 else "Each wins somewhere"
         leads = " and ".join(f"for {family} on {wins[family]}" for family in winners)
-        return f"**{answer} on this text.** {counts}. The lead is more than luck {leads}."
-    said = f"**Neither counting nor predicting wins on this text.** {counts}, but that may be luck."
+        return f"**{answer} on this text.** {counts}. The lead is beyond chance {leads}."
+    said = f"**Neither counting nor predicting wins on this text.** {counts}, within chance."
     if words < _ENOUGH_WORDS:
         said += f" The text has {words:,} words, and these tests need millions to tell them apart."
     return said
@@ -93,12 +116,13 @@ def _cost(corpus: Corpus, builds: Iterable[tuple[str, Any]], button: str) -> dic
     return check_fits(whole) | {"button": f"{button} ({duration(seconds)})"}
 
 
-def _need_english(corpus: Corpus) -> None:
-    if verdicts.is_foreign(corpus):
+def _english_text() -> Corpus:
+    if is_foreign(corpus := selection.text()):
         raise InputError(
             "These tests are in English, and this text is not. Choose another text, or build "
             "models from this one and score them on a test set of your own, under Evaluate."
         )
+    return corpus
 
 
 def _scored(table: pd.DataFrame) -> pd.DataFrame:
@@ -123,11 +147,10 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame([*rows, {"test": "Time to build", **seconds, "items covered": ""}])
 
 
-def sweep() -> None:
+def sweep() -> Result:
     with widgets.row():
-        corpus = selection.text()
+        corpus = _english_text()
         setting = controls.choice("Vary", {name: s[0] for name, s in SWEEPS.items()}, "vary")
-    _need_english(corpus)
     label, usual = SWEEPS[setting]
     methods = {
         name: method.label
@@ -141,41 +164,45 @@ def sweep() -> None:
         test = controls.select("Test", {k: t.label for k, t in BUILT_IN.items()}, "test", width=250)
     values = _numbers(typed)
     builds = [(method, {} if setting == "size" else {setting: value}) for value in values]
-    asked, cost = (
-        (corpus, setting, values, test),
-        _cost(corpus, builds, f"Build and score {len(values)} models"),
-    )
+    asked = corpus, setting, values, test
+    cost = _cost(corpus, builds, f"Build and score {len(values)} models")
     table = jobs.compute("Building and scoring", experiments.sweep, *asked, method=method, **cost)
-    first = _scored(table).iloc[0]
-    st.markdown(f"{label}: " + verdicts.lead([f"{value:g}" for value in table[setting]], table))
-    if lowered := [value for value in values if value not in table[setting].tolist()]:
-        st.info(
-            f"The text fills only {table[setting].max():,}, which stands for {listed(lowered)}."
-        )
-    figure = comparison.curve(table, label, f"{BUILT_IN[test].label}: {first['statistic']}")
-    output.chart(figure, f"The score against {label.lower()}")
-    st.caption(
+    first, x, name = _scored(table).iloc[0], table[setting], BUILT_IN[test].label
+    caveats = [
         f"Whiskers are 95% intervals. Every model is scored on the same {first['items']:,} items, "
         f"{first['coverage']:.0%} of the test."
-    )
+    ]
+    if lowered := [value for value in values if value not in x.tolist()]:
+        caveats.append(f"The text fills only {x.max():,}, which stands for {listed(lowered)}.")
+    figure = basic.lines(x, {name: table["score"]}, label, f"{name}: {first['statistic']}")
+    figure.update_xaxes(type="log" if 0 < 15 * x.min() < x.max() else "linear", tickvals=x.tolist())
+    figure.update_traces(error_y=_interval(table)).update_layout(height=400)
     call = snippets.call(experiments.sweep, *asked, method=method)
-    code = snippets.script(snippets.open_corpus(corpus), call)
-    title = f"{methods[method]} on {BUILT_IN[test].label}, by {label.lower()}"
-    output.share("sweep", table, figure, code, title=title)
+    return Result(
+        title=f"{methods[method]} on {name}, by {label.lower()}",
+        finding=f"{label}: " + lead([f"{value:g}" for value in x], table),
+        pictures=[Chart(figure, f"The score against {label.lower()}")],
+        caveats=caveats,
+        table=table,
+        method=f"A {methods[method]} model is built for each value. {_METHOD}",
+        code=snippets.script(snippets.open_corpus(corpus), call),
+    )
 
 
 def _numbers(typed: str) -> list[float]:
+    if " " in typed.strip():  # then 1,000 is one number; but 50,100,200 is three
+        typed = re.sub(r"(?<=\d),(?=\d{3}\b)", "", typed)
     numbers = set()
     for item in re.findall(r"[^\s,;%]+", typed):
         if not re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+", item):
             raise InputError(f"“{item[:40]}” is not a number. Write the values as in: 0.5, 1, 2")
         numbers.add(float(item))
-    if not 2 <= len(numbers) <= SWEEP_VALUES:
-        raise InputError(f"Give 2 to {SWEEP_VALUES} different values, not {len(numbers):,}.")
+    if not 2 <= len(numbers) <= limits.SWEEP_VALUES:
+        raise InputError(f"Give 2 to {limits.SWEEP_VALUES} different values, not {len(numbers):,}.")
     return [int(n) if n.is_integer() else n for n in sorted(numbers)]
 
 
-def stability() -> None:
+def stability() -> Result:
     space = selection.model()
     if space.corpus is None or not can_rebuild(space):
         output.offer_model(
@@ -183,9 +210,9 @@ def stability() -> None:
             + ("This model came without its text." if space.corpus is None else _NOT_PLAIN)
         )
     with widgets.row():
-        word = controls.text("Word", example_words(space)[0], "word", width=200)
+        word = selection.word_box(space, example_words(space)[0])
         runs = controls.steps("Rebuilds", (5, 10, 20), "runs", 10, width=200)
-    space.row(word)
+    explain(space, word)
     builds = [(space.recipe["method"], space.recipe["settings"])] * runs
     cost = _cost(space.corpus, builds, f"Rebuild {runs} times")
     cost["button"] = cost["button"] if cost["estimate"] > 30 else None
@@ -193,17 +220,43 @@ def stability() -> None:
     n = int(np.clip(len(space.words) // 7, 1, 10))  # of few words, most are in any top ten
     table = state.cached(rebuilt.neighbors, word, n)
     found = table["verdict"].tolist()
-    st.markdown(
-        f"Would the words nearest to **{md(word)}** be the same with other documents? "
-        f"Holding: **{found.count('holds')}** of {len(table)}. Noise: **{found.count('noise')}**."
+    figure = basic.bars(
+        table["word"].tolist(), table["held"], "Rebuilds that keep it", digits=".0%"
     )
-    figure = comparison.stability(table)
-    output.chart(figure, "How often each neighbor stays among the nearest")
-    st.caption(
-        f"The model was built {runs} more times, on documents drawn at random with replacement. A "
-        f"neighbor holds if it stays in the top {n} at least {rebuilt.needed(n):.0%} of the time, "
-        f"and is noise at {NOISE:.0%} or less."
-    )
+    colors = [_VERDICTS[verdict] for verdict in found]
+    figure.update_traces(marker_color=colors, text=found, texttemplate="%{x:.0%} %{text}")
+    figure.update_xaxes(range=[0, 1], tickformat=".0%")
     call = snippets.call(f"{snippets.call(resample, space, runs)}.neighbors", word, n)
-    code = snippets.script(snippets.open_space(space), call)
-    output.share("stability", table, figure, code, title=f"Which neighbors of “{word}” hold")
+    return Result(
+        title=f"Which neighbors of “{word}” hold",
+        finding=f"With other documents, **{found.count('holds')}** of the {len(table)} words "
+        f"nearest to **{md(word)}** would stay nearest, and **{found.count('noise')}** are noise.",
+        pictures=[Chart(figure, "How often each neighbor stays among the nearest")],
+        caveats=[
+            f"A neighbor holds if it stays in the top {n} in at least {rebuilt.needed(n):.0%} of "
+            f"the rebuilds, and is noise at {NOISE:.0%} or less."
+        ],
+        table=table,
+        headers={"held": "Share of rebuilds", "low": "Lowest cosine", "high": "Highest cosine"},
+        method=f"The model was built {runs} more times, on documents drawn at random with "
+        "replacement (a bootstrap, after Antoniak & Mimno 2018).",
+        code=snippets.script(snippets.open_space(space), call),
+    )
+
+
+def _scores(table: pd.DataFrame) -> go.Figure:
+    """A group of bars for each test, with a bar and its interval for each model."""
+    names = [name.split(" (")[0] for name in table["test"].unique()]
+    traces = [
+        go.Bar(y=rows["score"], name=plain(model), marker_color=color, error_y=_interval(rows))
+        for (model, rows), color in zip(
+            table.groupby("model", sort=False), theme.COLORS, strict=False
+        )
+    ]
+    chart = theme.figure(traces, height=360, xaxis=basic.word_axis(names), yaxis_title="Score")
+    return chart.update_traces(hovertemplate="%{y:.3f}")
+
+
+def _interval(rows: pd.DataFrame) -> dict[str, Any]:
+    above, below = rows["high"] - rows["score"], rows["score"] - rows["low"]
+    return {"array": above, "arrayminus": below, "color": theme.GRAY, "thickness": 1.5, "width": 3}

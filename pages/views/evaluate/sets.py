@@ -1,20 +1,29 @@
 """Evaluate: what every test shares. Choose a set and the models, score them, and say how well."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
-from plotly.graph_objects import Figure
 
-from pages.ui import controls, jobs, output, selection, state, table_choice, uploads, widgets
+from pages.ui import (
+    controls,
+    jobs,
+    output,
+    table_choice,
+    uploads,
+    widgets,
+)
+from pages.ui.result import Chart, Result
 from pages.ui.text import listed, md
-from pages.views.evaluate import verdicts
-from pages.views.evaluate.figures import intervals
+from pages.views.comparison import intervals, is_foreign, lead, models, opening
+from pages.views.evaluate.details import DETAILS
 from semantics import limits
 from semantics.analysis.evaluation import scoring
-from semantics.analysis.evaluation.scoring import Result
-from semantics.analysis.evaluation.sets import BUILT_IN, LAYOUTS, Benchmark, read_benchmark
+from semantics.analysis.evaluation.kinds import LAYOUTS, Benchmark
+from semantics.analysis.evaluation.scoring import FEWEST, Evaluation
+from semantics.analysis.evaluation.sets import BUILT_IN, read_benchmark
 from semantics.analysis.evaluation.tasks import METHODS, Options
 from semantics.errors import InputError
 from semantics.measures import ANALOGY_METHODS, MEASURES
@@ -23,64 +32,96 @@ from semantics.space import Space
 from server import snippets
 
 _OWN = "own"
-_DETAILS = ("section", "played", "column")  # controls that belong to one test set
+_OF_A_SET = ("section", "played", "column")  # controls that belong to one test set
 _USUAL = Options("cosine", "3cosadd", scoring.VOCABULARY)
 _CANDIDATES = {"300000": "300,000", "30000": "30,000", "10000": "10,000"}
+_ABOUT = {
+    "Spearman": "the agreement between the two orders: 1 is the same order, and 0 is chance",
+    "Pearson": "how close the points lie to a straight line",
+    "Kendall": "the share of pairs in the same order, less that in the opposite order",
+    "Accuracy": "the share of questions that the model gets right",
+    "MRR": "the mean reciprocal rank: 1 if the expected word comes first, 1/2 if second, and so on",
+    "Purity": "the share of words that belong to the commonest category of their k-means cluster",
+}
 
 
-class Shown(NamedTuple):
-    table: pd.DataFrame
-    figure: Figure
-    code: str  # gives the table, from `result`
-
-
-def show(space: Space, kind: str, details: Callable[[Space, Result], Shown]) -> None:
+def show(kind: str) -> Result:
     sets = {key: about.label for key, about in sorted(BUILT_IN.items()) if about.kind == kind}
-    names, active = state.model_names(), selection.model_key()
     with widgets.row():
-        chosen = controls.choice("Test set", sets | {_OWN: "Your own"}, "set", clears=_DETAILS)
-        options_slot = st.container(horizontal=True, vertical_alignment="bottom", width="content")
-        models = {key: name for key, name in names.items() if key != active}
-        more: dict[str, Any] = {"placeholder": "Other models", "max_selections": 7, "width": 300}
-        keys = [
-            active,
-            *controls.multi("Compare with", models, "against", clears=["detail"], **more),
-        ]
-    spaces, titles = [*map(state.workspace().model, keys)], [names[key] for key in keys]
-    output.uses(*spaces)
-    variables = [snippets.Name(f"model{i + 1}") for i in range(len(spaces))]
-    opening = [*map(snippets.open_space, spaces, variables)]
-    mixed = [name for name, s in zip(variables, spaces, strict=True) if from_text(s) is not s]
-    with options_slot:
-        options = _options(kind, spaces)
+        chosen = controls.choice("Test set", sets | {_OWN: "Your own"}, "set", clears=_OF_A_SET)
+        spaces = models("against")
+        options, code = _options(kind, [*spaces.values()]), opening(spaces)
+        mixed = any(from_text(space) is not space for space in spaces.values())
         if mixed and not controls.toggle("With the mixed-in vectors", "mixed"):
-            opening += [f"{name} = {snippets.call(from_text, name)}" for name in mixed]
-            spaces = [*map(from_text, spaces)]
-    verdicts.borrowed(spaces)
+            code.append("models = {name: semantics.from_text(m) for name, m in models.items()}")
+            spaces = {name: from_text(space) for name, space in spaces.items()}
     test, source = _own(kind) if chosen == _OWN else (chosen, chosen)
-    table, results = jobs.compute("Scoring", scoring.compare, titles, spaces, test, options)
+    table, scored = jobs.compute(
+        "Scoring", scoring.compare, [*spaces], [*spaces.values()], test, options
+    )
     if table["score"].isna().all():
-        _no_score(spaces, results)
-        return
+        missing = list(dict.fromkeys(word for one in scored for word in one.missing))
+        lacks = f" Words with no vector: {', '.join(missing[:8])}." if missing else ""
+        raise InputError(f"{scored[0].problem} {_remedy([*spaces.values()], scored)}{lacks}")
 
+    (name, space), first = next(iter(spaces.items())), scored[0]
     changed = {n: v for n, v in options._asdict().items() if v != getattr(_USUAL, n)}
-    which = 0
+    caveats = [*map(borrowed, spaces.values())]
+    if chosen != _OWN:
+        caveats.append(BUILT_IN[chosen].credit)
+        if is_foreign(*spaces.values()):
+            caveats.append(
+                "This test is in English and the model is not, so the score says little."
+            )
+        elif "base" not in space.recipe:
+            output.small_corpus_note(space, "these tests")
+    how = "a bootstrap" if "human" in first.items else "Wilson's method"
+    method = f"{first.statistic} is {_ABOUT[first.statistic]}. Intervals are from {how}."
     if len(spaces) > 1:
-        listing = snippets.Name(dict(zip(titles, variables, strict=True)))
-        last = snippets.call(scoring.evaluate_models, listing, source, **changed)
-        _comparison(table, results[0], snippets.script(*opening, last))
-        which = keys.index(controls.select("In detail", {k: names[k] for k in keys}, "detail"))
-        changed["beside"] = variables[:which] + variables[which + 1 :]
-    space, result = spaces[which], results[which]
-    if result.problem:
-        raise InputError(result.problem)
-    _headline(result)
-    shown = details(space, result)
-    _footnote(space, result, BUILT_IN[chosen].credit if chosen != _OWN else "")
-    line = f"result = {snippets.call(scoring.evaluate, variables[which], source, **changed)}"
-    code = snippets.script(*opening, line, "print(result.scores)", shown.code)
-    title = f"{titles[which]} on {result.benchmark.name}"
-    output.share(kind, shown.table, shown.figure, code, title=title)
+        call = snippets.call(scoring.evaluate_models, snippets.Name("models"), source, **changed)
+        return _comparison(table, first, caveats, method, snippets.script(*code, call))
+    call = snippets.call(scoring.evaluate, snippets.Name(f"models[{name!r}]"), source, **changed)
+    main, *others = (
+        f"{statistic} is **{score:.3f}** (95% interval {low:.3f} to {high:.3f})"
+        for statistic, score, low, high in first.scores.itertuples(index=False)
+    )
+    for said, statistic in zip(others, first.scores["statistic"][1:], strict=True):
+        caveats.append(f"{said}; it is {_ABOUT[statistic]}.")
+    if first.missing:
+        caveats.append(f"No vector for: {listed(first.missing, 6)}.")
+    headline = Result(
+        title=f"{name} on {first.benchmark.name}",
+        finding=f"On {md(first.benchmark.name)}, {main}. The model covers {len(first.items):,} of "
+        f"the {len(first.benchmark.items):,} items (**{first.coverage:.0%}**).",
+        caveats=caveats,
+        method=method,
+        code=snippets.script(*code, f"result = {call}", "print(result.scores)"),
+    )
+    return DETAILS[kind](headline, space, first)
+
+
+def _comparison(
+    table: pd.DataFrame, scored: Evaluation, caveats: list[str], method: str, code: str
+) -> Result:
+    names, (first, *rest) = table["model"].tolist(), scored.scores["statistic"]
+    series = {first: table[["score", "low", "high"]]}
+    series |= {name: table[[name, f"{name} low", f"{name} high"]] for name in rest}
+    figure = intervals(names, series, "Score" if rest else first)
+    headers = {"score": first, "alone": "Coverage alone"}
+    brief = table[["model", "score", "low", "high", *rest, "alone"]]
+    return Result(
+        title=f"Models on {scored.benchmark.name}",
+        finding=f"{first}, on the {len(scored.items):,} items that all these models cover: "
+        + lead(names, table),
+        pictures=[Chart(figure, "Each model's scores, with 95% intervals")],
+        caveats=["Whiskers are 95% intervals. Score a model alone to see its errors.", *caveats],
+        table=table,
+        summary=brief,
+        headers=headers,
+        method=f"{method} A lead is tested by a paired t-test, with Bonferroni's correction.",
+        code=code,
+        below=partial(output.table, brief.rename(columns=headers)),
+    )
 
 
 def _options(kind: str, spaces: list[Space]) -> Options:
@@ -128,51 +169,30 @@ def _own(kind: str) -> tuple[Benchmark, snippets.Name]:
     return test, snippets.Name(snippets.call(read_benchmark, file.name, kind, **answers))
 
 
-def _no_score(spaces: list[Space], results: list[Result]) -> None:
-    st.info(f"{results[0].problem} {verdicts.remedy(spaces, results)}")
-    if missing := list(dict.fromkeys(word for result in results for word in result.missing)):
-        st.caption(f"Words with no vector: {listed(missing)}.")
+def borrowed(space: Space) -> str:
+    """What a model's score owes to a larger model, if anything."""
+    if "base" not in space.recipe:
+        return ""
+    base = md(space.recipe["base"].get("name", "a larger model"))
+    if mix := space.recipe["settings"].get("mix"):
+        said = f"is {mix:.0%} the vector of {base}. That part of its score is not the text's"
+    elif mix is None:
+        said = f"began as that of {base}, so its score is not the text's alone"
+    else:
+        said = f"comes here from its uses in the text, read through {base}, with none mixed in"
+    return f"In {md(space.name)}, a word's vector {said}."
 
 
-def _comparison(table: pd.DataFrame, result: Result, code: str) -> None:
-    models, (first, *rest) = table["model"].tolist(), result.scores["statistic"]
-    st.markdown(
-        f"{first}, on the {len(result.items):,} items that all these models cover: "
-        + verdicts.lead(models, table)
-    )
-    series = {first: table[["score", "low", "high"]]}
-    series |= {name: table[[name, f"{name} low", f"{name} high"]] for name in rest}
-    figure = intervals(models, series, "Score" if rest else first)
-    output.chart(figure, "Each model's scores, with 95% intervals")
-    brief = table[["model", "score", *rest, "alone"]]
-    output.table(brief.rename(columns={"score": first, "alone": "coverage alone"}))
-    output.share("comparison", table, figure, code, title=f"Models on {result.benchmark.name}")
-
-
-def _headline(result: Result) -> None:
-    style: dict[str, Any] = {"delta_color": "off", "delta_arrow": "off", "width": "content"}
-    with st.container(horizontal=True, gap="medium"):
-        for name, score, low, high in result.scores.itertuples(index=False):
-            st.metric(name, f"{score:.3f}", f"{low:.3f} to {high:.3f}", help=_ABOUT[name], **style)
-        covered = f"{len(result.items):,} of {len(result.benchmark.items):,}"
-        about = "Items with a word that has no vector are left out."
-        st.metric("Coverage", f"{result.coverage:.0%}", covered, help=about, **style)
-
-
-def _footnote(space: Space, result: Result, credit: str) -> None:
-    missing = f" No vector for: {listed(result.missing, 6)}." if result.missing else ""
-    st.caption(f"{credit} Ranges are 95% intervals.{missing}")
-    if credit and verdicts.is_foreign(space):
-        st.info("This test is in English, and the model is not, so the score says little.")
-    elif credit and "base" not in space.recipe:
-        output.small_corpus_note(space, "these tests")
-
-
-_ABOUT = {
-    "Spearman": "How well the two orders agree: 1 is the same order, 0 is chance.",
-    "Pearson": "How close the points lie to a straight line.",
-    "Kendall": "Of all pairs of items, those in the same order less those in the opposite order.",
-    "Accuracy": "The share of questions that the model gets right.",
-    "MRR": "Mean reciprocal rank: 1 if the expected word comes first, 1/2 if second, and so on.",
-    "Purity": "The share of words that belong to the commonest category of their cluster.",
-}
+def _remedy(spaces: Sequence[Space], results: Sequence[Evaluation]) -> str:
+    """What would give a score, where too few items are covered."""
+    test, covered = results[0].benchmark, len(results[0].items)
+    alone = min(result.known for result in results) * len(test.items)
+    if len(test.items) < FEWEST or covered == len(test.items):
+        return "Add more items to the test set, and more varied ones."
+    if test.name in (t.label for t in BUILT_IN.values()) and is_foreign(*spaces):
+        return "This test is in English, and the model is not. Upload one under “Your own”."
+    if len(spaces) > 1 and alone >= FEWEST > covered and test.kind != "preference":
+        return "Each model covers other items. Compare fewer at a time."
+    if alone >= FEWEST > covered:
+        return "The model knows the nouns, but not these verbs with a subject or an object."
+    return "The model lacks the test's words. Use one with more words, or a test that suits it."

@@ -18,7 +18,7 @@ from semantics.analysis.evaluation.scoring import tabulate
 from semantics.analysis.evaluation.sets import BUILT_IN, Source, read_benchmark
 from semantics.analysis.evaluation.tasks import Answers, Options, TestedModel
 from semantics.analysis.shuffling import passages, without_text
-from semantics.core.similarity import row_norms, similarities, top
+from semantics.core.similarity import row_norms, similarities, top, unit_rows
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, REBUILDS, SWEEP_VALUES, Limits
@@ -153,16 +153,16 @@ class Resamples:
         """The model's own neighbors. `held` is the share of rebuilds that also have each in their
         top n; `low` and `high` are the range of its cosine. A rebuild may lack a rare word.
         """
-        space, row = self.space, self.space.row(word)
+        space, asked = self.space, self.space.known_rows(word)
         table = space.neighbors(word, n)
         near = [space.index[other] for other in table["word"]]
         cosines, held = [], []
         for rows, vectors in self.rebuilds:
             scores, norms = np.full(len(space.words), np.nan), row_norms(vectors)
-            if len(at := np.flatnonzero((rows == row) & (norms > 0))):
-                vector = np.asarray(vectors[at].sum(axis=0))
+            if len(at := np.flatnonzero(np.isin(rows, asked) & (norms > 0))):
+                vector = np.asarray(unit_rows(vectors[at]).sum(axis=0))
                 scores[rows] = similarities(vectors, norms, vector, "cosine")
-            scores[row] = np.nan
+            scores[asked] = np.nan
             cosines.append(scores[near])
             held.append(np.isin(near, top(np.nan_to_num(scores, nan=-np.inf), n)))
         spread = pd.DataFrame(cosines)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,13 +14,6 @@ from semantics.errors import InputError, UnknownWordError
 from semantics.measures import nearest_rows
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
-
-
-class Overlap(NamedTuple):
-    table: pd.DataFrame  # as `neighbor_overlap` gives it
-    pairs: np.ndarray  # the mean for each two models
-    n: int  # neighbors of each word
-    shared: int  # words that all the models know
 
 
 def compare_neighbors(
@@ -55,33 +47,28 @@ def neighbor_overlap(
     Words and neighbors come from the most frequent `words` that all models share. The columns are
     word, overlap, rank (by frequency) and each model's nearest words; the least overlap is first.
     """
-    return overlap(spaces, n, words, progress=progress).table
-
-
-def overlap(
-    spaces: Mapping[str, Space], n: int = 10, words: int = 2_000, *, progress: Progress = silent
-) -> Overlap:
     if len(spaces) < 2 or n < 1 or not 1 <= words <= limits.OVERLAP_WORDS:
         raise InputError(f"Give two or more models, and 1 to {limits.OVERLAP_WORDS:,} words.")
-    shared = shared_words(list(spaces.values()))
-    total, shared = len(shared), shared[:words]
-    n, steps = min(n, (len(shared) - 1) // 2), np.linspace(0, 1, len(spaces) + 1).tolist()
-    near = [
-        nearest_rows(s.unit(rows_of(s, shared)), n, progress=part(progress, *steps[i : i + 2]))[0]
-        for i, s in enumerate(spaces.values())
+    shared, near = shared_words(list(spaces.values()))[:words], []
+    n = compared_neighbors(len(shared), n)
+    for i, space in enumerate(spaces.values()):
+        report = part(progress, i / len(spaces), (i + 1) / len(spaces))
+        near.append(nearest_rows(space.unit(rows_of(space, shared)), n, progress=report)[0])
+    overlaps = [
+        (a[:, :, None] == b[:, None]).sum(axis=(1, 2)) / n for a, b in combinations(near, 2)
     ]
-    pairs, overlaps = np.eye(len(spaces)), []
-    for i, j in combinations(range(len(spaces)), 2):
-        overlaps.append((near[i][:, :, None] == near[j][:, None, :]).sum(axis=(1, 2)) / n)
-        pairs[i, j] = pairs[j, i] = overlaps[-1].mean()
     table = pd.DataFrame({"word": shared, "overlap": np.mean(overlaps, axis=0)})
     table["rank"] = table.index + 1
     for name, rows in zip(spaces, near, strict=True):
         table[f"near in {name}"] = [
             ", ".join(shared[i] for i in row) for row in rows[:, :5].tolist()
         ]
-    table = table.sort_values("overlap", kind="stable", ignore_index=True)
-    return Overlap(table, pairs, n, total)
+    return table.sort_values("overlap", kind="stable", ignore_index=True)
+
+
+def compared_neighbors(words: int, n: int = 10) -> int:
+    """Fewer than n among few words, where most would be in every list."""
+    return min(n, (words - 1) // 2)
 
 
 def aligned_map(alignments: Mapping[str, Alignment], words: Sequence[str]) -> pd.DataFrame:

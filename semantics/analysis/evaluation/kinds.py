@@ -1,9 +1,8 @@
 """The five kinds of test set, and what the columns of one hold, judged by names and cells."""
 
-import hashlib
 import re
+import uuid
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import pandas as pd
 
@@ -51,11 +50,7 @@ class Benchmark:
     notes: list[str] = field(default_factory=list)  # on how the file was read
     columns: list[str] = field(default_factory=list)  # that could give ratings or categories
     word_columns: list[str] = field(default_factory=list)  # that could give a pair, its own first
-
-    @cached_property
-    def key(self) -> str:
-        """Names this content in caches."""
-        return hashlib.sha256(self.items.to_csv().encode()).hexdigest()
+    key: str = field(default_factory=lambda: uuid.uuid4().hex, repr=False)  # names it in caches
 
 
 def are_names(cells: list[str]) -> bool:
@@ -93,16 +88,16 @@ def guess_kind(found: Table) -> str:
 
 
 def word_columns(table: pd.DataFrame) -> list[str]:
-    return [n for n in table if n not in (SECTION, "id", "ID") and not is_numeric(table[n])]
+    return [n for n in table if n not in (SECTION, "id", "ID") and not _holds_numbers(table[n])]
 
 
-def is_numeric(cells: pd.Series) -> bool:
+def _holds_numbers(cells: pd.Series) -> bool:
     return is_numeric(cells[cells != ""].head(SAMPLE).tolist(), 0.6)
 
 
 def rating_columns(table: pd.DataFrame) -> list[str]:
     """Columns of numbers, likeliest first. One that counts the rows before the words is an id."""
-    numeric = [name for name in table if name != SECTION and is_numeric(table[name])]
+    numeric = [name for name in table if name != SECTION and _holds_numbers(table[name])]
     if numeric[:1] == [table.columns[0]] and not called(numeric[:1], _RATING):
         first = typed(table[numeric[0]])
         if numeric[1:] or (first.dtype == int and first.is_unique):

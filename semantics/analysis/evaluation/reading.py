@@ -55,7 +55,8 @@ def parse(
                 "it on the Corpus page and use Prediction."
             )
         result = Benchmark(name, kind or guess_kind(found), table, found.notes)
-        result.notes += ["The first row was read as the names of the columns."] * bool(found.header)
+        if found.header:
+            result.notes.append("The first row was read as the names of the columns.")
         if words and result.kind != "similarity":
             raise InputError("`words` is for ratings of similarity. Leave it out.")
         result.word_columns = [_column(table, wanted) for wanted in words or []]

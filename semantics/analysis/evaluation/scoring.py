@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.clusters.grouping import purity
-from semantics.analysis.evaluation.sets import Benchmark, Source, read_benchmark
-from semantics.analysis.evaluation.statistics import CORRELATIONS, luck, scored
-from semantics.analysis.evaluation.tasks import Answers, Examinee, Options
+from semantics.analysis.evaluation.kinds import Benchmark
+from semantics.analysis.evaluation.sets import Source, read_benchmark
+from semantics.analysis.evaluation.statistics import CORRELATIONS, chance_gap, scored
+from semantics.analysis.evaluation.tasks import Answers, Options, TestedModel
 from semantics.errors import InputError
 from semantics.measures import MEASURES
 from semantics.progress import Progress, part, silent
@@ -31,7 +32,7 @@ STATISTICS = {  # the first of each is the score
 
 
 @dataclass(eq=False)
-class Result:
+class Evaluation:
     benchmark: Benchmark = field(repr=False)
     statistic: str  # what `score` is
     score: float | None  # None if `problem` says why there is none
@@ -91,15 +92,11 @@ def evaluate(
     method: str = "3cosadd",
     vocabulary: int = VOCABULARY,
     brief: bool = False,
-    beside: Sequence[Space] = (),
     progress: Progress = silent,
-) -> Result:
-    """Score a model on a built-in set, a file or a Benchmark. `brief` gives one statistic only.
-
-    With other models `beside` it, only the items that they all cover count.
-    """
-    spaces, options = [space, *beside], Options(measure, method, vocabulary)
-    return compare(range(len(spaces)), spaces, benchmark, options, brief, progress=progress)[1][0]
+) -> Evaluation:
+    """Score a model on a built-in set, a file or a Benchmark. `brief` gives one statistic only."""
+    options = Options(measure, method, vocabulary)
+    return compare([space.name], [space], benchmark, options, brief, progress=progress)[1][0]
 
 
 def evaluate_models(
@@ -115,7 +112,7 @@ def evaluate_models(
     """A row a model: score, low, high, behind, items, coverage and the other statistics.
 
     `coverage` is the shared part of the set, and `alone` the part whose words that model knows.
-    `behind` says that its gap to the best is more than luck. Too few items give NaN scores.
+    `behind` says that its gap to the best is beyond chance. Too few items give NaN scores.
     """
     models = list(spaces.values() if isinstance(spaces, Mapping) else spaces)
     names = list(spaces) if isinstance(spaces, Mapping) else [space.name for space in models]
@@ -133,10 +130,10 @@ def compare(
     brief: bool = False,
     *,
     progress: Progress = silent,
-) -> tuple[pd.DataFrame, list[Result]]:
+) -> tuple[pd.DataFrame, list[Evaluation]]:
     """`evaluate_models`, and each model's result."""
     test, steps = read_benchmark(benchmark), np.linspace(0, 0.5, len(spaces) + 1).tolist()
-    models = [Examinee(space, test, options) for space in spaces]
+    models = [TestedModel(space, test, options) for space in spaces]
     asked = pd.concat([model.covers for model in models], axis=1).all(axis=1)
     answers = [m.answer(asked, part(progress, *steps[i : i + 2])) for i, m in enumerate(models)]
     return tabulate(names, test, answers, brief, part(progress, 0.5, 1))
@@ -149,7 +146,7 @@ def tabulate(
     brief: bool,
     progress: Progress,
     tests: int = 1,
-) -> tuple[pd.DataFrame, list[Result]]:
+) -> tuple[pd.DataFrame, list[Evaluation]]:
     """Scores on the items that all answered. `tests` is how many tables are read together."""
     shared = reduce(pd.Index.intersection, (given.items.index for given in answers))
     statistics, results = STATISTICS[test.kind][: 1 if brief else None], []
@@ -162,7 +159,7 @@ def tabulate(
         scores = result.scores.set_index("statistic")
         row: dict[str, Any] = {"model": name, "statistic": result.statistic, **scores.iloc[0]}
         gap = best.scores["score"][0] - row["score"]
-        row["behind"] = gap > 0 and gap > luck(
+        row["behind"] = gap > 0 and gap > chance_gap(
             best.statistic, best.items, result.items, comparisons
         )
         row |= {"items": len(result.items), "coverage": result.coverage, "alone": result.known}
@@ -172,7 +169,7 @@ def tabulate(
     return pd.DataFrame(rows), results
 
 
-def by_measure(space: Space, result: Result, progress: Progress = silent) -> pd.DataFrame:
+def by_measure(space: Space, result: Evaluation, progress: Progress = silent) -> pd.DataFrame:
     """measure, score, low and high, on the items of `result`."""
     test = result.benchmark
     test = Benchmark(test.name, test.kind, test.items.loc[result.items.index])
@@ -183,12 +180,12 @@ def by_measure(space: Space, result: Result, progress: Progress = silent) -> pd.
 
 def _result(
     test: Benchmark, names: Sequence[str], given: Answers, items: pd.DataFrame, progress: Progress
-) -> Result:
+) -> Evaluation:
     problem = _problem(items, len(test.items))
     values = [[np.nan] * 3 if problem else scored(name, items, progress) for name in names]
     scores = pd.DataFrame(values, pd.Index(names, name="statistic"), ["score", "low", "high"])
     score, low, high = values[0]
-    return Result(
+    return Evaluation(
         benchmark=test,
         statistic=names[0],
         score=None if problem else float(score),

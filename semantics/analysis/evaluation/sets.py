@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from semantics import limits
-from semantics.analysis.evaluation.kinds import KINDS, LAYOUTS, Benchmark
+from semantics.analysis.evaluation.kinds import Benchmark
 from semantics.analysis.evaluation.reading import parse
 from semantics.errors import InputError
 from semantics.files.unpack import File, one_file
 from semantics.paths import DATA, gensim_data
-
-__all__ = ["BUILT_IN", "KINDS", "LAYOUTS", "Benchmark", "Source", "read_benchmark"]
 
 
 class BuiltIn(NamedTuple):
@@ -68,4 +66,4 @@ def read_benchmark(
 def _built_in(name: str) -> Benchmark:
     label, kind, file, credit = BUILT_IN[name]
     path = DATA / "benchmarks" / file if credit == _OURS else gensim_data(file)
-    return Benchmark(label, kind, parse(file, path.read_bytes(), kind).items)
+    return Benchmark(label, kind, parse(file, path.read_bytes(), kind).items, key=name)

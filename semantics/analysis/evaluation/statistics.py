@@ -1,4 +1,4 @@
-"""Scores with 95% intervals, and whether the gap between two scores is more than luck.
+"""Scores with 95% intervals, and whether the gap between two scores is beyond chance.
 
 A correlation's interval is a bootstrap over the items (Efron 1979). A share's is Wilson's, for as
 many independent items as would give the same standard error.
@@ -26,7 +26,7 @@ def scored(name: str, items: pd.DataFrame, progress: Progress = silent) -> list[
     return [values.mean(), *share_interval(values, _units(items))]
 
 
-def luck(name: str, first: pd.DataFrame, second: pd.DataFrame, comparisons: int) -> float:
+def chance_gap(name: str, first: pd.DataFrame, second: pd.DataFrame, comparisons: int) -> float:
     """The largest gap between two models' scores that the choice of items, or a seed, explains.
 
     It is that of a two-sided t-test, whose level all the comparisons share (Bonferroni).
@@ -62,7 +62,7 @@ def correlation(name: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def standard_error(values: np.ndarray, units: np.ndarray | None = None) -> float:
-    """Of the mean. `units` has a row for each value: values that share a unit share its luck."""
+    """Of the mean. `units` has a row for each value: values that share a unit vary together."""
     units = np.arange(len(values))[:, None] if units is None else units
     offsets = np.repeat(values - values.mean(), units.shape[1])
     sums = np.bincount(pd.factorize(units.ravel())[0], offsets)

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import semantics
-from semantics.analysis.compare.neighbors import overlap
 
 
 def test_lists_side_by_side(sparse_space, dense_space, topics):
@@ -30,7 +29,6 @@ def test_the_word_that_moved_disagrees_most():
     table = semantics.neighbor_overlap(spaces, 5)
     assert set(table["word"][:2]) == {"w0", "w23"}
     assert table["overlap"].tolist() == [0] * 2 + [0.8] * 10 + [1] * 12
-    assert overlap(spaces, 5).pairs[0, 1] == pytest.approx(20 / 24)
 
 
 def test_a_rotated_copy_lands_on_the_same_points(dense_space):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semantics import InputError
+from semantics.analysis.evaluation.kinds import KINDS
 from semantics.analysis.evaluation.reading import parse
-from semantics.analysis.evaluation.sets import KINDS
 from semantics.errors import Unclear
 
 PAIRS = [["café", "null", 7.5], ["sun", "moon", 3.0], ["cup", "mug", 9.25]]

@@ -9,8 +9,9 @@ import semantics
 from semantics import InputError, Space
 from semantics.analysis.clusters.grouping import purity
 from semantics.analysis.evaluation import statistics
+from semantics.analysis.evaluation.kinds import Benchmark
 from semantics.analysis.evaluation.reading import parse
-from semantics.analysis.evaluation.sets import BUILT_IN, Benchmark
+from semantics.analysis.evaluation.sets import BUILT_IN
 from semantics.paths import gensim_data
 
 
@@ -120,7 +121,6 @@ def test_models_are_compared_on_shared_items():
     assert table["behind"].tolist() == [False, True, False]
     shared = Benchmark("shared", "similarity", test.items[10:69])
     assert table["score"][1] == semantics.evaluate(bad, shared).score
-    assert table["score"][1] == semantics.evaluate(bad, test, beside=[good]).score
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -171,7 +171,7 @@ def test_copies_of_an_item_add_no_certainty():
 def test_a_lead_in_few_items_agrees_with_the_sign_test(wins, losses):
     first, second = (pd.DataFrame({"correct": np.zeros(60)}) for _ in range(2))
     first.iloc[:wins], second.iloc[wins : wins + losses] = 1, 1
-    leads = (wins - losses) / 60 > statistics.luck("Accuracy", first, second, 1)
+    leads = (wins - losses) / 60 > statistics.chance_gap("Accuracy", first, second, 1)
     assert leads == (stats.binomtest(wins, wins + losses).pvalue < 0.05)
 
 
