@@ -48,7 +48,9 @@ class Worker:
 
     def __init__(self, warm_up: bool = False) -> None:
         os.environ["PYTHONSAFEPATH"] = "1"  # a script in the current folder must not hide a module
-        self._folder = tempfile.TemporaryDirectory(prefix="semantics-", ignore_cleanup_errors=True)
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="semantics-job-", ignore_cleanup_errors=True
+        )
         self._pool = ProcessPool(1, context=get_context("loky"))
         self._pid = self._pool.schedule(_set_up, [os.getpid(), self._folder.name])
         self._warm_up = self._pool.schedule(_warm_up) if warm_up else self._pid
@@ -127,7 +129,8 @@ class Worker:
 def _set_up(server: int, folder: str) -> int:
     if sys.platform != "win32":
         os.nice(5)  # pages come first
-    threading.Thread(target=_end_with_server, args=[server, folder], daemon=True).start()
+    # Not a daemon thread: an idle worker would exit before its folder is removed.
+    threading.Thread(target=_end_with_server, args=[server, folder]).start()
     return os.getpid()
 
 

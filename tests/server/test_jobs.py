@@ -84,12 +84,17 @@ def test_cancel_ends_the_process(real, tmp_path):
     soon(lambda: not psutil.pid_exists(job.live["pid"]))
 
 
-def test_a_worker_and_its_files_go_when_the_server_is_killed(tmp_path):
-    script = (
-        "import time; from server.worker import *; from tests.server import chores\n"
-        "report = lambda *_, pid: print(pid, flush=True)\n"
-        "Worker().run(Call(chores.until, ('never',)), report)"
-    )
+@pytest.mark.parametrize(
+    "work",
+    [
+        "worker.run(Call(chores.until, ('never',)), lambda *_, pid: print(pid, flush=True))",
+        "print(worker.run(Call(os.getpid), print), flush=True); time.sleep(60)",
+    ],
+    ids=["busy", "idle"],
+)
+def test_a_worker_and_its_files_go_when_the_server_is_killed(tmp_path, work):
+    imports = "from server.worker import *; from tests.server import chores"
+    script = f"{imports}; worker = Worker(); {work}"
     with subprocess.Popen(
         [sys.executable, "-c", script],
         cwd=APP,
