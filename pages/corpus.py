@@ -5,14 +5,13 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, result, selection, state, widgets
+from pages.ui import controls, jobs, output, result, selection, state, widgets
 from pages.ui.text import md
 from pages.views.corpus import add, concordance, documents, prepare, words
 from pages.views.documents.choose import openings
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import LANGUAGES
 from semantics.corpus.samples import SAMPLES
-from server import originals
 
 _NOTES = 8  # shown at once
 _SMALL = 1_000_000  # words: too few for good vectors from the text alone
@@ -85,8 +84,7 @@ def next_step(corpus: Corpus) -> None:
 
 
 documents.note_typing()
-if asked := address.get("corpus"):  # another tab may have changed it, which gives it a new key
-    address.note(corpus=originals.latest(state.workspace(), asked))
+add.follow_changes()
 left, right = st.columns([1, 2], gap="medium")
 corpus = None
 with right, output.problems():  # a corpus that does not open must not keep the visitor from adding

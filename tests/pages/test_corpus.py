@@ -318,3 +318,22 @@ def test_rows_keep_their_places_when_their_lines_are_dropped():
         File("a.csv", b"id,answer\n1,Good tea\n2,N/A\n3,Dry\n"), drop_lines=["n/a"]
     )
     assert corpus.table()["answer"].tolist() == ["Good tea", "", "Dry"]
+
+
+def test_a_link_from_before_apply_opens_the_changed_corpus(student):
+    upload(student, ESSAY)
+    old = student.address["corpus"]
+    prepare(student, lowercase="false")
+    for page in ("corpus", "models", "documents"):
+        student.open(page, corpus=old)
+        assert "not available" not in student.text and "Café" in shown(student).words
+
+
+def test_the_older_corpus_follows_to_models(student):
+    upload(student, ESSAY)
+    older = student.address["corpus"]
+    upload(student, TABLE)
+    student.at.selectbox("corpus").set_value(older)
+    student.run()
+    student.open("models")
+    assert student.address["corpus"] == older

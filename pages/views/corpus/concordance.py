@@ -13,7 +13,6 @@ from pages.ui import controls, jobs, selection, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
 from pages.views.corpus.words import code, page_start
-from pages.views.documents.choose import short_names
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
@@ -99,9 +98,7 @@ def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
 
 
 def _aligned(lines: pd.DataFrame) -> str:
-    names = lines["document"].unique()
-    short = dict(zip(names, short_names(names.astype(str), 20), strict=True))
-    cells = lines.assign(short=lines["document"].map(short)).astype(str).map(escape)
+    cells = lines.assign(short=theme.short_names(lines["document"], 20)).astype(str).map(escape)
     rows = (
         f'<div dir="auto"><span>{left}</span> <b>{word}</b> <span>{right}</span> '
         f'<small title="{name}">{short}</small></div>'

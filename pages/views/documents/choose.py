@@ -1,6 +1,5 @@
 """Documents: choose how the corpus is grouped, its vectors, and one document."""
 
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.figures import theme
 from pages.ui import address, controls, downloads, jobs, selection, state
 from pages.ui.text import md
 from semantics.analysis.documents.search import EMBEDDED_WORDS
@@ -149,15 +149,9 @@ def in_link(chosen: Chosen, position: int) -> str:
     return f"#{position + 1}" if len(names) > _LISTED else distinct(names.tolist())[position]
 
 
-def short_names(names: Iterable[str], width: int = 32) -> list[str]:
-    """Different labels for a menu. Long names that start alike show the part that differs."""
-    short = pd.Series(list(names), dtype=object)
-    for _, alike in short[short.str.len() > width].groupby(short.str[: width - 1]):
-        if alike.nunique() > 1:
-            same = os.path.commonprefix(alike.tolist())  # noqa: RUF071 (these are no paths)
-            last_word = same[-width // 2 :].rpartition(" ")[2]
-            short[alike.index] = "…" + last_word + alike.str[len(same) :]
-    return distinct([name if len(name) <= width else name[: width - 1] + "…" for name in short])
+def short_names(names: Iterable[str]) -> list[str]:
+    """Labels for a menu, which must all differ."""
+    return distinct(theme.short_names(names))
 
 
 def coverage(vectors: DocumentVectors, shown: int, sample: str = "") -> str:

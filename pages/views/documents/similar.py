@@ -83,7 +83,7 @@ def _heatmap(table: pd.DataFrame, width: int) -> go.Figure:
     axis = {
         "type": "category",
         "tickvals": names[::step],
-        "ticktext": theme.labels(choose.short_names(table.index, 20)[::step]),
+        "ticktext": theme.labels(theme.short_names(table.index, 20)[::step]),
         "tickfont": {"size": 12},
         "showgrid": False,
     }

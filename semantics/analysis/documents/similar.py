@@ -14,6 +14,7 @@ from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
+from semantics.models.counts import truncated_svd
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -144,7 +145,11 @@ def cluster_documents(
         raise InputError(f"Ask for 1 to {most:,} clusters of these documents, not {k:,}.")
     # K-means runs on an even sample. Then every document goes to the nearest center.
     sample = vectors.rows(spread(usable, limits.MAP_WORDS))
-    found = kmeans(dot_products(sample), k, seed, part(progress, 0, 0.7))
+    points = sample
+    if sparse.issparse(sample):  # k-means would put all that share few words into one large cluster
+        w, singular, _ = truncated_svd(sample, min(4 * k, 300), progress=part(progress, 0, 0.3))
+        points = unit_rows(w * singular)
+    found = kmeans(dot_products(points), k, seed, part(progress, 0.3, 0.7))
     members = sparse.csr_array((np.ones(len(found), np.float32), (found, np.arange(len(found)))))
     centers, labels = unit_rows(dense(members @ sample)), np.full(len(vectors.names), -1)
     centrality = np.full(len(labels), np.nan)

@@ -51,6 +51,12 @@ def test_clusters_are_the_topics_and_bear_their_words(vectors, planted):
     assert len(set(table["name"][1].split(" · ")) & own) == 3
 
 
+def test_news_that_shares_few_words_makes_no_cluster_of_leftovers():
+    vectors = semantics.document_vectors(semantics.sample_corpus("lee"))
+    sizes = semantics.cluster_documents(vectors, 12)["cluster"].value_counts()
+    assert len(sizes) == 12 and sizes.max() < 75  # of 300
+
+
 def test_copies_make_one_cluster():
     vectors = semantics.document_vectors(Corpus.from_texts(["red tea", "", *["old car"] * 3]))
     table = semantics.cluster_documents(vectors, 4)
