@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from semantics._fast.compiled import in_threads, kernel, padded_zeros
+from semantics._fast.compiled import WIDTH, in_threads, kernel, padded_zeros
 from semantics._fast.steps import add_row, fetch_row
 from semantics.core import svd
 from semantics.progress import Progress, part
@@ -27,6 +27,7 @@ def product(left: Any, right: Any, out: np.ndarray, start: int = 0) -> None:
     if sparse.issparse(right):
         _times_sparse(*cells, right.indptr, right.indices, right.data, out)
     else:
+        assert right.shape[1] == out.shape[1] and out.shape[1] % WIDTH == 0  # tiles check no bounds
         _times_dense(*cells, right, out)
 
 

@@ -47,7 +47,7 @@ def read(path: Path, word: str) -> Text:
     if word not in text.words:
         cause = "does not occur" if min_count == 1 else f"occurs fewer than {min_count} times"
         others = get_close_matches(word, text.words) or text.words[:3]
-        sys.exit(f"“{word}” {cause} in {path}. Try one word, such as: {', '.join(others)}.")
+        sys.exit(f"“{word}” {cause} in {path}. Try another word, such as: {', '.join(others)}.")
     row = text.words.index(word)
     if not any(row in ids and len(ids) > 1 for ids in np.split(text.ids, text.starts)):
         sys.exit(f"“{word}” never shares a sentence with another word. Use running prose.")
@@ -61,7 +61,10 @@ def main() -> None:
     parser.add_argument("--method", choices=METHODS, default="svd", help="the last three are slow")
     given = parser.parse_args()
 
-    word = " ".join(word for sentence in tokenize(given.word) for word in sentence)
+    words = [word for sentence in tokenize(given.word) for word in sentence]
+    if len(words) != 1:
+        sys.exit(f"“{given.word}” is not a single word. Give one, without spaces or punctuation.")
+    word = words[0]
     text = read(given.file, word)
     found = neighbors(vectors_of(text, given.method), text.words.index(word))
     if not found:

@@ -1,17 +1,17 @@
 """A text as numbers: each word is replaced by its place in the vocabulary.
 
-Left out (see semantics/corpus): file formats, abbreviations such as "Dr.", scripts with combining
-marks or without spaces, lemmas, phrases, stop words and documents.
+Left out (see semantics/corpus): file formats, abbreviations such as "Dr.", scripts without spaces
+between words, lemmas, phrases, stop words and documents.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-SENTENCE_END = re.compile(r"[.!?]|\n\s*\n")  # a full stop, or a blank line
-WORD = re.compile(r"\w+(?:'\w+)*")  # letters and digits, perhaps joined by apostrophes
+SENTENCE_END = re.compile(r"[.!?।؟]|\n\s*\n")  # a full stop, or a blank line
 
 
 class Text(NamedTuple):
@@ -23,9 +23,15 @@ class Text(NamedTuple):
 
 def tokenize(text: str) -> list[list[str]]:
     """The sentences of a text, each as a list of words in lower case."""
-    text = text.lower().replace("’", "'")
-    sentences = [WORD.findall(sentence) for sentence in SENTENCE_END.split(text)]
-    return [sentence for sentence in sentences if sentence]
+    text = unicodedata.normalize("NFC", text).lower().replace("’", "'")
+    sentences = []
+    for sentence in SENTENCE_END.split(text):
+        # A word is made of letters (L), their marks (M) and digits (N), and may have apostrophes.
+        kept = (c if c == "'" or unicodedata.category(c)[0] in "LMN" else " " for c in sentence)
+        words = [word.strip("'") for word in "".join(kept).split() if word.strip("'")]
+        if words:
+            sentences.append(words)
+    return sentences
 
 
 def encode(sentences: list[list[str]], min_count: int = 1) -> Text:
@@ -53,9 +59,14 @@ def keep_probabilities(counts: np.ndarray, threshold: float) -> np.ndarray:
     return np.minimum(np.sqrt(rarity) + rarity, 1)
 
 
+def survivors(ids: np.ndarray, counts: np.ndarray, threshold: float, seed: int) -> np.ndarray:
+    """For each word of the running text, a random choice of whether it is kept."""
+    chances = keep_probabilities(counts, threshold).astype(np.float32)  # (V)
+    return np.random.default_rng(seed).random(len(ids), np.float32) < chances[ids]
+
+
 def subsample(text: Text, threshold: float, seed: int = 0) -> Text:
     """Skip a random share of the uses of frequent words, which say little about their neighbors."""
-    draws = np.random.default_rng(seed).random(len(text.ids), np.float32)
-    kept = draws < keep_probabilities(text.counts, threshold)[text.ids]
+    kept = survivors(text.ids, text.counts, threshold, seed)
     kept_before = np.append(0, np.cumsum(kept))  # a sentence now starts after this many words
     return text._replace(ids=text.ids[kept], starts=kept_before[text.starts])

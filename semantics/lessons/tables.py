@@ -194,7 +194,7 @@ def count_table(
 
 
 def related_words(space: Space, pairs: int = 3) -> list[str]:
-    """Frequent words of a count model, in pairs that keep like company."""
+    """Frequent words of a count model, in pairs that have similar contexts."""
     words = top_words(space, 60)
     rows = [space.index[word] for word in words]
     counts = space.vectors[rows]

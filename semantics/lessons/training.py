@@ -144,7 +144,7 @@ def explain_word2vec(
 
 
 def _draw(weights: np.ndarray, todo: list[Task], k: int, random: np.random.Generator) -> np.ndarray:
-    """For each task, k other words by weight: the first to arrive in a race of random times."""
+    """For each task, k other words by weight: those with the smallest exponential draws."""
     times = random.exponential(size=(len(todo), len(weights))) / weights
     for row, task in zip(times, todo, strict=True):
         row[task.inputs] += 1e6  # only if no other word is left

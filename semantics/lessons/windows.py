@@ -40,7 +40,7 @@ def toy_corpus(text: str, **options: Any) -> Corpus:
             f"{limits.LESSON_WORDS} different. Shorten it, or use the Corpus page."
         )
     if len(corpus.words) < 2 or len(corpus.ids) == len(corpus.sentences):
-        raise InputError("No word has company yet. Type a sentence with a few different words.")
+        raise InputError("No word has a context yet. Type a sentence with a few different words.")
     return corpus
 
 
@@ -107,7 +107,7 @@ def guess_word(counts: Space, word: str) -> Puzzle:
     hidden, model = counts.row(word), build(counts, "ppmi")
     contexts = smoothed(counts.vectors.sum(axis=0), model.recipe["settings"]["smoothing"])
     seen = np.zeros(len(counts.words))
-    # A few clues match some rare word best by luck, so those far rarer than the answer sit out.
+    # A few clues match some rare word best by chance, so far rarer words are not guessed.
     rivals = np.arange(min(corpus.vocabulary_size(corpus.counts[hidden] // 5), len(seen)))
     scores, clues, guesses = np.zeros(len(seen)), [], []
     for place in spread(np.flatnonzero(corpus.ids == hidden), _CLUES):

@@ -117,7 +117,7 @@ def _own_map(base: Space, vectors: np.ndarray, progress: Progress) -> np.ndarray
 
 
 def _fit(sums: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Least squares, drawn toward the identity where words are few. Also each word's own pull."""
+    """Ridge regression toward the identity matrix, and each word's leverage in that fit."""
     u, identity = sums * targets.any(axis=1, keepdims=True), np.eye(sums.shape[1], dtype=np.float32)
     inverse = np.linalg.inv((u.T @ u + identity).astype(float)).astype(np.float32)
     return inverse @ (u.T @ targets + identity), np.sum(u @ inverse * u, axis=1)

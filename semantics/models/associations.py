@@ -99,7 +99,8 @@ def _counted(corpus: Corpus, words: list[str], s: ModelSettings) -> tuple[np.nda
 
         text, one_row = counted_text(corpus, s), np.zeros(size, int)
         table = count_rows(text.ids, text.starts, one_row, weights, STEPS[s.side])
-        corpus.cache["associations"] = s, text, (totals := table.sum(axis=0) + s.add_k * size)
+        totals = table.sum(axis=0) + s.add_k * size
+        corpus.cache["associations"] = s, text, totals
     row = np.zeros(size)
     for word in {corpus.index.get(word, size) for word in words}:
         places = np.flatnonzero(text.ids == word) if word < size else np.zeros(0, int)

@@ -178,12 +178,12 @@ def _table(task: Task) -> tuple[float, int]:
         spans = np.diff(corpus.document_token_starts if whole else corpus.sentence_starts)
         rows, columns = corpus.counts[: task.size], spans
         pairs = rows.sum()
-    (words, p), (contexts, q) = _bands(rows), _bands(columns)
+    (words, p), (contexts, q) = _bins(rows), _bins(columns)
     return float(words @ -np.expm1(-pairs * np.outer(p, q)) @ contexts), len(columns)
 
 
-def _bands(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For bands of like counts: how many items each holds, and one item's share of the total."""
-    band = (2 * np.log2(1 + counts)).astype(int)
-    items = np.bincount(band)
-    return items, np.bincount(band, counts) / np.maximum(items, 1) / max(counts.sum(), 1)
+def _bins(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For bins of similar counts: how many items each holds, and one item's share of the total."""
+    bin_of = (2 * np.log2(1 + counts)).astype(int)
+    items = np.bincount(bin_of)
+    return items, np.bincount(bin_of, counts) / np.maximum(items, 1) / max(counts.sum(), 1)

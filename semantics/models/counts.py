@@ -18,7 +18,7 @@ from semantics.core.counts import STEPS, distance_weights, span_counts
 from semantics.core.counts import count_windows as count_plainly
 from semantics.core.ppmi import Table
 from semantics.core.similarity import Matrix, row_norms
-from semantics.core.text import keep_probabilities
+from semantics.core.text import survivors
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.stream import Stream
 from semantics.errors import InputError
@@ -99,7 +99,8 @@ def _reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
     rank = int(np.count_nonzero(singular > singular[0] * 1e-6))  # the rest is rounding noise
     if s.drop >= rank:
         raise InputError(f"The table has only {rank} dimensions. Drop fewer than that.")
-    if (dimensions := rank - s.drop) < wanted:
+    dimensions = rank - s.drop
+    if dimensions < wanted:
         space.recipe["notes"].append(
             f"Dimensions were lowered from {wanted:,} to {dimensions:,}, all that the data has."
         )
@@ -157,9 +158,7 @@ def counted_text(corpus: Corpus, s: ModelSettings) -> Stream:
     """The subsampled text, cut into the stretches that a window stays within."""
     text = corpus.stream
     if s.subsample:
-        chances = keep_probabilities(corpus.counts, s.subsample).astype(np.float32)
-        draws = np.random.default_rng(s.seed).random(len(corpus.ids), np.float32)
-        text = text.keep(draws < chances[corpus.ids])
+        text = text.keep(survivors(corpus.ids, corpus.counts, s.subsample, s.seed))
     if s.within == "document":
         return text._replace(starts=text.starts[corpus.document_starts])
     return text

@@ -7,6 +7,7 @@ line and the other analyses learn all that they need from that line.
 import dataclasses
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from semantics._fast.compiled import processors
@@ -21,7 +22,7 @@ from semantics.models.base import check_language, english_base
 from semantics.models.glove import glove
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
-from semantics.models.word2vec import builders as trained
+from semantics.models.word2vec.builders import train
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
 from semantics.space import Space
@@ -72,11 +73,12 @@ METHODS = {
         counted.ppmi, _COUNT + _PMI, source="Church & Hanks 1990"),
     "skipgram": Method(
         "Skip-gram", "word2vec: learn to predict the words around a word.",
-        trained.skipgram, _WORD2VEC, defaults.word2vec, costs.skipgram, "Mikolov et al. 2013",
+        train, _WORD2VEC, defaults.word2vec, costs.skipgram, "Mikolov et al. 2013",
         takes_base=True, factorizes_pmi=True),
     "cbow": Method(
         "CBOW", "word2vec: learn to predict a word from those around it.",
-        trained.cbow, _WORD2VEC, defaults.cbow, costs.cbow, "Mikolov et al. 2013", takes_base=True),
+        partial(train, cbow=True), _WORD2VEC, defaults.cbow, costs.cbow, "Mikolov et al. 2013",
+        takes_base=True),
     "adapted": Method(
         "Adapted", "Each word's contexts in your text, read through a larger model. For one book.",
         adapted, ("mix", "window", "distance", "min_count", "max_words", "threads"),
@@ -87,7 +89,8 @@ METHODS = {
         "Pennington, Socher & Manning 2014"),
     "fasttext": Method(
         "fastText", "Skip-gram on parts of words too, so unseen and misspelled words get vectors.",
-        trained.fasttext, _WORD2VEC, defaults.fasttext, costs.fasttext, "Bojanowski et al. 2017"),
+        partial(train, subwords=True), _WORD2VEC, defaults.fasttext, costs.fasttext,
+        "Bojanowski et al. 2017"),
     "lsa": Method(
         "LSA", "The word-by-document table, weighted and compressed.",
         counted.lsa, _SVD + _COUNT + _TF, defaults.lsa, costs.reduced, "Deerwester et al. 1990"),
@@ -181,15 +184,15 @@ def settings_for(
 
 
 def used_settings(source: Corpus | Space, method: str, s: ModelSettings) -> list[str]:
-    """The method's settings, less those that its contexts or its weighting leave idle."""
-    names, idle = METHODS[method].settings, set[str]()
+    """The method's settings, less those that its contexts or its weighting leave unused."""
+    names, unused = METHODS[method].settings, set[str]()
     if isinstance(source, Space):
-        idle |= {"contexts", "min_count", "max_words", "within", *_WINDOW}
+        unused |= {"contexts", "min_count", "max_words", "within", *_WINDOW}
     elif "contexts" in names and s.contexts != "window":
-        idle |= {"within", *_WINDOW}
+        unused |= {"within", *_WINDOW}
     if "weighting" in names:
-        idle |= {*_PMI, *_TF} - set(METHODS[s.weighting].settings)
-    return [name for name in names if name not in idle]
+        unused |= {*_PMI, *_TF} - set(METHODS[s.weighting].settings)
+    return [name for name in names if name not in unused]
 
 
 def _task(
@@ -213,8 +216,8 @@ def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
     source, recipe = task.source, space.recipe
     used = dataclasses.asdict(task.settings) | recipe.get("settings", {})
     names, notes = used_settings(source, method, task.settings), recipe.setdefault("notes", [])
-    if idle := [name for name in given if name not in names]:
-        notes.append(f"This kind of model does not use: {', '.join(idle)}.")
+    if unused := [name for name in given if name not in names]:
+        notes.append(f"This kind of model does not use: {', '.join(unused)}.")
     recipe["method"] = method
     recipe["settings"] = {name: used[name] for name in names}
     recipe["given"] = {name: used[name] for name in given if name in names}
@@ -229,6 +232,7 @@ def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
         recipe["base"] = {"name": task.base.name, "credit": task.base.recipe.get("credit", "")}
     space.options = source.options
     shown = [f"{n} {v}" for n, v in recipe["given"].items() if n not in ("threads", "watch")]
-    shown = ["fine-tuned"] * (task.base is not None and METHODS[method].learns) + shown
+    if task.base is not None and METHODS[method].learns:
+        shown.insert(0, "fine-tuned")
     label = ", ".join([METHODS[method].label, *shown[:2]]).replace("_", " ")
     space.name = " · ".join(filter(None, [short_name(source.name), label]))

@@ -48,6 +48,11 @@ def test_a_text_by_hand():
     assert (ids.tolist(), starts.tolist()) == ([1, 0, 0, 1, 0], [0, 2, 3, 5])
 
 
+def test_marks_stay_in_their_words():
+    found = text.tokenize("होरी ने कहा। 'Cafe\u0301' _no_ '")
+    assert found == [["होरी", "ने", "कहा"], ["caf\u00e9", "no"]]
+
+
 def test_subsampling_thins_frequent_words_within_their_sentences():
     whole = text.encode([["the", f"w{i}", "the", "the"] for i in range(1_000)])
     thin = text.subsample(whole, 0.0075)  # t / f is 0.01, so "the" keeps 0.1 + 0.01 of its uses
@@ -110,6 +115,7 @@ print(*(m for m in sys.modules if m.startswith("semantics.") and ".core" not in 
         (b"the cats sleep", "cat", "does not occur .* such as: cats"),
         (b"a b c. " * 2_000 + b"a cat", "cat", "fewer than 3 times"),
         (b"Cat. Dogs bark.", "cat", "never shares a sentence"),
+        (b"A black cat.", "black cat", "not a single word"),
         (b"A cat.", "cat", "No word is used like"),
     ],
 )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
+from semantics.analysis.kmeans import cluster_means, lloyd
 from semantics.analysis.maps.projection import Projection, direction, project
 from semantics.core.similarity import Matrix, dense, top
 from semantics.corpus.language import content_words
@@ -95,7 +96,7 @@ def word_atlas(
     `like` adds each word's similarity to a word, and `axis` its lean between two words.
     The whole layout stays in `space.extras`, and so is saved with the model.
     """
-    arrays = space.extras
+    arrays = cast(dict[str, np.ndarray], space.extras)
     if words is not None:
         rows = np.unique([space.row(word) for word in split_list(words)])
         arrays = lay_out(space, rows, progress=progress)
@@ -111,16 +112,15 @@ def find_regions(points: np.ndarray, unit: Matrix) -> np.ndarray:
     whose mean vectors are alike, so that borders follow meaning.
     """
     from scipy.cluster import hierarchy
-    from scipy.spatial import KDTree
 
     n = len(points)
     seeds = points[np.random.default_rng(0).permutation(n)[: min(n // 4 + 1, 700)]]
-    for _ in range(4):
-        cells = np.unique(KDTree(seeds).query(points)[1], return_inverse=True)[1]
-        seeds = _means(points, cells)
+    *_, last = islice(lloyd(points, seeds), 7)  # the fourth assignment of k-means
+    cells = np.unique(last.labels, return_inverse=True)[1]
+    seeds = cluster_means(points, cells)
     if len(seeds) < 2:
         return np.zeros(n, int)
-    means = _means(unit, cells)
+    means = cluster_means(unit, cells)
     alike = dense(means @ means.T).astype(float)
     first, second = np.triu_indices(len(seeds), 1)
     meaning = (alike[first, first] + alike[second, second] - 2 * alike[first, second]).clip(0)
@@ -129,7 +129,7 @@ def find_regions(points: np.ndarray, unit: Matrix) -> np.ndarray:
     tree = hierarchy.linkage(np.sqrt(squares), "ward")
     count = int(np.clip(np.sqrt(n) / 6, min(n // 8 + 1, 8), 30))
     regions = hierarchy.fcluster(tree, count, "maxclust")[cells] - 1
-    x, y = (_means(points, regions) - points.mean(axis=0)).T
+    x, y = (cluster_means(points, regions) - points.mean(axis=0)).T
     return np.argsort(np.argsort(np.arctan2(y, x)))[regions]
 
 
@@ -156,10 +156,3 @@ def telling_words(
         scores[members == first] = -np.inf
         places[first], places[members[top(scores, 1)]] = 1, 2
     return places
-
-
-def _means(matrix: Matrix, labels: np.ndarray) -> Matrix:
-    from scipy import sparse
-
-    shares = (1 / np.bincount(labels)[labels]).astype(matrix.dtype)
-    return sparse.csr_array((shares, (labels, np.arange(len(labels))))) @ matrix

@@ -110,7 +110,7 @@ class Tree:
         self.push, self.sums = np.zeros((n, 3), np.float32), np.zeros(n)
 
     def follow(self, y: np.ndarray) -> None:
-        """Take the points' new places. Leaves that have spread are slow, and so are dealt anew."""
+        """Take the points' new places. Leaves that have spread are slow, so then regroup."""
         leaves = self.nodes[len(self.edges) - 1 :]
         _measure(y, self.order, self.edges, self.points, self.nodes)
         if leaves[:, 4].mean() > 1.2 * self.radius + 0.01:
@@ -181,16 +181,11 @@ def _repel(
                 stack[depth], stack[depth + 1] = 2 * node, 2 * node + 1
                 depth += 2
             else:
-                for j in range(
-                    np.uint32(edges[node - leaves]), np.uint32(edges[node - leaves + 1])
-                ):
+                start, end = edges[node - leaves], edges[node - leaves + 1]
+                for j in range(np.uint32(start), np.uint32(end)):
                     at = np.uint32(count)
-                    xs[at], ys[at], zs[at], weights[at] = (
-                        points[0, j],
-                        points[1, j],
-                        points[2, j],
-                        1,
-                    )
+                    xs[at], ys[at], zs[at] = points[0, j], points[1, j], points[2, j]
+                    weights[at] = 1
                     count += 1
         padded = (count + 31) // 32 * 32  # whole vectors are quicker than a remainder
         for j in range(count, padded):

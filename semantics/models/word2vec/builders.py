@@ -10,19 +10,8 @@ from semantics.models.word2vec.examples import examples_of
 from semantics.space import Space
 
 
-def skipgram(task: Task) -> Space:
-    return _train(task)
-
-
-def cbow(task: Task) -> Space:
-    return _train(task, cbow=True)
-
-
-def fasttext(task: Task) -> Space:
-    return _train(task, subwords=True)
-
-
-def _train(task: Task, cbow: bool = False, subwords: bool = False) -> Space:
+def train(task: Task, cbow: bool = False, subwords: bool = False) -> Space:
+    """Skip-gram, CBOW or, with `subwords`, fastText."""
     corpus, s, size = task.corpus, task.settings, task.checked_size()
     if len(corpus.ids) == len(corpus.sentences):
         raise InputError("Every sentence is one word long, so no word has a context. Use prose.")
@@ -70,7 +59,7 @@ def _check(s: ModelSettings, subwords: bool) -> None:
 
 
 def _only_alone(corpus: Corpus, size: int) -> np.ndarray:
-    """Words that never have company. Their vectors would be just their random start."""
+    """Words that never share a sentence. Their vectors would be just their random start."""
     starts = corpus.sentence_starts
     singles = corpus.ids[starts[:-1][np.diff(starts) == 1]]
     return np.bincount(singles, minlength=size)[:size] == corpus.counts[:size]
