@@ -23,6 +23,7 @@ from server.worker import UNEXPECTED, Worker
 _INSTANT = 0.2  # seconds
 _QUICK_WORKERS = 3
 _PER_OWNER = 8  # unfinished jobs
+_PATIENCE = 3  # seconds for which a quick job waits for the same visitor's earlier one
 _GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
 _WORKER_BYTES = 250 * MB  # with a text, before the work that an estimate is of
@@ -137,7 +138,7 @@ class JobQueue:
         except InputError as caught:
             error = caught.with_traceback(None)
         except Exception:
-            if self._running.get(job) is worker:
+            if job.active and self._running.get(job) is worker:
                 _log.exception("A worker was lost")
             error = Stopped(f"The work broke off, perhaps for lack of memory or disk. {_SMALLER}")
         with self._lock:
@@ -257,7 +258,9 @@ def _large_bytes(job: Job) -> int:
 
 
 def _must_wait_for(job: Job, running: Job) -> bool:
-    """A visitor runs one view and one other job in each queue, and no view is computed twice."""
-    if (running.owner, running.long, running.shared) == (job.owner, job.long, job.shared):
+    """No view is computed twice, and a visitor's views take turns, as do their other jobs."""
+    if running.active and running.shared and running.key == job.key:
         return True
-    return running.active and running.shared and running.key == job.key
+    if (running.owner, running.long, running.shared) != (job.owner, job.long, job.shared):
+        return False
+    return job.long or time.monotonic() - running.started < _PATIENCE

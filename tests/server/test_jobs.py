@@ -177,6 +177,11 @@ def test_waiting_for_a_core_does_not_make_a_job_long(queue):
     assert not job.long and not worker.low_priority
 
 
+def test_a_visitor_is_not_held_up_by_their_own_slow_job(queue):
+    endless(queue, "ada", 25).started -= 5
+    assert run(queue, chores.echo, 1).result == (1,)
+
+
 def test_quick_jobs_go_shortest_first(queue):
     asked = [endless(queue, owner, s) for owner, s in zip("abcde", [9, 9, 20, 1, 5], strict=True)]
     assert [queue.position(job) for job in asked] == [0, 0, 3, 1, 2]
@@ -292,10 +297,11 @@ def test_the_host_lists_and_cancels_jobs(queue, capsys):
 
 def test_a_job_lost_to_a_restart_is_reported_and_runs_again(queue, restart):
     ada = open_workspace("ada")
-    endless(queue, ada.owner)  # so that the next one waits
+    endless(queue, ada.owner, 999)  # so that the next one waits
     file = ada.files.put("upload", "a.txt", b"Cats eat fish. Dogs eat fish.")
     call = Call(semantics.read_corpus, ([file],), {"stop_words": ("eat",)})
-    assert job_records.start(ada, "Reading", call) is job_records.start(ada, "Reading", call)
+    first, second = (job_records.start(ada, "Reading", call, estimate=999) for _ in range(2))
+    assert first is second
     assert job_records.failures(ada) == []
     queue.stop()
     restart()
