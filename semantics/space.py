@@ -14,7 +14,7 @@ import pandas as pd
 
 from semantics import limits, measures
 from semantics.core import similarity
-from semantics.core.similarity import Matrix, dense
+from semantics.core.similarity import Matrix, dense, row_norms, similarities, unit_rows
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.pieces import subword_pieces, token_pieces
 from semantics.corpus.query import Query, find_word, unknown_word
@@ -84,11 +84,10 @@ class Space:
 
     def __post_init__(self) -> None:
         # An extra that is the vectors themselves stays the same object, so that it is held once.
-        given = self.vectors
-        self.__dict__["vectors"] = self._checked(given)
-        if any(extra is given for extra in self.extras.values()):
-            same = {name: self.vectors for name, extra in self.extras.items() if extra is given}
-            self.extras = self.extras | cast(Extras, same)
+        same = [name for name, extra in self.extras.items() if extra is self.vectors]
+        self.__dict__["vectors"] = self._checked(self.vectors)
+        if same:
+            self.extras = self.extras | cast(Extras, dict.fromkeys(same, self.vectors))
 
     def __setattr__(self, name: str, value: Any) -> None:
         """New vectors make a new model: all that came from the old ones is dropped."""
@@ -132,7 +131,7 @@ class Space:
     @cached_property
     def norms(self) -> np.ndarray:
         self.__dict__["vectors"] = measures.read_only(self.vectors)
-        return similarity.row_norms(self.vectors)
+        return row_norms(self.vectors)
 
     @property
     def is_sparse(self) -> bool:
@@ -196,14 +195,14 @@ class Space:
 
     def unit(self, rows: Sequence[int] | np.ndarray) -> Matrix:
         """These rows scaled to length 1, dense or sparse as the space is."""
-        return similarity.unit_rows(self.vectors[np.asarray(rows, dtype=np.int64)])
+        return unit_rows(self.vectors[np.asarray(rows, dtype=np.int64)])
 
     def vector(self, text: str) -> np.ndarray:
         """A word's vector. A phrase gets the mean direction and mean length of its terms."""
         vectors = np.array([self._vector(term) for term in self.terms(text)])
         if len(vectors) == 1:
             return vectors[0]
-        return similarity.unit_rows(vectors).mean(axis=0) * similarity.row_norms(vectors).mean()
+        return unit_rows(vectors).mean(axis=0) * row_norms(vectors).mean()
 
     def _vector(self, word: str) -> np.ndarray:
         """An unknown word is the mean of its pieces, if it has any."""
@@ -222,8 +221,8 @@ class Space:
         """The similarity of every word, or of the given rows, to a vector."""
         self.check_measure(measure)
         if rows is None:
-            return similarity.similarities(self.vectors, self.norms, vector, measure)
-        return similarity.similarities(self.vectors[rows], self.norms[rows], vector, measure)
+            return similarities(self.vectors, self.norms, vector, measure)
+        return similarities(self.vectors[rows], self.norms[rows], vector, measure)
 
     def ranked(self, scores: np.ndarray, n: int, exclude: Iterable[int] = ()) -> pd.DataFrame:
         """The n best words: word, similarity and, where known, frequency."""
@@ -252,9 +251,7 @@ class Space:
     def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
         vector, other = self.vector(first), self.vector(second)[None]
         self.check_measure(measure)
-        return float(
-            similarity.similarities(other, similarity.row_norms(other), vector, measure)[0]
-        )
+        return float(similarities(other, row_norms(other), vector, measure)[0])
 
     def analogy_scores(
         self, a: str | Sequence[str], b: str | Sequence[str], c: str, method: str = "3cosadd"
@@ -265,12 +262,7 @@ class Space:
         groups = [[terms] if isinstance(terms, str) else list(terms) for terms in (a, b, c)]
         if not groups[0] or len(groups[0]) != len(groups[1]):
             raise InputError("Give one or more example pairs: as many words for a as for b.")
-        sides = np.array(
-            [
-                similarity.unit_rows(np.array([self.vector(t) for t in g])).mean(axis=0)
-                for g in groups
-            ]
-        )
+        sides = np.array([unit_rows(np.array([self.vector(t) for t in g])).mean(0) for g in groups])
         dots = similarity.ratio(
             self.vectors @ sides.T.astype(self.vectors.dtype), self.norms[:, None]
         )
