@@ -63,6 +63,7 @@ def analogy(space: Space) -> Result:
         ],
         caveats=[
             *caveats,
+            f"Scores are by {ANALOGY_METHODS[method]}.",
             "Parallel arrows mean the same relation. They are drawn from the angle at which they "
             f"look most parallel; in the full space, their cosine is {cosine:.2f}.",
         ],
@@ -126,7 +127,8 @@ def _answer(
         "The input words are left out of the ranking. With them, "
         f"{_winners(space.ranked(scores, 4))} would come first."
     )
-    return table, finding, [left_out, output.small_corpus_note(space, "analogies")]
+    output.small_corpus_note(space, "analogies")
+    return table, finding, [left_out]
 
 
 def _winners(table: pd.DataFrame) -> str:

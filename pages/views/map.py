@@ -51,7 +51,7 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
             with output.problems():
                 explain(space, *question)
                 shown.card = analogy_card(space, layout, *question)
-        word = _pick(space, layout, shown, example, follows=layout is whole and not question)
+        word = _pick(space, layout, shown, example)
 
     which = _which(space, layout)
     finding = "Words that are used alike lie together. Click one to see its nearest words."
@@ -67,7 +67,7 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
         title=title,
         finding=finding,
         pictures=[Map(shown, "word", bar is not None, example or word, quoting)],
-        caveats=[f"{which}.", _distortion(layout.projection), "Long distances mean little."],
+        caveats=[f"{which}.", shown.about, "Long distances mean little."],
         table=table,
         summary=near if card else summary.reset_index(),
         method=f"{which} are laid out by t-SNE, and joined into regions by Ward's method.",
@@ -95,7 +95,7 @@ def groups(space: Space, bar: DeltaGenerator) -> Result:
     title = f"{what}: {', '.join(given if len(given) > 1 else words)}"[:100]
     picture: Picture
     if len(words) > ALL_LABELED and dimensions == 2:  # these need a map that zooms
-        picture = Map(Atlas(flat.points, words, title, flat.summary(), groups=names), "word")
+        picture = Map(Atlas(flat.points, words, title, _distortion(flat), groups=names), "word")
     else:
         width = output.chart_width()
         height = max(540, min(len(words) * 6_000 // width, 1_400))
@@ -155,7 +155,7 @@ def _distortion(flat: projection.Projection) -> str:
     kept = flat.faithfulness * flat.neighbors
     said = (
         f"A map distorts: on average, {kept:.1f} of a word's {flat.neighbors} nearest words "
-        "(among these) are drawn next to it."
+        "among these are drawn next to it."
     )
     if flat.variance is None:
         return said
@@ -170,15 +170,16 @@ def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
 
 def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
     shown = atlas_of(space, layout := layouts.read_layout(space, arrays))
+    shown.about = _distortion(layout.projection)
     assert shown.map_json  # made now, so that it is cached
     return layout, shown
 
 
-def _pick(space: Space, layout: Layout, shown: Atlas, example: str, follows: bool) -> str:
-    """Give the map the card of the word in the address or, if it `follows`, of the last one."""
-    if not follows and address.get("word") is None:
-        return ""
-    if word := selection.word(space, example):
+def _pick(space: Space, layout: Layout, shown: Atlas, example: str) -> str:
+    """Give the map a word's card. The word last used is taken unless the link asks for more."""
+    taken = shown.card or any(address.get(key) for key in ("at", "lasso", "only"))
+    word = example if taken and address.get("word") is None else selection.word(space, example)
+    if word:
         frame.current().boxes["word"] = word  # so that a near spelling can replace it
         with output.problems():
             label = word if (point := shown.find(word)) is None else layout.words[point]

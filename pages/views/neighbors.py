@@ -16,6 +16,7 @@ from semantics.analysis.words.similarity import tied_words
 from semantics.corpus.language import stop_words
 from semantics.errors import InputError
 from semantics.measures import MEASURES
+from semantics.models.associations import has_associations
 from semantics.space import Space
 from server import snippets
 
@@ -29,6 +30,7 @@ def nearest(space: Space) -> Result:
         n = controls.slider("How many", "n", 1, 50, 10, width=160)
     explain(space, word)
     _offer_content_words(space, word)
+    output.small_corpus_note(space, "reliable neighbors")
     more = space.neighbors(word, n + 1, measure=measure)
     if more.empty:
         raise InputError("The model has no other words. Build one from more text.")
@@ -36,7 +38,7 @@ def nearest(space: Space) -> Result:
     table, code = _as_shown(more.head(n), code, measure)
     words, name = table["word"].tolist(), _NAMES[measure].lower()
 
-    caveats = ["× is how often a word occurs."] if "frequency" in table else []
+    caveats = ["The number with × is how often a word occurs."] if "frequency" in table else []
     if measure != "euclidean" and (none := int((table["similarity"] <= 0).sum())):
         caveats.append(f"The last {none} score 0 or less, so they are not like {md(word)} at all.")
     elif len(more) > n and len(tied_words(more, -1)) > 1:
@@ -45,7 +47,7 @@ def nearest(space: Space) -> Result:
         title=f"Neighbors of {word}",
         finding=f"Nearest to **{md(word)}** by {name}: **{listed(words[:3])}**.",
         pictures=[Ranking(table, "neighbor", sets="pair" if space.corpus else "word")],
-        caveats=[*caveats, output.small_corpus_note(space, "reliable neighbors")],
+        caveats=caveats,
         table=table,
         method=f"All other words of the model are ranked by {name}.",
         code=code,
@@ -263,5 +265,5 @@ def _lines(space: Space, word: str, context: str) -> Quotations:
 
 
 def _need_evidence(space: Space) -> None:
-    if not evidence.has_evidence(space):
+    if space.contexts is None and not has_associations(space):
         output.corpus_of(space, "This view reads a word's contexts from the corpus.")

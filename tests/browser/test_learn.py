@@ -36,6 +36,19 @@ def test_an_edit_goes_on_with_a_tap_and_outlasts_a_reload_and_back(page):
     expect(page.locator(".board td", has_text="77").first).to_be_visible()
 
 
+def test_the_word_picked_on_the_map_goes_to_neighbors_and_back(page):
+    menu, box = page.get_by_test_id("stSidebar"), page.get_by_role("textbox", name="Word or phrase")
+    page.goto("/map?word=guitar")
+    settle(page)
+    menu.get_by_role("link", name="Neighbors").click()
+    expect(box).to_have_value("guitar")
+    box.fill("tea")
+    box.press("Enter")
+    settle(page)
+    menu.get_by_role("link", name="Map").click()
+    expect(page.locator(".st-key-finding")).to_contain_text("Nearest to tea")
+
+
 def test_boards_fit_a_projector_and_name_their_rows_on_a_phone(page):
     hidden = "panels => panels.filter(p => p.scrollWidth > p.clientWidth + 2).length"
     page.set_viewport_size({"width": 1024, "height": 768})

@@ -38,9 +38,10 @@ def arrows() -> Result:
     table = _weighted(counts, weighting)
     with row:
         first, second = _two(table, pair, "word")
-        x, y = lesson.plane(table.columns, *best_plane(table.abs(), first, second))
+        with st.popover("Contexts"):
+            x, y = lesson.plane(table.columns, *best_plane(table.abs(), first, second))
         about = "Make the first word this many times as frequent."
-        times = lesson.slider("Frequency ×", "times", 0.25, 5.0, 1.0, 0.25, help=about)
+        times = lesson.slider("Frequency ×", "times", 0.25, 5.0, 1.0, 0.25, help=about, width=120)
     whole = _weighted(more_frequent(counts, first, times), weighting)
     plain, vectors = table[[x, y]], whole[[x, y]]
     for word in (first, second):

@@ -84,7 +84,8 @@ def arrows(vectors: pd.DataFrame, pair: tuple[str, str], degrees: float, before:
     styles = ["first", "second"] + ["other"] * len(others)
 
     radius = np.abs(reach).max() * 0.3
-    turns = np.linspace(*np.unwrap([np.arctan2(a[1], a[0]), np.arctan2(b[1], b[0])]), 21)
+    start, end = np.unwrap([np.arctan2(a[1], a[0]), np.arctan2(b[1], b[0])])  # the shorter way
+    turns = np.linspace(start, end, 21)
     arc = radius * np.column_stack([np.cos(turns), np.sin(turns)])
     wedge = " ".join(f"{x},{y}" for x, y in plane.at([(0, 0), *arc]))
     x, y = plane.at(arc[10] * 1.1)

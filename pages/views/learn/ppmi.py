@@ -141,9 +141,10 @@ def _heat_maps(a: Association, step: str, add_k: float, at: Cell) -> str:
 
 def _smoothing(alpha_key: str, k_key: str, alpha: float) -> tuple[float, float]:
     about = "Raise each context’s count to this power. 1 is no smoothing; 0.75 is usual."
+    added = "Add this to every count."
     return (
-        lesson.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about),
-        lesson.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help="Add this to every count."),
+        lesson.slider("Smoothing α", alpha_key, 0.0, 1.0, alpha, 0.05, help=about, width=125),
+        lesson.slider("Add-k", k_key, 0.0, 5.0, 0.0, 0.25, help=added, width=125),
     )
 
 

@@ -42,9 +42,7 @@ WEIGHTINGS = {
     "ttest": "t-test",
 }
 _KIND = "typed-table"  # of file in the workspace
-_VECTOR = re.compile(
-    r"(?:\b(\w+) *[=:] *)?\[([^][a-zA-Z]*\d *,[^][]*)\]"
-)  # as in a = [2, 1, -3, 0]
+_VECTOR = re.compile(r"(?:\b(\w+) *[=:] *)?\[( *[-−+.\d][^][]*)\]")  # as in u = [2, 1, -3, 0]
 _NEGATIVE = re.compile(r"(?<!\w)[-−]\.?\d")
 _QUICK = 20_000  # bytes that are read without a job
 
@@ -107,8 +105,8 @@ def _typed() -> tuple[pd.DataFrame, str]:
         names = (f"Mine{f' {n}' if n > 1 else ''}: {', '.join(words)}" for n in count(1))
         with output.problems():
             files.put(_KIND, next(name for name in names if not files.get(_KIND, name)), data)
-    if vectors := _VECTOR.findall(text):
-        return _vectors(vectors), "Your vectors."
+    if _VECTOR.match(text.strip()):
+        return _vectors(text), "Your vectors."
     run = state.cached if len(data) < _QUICK else partial(jobs.compute, "Reading the table")
     file = File("your table.csv", data)
     how: dict[str, Any] = {"encoding": "utf-8", "header": True, "first_line": 1}
@@ -119,8 +117,11 @@ def _typed() -> tuple[pd.DataFrame, str]:
     return _shown(run(read_counts, file, **how), "Your counts.")
 
 
-def _vectors(found: list[tuple[str, str]]) -> pd.DataFrame:
+def _vectors(text: str) -> pd.DataFrame:
     """The cells stay text, so that `tables.example` can name one that is not a number."""
+    found = _VECTOR.findall(text)
+    if len(found) < 2 or re.search(r"\w", _VECTOR.sub("", text)):
+        raise InputError("Type two or more vectors, each in brackets, as in: u = [2, 1, 3, 0]")
     rows = [re.split(r"\s*[,;]\s*|\s+", cells.strip().replace("−", "-")) for _, cells in found]
     if len({len(row) for row in rows}) > 1:
         raise InputError("The vectors differ in length. Give each as many numbers as the others.")

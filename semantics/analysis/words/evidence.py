@@ -17,10 +17,6 @@ from semantics.space import Space
 _FAR = 15  # words; as far as a relation, or a window over subsampled text, is looked for
 
 
-def has_evidence(space: Space) -> bool:
-    return space.contexts is not None or has_associations(space)
-
-
 def shared_contexts(space: Space, first: str, second: str, n: int | None = 10) -> pd.DataFrame:
     """The contexts that add most to the cosine of two words: context, contribution, share.
 

@@ -23,21 +23,15 @@ def tied_words(table: pd.DataFrame, place: int = 0) -> list[str]:
     return table["word"][ties(table["similarity"], table["similarity"].iloc[place])].tolist()
 
 
-def places(space: Space, word: str, scores: np.ndarray, exclude: Sequence[int] = ()) -> range:
-    """The places that a word shares with its equals, from 1. Empty if it is excluded."""
-    row, usable = space.row(word), space.norms > 0
-    usable[list(exclude)] = False
-    level = ties(scores, scores[row]) & usable
-    first = int(np.count_nonzero((scores > scores[row]) & usable & ~level)) + 1
-    return range(first, first + int(level.sum()) * bool(usable[row]))
-
-
 def place(space: Space, word: str, scores: np.ndarray, exclude: Sequence[int] = ()) -> str:
     """A word's rank, as "3" or "3 to 5 (a tie)". Empty if it is excluded."""
-    found = places(space, word, scores, exclude)
-    if len(found) > 1:
-        return f"{found[0]:,} to {found[-1]:,} (a tie)"
-    return f"{found[0]:,}" if found else ""
+    row, usable = space.row(word), space.norms > 0
+    usable[list(exclude)] = False
+    if not usable[row]:
+        return ""
+    level = ties(scores, scores[row]) & usable
+    ahead, equal = np.count_nonzero((scores > scores[row]) & usable & ~level), level.sum()
+    return f"{ahead + 1:,} to {ahead + equal:,} (a tie)" if equal > 1 else f"{ahead + 1:,}"
 
 
 def random_similarities(space: Space, measure: str = "cosine", seed: int = 0) -> np.ndarray:

@@ -8,7 +8,7 @@ from semantics import InputError
 from semantics.analysis.words import examples
 from semantics.analysis.words.arithmetic import parse
 from semantics.analysis.words.evidence import evidence_lines, pair_lines
-from semantics.analysis.words.similarity import places, tied_words
+from semantics.analysis.words.similarity import place, tied_words
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_ties_share_their_places():
     assert set(tied_words(space.neighbors("a"))) == {"b", "c", "e"}
     assert tied_words(space.neighbors("a"), -1) == ["d"]
     scores = space.scores(space.vector("a"))
-    assert [list(places(space, word, scores, [0])) for word in "acd"] == [[], [1, 2, 3], [4]]
+    assert [place(space, word, scores, [0]) for word in "acd"] == ["", "1 to 3 (a tie)", "4"]
 
 
 def test_a_pairs_lines_show_it_together_and_then_apart():
