@@ -46,7 +46,7 @@ def merges() -> Result:
     return Result(
         title="Byte-pair merges",
         finding="Each **Step** joins the commonest pair into one piece. After "
-        f"{counted(len(merging.merges), 'merge')}, the text's {before} tokens are **{after}**.",
+        f"{counted(len(merging.merges), 'merge')}, {before} tokens have become **{after}**.",
         pictures=[Board("One merge at a time", merge_frames(merging, new), milliseconds=1_400)],
         caveats=caveats,
         table=merging.table,
