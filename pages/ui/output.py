@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
 
 _SMALL_CORPUS = 1_000_000  # words
-DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
 @contextmanager
@@ -65,17 +64,6 @@ def chart(figure: "Figure", alt: str, **more: Any) -> Any:
     return st.plotly_chart(figure, config=IN_PAGE, alt=alt, **more)
 
 
-def word_chart(figure: "Figure", alt: str, words: pd.Series, key: str, **also: Any) -> None:
-    """A figure whose marks' `customdata` are places in `words`. A click puts one under `key`."""
-    name = f"chart-{address.link()}"
-
-    def clicked() -> None:
-        for point in st.session_state[name]["selection"]["points"]:
-            address.change(**{key: words.iloc[point["customdata"]]}, **also)
-
-    chart(figure, alt, key=name, on_select=clicked, selection_mode="points")
-
-
 def chart_width() -> int:
     """About how many pixels a full-width figure gets."""
     if "Mobi" in str(st.context.headers.get("User-Agent")):
@@ -108,13 +96,6 @@ def send(data: bytes | str, name: str) -> None:
 
 def file_name(*parts: str) -> str:
     return "-".join(re.findall(r"\w+", " ".join(parts)))[:120] or "result"
-
-
-def share(name: str, rows: Any, figure: Any, code: str | None, *, title: str = "") -> None:
-    from pages.ui import result
-
-    table = rows() if callable(rows) else rows
-    result.foot(result.Result(title=title, finding="", table=table, code=code), name)
 
 
 def corpus_lines(lines: pd.DataFrame) -> None:

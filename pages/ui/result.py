@@ -128,8 +128,7 @@ def show(result: Result | None) -> None:
     frame.current().result = result
     if result is None:
         return
-    # The foot keeps its place whatever stands above it, so that a run does not close its menu.
-    body, bottom, end = st.container(), st.container(), st.container()
+    body, bottom, end = st.container(), st.container(key="below"), st.container()
     with body:
         st.container(key="finding").markdown(result.finding)
         _pictures(result)
@@ -137,7 +136,7 @@ def show(result: Result | None) -> None:
             st.container(key="caveats").caption(caveats)
         _quotations(result.quotations)
     with end, output.problems():  # first, since a job that `below` waits for ends the run
-        foot(result)
+        _foot(result)
     if result.below:
         with bottom, output.problems():
             result.below()
@@ -173,14 +172,14 @@ def _quotations(groups: Sequence[Quotations]) -> None:
                 output.corpus_lines(lines)
 
 
-def foot(result: Result, key: str = "result") -> None:
+def _foot(result: Result) -> None:
     """The way into the report, the downloads and the code."""
     used = list(frame.current().used.values())
     origin = " · ".join(map(sources.label, used))
     name = output.file_name(result.title[:60], *(source.name for source in used[:1]))
-    with st.container(key=f"foot-{key}", horizontal=True, gap="xsmall"):
-        keep = controls.action("Add to report", f"report-{key}", icon=":material/note_add:")
-        asked = _menu(result, f"download-{key}")
+    with st.container(key="foot", horizontal=True, gap="xsmall"):
+        keep = controls.action("Add to report", "report-result", icon=":material/note_add:")
+        asked = _menu(result, "download-result")
         if result.code is not None:
             with st.popover("Show the code", icon=":material/code:"):
                 st.code(result.code, wrap_lines=True)

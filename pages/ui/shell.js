@@ -6,8 +6,24 @@ if (!window.semanticsShell) {
 
   // Typed text counts once its box is left. A tap on a button does not leave it on every phone,
   // and Esc closes a popover without leaving it.
-  on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton], [data-testid=stMenuButton]") && commit());
+  on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton]") && commit());
   on("keydown", ({ key, target }) => key === "Escape" && !target.matches("[role=combobox]") && commit());
+
+  // The run that takes typed text may move the Download menu, which would close it. So after
+  // typing, the menu opens once that run has ended.
+  const MENU = ".st-key-download-result button";
+  let opening = false;
+  on("click", (event) => opening && event.target.closest?.(MENU) && event.stopPropagation());
+  on("pointerdown", async (event) => {
+    if (!event.target.closest?.(MENU) || !document.activeElement?.matches("input, textarea")) return;
+    event.stopPropagation();
+    opening = true;
+    commit();
+    do await new Promise((resolve) => setTimeout(resolve, 300));
+    while (document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]"));
+    opening = false;
+    document.querySelector(MENU)?.click();
+  });
 
   // The same address in another spelling is no step in the history.
   const spelled = (address) => {

@@ -11,6 +11,9 @@ from playwright.sync_api import expect
 
 from benchmarks.driver import open_view, settle
 
+PLACES = """chart =>
+  [...chart.querySelectorAll(".points > .point")].map(dot => dot.getAttribute("transform"))"""
+
 
 def saved(page, button):
     with page.expect_download() as download:
@@ -25,6 +28,11 @@ def chosen(page, file):
 
 def texts(svg):
     return [node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def places(svg):
+    dots = ElementTree.fromstring(svg).iterfind(".//{*}g[@class='points']/{*}path")
+    return [dot.get("transform") for dot in dots]
 
 
 def drag(page, target, across, down):
@@ -63,10 +71,9 @@ def test_a_picture_is_saved_as_it_is_turned_and_zoomed(page):
     page.emulate_media(reduced_motion="reduce")
     page.goto("/map?view=Groups")
     settle(page)
-    chart, whole = page.locator(".js-plotly-plot"), texts(chosen(page, "SVG"))
+    chart, whole = page.locator(".js-plotly-plot"), places(chosen(page, "SVG"))
     drag(page, chart, 200, 120)
-    zoomed = texts(chosen(page, "SVG"))
-    assert set(zoomed) < set(whole)
+    assert places(chosen(page, "SVG")) == chart.evaluate(PLACES) != whole
     ranges = json.dumps(chart.evaluate("chart => chart.layout.xaxis.range"))
     assert ranges.encode() in chosen(page, "Figure")
 

@@ -24,7 +24,6 @@ class Visitor:
 
     def __init__(self):
         self.workspace = open_workspace(None)
-        self._shared = []
         self.files = {}  # those that the last run sent to the browser, by name
 
     def use(self, space):
@@ -43,7 +42,6 @@ class Visitor:
         """Run the page, and again after each job that it starts. It may not raise."""
         self.files.clear()
         for _ in range(10):
-            self._shared.clear()
             self.at.run()
             assert not self.at.exception, "\n".join(
                 [*self.at.exception[0].stack_trace, self.at.exception[0].value]
@@ -57,21 +55,6 @@ class Visitor:
     def click(self, label):
         next(button for button in self.at.button if label in button.label).click()
         return self.run()
-
-    def download(self, file):
-        """Choose from the Download menu, and return what the browser would save."""
-        self.at.menu_button(key="download-result").click(file)
-        self.run()
-        [data] = self.files.values()
-        return data
-
-    @property
-    def shared(self):
-        return [(self.result.table, self.result.code)] if self.result else self._shared
-
-    @property
-    def titles(self):
-        return [self.result.title]
 
     @property
     def address(self):
@@ -93,21 +76,22 @@ class Visitor:
         return "\n".join(said).replace("\\", "").replace("\u2060", "")
 
     def check_code(self):
-        """Run each "Show the code" in the current folder; its last line must give the table."""
-        snippets_shown = [(table, code) for table, code in self.shared if code]
-        for entry in self.workspace.models() if snippets_shown else ():
+        """Run "Show the code" in the current folder; its last line must give the table."""
+        if not (self.result and self.result.code):
+            return 0
+        table, code = self.result.table, self.result.code
+        for entry in self.workspace.models():
             if not entry.shared:
                 space = self.workspace.model(entry.key)
                 space.save(snippets.file_name(space), corpus=space.corpus is not None)
-        for table, code in snippets_shown:
-            *steps, last = ast.parse(code).body
-            names = {}
-            exec(compile(ast.Module(steps, []), "snippet", "exec"), names)
-            value = eval(compile(ast.Expression(last.value), "snippet", "eval"), names)
-            assert value is not None, code
-            if table is not None:
-                pd.testing.assert_frame_equal(value, table, check_dtype=False, atol=1e-4, obj=code)
-        return len(snippets_shown)
+        *steps, last = ast.parse(code).body
+        names = {}
+        exec(compile(ast.Module(steps, []), "snippet", "exec"), names)
+        value = eval(compile(ast.Expression(last.value), "snippet", "eval"), names)
+        assert value is not None, code
+        if table is not None:
+            pd.testing.assert_frame_equal(value, table, check_dtype=False, atol=1e-4, obj=code)
+        return 1
 
 
 def sample_corpus(name, **options):
@@ -119,17 +103,12 @@ def sample_corpus(name, **options):
 
 @pytest.fixture
 def visitor(monkeypatch, tmp_path):
-    person, share, send = Visitor(), output.share, output.send
+    person, send = Visitor(), output.send
 
     def receive(data, name):
         person.files[name] = data
         send(data, name)
 
-    def record(name, rows, figure, code, **more):
-        person._shared.append((rows() if callable(rows) else rows, code))
-        share(name, rows, figure, code, **more)
-
-    monkeypatch.setattr(output, "share", record)
     monkeypatch.setattr(output, "send", receive)
     monkeypatch.setattr(startup, "warm_up", lambda: None)
     for module in ("elements.widgets.button", "commands.execution_control"):  # links between pages
