@@ -1,3 +1,4 @@
+import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.driver import settle
@@ -28,7 +29,7 @@ def saved(page):
     page.locator(".st-key-download-result").get_by_role("button").click()
     with page.expect_download() as download:
         page.get_by_role("menuitem", name="Table").click()
-    return [line.split(",")[-1] for line in download.value.path().read_text().splitlines()[1:]]
+    return pd.read_csv(download.value.path())["genre"].tolist()
 
 
 def test_values_typed_down_a_column_outlast_a_reload_and_another_view(page):

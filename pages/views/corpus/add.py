@@ -47,8 +47,8 @@ def show(corpus: Corpus | None) -> None:
                 "language. Zip many files to upload them faster."
             )
     for kind in () if is_reading() else (originals.WAITING, originals.WAITING_SHEET):
-        for file in state.workspace().files.list(kind):
-            _waiting(file, old)
+        for stored in state.workspace().files.list(kind):
+            _waiting(stored, old)
 
 
 def follow_changes() -> None:

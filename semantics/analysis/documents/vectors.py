@@ -164,7 +164,8 @@ def tfidf_rows(counts: Matrix) -> Matrix:
     """
     counts = counts.tocsr().astype(np.float32)
     df = np.bincount(counts.indices, minlength=counts.shape[1])
-    idf = np.log((counts.shape[0] + 1) / np.maximum(df, 1)).astype(np.float32)
+    filled = np.count_nonzero(np.diff(counts.indptr))  # N leaves out empty documents
+    idf = np.log((filled + 1) / np.maximum(df, 1)).astype(np.float32)
     return unit_rows(with_values(counts, np.log2(1 + counts.data) * idf[counts.indices]))
 
 

@@ -57,6 +57,14 @@ def test_news_that_shares_few_words_makes_no_cluster_of_leftovers():
     assert len(sizes) == 12 and sizes.max() < 75  # of 300
 
 
+def test_empty_documents_change_no_cosine():
+    texts = ["red tea", "red car", "old red car"]
+    plain, padded = (
+        semantics.document_vectors(Corpus.from_texts(texts + [""] * n)).cosines(0) for n in (0, 5)
+    )
+    assert padded[:3] == pytest.approx(plain)
+
+
 def test_copies_make_one_cluster():
     vectors = semantics.document_vectors(Corpus.from_texts(["red tea", "", *["old car"] * 3]))
     table = semantics.cluster_documents(vectors, 4)
