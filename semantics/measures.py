@@ -5,18 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from semantics.core.similarity import (  # noqa  # fmt: skip  # TEMP
-    Matrix,
-    analogy_scores,
-    dense,
-    ratio,
-    row_norms,
-    scale_rows,
-    similarities,
-    top,
-    unit_rows,
-    with_values,
-)
+from semantics.core.similarity import Matrix
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
 

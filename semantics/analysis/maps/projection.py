@@ -42,11 +42,13 @@ class Projection(NamedTuple):
 
     def summary(self, item: str = "word") -> str:
         """What the map keeps, as a sentence or two."""
-        kept = f"The map keeps {self.faithfulness:.0%} of neighbors "
-        kept += f"(each {item}'s nearest {self.neighbors} among these {item}s)."
+        kept = (
+            f"{self.faithfulness:.0%} of the true neighbors are drawn next to their {item}, "
+            f"counting the nearest {self.neighbors} of each among these {item}s."
+        )
         if self.variance is None:
             return kept
-        return f"{kept} It keeps {self.variance:.0%} of the variance."
+        return f"{kept} The map keeps {self.variance:.0%} of the variance."
 
 
 def project(
