@@ -24,11 +24,6 @@ def test_groups_say_what_they_found(visitor, dense_space):
     assert visitor.result.table["others"][0] == 0 and "**more** in drink" in visitor.text
 
 
-def test_a_link_to_change_between_groups_leads_to_them(visitor):
-    visitor.open("change", by="party", word="tax")
-    assert "groups, not times" in visitor.text
-
-
 def test_bias_gives_no_effect_size_for_too_few_words(visitor):
     for x, y in (("john", "amy"), ("john, paul", "amy, lisa")):
         visitor.open("bias", x=x, y=y)

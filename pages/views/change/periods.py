@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, selection, widgets
+from pages.ui import controls, jobs, selection, widgets
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.change.drift import PERIOD_METHODS
@@ -34,19 +34,8 @@ def choose() -> Study:
     row = widgets.row()
     with row:
         corpus = selection.text(unfit=_undated, clears=["by", "word", "detail", *ends])
-        columns, asked = _columns(corpus), address.get("by") or ""
-        labels = asked in corpus.metadata and asked not in columns
-        by = controls.select(
-            "Split by", [*columns, asked] if labels else columns, "by", clears=ends, width=150
-        )
+        by = controls.select("Split by", _columns(corpus), "by", clears=ends, width=150)
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
-    if labels:  # only a link can ask for these
-        st.info(f"The values of {md(by)} are groups, not times.")
-        query = {"corpus": address.get("corpus"), "by": by, "words": address.get("word")}
-        st.page_link(
-            "pages/groups.py", label="Compare these groups", query_params=address.packed(query)
-        )
-        st.stop()
     with popover:
         about = "Where each period after the first begins, in place of their number."
         more: dict[str, Any] = {"help": about, "placeholder": "1865, 1945", "clears": ends[1:]}

@@ -182,9 +182,12 @@ def control(study: Study) -> Result:
         finding=f"As measured, the top {len(raw)} words {md(between)} have a median of "
         f"**{uses[raw.index].median():,.0f}** uses. Once chance is taken off, the top "
         f"{len(raw)} have **{uses[controlled.index].median():,.0f}**.",
-        pictures=[Chart(_by_frequency(table, uses), "Change against frequency")],
+        pictures=[
+            _by_frequency(table, uses, "raw", "As measured"),
+            _by_frequency(table, uses, "change", "Less what chance gives"),
+        ],
         caveats=[
-            f"Each point is a word. {taken}",
+            f"Each point is a word, and blue ones changed beyond chance. {taken}",
             f"**As measured:** {listed(raw['word'].tolist()[:8])}.",
             f"**Less what chance gives:** {listed(controlled['word'].tolist()[:8])}.",
         ],
@@ -222,33 +225,16 @@ def _bars(rows: pd.DataFrame, title: str) -> go.Figure:
     return chart
 
 
-def _by_frequency(table: pd.DataFrame, counts: pd.Series) -> go.Figure:
-    """Every word's score against its count, before and after the control."""
-    columns = {"raw": "As measured", "change": "Less what chance gives"}
-    wide = output.chart_width() > 600
-    shape = (1, 2) if wide else (2, 1)
-    chart = theme.figure(height=360 * shape[0], showlegend=True).set_subplots(
-        *shape, horizontal_spacing=0.14
+def _by_frequency(table: pd.DataFrame, uses: pd.Series, column: str, title: str) -> Chart:
+    """Every word's score against its count."""
+    points = go.Scatter(
+        x=uses,
+        y=table[column],
+        mode="markers",
+        marker={"color": np.where(table["changed"], theme.BLUE, theme.GRAY), "opacity": 0.6},
+        hovertext=labels(table["word"]),
+        hoverinfo="text",
     )
-    unmarked = "untested" if table["z"].isna().all() else "within chance"
-    kinds = (unmarked, theme.GRAY, False), ("changed", theme.BLUE, True)
-    for i, (column, title) in enumerate(columns.items()):
-        panel = {"row": 1, "col": i + 1} if wide else {"row": i + 1, "col": 1}
-        for name, color, changed in kinds:
-            rows = table["changed"] == changed
-            chart.add_scatter(
-                x=counts[rows],
-                y=table[column][rows],
-                mode="markers",
-                name=name,
-                showlegend=not i,
-                marker={"color": color, "size": 5, "opacity": 0.6},
-                hovertext=labels(table["word"][rows]),
-                hoverinfo="text",
-                **panel,
-            )
-        chart.update_yaxes(title_text=title, automargin=True, tickfont_size=14, **panel)
     ticks = [n * 10**power for power in range(7) for n in (1, 3)]
-    return chart.update_xaxes(
-        type="log", title="Uses in the period with fewer", tickvals=ticks, tickfont_size=14
-    )
+    axis = {"type": "log", "title": "Uses in the period with fewer", "tickvals": ticks}
+    return Chart(theme.figure([points], xaxis=axis, yaxis_title=title), f"{title}, by frequency")

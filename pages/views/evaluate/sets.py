@@ -24,7 +24,7 @@ from semantics.analysis.evaluation import scoring
 from semantics.analysis.evaluation.kinds import LAYOUTS, Benchmark
 from semantics.analysis.evaluation.scoring import FEWEST, Evaluation
 from semantics.analysis.evaluation.sets import BUILT_IN, read_benchmark
-from semantics.analysis.evaluation.tasks import METHODS, Options
+from semantics.analysis.evaluation.tasks import METHODS
 from semantics.errors import InputError
 from semantics.measures import ANALOGY_METHODS, MEASURES
 from semantics.models.adapted import from_text
@@ -33,7 +33,6 @@ from server import snippets
 
 _OWN = "own"
 _OF_A_SET = ("section", "played", "column")  # controls that belong to one test set
-_USUAL = Options("cosine", "3cosadd", scoring.VOCABULARY)
 _CANDIDATES = {"300000": "300,000", "30000": "30,000", "10000": "10,000"}
 _ABOUT = {
     "Spearman": "the agreement between the two orders: 1 is the same order, and 0 is chance",
@@ -56,16 +55,13 @@ def show(kind: str) -> Result:
             code.append("models = {name: semantics.from_text(m) for name, m in models.items()}")
             spaces = {name: from_text(space) for name, space in spaces.items()}
     test, source = _own(kind) if chosen == _OWN else (chosen, chosen)
-    table, scored = jobs.compute(
-        "Scoring", scoring.compare, [*spaces], [*spaces.values()], test, options
-    )
+    table, scored = jobs.compute("Scoring", scoring.compare, spaces, test, **options)
     if table["score"].isna().all():
         missing = list(dict.fromkeys(word for one in scored for word in one.missing))
         lacks = f" Words with no vector: {', '.join(missing[:8])}." if missing else ""
         raise InputError(f"{scored[0].problem} {_remedy([*spaces.values()], scored)}{lacks}")
 
     (name, space), first = next(iter(spaces.items())), scored[0]
-    changed = {n: v for n, v in options._asdict().items() if v != getattr(_USUAL, n)}
     caveats = [*map(borrowed, spaces.values())]
     if chosen != _OWN:
         caveats.append(BUILT_IN[chosen].credit)
@@ -78,9 +74,9 @@ def show(kind: str) -> Result:
     how = "a bootstrap" if "human" in first.items else "Wilson's method"
     method = f"{first.statistic} is {_ABOUT[first.statistic]}. Intervals are from {how}."
     if len(spaces) > 1:
-        call = snippets.call(scoring.evaluate_models, snippets.Name("models"), source, **changed)
+        call = snippets.call(scoring.evaluate_models, snippets.Name("models"), source, **options)
         return _comparison(table, first, caveats, method, snippets.script(*code, call))
-    call = snippets.call(scoring.evaluate, snippets.Name(f"models[{name!r}]"), source, **changed)
+    call = snippets.call(scoring.evaluate, snippets.Name(f"models[{name!r}]"), source, **options)
     main, *others = (
         f"{statistic} is **{score:.3f}** (95% interval {low:.3f} to {high:.3f})"
         for statistic, score, low, high in first.scores.itertuples(index=False)
@@ -124,7 +120,7 @@ def _comparison(
     )
 
 
-def _options(kind: str, spaces: list[Space]) -> Options:
+def _options(kind: str, spaces: list[Space]) -> dict[str, Any]:
     if kind == "analogy":
         about = "3CosAdd adds and subtracts three cosines; 3CosMul multiplies and divides them."
         methods = {method: ANALOGY_METHODS[method] for method in METHODS}
@@ -132,11 +128,11 @@ def _options(kind: str, spaces: list[Space]) -> Options:
         with st.popover("Options", icon=":material/tune:"):
             about = "Only this many of the most frequent words may ask or answer. Fewer is easier."
             size = controls.choice("Vocabulary", _CANDIDATES, "vocabulary", help=about)
-        return _USUAL._replace(method=method, vocabulary=int(size))
+        return {"method": method, "vocabulary": int(size)}
     if kind in ("similarity", "choice"):
         usable = {m: label for m, label in MEASURES.items() if all(m in s.measures for s in spaces)}
-        return _USUAL._replace(measure=controls.choice("Measure", usable, "measure"))
-    return _USUAL
+        return {"measure": controls.choice("Measure", usable, "measure")}
+    return {}
 
 
 def _own(kind: str) -> tuple[Benchmark, snippets.Name]:

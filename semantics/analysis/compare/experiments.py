@@ -34,7 +34,7 @@ SWEEPS: dict[str, tuple[str, tuple[float, ...]]] = {  # setting -> label, usual 
     "smoothing": ("Context smoothing", (0.25, 0.5, 0.75, 1)),
     "size": ("Corpus size (%)", (20, 40, 60, 80, 100)),
 }
-_OPTIONS = Options("cosine", "3cosadd", 30_000)  # the most frequent words may answer an analogy
+_OPTIONS = Options(vocabulary=30_000)  # the most frequent words may answer an analogy
 _COLUMNS = ["model", "statistic", "score", "low", "high", "behind", "items", "coverage"]
 # Rebuilds share most of their documents, so even in scrambled text some neighbors stay in 70%.
 HOLDS, NOISE = 0.9, 0.3  # shares of the rebuilds: at least, and at most

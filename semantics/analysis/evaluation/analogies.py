@@ -59,7 +59,9 @@ def _paired_dots(unit: Matrix, first: np.ndarray, second: np.ndarray) -> np.ndar
     dots = np.empty(len(first))
     for start in range(0, unit.shape[0], _BLOCK):
         here = (start <= first) & (first < start + _BLOCK)
-        dots[here] = dense(unit[start : start + _BLOCK] @ unit.T)[first[here] - start, second[here]]
+        others, columns = np.unique(second[here], return_inverse=True)
+        table = dense(unit[start : start + _BLOCK] @ unit[others].T)
+        dots[here] = table[first[here] - start, columns]
     return dots
 
 

@@ -20,7 +20,6 @@ from semantics.measures import MEASURES
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
-VOCABULARY = 300_000  # gensim's default
 FEWEST = 10  # items; fewer get no score
 STATISTICS = {  # the first of each is the score
     "similarity": CORRELATIONS,
@@ -84,59 +83,42 @@ class Evaluation:
         return float((1 / self.items["choices"].map(len)).mean()) if "choices" in self.items else 0
 
 
-def evaluate(
-    space: Space,
-    benchmark: Source,
-    *,
-    measure: str = "cosine",
-    method: str = "3cosadd",
-    vocabulary: int = VOCABULARY,
-    brief: bool = False,
-    progress: Progress = silent,
-) -> Evaluation:
-    """Score a model on a built-in set, a file or a Benchmark. `brief` gives one statistic only."""
-    options = Options(measure, method, vocabulary)
-    return compare([space.name], [space], benchmark, options, brief, progress=progress)[1][0]
+def evaluate(space: Space, benchmark: Source, **options: Any) -> Evaluation:
+    """Score a model on a built-in set, a file or a Benchmark.
+
+    The options are `measure`, `method`, `vocabulary`, `progress`, and `brief` for one statistic.
+    """
+    return compare([space], benchmark, **options)[1][0]
 
 
 def evaluate_models(
-    spaces: Sequence[Space] | Mapping[str, Space],
-    benchmark: Source,
-    *,
-    measure: str = "cosine",
-    method: str = "3cosadd",
-    vocabulary: int = VOCABULARY,
-    brief: bool = False,
-    progress: Progress = silent,
+    spaces: Sequence[Space] | Mapping[str, Space], benchmark: Source, **options: Any
 ) -> pd.DataFrame:
     """A row a model: score, low, high, behind, items, coverage and the other statistics.
 
     `coverage` is the shared part of the set, and `alone` the part whose words that model knows.
     `behind` says that its gap to the best is beyond chance. Too few items give NaN scores.
     """
-    models = list(spaces.values() if isinstance(spaces, Mapping) else spaces)
-    names = list(spaces) if isinstance(spaces, Mapping) else [space.name for space in models]
-    if not models:
-        raise InputError("Give at least one model.")
-    options = Options(measure, method, vocabulary)
-    return compare(names, models, benchmark, options, brief, progress=progress)[0]
+    return compare(spaces, benchmark, **options)[0]
 
 
 def compare(
-    names: Sequence[Any],
-    spaces: Sequence[Space],
+    spaces: Sequence[Space] | Mapping[str, Space],
     benchmark: Source,
-    options: Options,
-    brief: bool = False,
     *,
+    brief: bool = False,
     progress: Progress = silent,
+    **options: Any,
 ) -> tuple[pd.DataFrame, list[Evaluation]]:
     """`evaluate_models`, and each model's result."""
+    if not spaces:
+        raise InputError("Give at least one model.")
+    named = spaces.items() if isinstance(spaces, Mapping) else [(s.name, s) for s in spaces]
     test, steps = read_benchmark(benchmark), np.linspace(0, 0.5, len(spaces) + 1).tolist()
-    models = [TestedModel(space, test, options) for space in spaces]
+    models = [TestedModel(space, test, Options(**options)) for _, space in named]
     asked = pd.concat([model.covers for model in models], axis=1).all(axis=1)
     answers = [m.answer(asked, part(progress, *steps[i : i + 2])) for i, m in enumerate(models)]
-    return tabulate(names, test, answers, brief, part(progress, 0.5, 1))
+    return tabulate([name for name, _ in named], test, answers, brief, part(progress, 0.5, 1))
 
 
 def tabulate(

@@ -29,9 +29,9 @@ _WORDS = {
 
 
 class Options(NamedTuple):
-    measure: str  # for similarity and multiple choice
-    method: str  # for analogies
-    vocabulary: int  # only this many of the most frequent words take part
+    measure: str = "cosine"  # for similarity and multiple choice
+    method: str = "3cosadd"  # for analogies
+    vocabulary: int = 300_000  # only so many of the most frequent words take part, as in gensim
 
 
 class Answers(NamedTuple):
