@@ -12,7 +12,8 @@ from server import archive
 from server.hosting import MB, hosting
 from server.jobs import queue
 from server.report import export, sources
-from server.report.outline import DIVIDER, Item, Report, View
+from server.report.outline import DIVIDER, Item, Report
+from server.report.views import View
 from server.report.worksheets import Worksheet, offered, read_worksheet
 
 _UPLOADED = "_uploaded_work"  # the name of the file that this tab sent last

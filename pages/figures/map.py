@@ -93,8 +93,6 @@ def scatter_map(
     names: Sequence[str],
     *,
     groups: Sequence[Any] | None = None,
-    values: np.ndarray | None = None,
-    value_title: str = "",
     highlight: Collection[int] = (),
     hover: Sequence[str] | None = None,
     axes: Sequence[str] = (),
@@ -103,7 +101,7 @@ def scatter_map(
     width: int = 1000,
     height: int = 500,
 ) -> go.Figure:
-    """Color by `groups` or by `values`. Earlier names get labels first; "" gets none.
+    """Color by `groups`. Earlier names get labels first; "" gets none.
 
     Each point's customdata is its row. With `axes` titles, each direction has its own scale.
     A `centered` map has zero in the middle.
@@ -147,11 +145,6 @@ def scatter_map(
             rest = everything[codes >= 45]
             colors = [_style(i)["color"] for i in codes[rest]]
             traces.append(trace(rest, {"color": colors}, showlegend=False))
-    elif values is not None:
-        bar = {"title": {"text": plain(value_title), "side": "right"}, "thickness": 12}
-        scale = [theme.BLUE, theme.GRAY, theme.ORANGE]
-        marker = {"color": values, "colorscale": scale, "colorbar": bar}
-        traces = [trace(everything, marker, showlegend=False)]
     else:
         traces = [trace(everything, {"color": theme.BLUE}, showlegend=False)]
     if len(highlight):

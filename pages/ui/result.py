@@ -19,8 +19,9 @@ from pages.ui.text import md
 from semantics.storage.sharing import to_csv
 from server.cache import size_of
 from server.large_files import making
-from server.report import export, sources, tables
-from server.report.outline import Report, View
+from server.report import export, sources
+from server.report.outline import Report
+from server.report.views import View, readable, table_json
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -159,7 +160,7 @@ def _pictures(result: Result) -> None:
 
 
 def _readable(result: Result, rows: pd.DataFrame) -> pd.DataFrame:
-    return tables.readable(rows, result.headers, sources.own_columns(frame.current().used.values()))
+    return readable(rows, result.headers, sources.own_columns(frame.current().used.values()))
 
 
 def _quotations(groups: Sequence[Quotations]) -> None:
@@ -264,7 +265,7 @@ def _entry(result: Result, used: list[sources.Source]) -> View:
         recipes=sources.recipes(used),
         code=result.code,
         needs=sources.needs(used, result.code or ""),
-        table=None if rows is None else tables.to_json(_readable(result, rows.head(_REPORT_ROWS))),
+        table=None if rows is None else table_json(_readable(result, rows.head(_REPORT_ROWS))),
         about_table=about,
         finding=result.finding,
         caveats=" ".join(filter(None, result.caveats)),

@@ -12,8 +12,9 @@ from markdown_it import MarkdownIt
 from plotly.offline import get_plotlyjs
 
 from semantics.errors import InputError
-from server.report import sources, tables
-from server.report.outline import Item, Report, View
+from server.report import sources
+from server.report.outline import Item, Report
+from server.report.views import View, grid, table_html
 from server.workspace import Workspace
 
 _ROWS = 25  # of a table are shown; the rest fold away
@@ -113,7 +114,7 @@ def question(item: Item) -> str:
     for is_table, lines in groupby(item.title.split("\n"), lambda line: line.endswith("\t")):
         if is_table:
             head, *rows = (line.split("\t")[:-1] for line in lines)
-            parts.append(tables.grid(head, rows))
+            parts.append(grid(head, rows))
         else:
             parts.append(_tag("p", "\n".join(lines)))
     return "".join(parts)
@@ -172,10 +173,10 @@ def _view_html(item: Item, view: View) -> Iterator[str]:
     yield remarks(view)
     if (rows := view.rows) is not None:
         yield _tag("small", view.about_table)
-        yield tables.to_html(rows.head(_ROWS))
+        yield table_html(rows.head(_ROWS))
         if len(rows) > _ROWS:
             more = _tag("summary", f"{len(rows) - _ROWS:,} more rows")
-            yield f"<details>{more}{tables.to_html(rows.iloc[_ROWS:])}</details>"
+            yield f"<details>{more}{table_html(rows.iloc[_ROWS:])}</details>"
     yield _tag("pre", view.code or "")
     if view.recipes:
         recipes = _tag("pre", json.dumps(view.recipes, indent=1, ensure_ascii=False))
@@ -184,7 +185,7 @@ def _view_html(item: Item, view: View) -> Iterator[str]:
 
 def _view_cell(view: View) -> dict[str, Any]:
     rows = view.rows
-    table = "" if rows is None else _tag("p", view.about_table) + tables.to_html(rows)
+    table = "" if rows is None else _tag("p", view.about_table) + table_html(rows)
     if not view.code:
         return _prose(_image(view.picture or "", ""), table)
     shown = [{"text/html": _inert(table)}] if table else []

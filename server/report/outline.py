@@ -12,63 +12,19 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args, get_origin
-
-import pandas as pd
-import plotly.graph_objects as go
+from typing import Any, Self, TypeVar, get_args, get_origin
 
 from semantics.errors import InputError
 from semantics.storage.sharing import shared_recipe
+from server.report.views import View
+from server.report.worksheets import Worksheet
 from server.store import OTHER, Store, StoredFile
-
-if TYPE_CHECKING:
-    from server.report.worksheets import Worksheet
 
 KIND, OUTLINE = "report", "outline"
 DIVIDER = "\n\n[Another version, from another tab or computer]\n\n"
 _DIVIDERS = {"note": DIVIDER, "title": " / ", "author": " / "}  # between two versions of a text
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
-_IMAGE = re.compile("data:image/(png|jpeg);base64,[A-Za-z0-9+/=]+")
 Record = TypeVar("Record")
-
-
-@dataclass
-class View:
-    """All that a view showed. It needs nothing else in the workspace."""
-
-    link: str  # its address, which holds the query
-    sources: list[str] = field(default_factory=list)  # the models and texts that it used
-    methods: list[str] = field(default_factory=list)  # how each was made, in prose
-    recipes: dict[str, Any] = field(default_factory=dict)  # the same in full, by name
-    code: str | None = None
-    needs: list[tuple[str, str]] = field(default_factory=list)  # see sources.needs
-    table: str | None = None  # as JSON
-    figure: str | None = None  # Plotly's JSON, which earlier releases kept in place of a picture
-    picture: str | None = None  # an image as a data address; "" until the browser has sent it
-    about_table: str = ""
-    finding: str = ""  # Markdown, as are the caveats and quotations
-    caveats: str = ""
-    quotations: list[tuple[str, str]] = field(default_factory=list)  # a heading and its lines
-    method: str = ""
-
-    def __post_init__(self) -> None:
-        if self.picture and not _IMAGE.fullmatch(self.picture):
-            raise ValueError("A picture is a PNG or a JPEG image.")
-
-    @cached_property
-    def plot(self) -> "go.Figure | None":
-        if self.figure is None:
-            return None
-        drawn = go.Figure(json.loads(self.figure), skip_invalid=True)
-        drawn.layout.images = ()  # ours have none, and another's could name any host
-        return drawn
-
-    @cached_property
-    def rows(self) -> pd.DataFrame | None:
-        if self.table is None:
-            return None
-        return pd.DataFrame(**json.loads(self.table))
 
 
 @dataclass
@@ -146,7 +102,7 @@ class Report:
         except _DAMAGE as error:
             raise InputError(f"The entry “{item.title}” is damaged. Remove it.") from error
 
-    def begin(self, sheet: "Worksheet") -> Item:
+    def begin(self, sheet: Worksheet) -> Item:
         """Add a worksheet's questions, but none twice, and ask its first unanswered one."""
         with self._changing():
             titles = {item.worksheet for item in self.items} - {"", sheet.title}

@@ -16,8 +16,9 @@ import semantics
 from app import PAGES
 from server import archive
 from server.large_files import exported
-from server.report import export, sources, tables
-from server.report.outline import DIVIDER, Report, View
+from server.report import export, sources, views
+from server.report.outline import DIVIDER, Report
+from server.report.views import View
 from server.report.worksheets import offered, read_worksheet
 from server.workspace import open_workspace
 
@@ -39,8 +40,8 @@ def kept(visitor):
 def run_notebook(visitor, *tables):
     """Its cells, beside the files that come with it, must give the views' tables."""
     report = kept(visitor)
-    views = [report.view(item) for item in report.items]
-    needs = [need for view in views for need in view.needs]
+    entries = [report.view(item) for item in report.items]
+    needs = [need for view in entries for need in view.needs]
     notebook = export.to_notebook(report, visitor.workspace)
     packed = sources.with_files(notebook, needs, visitor.workspace)
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
@@ -59,9 +60,9 @@ def test_an_entry_outlives_its_model_and_its_notebook_runs(visitor, dense_space)
         visitor.open("neighbors", word=word)
         visitor.click("Add to report")
     report = kept(visitor)
-    views = [report.view(item) for item in report.items]
-    pd.testing.assert_frame_equal(views[1].rows, space.neighbors("tea"), check_dtype=False)
-    assert "word=tea" in views[1].link and views[1].recipes[space.name]["method"] == "svd"
+    entries = [report.view(item) for item in report.items]
+    pd.testing.assert_frame_equal(entries[1].rows, space.neighbors("tea"), check_dtype=False)
+    assert "word=tea" in entries[1].link and entries[1].recipes[space.name]["method"] == "svd"
 
     run_notebook(visitor, space.neighbors("cat"), space.neighbors("tea"))
 
@@ -156,13 +157,13 @@ def test_worksheets_keep_their_titles_and_numbers(visitor):
 def test_a_table_is_readable_and_fits_on_paper():
     rows = pd.DataFrame({"my_id": [12345], "p_corrected": [0.00002], "per_text": [3982.0]})
     rows = rows.assign(year=1984, is_new=True, near=[["a", "b"]], far=[[]])
-    plain = tables.readable(rows, {"p_corrected": "corrected p"}, {"my_id"})
-    page = tables.to_html(View("/", table=tables.to_json(plain)).rows)
+    plain = views.readable(rows, {"p_corrected": "corrected p"}, {"my_id"})
+    page = views.table_html(View("/", table=views.table_json(plain)).rows)
     assert re.findall("<t[hd]>(.*?)<", page) == [
         *("my_id", "corrected p", "per text", "year", "is new", "near", "far"),
         *("12345", "0.00002", "3,982", "1984", "yes", "a, b", ""),
     ]
-    wide = tables.to_html(pd.DataFrame({f"column {i}": [i] for i in range(24)}))
+    wide = views.table_html(pd.DataFrame({f"column {i}": [i] for i in range(24)}))
     assert wide.count("<table>") == wide.count("column 0<") == 4
     assert all(wide.count(f"column {i}<") == 1 for i in range(1, 24))
 
@@ -257,9 +258,9 @@ def test_work_from_another_browser_joins_this_one(visitor, dense_space):
     at.file_uploader[0].set_value(("my-work" + archive.SUFFIX, packed, "application/zip"))
     visitor.run()
     report = kept(visitor)
-    views = [report.view(item) for item in report.items]
-    assert [view.link.partition("word=")[2][:3] for view in views] == ["tea", "cat"]
-    assert views[1].needs and not sources.missing(views[1].needs, visitor.workspace)
+    entries = [report.view(item) for item in report.items]
+    assert [view.link.partition("word=")[2][:3] for view in entries] == ["tea", "cat"]
+    assert entries[1].needs and not sources.missing(entries[1].needs, visitor.workspace)
 
 
 def test_damage_costs_one_entry_or_the_notes(visitor):

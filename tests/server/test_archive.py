@@ -13,7 +13,8 @@ from semantics.errors import InputError
 from semantics.files.unpack import File
 from server import archive, folder, originals
 from server.report import export
-from server.report.outline import DIVIDER, Report, View
+from server.report.outline import DIVIDER, Report
+from server.report.views import View
 from server.report.worksheets import read_worksheet
 from server.workspace import Workspace, open_workspace
 

@@ -7,7 +7,8 @@ import pytest
 
 from semantics.errors import InputError
 from server import archive, originals
-from server.report.outline import DIVIDER, Report, View, merge_texts
+from server.report.outline import DIVIDER, Report, merge_texts
+from server.report.views import View
 from server.report.worksheets import read_worksheet
 from server.workspace import Workspace, open_workspace
 

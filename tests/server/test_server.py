@@ -18,7 +18,8 @@ from starlette.responses import HTMLResponse
 from semantics import Space, limits
 from semantics.paths import APP
 from server import large_files, page_queue
-from server.report.outline import Report, View
+from server.report.outline import Report
+from server.report.views import View
 from server.visitors import COOKIE, Visitors
 from server.workspace import open_workspace
 

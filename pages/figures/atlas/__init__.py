@@ -52,8 +52,8 @@ class Atlas:
     # The rest can change without the map being sent again.
     values: np.ndarray | None = None  # one a point, to color by; NaN is gray
     value_title: str = ""
-    value_range: tuple[float, float] | None = None  # from -a to a, it gets two colors
-    value_ends: tuple[str, str] | None = None  # in place of the range's numbers
+    value_range: tuple[float, float] = (0, 1)  # from -a to a, it gets two colors
+    value_ends: tuple[str, str] = ("0", "1")  # what the legend writes at the ends of the range
     card: Card | None = None
     view: dict[str, str] = field(default_factory=lambda: {"find": "", "lasso": "", "at": ""})
 
@@ -130,12 +130,12 @@ class Atlas:
     def scene_data(self) -> dict[str, Any]:
         shading = None
         if self.values is not None and np.isfinite(values := np.asarray(self.values, float)).any():
-            low, high = self.value_range or np.percentile(values[np.isfinite(values)], [0, 100])
+            low, high = self.value_range
             shades = ((values - low) / (high - low or 1)).clip(0, 1) * 254
             shading = {
                 "shades": _packed(np.nan_to_num(shades, nan=255), np.uint8),
                 "title": self.value_title,
-                "ends": self.value_ends or [_number(low), _number(high)],
+                "ends": self.value_ends,
                 "diverging": bool(low == -high),
             }
         about = {"stamp": self.stamp, "title": self.title, "about": self.about, "view": self.view}
@@ -163,10 +163,6 @@ def source(name: str) -> str:
 def script() -> str:
     """The scripts as one module, which defines the class Atlas."""
     return "\n".join(source(f"{name}.js") for name in _SCRIPTS.split())
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.4g}"
 
 
 def _packed(array: Any, kind: type) -> dict[str, str] | None:
