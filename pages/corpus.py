@@ -84,7 +84,6 @@ def next_step(corpus: Corpus) -> None:
 
 
 documents.note_typing()
-add.follow_changes()
 left, right = st.columns([1, 2], gap="medium")
 corpus = None
 with right, output.problems():  # a corpus that does not open must not keep the visitor from adding

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from pages.ui import address, controls, result, selection, widgets
-from pages.views.corpus.add import follow_changes
 from pages.views.documents import choose, groups, passages, similar
 
 VIEWS = {
@@ -22,7 +21,6 @@ def view(default: str) -> str:
     return controls.view(*VIEWS, TYPED, more=["Shared passages", TYPED], default=default, keep=keep)
 
 
-follow_changes()
 if (address.get("view") or "").casefold() == TYPED.casefold():
     view(TYPED)
     result.show(similar.two_sentences())

@@ -1,7 +1,6 @@
 """Build a model from a corpus, and look after the models that there are."""
 
 from pages.ui import controls, result
-from pages.views.corpus.add import follow_changes
 from pages.views.models import build, files, mine, unlike
 
 VIEWS = {
@@ -11,5 +10,4 @@ VIEWS = {
     "Import": files.import_panel,
     "Unusual uses": unlike.show,
 }
-follow_changes()
 result.show(VIEWS[controls.view(*VIEWS)]())

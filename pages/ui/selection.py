@@ -16,6 +16,7 @@ from semantics.corpus.query import Query
 from semantics.corpus.samples import SAMPLES
 from semantics.errors import InputError
 from semantics.space import Space
+from server import originals
 
 if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
@@ -67,6 +68,8 @@ def text(
     `unfit` says why a view cannot use a text, and what to do about it, or returns "". The view
     then opens on the sample, and says so.
     """
+    if asked := address.get("corpus"):  # a change gives a text a new key, but Back has the old
+        address.note(corpus=originals.latest(state.workspace(), asked))
     names, chosen = text_names(), text_key()
     reason = unfit(_open(chosen)) if unfit and chosen and chosen != example else ""
     default = example if reason or not chosen else chosen

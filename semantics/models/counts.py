@@ -130,15 +130,16 @@ def _count(task: Task) -> Space:
 
 def _text_counts(task: Task) -> Space:
     corpus, size, notes, kind = task.corpus, task.checked_size(), [], task.settings.contexts
-    if kind == "documents" and len(corpus.metadata) == 1:
+    has_words = np.diff(corpus.document_starts) > 0  # an empty document must not count in idf
+    if kind == "documents" and has_words.sum() == 1:
         kind = "sentences"
         notes.append("The corpus is a single document, so its sentences serve as documents.")
     if kind == "window":
         table = window_counts(corpus, size, task.settings, task.progress, task.limits)
         names = corpus.words[:size]
     elif kind == "documents":
-        table = span_counts(corpus.ids, corpus.document_token_starts, size).astype(float)
-        names = corpus.metadata["name"].astype(str).tolist()
+        table = span_counts(corpus.ids, np.unique(corpus.document_token_starts), size).astype(float)
+        names = corpus.metadata["name"][has_words].astype(str).tolist()
     else:
         table = span_counts(corpus.ids, corpus.sentence_starts, size).astype(float)
         names = [f"sentence {i + 1}" for i in range(table.shape[1])]

@@ -10,6 +10,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, cast
 
+import numpy as np
 import pandas as pd
 
 from semantics.corpus.corpus import Corpus, Origin
@@ -61,7 +62,10 @@ def without_text(space: Space) -> Space:
 def with_text(space: Space, corpus: Corpus) -> Space:
     """The model with its text and its table of documents, but no other part of the files."""
     source = {name: value for name, value in corpus.source.items() if name in _CORPUS_SOURCE}
-    shared = dataclasses.replace(corpus, source=cast(Origin, source))
+    has_words = np.diff(corpus.document_starts) > 0
+    # A row whose text was left out stays behind too.
+    shared = corpus if has_words.all() else corpus.select(has_words)
+    shared = dataclasses.replace(shared, source=cast(Origin, source), parse=corpus.parse)
     recipe = shared_recipe(space.recipe, named=True)
     return dataclasses.replace(space, recipe=recipe, corpus=shared)
 

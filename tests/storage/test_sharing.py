@@ -81,13 +81,15 @@ def test_it_still_reads_the_forms_of_its_own_words(tmp_path):
     assert loaded.options.stop_words == ("the",)
 
 
-def test_with_its_text_it_holds_no_line_that_was_left_out(tmp_path):
+def test_with_its_text_it_holds_no_row_that_was_left_out(tmp_path):
     space = semantics.build(survey(), "tfidf", min_count=2)
     space.save(tmp_path / "model", corpus=True)
     assert b"zqxdropped line" not in contents(tmp_path / "model")
+    assert b"zqxgone" not in contents(tmp_path / "model")
     assert b"zqxtitle" not in contents(tmp_path / "model")
     loaded = semantics.load(tmp_path / "model")
-    assert loaded.corpus.metadata.equals(space.corpus.metadata)
+    assert loaded.corpus.metadata.equals(space.corpus.metadata[1:].reset_index(drop=True))
+    assert loaded.corpus.words == space.corpus.words and len(space.contexts) == 30
     assert (loaded.name, loaded.contexts) == (space.name, space.contexts)
     assert loaded.options == space.options
     loaded.save(tmp_path / "again")

@@ -51,12 +51,6 @@ def show(corpus: Corpus | None) -> None:
             _waiting(stored, old)
 
 
-def follow_changes() -> None:
-    """A change gives a corpus a new key, and Back or another tab may still have the old one."""
-    if asked := address.get("corpus"):
-        address.note(corpus=originals.latest(state.workspace(), asked))
-
-
 def is_reading() -> bool:
     return queue().is_using(state.workspace().owner, originals.WAITING)
 
