@@ -10,14 +10,7 @@ import streamlit as st
 from pages.figures import basic, theme
 from pages.figures.map import two_sided
 from pages.figures.theme import labels, plain
-from pages.ui import (
-    controls,
-    output,
-    result,
-    selection,
-    state,
-    widgets,
-)
+from pages.ui import controls, output, result, selection, state, widgets
 from pages.ui.query import explain
 from pages.ui.result import Chart, Result
 from pages.ui.text import listed, md
@@ -128,9 +121,9 @@ def side_by_side(
     found = table["model"][table[["p_value", "p_attributes"]].max(axis=1) < LEVEL].tolist()
     finding = f"The test does not show that any of these models {claim}."
     if found:
-        finding = f"In {len(found)} of {len(table)} models ({listed(found)}), the model {claim}."
+        finding = f"{listed(found)}: {'each of these' if found[1:] else 'only this model'} {claim}."
     figure = basic.bars(table["model"].tolist(), table["effect_size"], "Effect size")
-    headers = {"p_value": "p of the targets", "p_attributes": "p of the attributes"}
+    headers = {"effect_size": "effect size", "p_value": "p", "p_attributes": "p (attributes)"}
     call = snippets.call(weat_models, snippets.Name("models"), *lists)
     return Result(
         title=f"{title}, in {len(spaces)} models",

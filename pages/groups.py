@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pages.ui import controls, jobs, result, selection, widgets
+from pages.ui import controls, jobs, result, widgets
 from pages.ui.text import counted
+from pages.views.comparison import fitting_text
 from pages.views.groups import distinctive, words
 from semantics import limits
 from semantics.analysis.compare.groups import group_columns, group_sizes
@@ -24,10 +25,10 @@ def columns_of(corpus: Corpus) -> list[str]:
 view = controls.view(*VIEWS, keep=["by", "groups"])
 with widgets.row():
     clears = ["by", "groups", "group", "words", "word"]
-    corpus = selection.text(unfit=lambda text: "" if columns_of(text) else UNFIT, clears=clears)
-    if not (columns := columns_of(corpus)):
-        raise InputError(UNFIT)
-    by = controls.select("Group by", columns, "by", clears=["groups", "group"], width=170)
+    corpus = fitting_text(lambda text: "" if columns_of(text) else UNFIT, clears=clears)
+    by = controls.select(
+        "Group by", columns_of(corpus), "by", clears=["groups", "group"], width=170
+    )
     sizes = jobs.compute("Measuring the groups", group_sizes, corpus, by)
     names = sizes.index[:1_000].tolist()
     usual = names[: max((sizes[:4] > sizes.max() / 5).sum(), 2)]

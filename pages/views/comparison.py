@@ -1,6 +1,6 @@
 """What Evaluate, Bias and the pages that compare share: models to compare, and scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,11 @@ import plotly.graph_objects as go
 
 from pages.figures import basic, theme
 from pages.figures.theme import labels, plain
-from pages.ui import (
-    address,
-    controls,
-    output,
-    selection,
-    state,
-)
+from pages.ui import address, controls, output, selection, state
 from pages.ui.text import listed
+from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import UNKNOWN, Vocabulary, language_of
+from semantics.errors import InputError
 from semantics.space import Space
 from server import snippets
 
@@ -38,6 +34,13 @@ def models(key: str, default: Sequence[str] = (), most: int = 7) -> dict[str, Sp
     spaces = {names[k]: state.workspace().model(k) for k in [selection.model_key(), *keys]}
     output.uses(*spaces.values())
     return spaces
+
+
+def fitting_text(unfit: Callable[[Corpus], str], **more: Any) -> Corpus:
+    """The text in use, or a sample in its place. One that is chosen though unfit is refused."""
+    if reason := unfit(corpus := selection.text(unfit=unfit, **more)):
+        raise InputError(reason)
+    return corpus
 
 
 def opening(spaces: dict[str, Space]) -> list[str]:

@@ -9,14 +9,7 @@ import streamlit as st
 
 from pages.figures import basic, theme
 from pages.figures.map import ALL_LABELED, scatter_map
-from pages.ui import (
-    address,
-    controls,
-    jobs,
-    output,
-    selection,
-    widgets,
-)
+from pages.ui import address, controls, jobs, output, selection, widgets
 from pages.ui.query import explain
 from pages.ui.result import Chart, Quotations, Result
 from pages.ui.text import counted, listed, md
@@ -40,12 +33,12 @@ _MOST = 5  # words in the box
 _SHOWN, _LABELED = 120, 40  # in the plot, of the words that lean most and of the commonest
 _NAMED = 12  # in a sentence
 HEADERS = {
-    "expected": "By chance",
+    "expected": "by chance",
     "p_value": "p",
-    "p_corrected": "Corrected p",
-    "p_rate": "Corrected p of the rates",
-    "others": "Rate in the others",
-    "z": "Standard errors (z)",
+    "p_corrected": "corrected p",
+    "p_rate": "corrected p of the rates",
+    "others": "rate in the others",
+    "z": "standard errors (z)",
 }
 USE_METHOD = (
     "A use of a word is the sum of the vectors around it (à la carte embedding, as in Rodriguez, "
@@ -132,7 +125,9 @@ def rate_verdict(word: str, pairs: pd.DataFrame) -> str:
         return f"The rate of {name} is **untested**, with so few documents: it has {rates}."
     rates += f" ({p_value(pair['p_rate'])})"
     if found.empty:
-        return f"The rate of {name} varies no more than by chance: the widest gap is {rates}."
+        return (
+            f"The rate of {name} varies no more than by chance: at the widest gap, it has {rates}."
+        )
     return f"The rate of {name} **differs** beyond chance: it has {rates}."
 
 

@@ -96,6 +96,13 @@ def test_stability_takes_a_list(own):
     assert not {"cat", "dog"} & set(own.result.table["word"]) and own.result.table["held"][0] > 0.5
 
 
+def test_a_text_in_another_language_gets_the_sample_and_a_reason(visitor):
+    text = "Der Hund schläft im Garten, und die Katze sitzt auf dem Dach und wartet auf den Abend."
+    visitor.use(semantics.build(semantics.Corpus.from_texts([text]), "ppmi"))
+    visitor.open("compare", view="Sweep")
+    assert "tests are in English" in visitor.text and visitor.address["corpus"] == "sotu"
+
+
 def test_too_few_items_give_no_score(own):
     own.open("compare", view="Sweep")
     own.click("Build and score")

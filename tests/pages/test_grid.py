@@ -101,14 +101,12 @@ REFUSALS = {
         for view in ("Similarity", "Analogies", "Multiple choice", "Categories", "Verb preferences")
     },
     ("evaluate", "Prediction"): {
-        "no label or grade": {"dependency", "four-sentence", "chinese"},
+        "knows none of this text": {"chinese"},
     },
     ("compare", "Overlap"): {"in common": FOREIGN},
     ("compare", "Maps"): {"in common": FOREIGN},
     ("compare", "Translate"): {"in common": FOREIGN},
     ("compare", "Stability"): {"built again from": {"dependency", "imported", "ready-made"}},
-    ("compare", "Count or predict?"): {"tests are in English": {"chinese"}},
-    ("compare", "Sweep"): {"tests are in English": {"chinese"}},
 }
 
 
@@ -136,7 +134,7 @@ def check(visitor, page, view, kind):
 
 
 def check_screen(at, result, case):
-    assert [text.value for text in at.container(key="finding").markdown] == [result.finding], case
+    assert at.container(key="finding").markdown[0].value == result.finding.strip(), case
     for number, picture in enumerate(result.pictures):
         place = at.container(key=f"picture-{number}")
         assert place.get("plotly_chart") if isinstance(picture, Chart) else len(place), case

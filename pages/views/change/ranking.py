@@ -8,11 +8,7 @@ import plotly.graph_objects as go
 
 from pages.figures import basic, theme
 from pages.figures.theme import labels
-from pages.ui import (
-    controls,
-    jobs,
-    output,
-)
+from pages.ui import controls, jobs, output
 from pages.ui.result import Chart, Quotations, Result
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
@@ -35,7 +31,7 @@ _MEASURES = {
     "neighborhood": "how much a word's similarities to its nearest words changed",
     "breadth": "whether the contexts of a word's uses grew more varied or more alike",
 }
-_HEADERS = HEADERS | {"raw": "As measured", "earlier": "Earlier uses", "later": "Later uses"}
+_HEADERS = HEADERS | {"raw": "as measured", "earlier": "earlier uses", "later": "later uses"}
 _BRIEF = ["word", "change", "changed", "earlier", "later", "near earlier", "near later"]
 
 

@@ -8,10 +8,7 @@ import plotly.graph_objects as go
 
 from pages.figures import basic, theme
 from pages.figures.map import add_arrows, scatter_map
-from pages.ui import (
-    jobs,
-    output,
-)
+from pages.ui import jobs, output
 from pages.ui.result import Chart, Quotations, Result
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
@@ -38,7 +35,7 @@ def show(study: Study) -> Result:
     quotations = []
     for row in history.to_dict("records"):
         uses = f"{counted(row['count'], 'use')}, {row['per million']:,.0f} per million"
-        missing = f"Missing: it needs a vector, and {line.least:,} uses."
+        missing = f"Too rare here: a period needs {line.least:,} uses."
         near = missing if row["missing"] else f"Near *{listed(row['neighbors'])}*"
         heading = f"**{md(row['period'])}** · {uses} · {near}"
         quotations.append(Quotations(heading, lines[row["period"]]))
@@ -54,7 +51,7 @@ def show(study: Study) -> Result:
         ],
         quotations=quotations,
         table=history,
-        headers=HEADERS | {"raw": "Distance"},
+        headers=HEADERS | {"raw": "distance"},
         method=f"{study.method} The map is drawn by multidimensional scaling. {USE_METHOD}",
         code=snippets.script(*study.code, snippets.call(f"{models}.history", word)),
     )

@@ -12,18 +12,11 @@ import streamlit as st
 
 from pages.figures import basic, theme
 from pages.figures.theme import plain
-from pages.ui import (
-    controls,
-    jobs,
-    output,
-    selection,
-    state,
-    widgets,
-)
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.query import explain
 from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
-from pages.views.comparison import is_foreign, lead
+from pages.views.comparison import fitting_text, is_foreign, lead
 from semantics import limits
 from semantics.analysis.compare import experiments
 from semantics.analysis.compare.experiments import NOISE, RIVALS, SWEEPS, can_rebuild, resample
@@ -47,7 +40,7 @@ _METHOD = (
 
 
 def count_or_predict() -> Result:
-    corpus = _english_text()
+    corpus = fitting_text(_not_english)
     st.caption(
         "PPMI and SVD **count** contexts; skip-gram and CBOW learn to **predict** them; GloVe "
         "learns to predict the counts. All get the same text and their default settings."
@@ -116,13 +109,13 @@ def _cost(corpus: Corpus, builds: Iterable[tuple[str, Any]], button: str) -> dic
     return check_fits(whole) | {"button": f"{button} ({duration(seconds)})"}
 
 
-def _english_text() -> Corpus:
-    if is_foreign(corpus := selection.text()):
-        raise InputError(
-            "These tests are in English, and this text is not. Choose another text, or build "
-            "models from this one and score them on a test set of your own, under Evaluate."
-        )
-    return corpus
+def _not_english(corpus: Corpus) -> str:
+    if not is_foreign(corpus):
+        return ""
+    return (
+        "These tests are in English, and that text is not. Build models from it, and score them "
+        "on a test set of your own under Evaluate."
+    )
 
 
 def _scored(table: pd.DataFrame) -> pd.DataFrame:
@@ -149,7 +142,7 @@ def _summary(table: pd.DataFrame) -> pd.DataFrame:
 
 def sweep() -> Result:
     with widgets.row():
-        corpus = _english_text()
+        corpus = fitting_text(_not_english)
         setting = controls.choice("Vary", {name: s[0] for name, s in SWEEPS.items()}, "vary")
     label, usual = SWEEPS[setting]
     methods = {

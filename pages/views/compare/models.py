@@ -11,16 +11,7 @@ import streamlit as st
 
 from pages.figures import basic, theme
 from pages.figures.map import scatter_map
-from pages.ui import (
-    controls,
-    jobs,
-    output,
-    selection,
-    state,
-    table_choice,
-    uploads,
-    widgets,
-)
+from pages.ui import controls, jobs, output, selection, state, table_choice, uploads, widgets
 from pages.ui.query import explain, words_in
 from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md

@@ -10,14 +10,7 @@ import streamlit as st
 
 from pages.figures import theme
 from pages.figures.theme import labels
-from pages.ui import (
-    controls,
-    jobs,
-    output,
-    selection,
-    state,
-    widgets,
-)
+from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.query import explain
 from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md

@@ -10,13 +10,7 @@ import streamlit as st
 
 from pages.figures import basic
 from pages.figures.map import scatter_map
-from pages.ui import (
-    address,
-    controls,
-    jobs,
-    output,
-    widgets,
-)
+from pages.ui import address, controls, jobs, output, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import md
 from pages.views.comparison import intervals
@@ -30,23 +24,24 @@ _BARS = 60  # sections or categories in a figure
 
 def ratings(result: Result, _space: Space, scored: Evaluation) -> Result:
     errors, verbs = _errors(scored), scored.benchmark.kind == "preference"
-    headers = {"human": "Rating", "error": "Error in percentiles"}
     about = (
         "A noun's fit is its cosine with the mean of the nouns that the verb was seen with: "
         "in the model's own text if that is parsed, or else in Wikipedia."
         if verbs
         else "A good model's points rise from left to right. The worst errors are circled."
     )
-    heading = "**Worst errors.** Above 0, the model ranks it higher than the set does."
+    heading = (
+        "**Worst errors**, in percentiles. Above 0, the model ranks it higher than the set does."
+    )
     return replace(
         result,
         pictures=[Chart(_scatter(errors, verbs), "The model's scores against the set's ratings")],
         caveats=[about, *result.caveats],
         table=errors,
         summary=errors[:_SAVED],
-        headers=headers,
+        headers={"human": "rating", "error": "error in percentiles"},
         code=f"{result.code}\nresult.errors()",
-        beside=partial(_list, heading, errors.rename(columns=headers)),
+        beside=partial(_list, heading, errors.rename(columns={"human": "rating"})),
     )
 
 

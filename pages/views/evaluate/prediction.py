@@ -5,31 +5,34 @@ from typing import Any
 
 import numpy as np
 
-from pages.ui import controls, downloads, jobs, output, selection, widgets
+from pages.ui import controls, downloads, jobs, output, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import md
-from pages.views.comparison import intervals, is_foreign
+from pages.views.comparison import fitting_text, intervals, is_foreign
 from pages.views.evaluate.sets import borrowed
 from semantics.analysis.evaluation import prediction
-from semantics.errors import InputError
+from semantics.corpus.corpus import Corpus
 from semantics.space import Space
 from semantics.storage import hub
 from server import snippets
 
 _AT_ONCE, _READ = 20_000, 250  # words that encoders read unasked; and of each document
+_UNFIT = (
+    "That text has no label or grade to predict. On the Corpus page, add a table with a column of "
+    "text and a column of labels."
+)
+
+
+def _columns(corpus: Corpus) -> list[str]:
+    return jobs.compute("Looking for labels", prediction.predictable_columns, corpus)
 
 
 def show(space: Space) -> Result:
     with widgets.row():
-        corpus = selection.text(clears=["predict", "as"])
-        if not (
-            columns := jobs.compute("Looking for labels", prediction.predictable_columns, corpus)
-        ):
-            raise InputError(
-                "These documents have no label or grade to predict. Choose the State of the Union "
-                "sample, or add a table of texts and labels on the Corpus page."
-            )
-        column = controls.select("Predict", columns, "predict", width=200)
+        corpus = fitting_text(
+            lambda text: "" if _columns(text) else _UNFIT, clears=["predict", "as"]
+        )
+        column = controls.select("Predict", _columns(corpus), "predict", width=200)
         numeric = prediction.is_grade(corpus, column)
         if numeric:
             numeric = controls.choice("As", ("A number", "A label"), "as") == "A number"

@@ -7,14 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.ui import (
-    controls,
-    jobs,
-    output,
-    table_choice,
-    uploads,
-    widgets,
-)
+from pages.ui import controls, jobs, output, table_choice, uploads, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import listed, md
 from pages.views.comparison import intervals, is_foreign, lead, models, opening
@@ -82,7 +75,7 @@ def show(kind: str) -> Result:
         for statistic, score, low, high in first.scores.itertuples(index=False)
     )
     for said, statistic in zip(others, first.scores["statistic"][1:], strict=True):
-        caveats.append(f"{said}; it is {_ABOUT[statistic]}.")
+        caveats.append(f"{said}; that is {_ABOUT[statistic]}.")
     if first.missing:
         caveats.append(f"No vector for: {listed(first.missing, 6)}.")
     headline = Result(
