@@ -63,9 +63,9 @@ def with_text(space: Space, corpus: Corpus) -> Space:
     """The model with its text and its table of documents, but no other part of the files."""
     source = {name: value for name, value in corpus.source.items() if name in _CORPUS_SOURCE}
     has_words = np.diff(corpus.document_starts) > 0
-    # A row whose text was left out stays behind too.
+    # A row whose text was left out stays behind, and so do the notes, which quote such things.
     shared = corpus if has_words.all() else corpus.select(has_words)
-    shared = dataclasses.replace(shared, source=cast(Origin, source), parse=corpus.parse)
+    shared = dataclasses.replace(shared, source=cast(Origin, source), parse=corpus.parse, notes=[])
     recipe = shared_recipe(space.recipe, named=True)
     return dataclasses.replace(space, recipe=recipe, corpus=shared)
 
