@@ -18,7 +18,7 @@ from sklearn.cluster import KMeans
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.clusters import kmeans
+from semantics.analysis import kmeans
 from semantics.analysis.clusters.grouping import kmeans_labels, purity
 from semantics.analysis.clusters.nouns import NOUN_MODEL
 from semantics.corpus.corpus import Corpus

@@ -1,17 +1,18 @@
 """Words in groups: by k-means, as trees, by their grammar, and one word's uses by their senses."""
 
-from pages.ui import controls
-from pages.views.clusters import brown, grammar, kmeans, short_list, verbs
+from pages.ui import controls, result
+from pages.views.clusters import grammar, kmeans, trees
 from pages.views.context import senses
 
 VIEWS = {
-    "K-means": kmeans.show,
-    "Step by step": short_list.steps,
-    "Tree": short_list.tree,
-    "Grammar": grammar.show,
-    "Verbs": verbs.show,
+    "K-means": kmeans.clusters,
+    "Step by step": kmeans.steps,
+    "Tree": trees.tree,
+    "Grammar": grammar.contexts,
+    "Verbs": grammar.verbs,
     "Senses": senses.show,
-    "Brown": brown.show,
+    "Brown": trees.brown_classes,
 }
 
-VIEWS[controls.view(*VIEWS, more=["Grammar", "Verbs", "Brown"], keep=["list"])]()
+view = controls.view(*VIEWS, more=["Grammar", "Verbs", "Brown"], keep=["list"])
+result.show(VIEWS[view]())

@@ -1,14 +1,14 @@
 """Contextual embeddings: a word's vector depends on its sentence."""
 
-from pages.ui import controls
-from pages.views.context import predictions, probes, senses, train, word
+from pages.ui import controls, result
+from pages.views.context import probes, senses, train, word
 
 VIEWS = {
-    "One word": word.show,
+    "One word": word.one_word,
     "Senses": senses.in_context,
-    "Predictions": predictions.show,
+    "Predictions": word.predictions,
     "Probes": probes.show,
     "Train": train.show,
 }
 
-VIEWS[controls.view(*VIEWS, more=["Probes", "Train"])]()
+result.show(VIEWS[controls.view(*VIEWS, more=["Probes", "Train"])]())

@@ -19,20 +19,18 @@ import pandas as pd
 from semantics import limits
 from semantics.contextual import network
 from semantics.contextual.encoder import SURROUNDING, Encoder, Sentence, batches, check_sentences
-from semantics.contextual.network import (
-    BOUNDARY,
-    DIRECTIONS,
-    SPECIAL,
-    Vocabulary,
-    initial_weights,
-    token_vectors,
-)
+from semantics.contextual.network import BOUNDARY, SPECIAL, Vocabulary, token_vectors
 from semantics.core.similarity import unit_rows
 from semantics.corpus.language import detect
 from semantics.errors import InputError
 from semantics.paths import DATA
 from semantics.progress import Progress, silent
 from semantics.storage.atomic import Target, writing
+
+_RARE = 1e-3  # a word with this share of all text weighs half
+_LIKENESS = 3.0  # a word weighs exp(this × its cosine with the word in question)
+TABLES = ("tokens", "outputs")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OSError)
 
 
 class Perplexity(NamedTuple):
@@ -61,16 +59,37 @@ class BiLM(Encoder):
     def language(self) -> str:
         return detect([" ".join(self.vocabulary.words[len(SPECIAL) :][:200])])
 
-    @classmethod
-    def load(cls, path: Target) -> Self:
-        return cls(**read_fields(path))
+    @staticmethod
+    def load(path: Target) -> "BiLM":
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > limits.ENCODER_BYTES:
+                    raise ValueError("too large")
+                arrays = {
+                    name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
+                    for name in archive.namelist()
+                }
+            return _from_arrays(arrays)
+        except (*_DAMAGE, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise InputError(
+                "This is not a language model saved by Semantics Lab, or it is damaged or larger "
+                f"than {limits.ENCODER_BYTES / 1e6:.0f} MB. Save or download the model again."
+            ) from error
 
     def save(self, path: Target) -> None:
-        write_bilm(self, path)
+        about = {"words": self.vocabulary.words, "recipe": self.recipe}
+        arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8), "prior": self.prior}
+        for name in TABLES:
+            table = getattr(self, name)
+            scale = np.abs(table).max(axis=1, keepdims=True) / 127 + 1e-12
+            arrays |= {name: np.rint(table / scale).astype(np.int8), f"{name}_scale": scale}
+        arrays |= {name: weight.astype(np.float16) for name, weight in self.weights.items()}
+        with writing(path) as file:
+            np.savez(file, allow_pickle=False, **arrays)
 
     @property
     def surroundings(self) -> Encoder:
-        return Surroundings(self, self.vocabulary, self.outputs, np.exp(self.prior))
+        return Surroundings(self)
 
     def untrained(self) -> Self:
         weights = network.initial_weights(self.tokens.shape[1], np.random.default_rng(0))
@@ -163,28 +182,27 @@ class BiLM(Encoder):
 
 @cache
 def built_in() -> BiLM:
-    return BiLM(**read_fields(DATA / "context" / "bilm.npz"), key="bilm")
-
-
-_RARE = 1e-3  # a word with this share of all text weighs half
-_LIKENESS = 3.0  # a word weighs exp(this × its cosine with the word in question)
+    return replace(BiLM.load(DATA / "context" / "bilm.npz"), key="bilm")
 
 
 class Surroundings(Encoder):
+    """A vector in context with no network: a weighted sum of the other words in the sentence.
+
+    Words that are like the word weigh most, and so do rare words (Arora et al. 2017). This is a
+    first step toward attention, which learns the weights. Word order plays no part.
+    """
+
     layer_names = (SURROUNDING,)
 
-    def __init__(
-        self, model: Encoder, vocabulary: Vocabulary, vectors: np.ndarray, shares: np.ndarray
-    ) -> None:
-        """`vectors` and `shares` of all text have a row for each word of the model's vocabulary."""
-        self.key, self.recipe = f"{model.key}-surroundings", model.recipe
-        self._model, self._vocabulary, self._vectors = model, vocabulary, vectors
+    def __init__(self, model: BiLM) -> None:
+        self._model, self.key, self.recipe = model, f"{model.key}-surroundings", model.recipe
+        shares = np.exp(model.prior)
         self._rarity = _RARE / (_RARE + shares)
-        self._center = np.average(unit_rows(vectors), axis=0, weights=self._rarity * shares)
+        self._center = np.average(unit_rows(model.outputs), axis=0, weights=self._rarity * shares)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process gets it from the model."""
-        return getattr, (self._model, "surroundings")
+        return Surroundings, (self._model,)
 
     @property
     def language(self) -> str:
@@ -201,56 +219,22 @@ class Surroundings(Encoder):
         return [self._sums(tokens)[None] for tokens in sentences]
 
     def _sums(self, tokens: Sentence) -> np.ndarray:
-        ids = self._vocabulary.rows(tokens)[:, 0]
-        words = unit_rows(self._vectors[ids]) - self._center
+        ids = self._model.vocabulary.rows(tokens)[:, 0]
+        words = unit_rows(self._model.outputs[ids]) - self._center
         cosines = unit_rows(words) @ unit_rows(words).T  # tokens x tokens
         weights = self._rarity[ids] * np.exp(_LIKENESS * cosines)
         np.fill_diagonal(weights, 0)
         return weights @ words
 
 
-Fields = dict[str, Any]  # those of a BiLM
-TABLES = ("tokens", "outputs")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError, OSError)
-
-
-def write_bilm(model: Any, target: Target) -> None:
-    about = {"words": model.vocabulary.words, "recipe": model.recipe}
-    arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8), "prior": model.prior}
-    for name in TABLES:
-        table = getattr(model, name)
-        scale = np.abs(table).max(axis=1, keepdims=True) / 127 + 1e-12
-        arrays |= {name: np.rint(table / scale).astype(np.int8), f"{name}_scale": scale}
-    arrays |= {name: weight.astype(np.float16) for name, weight in model.weights.items()}
-    with writing(target) as file:
-        np.savez(file, allow_pickle=False, **arrays)
-
-
-def read_fields(file: Target) -> Fields:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > limits.ENCODER_BYTES:
-                raise ValueError("too large")
-            arrays = {
-                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
-                for name in archive.namelist()
-            }
-        return _fields(arrays)
-    except (*_DAMAGE, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(
-            "This is not a language model saved by Semantics Lab, or it is damaged or larger than "
-            f"{limits.ENCODER_BYTES / 1e6:.0f} MB. Save or download the model again."
-        ) from error
-
-
-def _fields(arrays: dict[str, np.ndarray]) -> Fields:
+def _from_arrays(arrays: dict[str, np.ndarray]) -> BiLM:
     about = json.loads(arrays.pop("about").tobytes())
     words, recipe = about["words"], dict(about["recipe"])
     rows, size = arrays["tokens"].shape
     if tuple(words[:2]) != SPECIAL or rows <= len(words) or not 0 < size <= limits.DIMENSIONS:
         raise ValueError("the vocabulary does not fit")
-    network = initial_weights(size, np.random.default_rng(0))
-    shapes = {name: weight.shape for name, weight in network.items()} | {"prior": (len(words),)}
+    names = network.initial_weights(size, np.random.default_rng(0))
+    shapes = {name: weight.shape for name, weight in names.items()} | {"prior": (len(words),)}
     for name, length in zip(TABLES, (rows, len(words)), strict=True):
         shapes |= {name: (length, size), f"{name}_scale": (length, 1)}
     if {name: array.shape for name, array in arrays.items()} != shapes:
@@ -258,14 +242,10 @@ def _fields(arrays: dict[str, np.ndarray]) -> Fields:
     numbers = {name: array.astype(np.float32) for name, array in arrays.items()}
     if not all(np.isfinite(array).all() for array in numbers.values()):
         raise ValueError("a number is not finite")
-    recipe.pop(
-        "sample", None
-    )  # older files hold sentences of the text, which must not be passed on
+    recipe.pop("sample", None)  # older files hold sentences, which must not be passed on
     for name in {"perplexity", "perplexity_before"} & set(recipe):
-        recipe[name] = {field: float(recipe[name][field]) for field in (*DIRECTIONS, "unigram")}
-    return {name: numbers[name] * numbers[f"{name}_scale"] for name in TABLES} | {
-        "vocabulary": Vocabulary([str(word) for word in words], rows - len(words)),
-        "prior": numbers["prior"],
-        "weights": {name: numbers[name] for name in network},
-        "recipe": recipe,
-    }
+        recipe[name] = {field: float(recipe[name][field]) for field in Perplexity._fields}
+    vocabulary = Vocabulary([str(word) for word in words], rows - len(words))
+    tokens, outputs = (numbers[name] * numbers[f"{name}_scale"] for name in TABLES)
+    weights = {name: numbers[name] for name in names}
+    return BiLM(vocabulary, tokens, outputs, numbers["prior"], weights, recipe)

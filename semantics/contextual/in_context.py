@@ -5,7 +5,9 @@ come with the level of random pairs, since contextual vectors all lean one way (
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -13,11 +15,13 @@ import pandas as pd
 from semantics import limits
 from semantics.contextual.encoder import SURROUNDING, Encoder, check_sentences, unit
 from semantics.contextual.tagged import TOKENS
+from semantics.corpus.query import Query, find_word
 from semantics.corpus.tokens import is_word, tokenize
-from semantics.errors import InputError
+from semantics.errors import InputError, UnknownWordError
 from semantics.progress import Progress, silent
 
 Lambdas = Sequence[float] | None  # a weight for each layer; None is `usual_lambdas`
+Use = tuple[list[str], range]  # a sentence's tokens, and the places of a word or phrase in it
 MIX, RANDOM = "Mix", "random words"
 NEAR_TIE = 0.02  # cosines that differ by no more than this have no winner
 
@@ -37,19 +41,32 @@ def mix(layers: np.ndarray, lambdas: Lambdas = None) -> np.ndarray:
     return np.tensordot((weights / weights.sum()).astype(layers.dtype), unit(layers), 1)
 
 
-def places_in(word: str, tokens: list[str]) -> list[int]:
-    """Where a typed word stands or, failing that, an English inflection of it."""
-    if len(wanted := tokenize(word, TOKENS)) != 1:
-        raise InputError("Type one word, such as “play”.")
-    if wanted[0] not in tokens:
-        from simplemma import lemmatize
+def places_in(word: str, tokens: list[str]) -> list[range]:
+    """Where a typed query stands or, failing that, an English inflection of it."""
+    from simplemma import lemmatize
 
-        tokens = [lemmatize(token.removesuffix("'s") or token, "en").lower() for token in tokens]
-    return [i for i, token in enumerate(tokens) if token == wanted[0]]
+    if not word.strip():
+        raise InputError("Type a word, such as “play”.")
+    return _matches(word, tokens) or _matches(
+        word, [lemmatize(token.removesuffix("'s") or token, "en").lower() for token in tokens]
+    )
 
 
-def typed_uses(word: str, sentences: Sequence[str]) -> list[tuple[list[str], int]]:
-    """Tokens and a position, for every time that the word stands in the sentences."""
+def _matches(word: str, tokens: list[str]) -> list[range]:
+    index = {token: i for i, token in enumerate(tokens)}
+    query = Query(word, SimpleNamespace(words=tokens, index=index, options=TOKENS))
+    ends = {}
+    for phrase in sorted(query.phrases, key=len):  # of two that start together, the longer counts
+        with suppress(UnknownWordError):  # a * that fits nothing in this sentence
+            wanted = [{find_word(s, index, TOKENS) for s in query.spellings(w)} for w in phrase]
+            for start in range(len(tokens) - len(wanted) + 1):
+                if all(index[tokens[i]] in ids for i, ids in enumerate(wanted, start)):
+                    ends[start] = start + len(wanted)
+    return [range(start, end) for start, end in sorted(ends.items())]
+
+
+def typed_uses(word: str, sentences: Sequence[str]) -> list[Use]:
+    """A use for every time that the word stands in the sentences."""
     uses = []
     for sentence in filter(str.strip, [sentences] if isinstance(sentences, str) else sentences):
         tokens = tokenize(sentence, TOKENS)
@@ -68,34 +85,32 @@ def typed_uses(word: str, sentences: Sequence[str]) -> list[tuple[list[str], int
     return uses
 
 
-def encode_uses(
-    encoder: Encoder, uses: Sequence[tuple[list[str], int]], progress: Progress = silent
-) -> np.ndarray:
-    """Layers x uses x dimensions."""
-    return encoder.encode_at([tokens for tokens, _ in uses], [[at] for _, at in uses], progress)
+def encode_uses(encoder: Encoder, uses: Sequence[Use], progress: Progress = silent) -> np.ndarray:
+    """Layers x uses x dimensions. A phrase is the mean of its tokens."""
+    sentences, places = zip(*uses, strict=True)
+    sizes = np.array([len(at) for at in places])
+    vectors = encoder.encode_at(sentences, places, progress)
+    return np.add.reduceat(vectors, sizes.cumsum() - sizes, axis=1) / np.float32(sizes[:, None])
 
 
-def label(number: int, tokens: list[str], at: int) -> str:
-    before, after = (
-        [t for t in tokens[:at] if is_word(t)],
-        [t for t in tokens[at + 1 :] if is_word(t)],
-    )
-    shown = " ".join([*before[-4:], f"[{tokens[at]}]", *after[:5]])
-    return f"{number}: {'… ' * (len(before) > 4)}{shown}{' …' * (len(after) > 5)}"
+def _label(tokens: list[str], at: range) -> str:
+    before, after = ([*filter(is_word, side)] for side in (tokens[: at.start], tokens[at.stop :]))
+    if len(before) > 4:
+        before = ["…", *before[-4:]]
+    if len(after) > 5:
+        after = [*after[:5], "…"]
+    return " ".join([*before, f"[{' '.join(tokens[at.start : at.stop])}]", *after])
 
 
 def random_pairs(encoder: Encoder) -> np.ndarray:
     """Layers x 2 x pairs x dimensions: different words, drawn from different sentences."""
     sentences = encoder.sample()
-    places = [(i, j) for i, s in enumerate(sentences) for j, t in enumerate(s) if is_word(t)]
-    vectors = encoder.encode_at(
-        sentences, [[j for j, t in enumerate(s) if is_word(t)] for s in sentences]
-    )
-    numbers = np.array([i for i, _ in places])
-    words = np.array([sentences[i][j] for i, j in places], object)
-    a, b = np.random.default_rng(0).integers(len(places), size=(2, 500))
-    apart = (words[a] != words[b]) & ((numbers[a] != numbers[b]) | (len(sentences) == 1))
-    return vectors[:, np.stack([a[apart], b[apart]])]
+    places = [[j for j, token in enumerate(tokens) if is_word(token)] for tokens in sentences]
+    numbers = np.repeat(np.arange(len(sentences)), [len(at) for at in places])
+    words = np.array([token for tokens in sentences for token in filter(is_word, tokens)], object)
+    a, b = np.random.default_rng(0).integers(len(words), size=(2, 500))
+    apart = (words[a] != words[b]) & (numbers[a] != numbers[b])
+    return encoder.encode_at(sentences, places)[:, np.stack([a[apart], b[apart]])]
 
 
 def word_in_context(
@@ -122,7 +137,7 @@ def word_in_context(
     columns[MIX] = _cosines(mix(layers, lambdas), mix(chance, lambdas))
     if sums := encoder.surroundings:
         columns[SURROUNDING] = _cosines(encode_uses(sums, uses)[0, pairs.T], random_pairs(sums)[0])
-    names = [label(i + 1, *use) for i, use in enumerate(uses)]
+    names = [f"{number}: {_label(*use)}" for number, use in enumerate(uses, 1)]
     table = pd.DataFrame(columns).round(5)
     table.insert(0, "first", [*(names[i] for i in pairs[:, 0]), RANDOM])
     table.insert(1, "second", [*(names[i] for i in pairs[:, 1]), RANDOM])

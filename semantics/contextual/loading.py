@@ -10,7 +10,7 @@ from semantics import limits
 from semantics.contextual.bilm import BiLM, built_in
 from semantics.contextual.encoder import Encoder, require_neural
 from semantics.contextual.tagged import TOKENS
-from semantics.contextual.training import TrainingSettings, check_size, train, untrained
+from semantics.contextual.training import TrainingSettings, train, untrained
 from semantics.contextual.transformer import open_transformer
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
@@ -18,6 +18,7 @@ from semantics.progress import Progress, part, silent
 from semantics.settings import refuse_unknown
 from semantics.storage import hub
 
+_FEWEST_WORDS, _FEWEST_SENTENCES = 1_000, 10
 _HELD_OUT = 300  # sentences at most, and no more than a tenth
 _NEW_SIZE, _NEW_WORDS = 96, 10_000  # small enough to learn something in minutes
 _TOKENS_A_MINUTE = 2_000_000  # more than any laptop reads, so a larger corpus is sampled
@@ -49,7 +50,12 @@ def train_encoder(
     require_neural()
     refuse_unknown(settings, TrainingSettings.describe(), "Training")
     chosen = TrainingSettings.pick({"learning_rate": 0.3 if fine_tune else 1.5} | settings)
-    check_size(corpus)
+    if len(corpus.ids) < _FEWEST_WORDS or len(corpus.sentences) < _FEWEST_SENTENCES:
+        raise InputError(
+            f"A language model needs at least {_FEWEST_WORDS:,} words in {_FEWEST_SENTENCES} "
+            f"sentences, and the corpus has {len(corpus.ids):,} in {len(corpus.sentences):,}. "
+            "Add text, or end its sentences with periods or blank lines."
+        )
     text, held_out = _split(corpus, chosen, part(progress, 0, 0.03))
     start = (
         built_in()
@@ -68,8 +74,9 @@ def train_encoder(
 
     model = train(start, text, chosen, report)
     after = model.perplexity(held_out, part(progress, 0.98, 0.999))
+    name = f"“{corpus.name or 'your corpus'}”"
     model.recipe |= {
-        "text": "English Wikipedia and " * fine_tune + f"“{corpus.name or 'your corpus'}”",
+        "text": f"English Wikipedia and {name}" if fine_tune else name,
         "held_out_tokens": sum(map(len, held_out)),
         "perplexity_before": before._asdict(),
         "perplexity": after._asdict(),
@@ -82,11 +89,6 @@ def _split(
 ) -> tuple[Corpus, list[list[str]]]:
     """Training text and held-out sentences, tokenized afresh with punctuation and stop words."""
     count = len(corpus.sentences)
-    if count < 10:
-        raise InputError(
-            f"The corpus has only {count} sentence{'s' * (count != 1)}, too few to hold some out. "
-            "Add text, or end its sentences with periods or blank lines."
-        )
     order = np.random.default_rng(settings.seed).permutation(count)
     held = min(_HELD_OUT, count // 10)
     read = np.cumsum(np.diff(corpus.sentence_starts)[order])

@@ -17,6 +17,9 @@ import numpy as np
 
 from semantics.corpus.tokens import normalize
 
+Array = Any  # of numpy or of JAX
+Weights = dict[str, Array]
+DIRECTIONS = ("forward", "backward")
 BOUNDARY, UNKNOWN = 0, 1
 SPECIAL = ("(sentence boundary)", "(rare word)")
 BEGINNINGS, ENDINGS = (3, 4, 5, 6), (1, 2, 3, 4)
@@ -49,11 +52,6 @@ class Vocabulary:
 
 def token_vectors(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return SHARES @ table[rows]
-
-
-Array = Any  # of numpy or of JAX
-Weights = dict[str, Array]
-DIRECTIONS = ("forward", "backward")
 
 
 class Backend(NamedTuple):

@@ -119,9 +119,7 @@ def _probe(
         rows[SURROUNDING] = score(sums, part(progress, 0.9, 1))[0][SURROUNDING]
 
     table = pd.DataFrame({"features": list(rows), "accuracy": [r.mean() for r in rows.values()]})
-    table["lambda"] = table["features"].map(
-        dict(zip(encoder.layer_names, lambdas.tolist(), strict=True))
-    )
+    table["lambda"] = table["features"].map(pd.Series(lambdas, encoder.layer_names, float))
     table["untrained"] = table["features"].map({name: r.mean() for name, r in control.items()})
     sentences = test.items["sentence"].to_numpy()
     return Probe(

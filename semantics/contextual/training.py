@@ -13,12 +13,10 @@ from semantics.contextual.bilm import BiLM
 from semantics.contextual.encoder import require_neural
 from semantics.contextual.network import BOUNDARY, SPECIAL, UNKNOWN, Vocabulary, spelling
 from semantics.corpus.corpus import Corpus
-from semantics.errors import InputError
 from semantics.progress import Progress, silent
 from semantics.settings import Settings, setting
 
 STEPS, STREAMS = 41, 40  # a batch is 40 stretches of text, each of 41 tokens
-FEWEST_WORDS = 1_000
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -31,14 +29,6 @@ class TrainingSettings(Settings):
         1.0, "Learning rate", "A multiple of the built-in model's step size.", low=0.01, high=3
     )
     seed: int = setting(0, "Seed", "Fixes the random choices.", low=0, high=2**31 - 1)
-
-
-def check_size(corpus: Corpus) -> None:
-    if len(corpus.ids) < FEWEST_WORDS:
-        raise InputError(
-            f"The corpus has {len(corpus.ids):,} words, and a language model needs at least "
-            f"{FEWEST_WORDS:,}. Add more text."
-        )
 
 
 def untrained(

@@ -54,10 +54,12 @@ class Transformer(Encoder):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the files itself."""
-        return open_transformer if self._trained else _untrained, self._files
+        if self._trained:
+            return open_transformer, self._files
+        return Transformer, (*self._files, False)
 
     def untrained(self) -> Encoder:
-        return _untrained(*self._files)
+        return Transformer(*self._files, trained=False)
 
     def encode_batch(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
         return [self._encode(tokens) for tokens in sentences]
@@ -111,10 +113,6 @@ def _randomize(network: Any) -> None:
         else:  # biases and zero points
             new = np.zeros(old.shape)
         tensor.CopyFrom(numpy_helper.from_array(new.astype(old.dtype), name))
-
-
-def _untrained(network_file: Path, tokenizer_file: Path) -> Transformer:
-    return Transformer(network_file, tokenizer_file, trained=False)
 
 
 @cache

@@ -51,7 +51,7 @@ def test_two_senses_of_play(encoder):
         assert pairs[layer][same].mean() - 0.05 > pairs[layer][~same].mean() > chance[layer]
     np.testing.assert_allclose(table["Mix"], table["Layer 1"], atol=1e-4)
     uses = in_context.typed_uses("play", sentences)
-    a, b = (encoder.encode(tokens)[2, at] for tokens, at in uses[:2])
+    a, b = (encoder.encode(tokens)[2, at[0]] for tokens, at in uses[:2])
     assert table["Layer 2"][0] == pytest.approx(a @ b / np.sqrt((a @ a) * (b @ b)), abs=1e-4)
 
 
@@ -81,7 +81,28 @@ def test_a_small_gap_is_a_near_tie(second, nearest):
 
 def test_an_inflection_stands_for_its_word():
     uses = in_context.typed_uses("Bank", ["Banks lend.", "The bank's doors", "Banks, a bank"])
-    assert [tokens[at] for tokens, at in uses] == ["banks", "bank's", "bank"]
+    assert [tokens[at[0]] for tokens, at in uses] == ["banks", "bank's", "bank"]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("Immigra*", ["immigrants", "immigration"]),
+        ("New York", ["new york"]),
+        ("hatter, queen, zebr*", ["queen", "hatter"]),
+    ],
+)
+def test_a_typed_sentence_is_searched_like_a_corpus(query, found):
+    sentence = "The Queen met new immigrants in New York, and the Hatter spoke of immigration."
+    uses = in_context.typed_uses(query, [sentence])
+    assert [" ".join(tokens[i] for i in at) for tokens, at in uses] == found
+
+
+def test_a_phrase_is_the_mean_of_its_words(encoder):
+    corpus = semantics.Corpus.from_texts(["We love New York now"])
+    whole = encoder.encode(["we", "love", "new", "york", "now"])
+    vectors = corpus_uses(encoder, corpus, "new york").vectors
+    np.testing.assert_allclose(vectors[:, 0], whole[:, 2:4].mean(axis=1), atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +110,7 @@ def test_an_inflection_stands_for_its_word():
     [
         ("play", ["We play.", "She sings."], "not in the sentence “She sings.”"),
         ("play", ["We play."], "at least two"),
-        ("a play", ["a play"] * 2, "one word"),
+        (" ", ["a play"] * 2, "Type a word"),
         ("play", ["play " * 13], "13 times"),
         ("play", ["play" + " on" * 300], "301 tokens"),
     ],

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,15 +69,16 @@ def test_the_noun_experiment_is_a_link_whatever_the_model(visitor):
     assert "noun clusters by more than chance (★)" in visitor.text
     at = visitor.open("clusters", source="Nouns by verbs", find="month")
     assert "**200 clusters** of the 2,000 most frequent nouns" in visitor.text
-    assert cards(at).count("<b>") == 201
+    assert cards(at).count("<b>") == 200
+    assert "<mark>month</mark>" in cards(at).split("</div>")[0]
     assert visitor.check_code() == 1
 
 
 def test_brown_classes_and_a_words_path(visitor):
     at = visitor.open("clusters", view="Brown", corpus="royals", classes="6", find="King")
-    table, _ = visitor.shared[0]
+    table = visitor.result.table
     assert table["path"].nunique() == 6
-    assert f"<b>{table.set_index('word')['path']['king']}</b>" in cards(at).split("</section>")[0]
+    assert f"<b>{table.set_index('word')['path']['king']}</b>" in cards(at).split("</div>")[0]
     assert visitor.check_code() == 1
 
 
@@ -118,7 +121,7 @@ def test_my_list_leaves_the_noun_model_and_its_count_behind(visitor):
     at.button_group(key="words").set_value("list")
     visitor.run().text_area(key="list").set_value("happy, sad, France, Spain, new york, boston")
     visitor.run()
-    assert set(visitor.shared[0][0]["word"]) >= {"happy", "france", "new york"}
+    assert set(visitor.result.table["word"]) >= {"happy", "france", "new york"}
     assert visitor.address["model"] == "wikipedia-skipgram"
     assert visitor.check_code() == 1
 
@@ -127,7 +130,7 @@ def test_a_found_word_is_on_its_card_however_large(visitor):
     words = [f"word{i}" for i in range(200)]
     visitor.use(semantics.Space(words, np.random.default_rng(0).random((200, 9), "f4")))
     visitor.open("clusters", k="1")
-    last = visitor.shared[0][0]["word"].iloc[-1]
+    last = visitor.result.table["word"].iloc[-1]
     assert f"<mark>{last}</mark>" in cards(visitor.open("clusters", k="1", find=last))
 
 
@@ -138,4 +141,60 @@ def test_a_parsed_upload_is_offered_before_any_model_is_built(visitor, parsed_sp
     assert "Wikipedia's, not yet those of **Parsed**" in visitor.text
     visitor.click("Use Parsed")
     assert "Wikipedia" not in visitor.text
-    assert visitor.shared
+    assert visitor.result
+
+
+@pytest.fixture(scope="module")
+def phrases():
+    subjects = ["Immigrants", "Immigration", "New York", "The hatter", "The queen", "New tea"]
+    endings = ["came by boat", "paid the tax", "sang a song", "won the war"]
+    texts = [f"{subject} {ending}." for subject in subjects for ending in endings]
+    return semantics.build(semantics.Corpus.from_texts(texts * 2, name="Phrases"), "svd")
+
+
+@pytest.mark.parametrize(
+    ("query", "written"),
+    [
+        ("immigra*", {"Immigrants", "Immigration"}),
+        ("new york", {"New York"}),
+        ("hatter, queen", {"hatter", "queen"}),
+    ],
+)
+def test_every_box_reads_patterns_phrases_and_lists(visitor, phrases, query, written):
+    visitor.use(phrases)
+    for encoder in ("static", "bilm"):
+        visitor.open("clusters", view="Senses", use=query, encoder=encoder)
+        assert set(visitor.result.table["word"]) == written
+    for view in ({"view": "Brown"}, {"words": "Top words"}):
+        shown = cards(visitor.open("clusters", find=query, **view))
+        assert set(re.findall("<mark>(.*?)<", shown)) == set(" ".join(written).lower().split())
+
+
+def test_a_list_of_verbs_adds_up_their_counts(visitor, parsed_space):
+    visitor.use(parsed_space)
+
+    def uses(verb):
+        visitor.open("clusters", view="Verbs", verb=verb)
+        return visitor.result.table["count"].sum()
+
+    assert uses("eat, spill") == uses("eat") + uses("sp*")
+
+
+def test_verbs_does_not_share_its_number_of_clusters(visitor, parsed_space):
+    visitor.use(parsed_space)
+    visitor.open("clusters", view="Verbs", k="5", clusters="3")
+    assert "of 3 noun clusters" in visitor.result.finding
+
+
+def test_the_first_neighbors_by_grammar_and_by_window_give_a_result(visitor):
+    for ranking in ("grammar", "window"):
+        visitor.open("clusters", view="Grammar").button(key=f"{ranking}-0").click()
+        assert not visitor.run().warning
+        assert visitor.address["word"] in visitor.result.title
+    visitor.open("clusters", view="Grammar", word="quickly")
+    assert "“quickly” has no grammatical contexts in" in visitor.text
+
+
+def test_the_address_names_the_default_encoder(visitor):
+    visitor.open("context", view="Senses", corpus="lee")
+    assert visitor.address["encoder"] == "surroundings"

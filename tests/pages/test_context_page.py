@@ -108,9 +108,9 @@ def test_an_older_language_model_is_downloaded_without_its_sentences(visitor, pl
 def test_both_links_lead_to_one_senses_view_with_a_choice_of_text(visitor, dense_space):
     visitor.use(dense_space)
     visitor.open("clusters", view="Senses", corpus="lee", use="fire", encoder="surroundings")
-    [(first, _)] = visitor.shared
+    first = visitor.result.table
     visitor.open("context", view="Senses", corpus="lee", target="fire")
-    assert first.equals(visitor.shared[0][0])
+    assert first.equals(visitor.result.table)
     visitor.open("context", view="Senses", target="tea", encoder="static")
     assert "the words around them" in visitor.text and "Text: Planted" in visitor.text
 
@@ -124,7 +124,7 @@ def test_a_probe_keeps_its_files_apart_and_sets_the_sliders(visitor):
     visitor.run()
     visitor.open("context", view="Probes", task="Word senses")
     assert "Trained on 12 words of a.csv, and tested on 6" in visitor.text
-    learned = visitor.shared[0][0]["lambda"].dropna().round(2).tolist()
+    learned = visitor.result.table["lambda"].dropna().round(2).tolist()
     assert [slider.value for slider in visitor.click("Set the sliders").slider] == learned
 
     visitor.workspace.files.delete("probe-senses")
@@ -147,7 +147,7 @@ def test_a_download_waits_for_a_click_that_the_host_allows(visitor, monkeypatch,
     monkeypatch.setattr(downloads, "hosting", lambda: Hosting(downloads=rule))
     visitor.open("context", encoder="Transformer")
     assert said in visitor.text and ("Download MiniLM" in visitor.text) == (rule == "listed")
-    assert not visitor.shared and not hub.MINILM.is_here()
+    assert not visitor.result and not hub.MINILM.is_here()
 
 
 @neural
@@ -155,7 +155,7 @@ def test_a_trained_model_is_kept_used_and_deleted(visitor, dense_space):
     visitor.use(dense_space)
     visitor.open("context", view="Train", start="From scratch", epochs="1")
     visitor.click("Train")
-    assert "It learned from “Planted”" in visitor.text
+    assert "Your language model learned from “Planted”" in visitor.text
     assert visitor.click("Use it").selectbox(key="encoder").value == "own"
     visitor.open("context", view="Train")
     visitor.click("Delete for good")

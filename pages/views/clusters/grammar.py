@@ -1,16 +1,22 @@
-"""Clusters: a word's dependency contexts, and its neighbors beside those from a window."""
+"""Clusters: a word's dependency contexts, and the kinds of noun that a verb takes."""
 
-from textwrap import shorten
+from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from pages.ui import controls, jobs, output, selection, state, widgets
-from pages.ui.result import Ranking
-from pages.ui.text import md
+from pages.figures.basic import bars
+from pages.ui import address, controls, jobs, output, selection, state, widgets
+from pages.ui.query import explain, words_in
+from pages.ui.result import Chart, Ranking, Result
+from pages.ui.text import counted, listed, md
 from pages.views.clusters import shared
 from semantics.analysis.clusters import nouns
-from semantics.analysis.words.examples import example_words
+from semantics.analysis.words import examples
+from semantics.analysis.words.typed import known_items
+from semantics.corpus.language import stop_list
+from semantics.errors import InputError, UnknownWordError
 from semantics.models import parsing
 from semantics.models.methods import build
 from semantics.progress import Progress, part
@@ -18,51 +24,76 @@ from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL
 from server import snippets
 
+_QUESTIONS = {"kinds": "Which kinds of noun?", "fit": "Does a noun fit?", "odd": "Least expected"}
+_SHOWN = 12
+_COUNTS = snippets.Name("counts")
 
-def show() -> None:
+
+def contexts() -> Result:
     active = shared.active()
     own = nouns.context_kind(active) in nouns.SYNTACTIC and nouns.own_parse(active) is not None
     with widgets.row():
-        box = st.container(width=200)
+        box = st.container(width=260)
         weighting = shared.pick_weighting("active" if own else "nouns")
-    space, opening, _ = shared.source(weighting)
+    space, opening = shared.source(weighting)
     if own:
         counts, window = jobs.compute("Counting contexts", _companions, space)
         text = snippets.Name("space.corpus")
         opening += f"\ncounts = {snippets.call(build, text, 'counts', **_same(space))}"
     else:
-        shared.offer_own_parse(space)
+        _offer_own_parse(space)
         counts, window = nouns.noun_model(), _window_model(active)
     output.uses(space, window)
     with box:
-        word = controls.text("Word", _example(space, window), "word")
+        word = selection.word_box(counts, _example(space, window))
+    try:
+        table = nouns.word_features(counts, word, None)
+    except UnknownWordError as error:
+        reason = f"“{error.word[:60] or word[:60]}” has no grammatical contexts in {counts.name}."
+        raise UnknownWordError(
+            f"{reason} Try a common noun.", error.suggestions, error.word
+        ) from None
+    explain(counts, word)
+    near = {"grammar": _neighbors(space, space, word), "window": _neighbors(window, space, word)}
 
-    table = nouns.word_features(counts, word, None)
-    st.markdown(
-        "Grammar describes a word by its relations: grow/subject means that it is the subject of "
-        "*grow*. That tends to find words of the same **kind**; a window also finds words of the "
-        "same **topic**."
+    def rankings() -> None:
+        for column, way, model in zip(st.columns(2), near, (space, window), strict=True):
+            with column:
+                st.markdown(f"**Neighbors by {way}**", help=md(model.name))
+                Ranking(near[way], way, sets="word").draw()
+
+    by = {way: listed(rows["word"].head(3).tolist()) or "unknown" for way, rows in near.items()}
+    call = snippets.call(nouns.word_features, _COUNTS, word, None)
+    return Result(
+        title=f"The grammatical contexts of {word}",
+        finding=f"**{md(word)}** has {counted(len(table), 'context')}. By these, its neighbors are "
+        f"{by['grammar']}. By a window of words, they are {by['window']}.",
+        caveats=[
+            "The context grow/subject means that the word is the subject of *grow*. Grammar tends "
+            "to find words of the same **kind**; a window also finds words of the same **topic**. "
+            "Only neighbors that have grammatical contexts are listed."
+        ],
+        table=table,
+        summary=table.head(50),
+        headers={"ppmi": "PPMI"},
+        method="Contexts are relations in a dependency parse, counted for each word.",
+        code=snippets.script(opening, call),
+        beside=rankings,
+        below=None if own else lambda: _offer_parser(active),
     )
-    left, middle, right = st.columns([4, 3, 3])
-    with left:
-        st.markdown(f"**Contexts of {md(word)}**")
-        st.caption(f"All {len(table):,}, most frequent first")
-        output.table(table, height=11 * 35 + 3)
-    for column, title, model in ((middle, "grammar", space), (right, "window", window)):
-        with column, output.problems():
-            st.markdown(f"**Neighbors by {title}**")
-            st.caption(md(shorten(model.name, 40, placeholder="…")))
-            Ranking(model.neighbors(word)[["word", "similarity"]], title, sets="word").draw()
-    title = f"The grammatical contexts of {word}"
-    call = snippets.call(nouns.word_features, snippets.Name("counts"), word, None)
-    output.share("contexts", table, None, snippets.script(opening, call), title=title)
-    if not own:
-        _offer(active)
+
+
+def _neighbors(model: Space, by_grammar: Space, word: str) -> pd.DataFrame:
+    """Those that the view can show after a click. None if the model lacks the word."""
+    if not known_items(model, [word])[0]:
+        return pd.DataFrame({"word": [], "similarity": []})
+    near = state.cached(model.neighbors, word, 500)
+    return near.loc[near["word"].isin(by_grammar.words), ["word", "similarity"]].head(10)
 
 
 def _example(space: Space, window: Space) -> str:
     common = shared.top(space, "nouns", 2_000).words if shared.has_nouns(space) else []
-    words = [*({"tree"} & {*common}), *common, *example_words(space)]
+    words = [*({"tree"} & {*common}), *common, *examples.example_words(space)]
     return next((word for word in words if word in window), words[0])
 
 
@@ -86,7 +117,7 @@ def _window_model(active: Space) -> Space:
     return state.workspace().model(DEFAULT_MODEL)
 
 
-def _offer(active: Space) -> None:
+def _offer_parser(active: Space) -> None:
     corpus = active.corpus
     if not parsing.available() and (corpus is None or corpus.parse is None):
         st.caption(
@@ -98,3 +129,141 @@ def _offer(active: Space) -> None:
         st.caption("For your own text, set Contexts to verbs or dependencies on the Models page.")
     elif corpus.parse is None and controls.action(f"Build a dependency model of {md(corpus.name)}"):
         jobs.build(corpus.key, "ppmi", contexts="dependencies")
+
+
+def _offer_own_parse(used: Space) -> None:
+    """If the visitor has a parsed text and `used` is not from it, say so and offer its model."""
+    workspace = state.workspace()
+    parsed = [entry for entry in workspace.corpora() if entry.about.get("parsed")]
+    if nouns.own_parse(used) is not None:
+        return
+    if (
+        nouns.context_kind(mine := shared.active()) in nouns.SYNTACTIC
+        and mine.key != nouns.NOUN_MODEL
+    ):
+        if mine.corpus is None:
+            st.info(
+                f"The counts here are Wikipedia's, since **{md(mine.name)}** no longer has its "
+                "text. Upload that again to use your own."
+            )
+    elif parsed:
+        entry = next((e for e in parsed if e.key == workspace.active_corpus), parsed[0])
+        st.info(f"The counts here are Wikipedia's, not yet those of **{md(entry.name)}**.")
+        if controls.action(f"Use {md(entry.name)}", "own-parse", type="primary"):
+            address.change(source="Active model" if address.get("source") else None)
+            jobs.build(entry.key, "ppmi", contexts="dependencies")
+
+
+def verbs() -> Result | None:
+    with widgets.row():
+        picked = shared.pick_source()
+        middle = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        with st.popover("Options", icon=":material/tune:"):
+            weighting = shared.pick_weighting(picked)
+            n, k = shared.size_input(), shared.k_input("clusters")
+    space, opening = shared.source(weighting)
+    _offer_own_parse(space)
+    if nouns.own_parse(space) is not None:
+        counts = jobs.compute("Counting subjects and objects", nouns.verb_counts, space)
+    elif shared.has_nouns(space):
+        counts = nouns.verb_counts(space)
+    else:
+        st.info("This model has no parse of its own, and too few English nouns to borrow ours.")
+        change = {"source": "Nouns by verbs"}
+        st.button("Use nouns by verbs", type="primary", on_click=address.change, kwargs=change)
+        return None
+    output.uses(space, counts)
+    if not weighting:
+        opening += f"\ncounts = {snippets.call(nouns.verb_counts, space)}"
+    with middle:
+        known = nouns.verb_columns(counts, "subject") or nouns.verb_columns(counts, "object")
+        plain = stop_list("en")
+        example = min(known, key=lambda verb: (verb != "run", verb in plain))
+        verb = controls.text("Verb", example, "verb", width=140).strip()
+        relation = controls.choice("Its", {"subject": "Subjects", "object": "Objects"}, "relation")
+    question = controls.choice("Question", _QUESTIONS, "ask", label_visibility="collapsed")
+    seen = nouns.arguments(counts, verb, relation)
+    if question == "kinds":
+        clusters, call = shared.kmeans(space, shared.top(space, "nouns", n), k)
+        opening += f"\nclusters = {call}"
+        result = _kinds(counts, clusters, verb, relation)
+    else:
+        typed = _nouns_to_try(space, seen) if question == "fit" else None
+        result = _fit(space, counts, verb, relation, typed)
+    origin = md(counts.recipe.get("corpus", {}).get("name") or "this model's text")
+    result.caveats = [
+        *result.caveats,
+        f"This rests on {seen.sum():,} {relation}s of “{md(verb)}” in **{origin}**. "
+        "The subject of a passive counts as an object.",
+    ]
+    result.code = snippets.script(opening, str(result.code))
+    return result
+
+
+def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> Result:
+    table = nouns.preferences(counts, clusters, verb, relation)
+    favored, total = int((table["p_value"] < 0.05).sum()), clusters["cluster"].nunique()
+    reading = "It takes much the same nouns as other verbs, or was seen too seldom."
+    if favored:
+        reading = "Different clusters often mean different senses of the verb."
+    best = table.head(_SHOWN)
+    starred = best["name"].where(best["p_value"] >= 0.05, "★ " + best["name"])
+    figure = bars(starred.tolist(), best["association"], "Selectional association")
+    shares = best["probability"].map("{:.1%}".format)
+    coverage = table["count"].sum() / nouns.arguments(counts, verb, relation).sum()
+    return Result(
+        title=f"The kinds of {relation} of {verb}",
+        finding=f"As its {relation}, **{md(verb)}** favors **{favored or 'none'}** of {total:,} "
+        f"noun clusters by more than chance (★). {reading}",
+        pictures=[
+            Chart(figure, "The clusters most associated with the verb"),
+            shared.cards(zip(starred, shares, best["nouns"].str.split(", "), strict=True)),
+        ],
+        caveats=[
+            "A card gives a cluster's share of the uses, and its nouns, most often seen first. "
+            "Association is its part in how far the verb's nouns differ from those of all verbs: "
+            f"{table['bits'].sum():.1f} bits in all. The clusters hold {coverage:.0%} of the uses."
+        ],
+        table=table,
+        summary=best[["name", "count", "association", "p_value", "nouns"]],
+        headers={"p_value": "p, corrected"},
+        method=f"{shared.KMEANS} Selectional association follows Resnik 1993. A star is a binomial "
+        "test at 5%, with Bonferroni's correction.",
+        code=snippets.call(nouns.preferences, _COUNTS, snippets.Name("clusters"), verb, relation),
+    )
+
+
+def _nouns_to_try(space: Space, seen: pd.Series) -> list[str]:
+    usual = [noun for noun in seen.index[:20] if noun in space][:2]
+    others = examples.example_words(space, 5, ("horse", "tram", "river", "cheese", "sadness"))
+    typed = controls.text("Nouns to try", ", ".join(dict.fromkeys([*usual, *others])), "nouns")
+    words = words_in(space, typed)
+    if not words:
+        raise InputError("Type a noun that the model knows.")
+    return words
+
+
+def _fit(space: Space, counts: Space, verb: str, relation: str, typed: list[str] | None) -> Result:
+    """How well the typed nouns fit, or else the nouns seen with the verb that fit least."""
+    function: Callable[..., pd.DataFrame] = nouns.noun_fit if typed else nouns.unexpected_arguments
+    given = [space, verb, relation, typed] if typed else [space, verb, relation]
+    table = jobs.compute("Ranking nouns", function, *given, counts=counts)
+    ranked = table.sort_values("fit", ascending=not typed, kind="stable")
+    pairs = zip(ranked["noun"], ranked["count"], strict=True)
+    names = [f"{noun} ({f'seen {count:,.0f}×' if count else 'unseen'})" for noun, count in pairs]
+    figure = bars(names, ranked["fit"], "Fit: cosine with the mean of the verb's nouns")
+    among, degree = ("these nouns", "most") if typed else ("the nouns seen with it", "least")
+    return Result(
+        title=f"The {degree} expected {relation}s of {verb}",
+        finding=f"Of {among}, **{md(ranked['noun'].iloc[0])}** is {degree} like the usual "
+        f"{relation}s of **{md(verb)}**.",
+        pictures=[Chart(figure, "How well each noun fits the verb")],
+        caveats=[
+            "A noun can fit well without ever having been seen there."
+            if typed
+            else "These may be figurative uses, rare senses or the parser's errors."
+        ],
+        table=table,
+        method="Fit is a noun's cosine with the mean of the verb's nouns (after Erk 2007).",
+        code=snippets.call(function, *given, counts=_COUNTS),
+    )

@@ -1,16 +1,26 @@
-"""Clusters: k-means as cards or a map, and help with choosing k."""
+"""Clusters: k-means as cards or a map, help with choosing k, and its steps as an animation."""
 
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
+from pages.figures import theme
 from pages.figures.atlas import Atlas
 from pages.figures.basic import lines
-from pages.ui import address, atlas, controls, jobs, output, selection, widgets
-from pages.ui.text import counted, md
+from pages.figures.map import scatter_map
+from pages.ui import address, controls, jobs, output, selection, widgets
+from pages.ui.atlas import Map
+from pages.ui.result import Chart, Result
+from pages.ui.text import counted, listed, md
 from pages.views.clusters import shared
 from semantics import limits
 from semantics.analysis.clusters import grouping
-from semantics.analysis.maps.projection import Projection, project, unit_vectors
+from semantics.analysis.kmeans import Step, lloyd_steps
+from semantics.analysis.maps.projection import Projection, project, unit_vectors, word_map
 from semantics.analysis.words.typed import known_items
 from semantics.progress import Progress
 from semantics.space import Space
@@ -18,9 +28,14 @@ from semantics.storage.model_file import DEFAULT_MODEL
 from server import snippets
 
 _KINDS = {"nouns": "Top nouns", "words": "Top words", "list": "My list"}
+_CAPTIONS = {
+    "start": "<b>Start:</b> put the centers at random words",
+    "assign": "<b>Assign</b> words to the nearest center",
+    "update": "<b>Update</b> centers to their words' mean",
+}
 
 
-def show() -> None:
+def clusters() -> Result:
     first, second = widgets.row(), widgets.row()
     with first:
         picked = shared.pick_source(nouns_first=address.get("words") != _KINDS["list"])
@@ -29,66 +44,73 @@ def show() -> None:
             weighting, n = shared.pick_weighting(picked), shared.size_input()
             about = "K-means starts at random. Try another seed to see which clusters are stable."
             seed = controls.number("Seed", "seed", 0, 9_999, 0, help=about)
-    space, opening, lecture = shared.source(weighting)
+    space, opening = shared.source(weighting)
     with middle:
         # Where the noun model was only the default, a list goes to the active model instead.
-        stale = ["k", "source"] if lecture and selection.model_key() == DEFAULT_MODEL else ["k"]
+        stale = ["k", "source"] if weighting and selection.model_key() == DEFAULT_MODEL else ["k"]
         default = "nouns" if shared.has_nouns(space) else "words"
         kind = controls.choice("Words", _KINDS, "words", default, clears=stale)
         k = shared.k_input("k")
     with second:
         form = controls.choice("Show", ("Cards", "Map", "Choose k"), "show")
         sought = controls.text("Find a word's cluster", "", "find", width=200, clears=["point"])
-    if kind != "list":
-        chosen = shared.top(space, kind, n)
-    else:
-        if lecture:
-            st.caption("Nouns by verbs has only common nouns. For others, use the active model.")
-        chosen = shared.typed(space, st.container(), 2, limits.MAP_WORDS)
+    if kind == "list" and weighting:
+        st.caption("Nouns by verbs has only common nouns. For others, use the active model.")
+    chosen = shared.typed(space, limits.MAP_WORDS) if kind == "list" else shared.top(space, kind, n)
     if form == "Choose k":
-        _choose_k(space, chosen, seed, opening)
-        return
+        return _choose_k(space, chosen, seed, opening)
 
     table, call = shared.kmeans(space, chosen, k, seed)
-    how = "the verbs that take them" if lecture else "their vectors"
-    st.markdown(
-        f"**{counted(table['cluster'].max(), 'cluster')}** of {chosen.about}, by {how}. "
-        "The tightest clusters come first, and each is named after two central, common words."
-    )
     output.small_corpus_note(space, "good clusters")
-    if k and table["cluster"].max() < k:
-        st.caption("There are fewer clusters than you asked for, since some vectors are identical.")
-    word = _find(space, table, sought) if sought.strip() else ""
-    title = f"{counted(table['cluster'].max(), 'cluster')} of {chosen.about}"
-    code = snippets.script(opening, call)
-    if form == "Cards":
-        _cards(table)
-        output.share("clusters", table, None, code, title=title)
-    else:
-        atlas.share("clusters", table, _map(space, table, word, title), code)
-
-
-def _cards(table: pd.DataFrame, found: str | None = None) -> None:
     members = table.groupby(["cluster", "name"])["word"].agg(list)
-    shared.cards(((name, f"#{c}", words) for (c, name), words in members.items()), found)
+    count = counted(len(members), "cluster")
+    found, said = _find(space, table, sought.strip())
+    caveats = ["The tightest clusters come first. Each is named after two central, common words."]
+    if k and len(members) < k:
+        caveats.append("There are fewer than you asked for, since some vectors are identical.")
+    how = "the verbs that take them" if weighting else "their vectors"
+    result = Result(
+        title=f"{count} of {chosen.about}",
+        finding=f"These are **{count}** of {chosen.about}, by {how}. {said}",
+        pictures=[shared.cards(((name, f"#{c}", w) for (c, name), w in members.items()), found)],
+        caveats=caveats,
+        table=table,
+        summary=table[table["cluster"].isin(table["cluster"][table["word"].isin(found)])],
+        method=shared.KMEANS,
+        code=snippets.script(opening, call),
+    )
+    if not found:
+        result.summary = members.head(10).rename("words").reset_index()
+    if form == "Map":
+        result.pictures = [
+            Map(_atlas(space, table, result.title), example=found[0] if found else "")
+        ]
+        result.method += " They were mapped by t-SNE (van der Maaten & Hinton 2008)."
+    return result
 
 
-def _find(space: Space, table: pd.DataFrame, sought: str) -> str:
+def _find(space: Space, table: pd.DataFrame, sought: str) -> tuple[list[str], str]:
+    """The clustered words that a query names, or else the nearest cluster's most central one.
+    And a sentence that says so.
+    """
+    if not sought:
+        return [], ""
     with output.problems():
-        cluster, member = grouping.cluster_of(space, table, sought)
-        if not member:
-            st.markdown(f"**{md(sought)}** was not clustered. This is the cluster nearest to it.")
-        word = known_items(space, [sought])[0][0]
-        _cards(table[table["cluster"] == cluster], word)
-        return word
-    return ""
+        named = known_items(space, [sought, *space.terms(sought)])[0]
+        rows = table[table["word"].isin(named)]
+        said = f"**{listed(rows['word'].tolist())}** can be found in"
+        if rows.empty:
+            rows = table[table["cluster"] == grouping.nearest_cluster(space, table, sought)].head(1)
+            said = f"**{md(sought)}** was not clustered, and is nearest to"
+        return rows["word"].tolist(), f"{said} {listed(rows['name'].unique().tolist(), 4)}."
+    return [], ""
 
 
-def _map(space: Space, table: pd.DataFrame, sought: str, title: str) -> Atlas:
+def _atlas(space: Space, table: pd.DataFrame, title: str) -> Atlas:
     rows = table.iloc[table.groupby("cluster").cumcount().argsort(kind="stable")]  # central first
     words = rows["word"].tolist()
     flat = jobs.compute(f"Mapping {counted(len(words), 'word')}", _flatten, space, words)
-    shown = Atlas(
+    return Atlas(
         flat.points,
         words,
         title,
@@ -98,15 +120,13 @@ def _map(space: Space, table: pd.DataFrame, sought: str, title: str) -> Atlas:
         nearest=flat.nearest,
         cosines=flat.cosines,
     )
-    atlas.show(shown, example=sought if sought in words else "")
-    return shown
 
 
 def _flatten(space: Space, words: list[str], progress: Progress) -> Projection:
     return project(unit_vectors(space, words)[0], "tsne", progress=progress)
 
 
-def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> None:
+def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> Result:
     table = jobs.compute("Trying values of k", grouping.compare_k, space, chosen.words, seed=seed)
     k = jobs.compute("Comparing with chance", grouping.best_k, space, chosen.words, table)
     best = table.loc[table["silhouette"].idxmax()]
@@ -119,20 +139,110 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> No
         found = f"shows **no peak**: it is highest at the last value tried ({highest})"
     else:
         found = f"shows **no clear peak**: its highest value ({highest}) is weak or within chance"
-    advice = "" if k else " Choose k by the detail that you want."
-    st.markdown(f"For {chosen.about}, the silhouette {found}.{advice}")
-    figure = lines(table["k"], {"silhouette": table["silhouette"]}, "k", "Silhouette")
-    left, right = st.columns(2)
-    with left:
-        output.chart(figure, "The silhouette for each k")
-    with right:
-        spread = lines(table["k"], {"spread": table["spread"]}, "k", "Spread: Σ squared distances")
-        output.chart(spread, "The spread for each k")
-    st.caption(
-        "The silhouette nears 1 if words lie much closer to their own cluster than to the next, "
-        "and 0 if they lie between. The spread falls as k grows: look for an elbow."
+
+    def advice() -> None:
+        if k:
+            st.button(f"Use k = {k}", on_click=address.change, kwargs={"k": k, "show": "Cards"})
+        else:
+            st.markdown("Choose k by the detail that you want.")
+
+    return Result(
+        title=f"Choosing k for {chosen.about}",
+        finding=f"For {chosen.about}, the silhouette {found}.",
+        pictures=[
+            Chart(lines(table["k"], {y: table[y]}, "k", y.title()), f"The {y} for each k")
+            for y in ("silhouette", "spread")
+        ],
+        caveats=[
+            "The silhouette nears 1 if words lie much closer to their own cluster than to the "
+            "next, and 0 if they lie between. The spread is the sum of squared distances to the "
+            "centers. It falls as k grows: look for an elbow."
+        ],
+        table=table,
+        method=f"{shared.KMEANS} The best silhouette (Rousseeuw 1987) was compared with those of "
+        "random points with the same mean and covariance.",
+        code=snippets.script(
+            opening, snippets.call(grouping.compare_k, space, chosen.code, seed=seed)
+        ),
+        below=advice,
     )
-    if k:
-        st.button(f"Use k = {k}", on_click=address.change, kwargs={"k": k, "show": "Cards"})
-    call = snippets.call(grouping.compare_k, space, chosen.code, seed=seed)
-    output.share("choose-k", table, figure, snippets.script(opening, call), title="Choosing k")
+
+
+def steps() -> Result:
+    space = selection.model()
+    with widgets.row():
+        k = shared.k_input("centers", 9)
+        about = "Another start may end in other clusters: k-means finds only a local optimum."
+        seed = controls.number("Random start", "start", 0, 9_999, 0, help=about, width=150)
+    words = shared.typed(space, limits.LIST_WORDS).words
+    flat = jobs.compute("Mapping the words", word_map, space, words, "tsne")
+    points = flat[["x", "y"]].to_numpy()
+    k = k or min(max(len(words) // 6, 2), 4)
+    history = list(lloyd_steps(points, k, seed))
+    last = history[-1]
+    return Result(
+        title=f"K-means with k = {k}, step by step",
+        finding=f"From this start, k-means stops after {counted(len(history) - 1, 'step')}, with "
+        f"a sum of squared distances of **{last.spread:.2f}** from the words to their centers (✖).",
+        pictures=[Chart(_animation(points, words, history), "The steps of k-means on a map")],
+        caveats=[
+            "Press **Play**, or drag the slider: k-means repeats two steps, and each lowers the "
+            "sum. Here it runs on the flat map, so that the distances are those you see."
+        ],
+        table=flat.assign(cluster=last.labels + 1),
+        method="The words were mapped by t-SNE, and the map clustered by Lloyd's k-means.",
+        code=snippets.script(
+            snippets.open_space(space),
+            f"flat = {snippets.call(word_map, space, words, 'tsne')}",
+            f"*_, last = semantics.lloyd_steps(flat[['x', 'y']].to_numpy(), {k}, {seed})",
+            "flat.assign(cluster=last.labels + 1)",
+        ),
+    )
+
+
+def _animation(points: np.ndarray, words: Sequence[str], steps: Sequence[Step]) -> go.Figure:
+    """A frame for each step, with a slider and a play button."""
+    width = output.chart_width()
+    chart = scatter_map(points, words, width=width)
+
+    def frame(number: int, step: Step) -> go.Frame:
+        ends = step.centers[step.labels] if step.name != "start" else points
+        spokes = [p for pair in zip(points, ends, strict=True) for p in (*pair, (None, None))]
+        marker = {
+            "symbol": "x",
+            "size": 20,
+            "color": [*map(shared.color, range(len(step.centers)))],
+        }
+        traces = [
+            go.Scatter(marker={"color": [*map(shared.color, step.labels)], "size": 11}),
+            shared.segments(spokes, "rgba(138,143,152,0.5)", 1),
+            go.Scatter(x=step.centers[:, 0], y=step.centers[:, 1], mode="markers", marker=marker),
+        ]
+        title = _CAPTIONS[step.name]
+        if number == len(steps) - 1:
+            title = "<b>Done:</b> no word changed its cluster"
+        if number:
+            title += f"<br>Sum of squared distances: {step.spread:.2f}"
+        return go.Frame(data=traces, name=str(number), layout={"title": {"text": title}})
+
+    def go_to(frames: list[str] | None, pause: int) -> dict[str, Any]:
+        shown = {"duration": pause, "redraw": True}
+        timing = {"frame": shown, "transition": {"duration": pause / 2}, "mode": "immediate"}
+        return {"method": "animate", "args": [frames, timing]}
+
+    chart.frames = frames = [frame(number, step) for number, step in enumerate(steps)]
+    chart.data[0].marker = frames[0].data[0].marker
+    chart.add_traces(frames[0].data[1:]).update_traces(hoverinfo="skip", selector=2)
+    stops = [go_to([f.name], 0) | {"label": f.name} for f in frames]
+    below = {"y": 0, "yanchor": "top", "xanchor": "left", "pad": {"t": 12}}
+    play = {"type": "buttons", "showactive": False, "x": 0}
+    play |= {"font": {"color": "black"}, "bgcolor": theme.SKY}
+    slider: dict[str, Any] = {"steps": stops, "x": 90 / width, "len": 1 - 90 / width}
+    slider["currentvalue"] = {"visible": False}
+    return chart.update_layout(
+        title={"text": frames[0].layout.title.text, "font": {"size": 16, "weight": "normal"}},
+        showlegend=False,
+        margin={"t": 70},
+        updatemenus=[below | play | {"buttons": [go_to(None, 1_400) | {"label": "▶ Play"}]}],
+        sliders=[below | slider],
+    )

@@ -1,15 +1,16 @@
-"""Clusters: the choice of vectors and of words, and the cards that show a cluster."""
+"""Clusters: the choice of vectors and of words, and what the pictures share."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
-import streamlit as st
+import plotly.graph_objects as go
 
+from pages.figures import theme
 from pages.ui import address, controls, jobs, output, selection, state
 from pages.ui.query import words_in
-from pages.ui.text import md
+from pages.ui.result import Html
 from semantics import limits
 from semantics.analysis.clusters import grouping, nouns
 from semantics.analysis.words import examples
@@ -20,28 +21,25 @@ from semantics.storage.model_file import DEFAULT_MODEL
 from server import snippets
 
 _WEIGHTINGS = {"ppmi": "PPMI", "frequencies": "Normalized counts", "svd": "SVD"}
+KMEANS = (
+    "Words were clustered by k-means on vectors of length 1, with Hartigan's rule and a k-means++ "
+    "start (Arthur & Vassilvitskii 2007)."
+)
 _CARD_WORDS = 30
 _STYLE = """<style>
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: 0.6rem;
   max-height: 34rem; overflow-y: auto; }
-.cards.one { grid-template-columns: 1fr; }
 .cards div { border-radius: 6px; padding: 0.5rem 0.8rem; background: rgba(31, 127, 196, 0.12);
   overflow-wrap: anywhere; }
-.cards.one div { background: rgba(230, 159, 0, 0.2); }
+.cards div:has(mark) { background: rgba(230, 159, 0, 0.2); }
 .cards b { display: block; font-size: 1.1rem; }
 .cards small { float: right; opacity: 0.75; margin-left: 0.5rem; }
 </style>"""
 
 
-class Source(NamedTuple):
-    space: Space
-    code: str  # lines that define `space`
-    lecture: bool  # whether it is the ready-made noun model
-
-
 class Words(NamedTuple):
     words: list[str]
-    about: str  # Markdown
+    about: str
     code: Any  # the argument that gives them
 
 
@@ -71,41 +69,22 @@ def pick_weighting(picked: str) -> str | None:
     """How the noun model's counts become vectors. None for the active model."""
     about = (
         "Normalized counts are the plainest, but common verbs such as have and use dominate them. "
-        "PPMI stresses telling verbs. SVD compresses the PPMI table."
+        "PPMI stresses distinctive verbs. SVD compresses the PPMI table."
     )
     if picked == "nouns":
         return controls.choice("Weighting", _WEIGHTINGS, "weighting", help=about)
     return None
 
 
-def source(weighting: str | None) -> Source:
+def source(weighting: str | None) -> tuple[Space, str]:
+    """The vectors, and lines of code that define `space`."""
     if weighting is None:
-        return Source(space := selection.model(), snippets.open_space(space), False)
+        return (space := selection.model()), snippets.open_space(space)
     space = jobs.compute("Weighting the nouns", build, nouns.noun_model(), weighting)
     output.uses(space)
     counts = snippets.call("semantics.ready_made", nouns.NOUN_MODEL)
     call = snippets.call(build, snippets.Name("counts"), weighting)
-    return Source(space, f"counts = {counts}\nspace = {call}", True)
-
-
-def offer_own_parse(used: Space) -> None:
-    """If the visitor has a parsed text and `used` is not from it, say so and offer its model."""
-    workspace = state.workspace()
-    parsed = [entry for entry in workspace.corpora() if entry.about.get("parsed")]
-    if nouns.own_parse(used) is not None:
-        return
-    if nouns.context_kind(mine := active()) in nouns.SYNTACTIC and mine.key != nouns.NOUN_MODEL:
-        if mine.corpus is None:
-            st.info(
-                f"The counts here are Wikipedia's, since **{md(mine.name)}** no longer has its "
-                "text. Upload that again to use your own."
-            )
-    elif parsed:
-        entry = next((e for e in parsed if e.key == workspace.active_corpus), parsed[0])
-        st.info(f"The counts here are Wikipedia's, not yet those of **{md(entry.name)}**.")
-        if controls.action(f"Use {md(entry.name)}", "own-parse", type="primary"):
-            address.change(source="Active model" if address.get("source") else None)
-            jobs.build(entry.key, "ppmi", contexts="dependencies")
+    return space, f"counts = {counts}\nspace = {call}"
 
 
 def top(space: Space, kind: str, n: int) -> Words:
@@ -131,13 +110,12 @@ def k_input(key: str, most: int = limits.MAP_WORDS) -> int | None:
     return controls.number("Clusters", key, 1, most, None, placeholder="Auto", width=130)
 
 
-def typed(space: Space, place: Any, lines: int, most: int) -> Words:
-    """A list of the user's own, in the container `place`. It opens on an example."""
+def typed(space: Space, most: int) -> Words:
+    """A list of the user's own. It opens on an example."""
     groups = examples.example_groups(space).values()
     words = [word for group in groups for word in group[:6]] or examples.top_words(space, 30)
-    with place:
-        label = "Words or phrases, with commas or new lines between them"
-        text = controls.text(label, ", ".join(words), "list", lines=lines)
+    label = "Words or phrases, with commas or new lines between them"
+    text = controls.text(label, ", ".join(words), "list", lines=2)
     known = words_in(space, text, most)
     if len(known) < 2:
         raise InputError(f"Clustering needs at least two words that {space.name} knows.")
@@ -146,24 +124,35 @@ def typed(space: Space, place: Any, lines: int, most: int) -> Words:
 
 def kmeans(space: Space, chosen: Words, k: int | None, seed: int = 0) -> tuple[pd.DataFrame, str]:
     """The clusters, and the call that gives them. Auto is about ten words to a cluster."""
-    words, seeded = chosen.words, {"seed": seed} if seed else {}
+    words = chosen.words
     size = k or max(len(words) // 10, min(len(words) // 6, 10), 2)
     label = f"Clustering {len(words):,} words"
     table = jobs.compute(label, grouping.cluster_words, space, words, size, seed=seed)
-    return table, snippets.call(grouping.cluster_words, space, chosen.code, size, **seeded)
+    return table, snippets.call(grouping.cluster_words, space, chosen.code, size, seed=seed)
 
 
-def cards(items: Iterable[tuple[str, str, Sequence[str]]], found: str | None = None) -> None:
-    """Each item is a title, a note for the corner, and words. A `found` word comes first."""
-    most, parts = _CARD_WORDS * (3 if found else 1), []
-    for title, note, words in items:
-        shown = sorted(words, key=lambda word: word != found)[:most]
+def cards(items: Iterable[tuple[str, str, Sequence[str]]], found: Collection[str] = ()) -> Html:
+    """Each item is a title, a note for the corner, and words. `found` words come first, marked."""
+    parts, marked = [], set(found)
+    for title, note, words in sorted(items, key=lambda item: marked.isdisjoint(item[2])):
         text = ", ".join(
-            f"<mark>{html.escape(word)}</mark>" if word == found else html.escape(word)
-            for word in shown
+            f"<mark>{html.escape(word)}</mark>" if word in marked else html.escape(word)
+            for word in sorted(words, key=lambda word: word not in marked)[:_CARD_WORDS]
         )
-        text += f" and {len(words) - most:,} more" * (len(words) > most)
+        if len(words) > _CARD_WORDS:
+            text += f" and {len(words) - _CARD_WORDS:,} more"
         note, title = map(html.escape, (note, title))
         parts.append(f'<div dir="auto"><small>{note}</small><b>{title}</b>{text}</div>')
-    style = "cards one" if found else "cards"
-    st.html(f'{_STYLE}<section class="{style}" tabindex="0">{"".join(parts)}</section>')
+    return Html(f'{_STYLE}<section class="cards" tabindex="0">{"".join(parts)}</section>')
+
+
+def color(cluster: int) -> str:
+    """Clusters count from 0, and -1 is none."""
+    return theme.GRAY if cluster < 0 else theme.COLORS[cluster % len(theme.COLORS)]
+
+
+def segments(points: Sequence[Any], color: str, width: float) -> go.Scatter:
+    """Lines through the points, with a gap at each (None, None)."""
+    x, y = zip(*points, strict=True)
+    line = {"color": color, "width": width}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")

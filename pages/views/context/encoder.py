@@ -1,15 +1,15 @@
-"""What the views of the context page share: the choice of encoder, and its layers' weights."""
+"""What the views of the context page share: the choice of encoder, and its layers."""
 
 import io
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
+from pages.figures.basic import word_axis
 from pages.ui import address, controls, downloads, jobs, state
 from pages.ui.text import md
 from semantics.contextual.bilm import BiLM
-from semantics.contextual.encoder import Encoder
+from semantics.contextual.encoder import SURROUNDING, Encoder
 from semantics.contextual.in_context import usual_lambdas
 from semantics.contextual.loading import load_encoder
 from semantics.files.unpack import File
@@ -19,6 +19,14 @@ from server.store import StoredFile
 
 ENCODERS = {"bilm": "Built-in LSTM", "minilm": "Transformer", "own": "Your LSTM"}
 OWN_KIND, OWN_NAME = "encoder", "language-model.npz"  # a visitor keeps one
+METHODS = {
+    "bilm": "a two-layer bidirectional LSTM language model (after ELMo, Peters et al. 2018)",
+    "own": "a two-layer bidirectional LSTM language model of the user's own",
+    "minilm": "the transformer all-MiniLM-L6-v2 (Reimers & Gurevych 2019)",
+    "static": "the vectors of the words around them (Schütze 1998)",
+    "surroundings": "the surrounding words, weighted by likeness",
+}
+ENCODER = snippets.Name("encoder")
 _ABOUT = (
     "The network that turns a sentence into vectors: an ELMo-style language model, or the "
     "transformer all-MiniLM-L6-v2."
@@ -35,9 +43,11 @@ def pick(
 ) -> str:
     names = {name: label for name, label in options.items() if name != "own" or own_file()}
     weights = [f"lambda{i}" for i in range(7)]
-    return controls.select(
+    name = controls.select(
         "Encoder", names, "encoder", default, help=about, width=width, clears=weights
     )
+    address.note(encoder=name)  # the default depends on what has been downloaded
+    return name
 
 
 def load(name: str) -> Encoder:
@@ -81,10 +91,13 @@ def to_one_word(label: str, view: str, values: dict[str, Any], **more: Any) -> N
     st.button(label, on_click=leave, **more)
 
 
+def axis(names: list[str], **more: Any) -> dict[str, Any]:
+    """A figure's axis of layers. The names are our own, and need no escaping."""
+    wrapped = {SURROUNDING: "Surrounding<br>words, weighted<br>by likeness"}
+    return word_axis(names, ticktext=[wrapped.get(name, name) for name in names], **more)
+
+
 def code(name: str, *lines: str) -> str:
+    """A script that opens the encoder as `encoder`, which is ENCODER in a call."""
     given = {"bilm": [], "own": [OWN_NAME]}.get(name, [name])
     return snippets.script(f"encoder = {snippets.call(load_encoder, *given)}", *lines)
-
-
-def call(function: Callable[..., Any], *args: Any, **keywords: Any) -> str:
-    return snippets.call(function, snippets.Name("encoder"), *args, **keywords)

@@ -3,16 +3,19 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
-from pages.figures import basic
-from pages.ui import address, controls, jobs, output, table_choice, uploads, widgets
+from pages.figures import basic, theme
+from pages.ui import address, controls, jobs, table_choice, uploads, widgets
+from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
 from pages.views.context import encoder as shared
-from pages.views.context import figures as plots
 from semantics import limits
 from semantics.contextual import tagged
 from semantics.contextual.probes import LEARNED, PLAIN, Probe, probe_senses, probe_tags
+from server import snippets
 
 TASKS = {
     "tags": (
@@ -35,16 +38,14 @@ TASKS = {
 }
 
 
-def show() -> None:
+def show() -> Result:
     with widgets.row():
         tasks = {"tags": "Part of speech", "senses": "Word senses"}
         task = controls.choice("Task", tasks, "task", clears=["tagged", "test"])
         name = shared.pick()
     probe, read, how, format_, built_in = TASKS[task]
-    results = st.container()
-    with st.expander(
-        "Use your own tagged file", bool(address.get("tagged") or address.get("test"))
-    ):
+    opened = bool(address.get("tagged") or address.get("test"))
+    with st.expander("Use your own tagged file", opened):
         st.markdown(f"{format_} Without a test file, 30% of the sentences are held out.")
         most: dict[str, Any] = {"max_upload_size": limits.PROBE_BYTES // 1_000_000}
         left, right = st.columns(2)
@@ -55,44 +56,48 @@ def show() -> None:
                 "Test file (optional)", f"probe-{task}-test", "test", latest=False, **most
             )
         st.download_button("An example file", built_in.read_bytes, built_in.name, on_click="ignore")
-    with results:
-        encoder = shared.load(name)
-        seen, unseen = (
-            file
-            and table_choice.settled(key, file.name, partial(jobs.compute, "Reading", read, file))
-            for key, file in (("how", train), ("how_test", test))
+    encoder = shared.load(name)
+    seen, unseen = (
+        file and table_choice.settled(key, file.name, partial(jobs.compute, "Reading", read, file))
+        for key, file in (("how", train), ("how_test", test))
+    )
+    found = jobs.compute("Probing the layers", probe, encoder, seen or built_in, unseen)
+    shared.warn(found.doubt)
+    source = md(train.name) if train else "the built-in set, which is small and model-labelled"
+    caveats = [
+        f"{how} The untrained network has the same layer 0 and random weights above it. Only a "
+        "layer's lead over it is due to training.",
+        f"Trained on {found.trained:,} words of {source}, and tested on {found.tested:,} from "
+        f"{md(test.name) if test else 'other sentences'}. Chance alone can move a score by up to "
+        f"{min(98 / found.tested**0.5, 100):.1f} points.",
+        f"This is a sample: {found.left_out:,} more were left out." if found.left_out else "",
+    ]
+    if found.unknown:
+        uses = counted(sum(found.unknown.values()), "test use")
+        names = listed([f"“{name[:60]}”" for name in found.unknown], 12)
+        caveats.insert(
+            0, f"**Training has no example of {names}**, so the scores leave out {uses}."
         )
-        found = jobs.compute("Probing the layers", probe, encoder, seen or built_in, unseen)
-        shared.warn(found.doubt)
-        st.markdown(finding(found))
-        if found.unknown:
-            uses = counted(sum(found.unknown.values()), "test use")
-            names = listed([f"“{name[:60]}”" for name in found.unknown], 12)
-            st.info(f"Training has no example of {names}, so the scores leave out {uses}.")
-        figure = plots.accuracies(found.table)
-        left, right = st.columns([3, 2], gap="medium")
-        with left:
-            output.chart(figure, "Accuracy by layer")
-        with right:
-            weights = basic.bars(encoder.layer_names, found.lambdas, "λ learned for this task")
-            output.chart(weights, "The learned weight of each layer")
-            sliders = {f"lambda{i}": round(value, 2) for i, value in enumerate(found.lambdas)}
-            shared.to_one_word("Set the sliders to these", "Probes", sliders | {"encoder": name})
-        st.markdown(
-            f"{how} The untrained network has the same layer 0 and random weights above it. Only "
-            "a layer's lead over it is due to training."
-        )
-        source = md(train.name) if train else "the built-in set, which is small and model-labelled"
-        sample = f" A sample: {found.left_out:,} more were left out." * bool(found.left_out)
-        st.caption(
-            f"Trained on {found.trained:,} words of {source}, and tested on {found.tested:,} from "
-            f"{md(test.name) if test else 'other sentences'}.{sample} Chance alone can move a "
-            f"score by up to {min(98 / found.tested**0.5, 100):.1f} points."
-        )
+    weights = basic.bars(encoder.layer_names, found.lambdas, "λ learned for this task")
+    sliders = {f"lambda{i}": round(value, 2) for i, value in enumerate(found.lambdas)}
     files = {key: file.name for key, file in (("train", train), ("test", test)) if file}
-    code = shared.code(name, f"{shared.call(probe, **files)}.table")
-    title = f"{tasks[task]} by layer of the {shared.ENCODERS[name]}"
-    output.share("probe", found.table, figure, code, title=title)
+    return Result(
+        title=f"{tasks[task]} by layer of the {shared.ENCODERS[name]}",
+        finding=finding(found),
+        pictures=[
+            Chart(_accuracies(found.table), "Accuracy by layer"),
+            Chart(weights, "The learned weight of each layer"),
+        ],
+        caveats=caveats,
+        table=found.table,
+        headers={"lambda": "λ", "untrained": "Accuracy untrained"},
+        method=f"Vectors came from {shared.METHODS[name]}. {how} Differences from the controls "
+        "were judged by McNemar's test at 5%, with each sentence as one unit.",
+        code=shared.code(name, f"{snippets.call(probe, shared.ENCODER, **files)}.table"),
+        below=lambda: shared.to_one_word(
+            "Set the sliders to these", "Probes", sliders | {"encoder": name}
+        ),
+    )
 
 
 def finding(found: Probe) -> str:
@@ -123,4 +128,39 @@ def finding(found: Probe) -> str:
     verdict = "so the probe shows no clear gain over it"
     if size > margin:
         verdict = "so the probe finds senses that the plain cosine does not"
-    return f"{text}\n\nThe plain cosine gets {rows.loc[PLAIN, 'accuracy']:.1%} right, {verdict}."
+    return f"{text} The plain cosine gets {rows.loc[PLAIN, 'accuracy']:.1%} right, {verdict}."
+
+
+def _accuracies(table: pd.DataFrame) -> go.Figure:
+    """From a probe: the network's rows beside their untrained controls, and the baselines."""
+    network = table["untrained"].notna()
+    series = (
+        ("Trained", table["accuracy"].where(network), theme.BLUE, -0.4),
+        ("Untrained", table["untrained"], theme.GRAY, 0),
+        ("No network", table["accuracy"].mask(network), theme.ORANGE, -0.2),
+    )
+    traces = [
+        go.Bar(
+            x=values.dropna(),
+            y=values.dropna().index,
+            name=name,
+            orientation="h",
+            marker_color=color,
+            width=0.4,
+            offset=offset,
+            texttemplate="%{x:.1%}",
+            textposition="outside",
+            constraintext="none",
+            cliponaxis=False,
+            hovertemplate="%{x:.1%}",
+        )
+        for name, values, color, offset in series
+    ]
+    return theme.figure(
+        traces,
+        height=130 + 50 * len(table),
+        showlegend=True,
+        barmode="overlay",
+        xaxis={"title": "Accuracy", "range": [0, 1.12], "tickformat": ".0%"},
+        yaxis=shared.axis(table["features"].tolist(), range=[len(table) - 0.4, -0.6]),
+    )

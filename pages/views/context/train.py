@@ -9,11 +9,12 @@ import streamlit as st
 
 from pages.figures.basic import bars
 from pages.ui import controls, jobs, output, selection, state, uploads, widgets
+from pages.ui.result import Chart, Result
 from pages.ui.text import md
 from pages.views.context import encoder as shared
 from pages.views.context.encoder import OWN_KIND, OWN_NAME
 from semantics import limits
-from semantics.contextual.encoder import INSTALL_NEURAL, Encoder, has_neural
+from semantics.contextual.encoder import INSTALL_NEURAL, has_neural
 from semantics.contextual.loading import train_encoder
 from semantics.contextual.training import TrainingSettings
 from semantics.corpus.corpus import Corpus
@@ -26,28 +27,47 @@ from server.store import NewFile, StoredFile
 _STARTS = {"tune": "Fine-tune", "new": "From scratch"}
 
 
-def show() -> None:
+def show() -> Result:
     saved = shared.own_file()
-    left, right = st.columns(2, gap="large")
-    with left:
-        scores = st.container()
-        if saved:
-            with widgets.row():
-                shared.to_one_word("Use it", "Train", {"encoder": "own"}, type="primary")
-                st.download_button(
-                    "Download it", partial(_download, saved), OWN_NAME, on_click="ignore"
-                )
-                with st.popover("Delete it"):
-                    if controls.action("Delete for good"):
-                        state.workspace().files.delete(OWN_KIND)
-                        st.rerun()
-        with st.expander("Open a downloaded language model"), output.problems():
-            label, most = "It replaces yours" if saved else "Its file", limits.ENCODER_BYTES
-            uploads.uploader(label, "encoder-file", _open, max_upload_size=most // 1_000_000)
-    with right, output.problems():
-        _train(replaces=bool(saved))
-    with scores:
-        _perplexity(shared.load("own" if saved else "bilm"), own=bool(saved))
+    recipe = shared.load("own" if saved else "bilm").recipe
+    name = "Your language model" if saved else "The built-in model"
+    result = Result(
+        title="Perplexity on held-out text",
+        finding=f"{name} learned from {md(recipe.get('text', 'English Wikipedia'))}.",
+        beside=partial(_train, replaces=bool(saved)),
+        below=partial(_manage, saved),
+    )
+    if scores := recipe.get("perplexity"):
+        rows = {"Word frequencies alone": scores["unigram"]}
+        for way in ("forward", "backward"):
+            if "perplexity_before" in recipe:
+                rows[f"{way.title()}, before training"] = recipe["perplexity_before"][way]
+            rows[f"{way.title()} model"] = scores[way]
+        figure = bars(list(rows), [*rows.values()], "Perplexity (lower is better)", digits=",.0f")
+        result.pictures = [Chart(figure, result.title)]
+        result.table = pd.DataFrame(rows.items(), columns=["model", "perplexity"])
+        result.finding += (
+            f" Its forward perplexity is **{scores['forward']:,.0f}**: on held-out sentences, it "
+            "is as unsure of each word as of a choice among that many."
+        )
+        result.method = "Perplexity was measured with the full softmax on held-out sentences."
+    return result
+
+
+def _manage(saved: StoredFile | None) -> None:
+    if saved:
+        with widgets.row():
+            shared.to_one_word("Use it", "Train", {"encoder": "own"}, type="primary")
+            st.download_button(
+                "Download it", partial(_download, saved), OWN_NAME, on_click="ignore"
+            )
+            with st.popover("Delete it"):
+                if controls.action("Delete for good"):
+                    state.workspace().files.delete(OWN_KIND)
+                    st.rerun()
+    with st.expander("Open a downloaded language model"), output.problems():
+        label, most = "It replaces yours" if saved else "Its file", limits.ENCODER_BYTES
+        uploads.uploader(label, "encoder-file", _open, max_upload_size=most // 1_000_000)
 
 
 def _download(saved: StoredFile) -> bytes:
@@ -65,27 +85,6 @@ def _checked(file: File) -> NewFile:
     return NewFile(OWN_KIND, OWN_NAME, file.data)
 
 
-def _perplexity(encoder: Encoder, *, own: bool) -> None:
-    recipe = encoder.recipe
-    st.subheader("Your language model" if own else "The built-in model", anchor=False)
-    if "perplexity" not in recipe:
-        return
-    rows = {"Word frequencies alone": recipe["perplexity"]["unigram"]}
-    for way in ("forward", "backward"):
-        if "perplexity_before" in recipe:
-            rows[f"{way.title()}, before training"] = recipe["perplexity_before"][way]
-        rows[f"{way.title()} model"] = recipe["perplexity"][way]
-    figure = bars(list(rows), list(rows.values()), "Perplexity (lower is better)", digits=",.0f")
-    output.chart(figure, "Perplexity on held-out text")
-    st.markdown(
-        f"It learned from {md(recipe.get('text', 'English Wikipedia'))}. A perplexity of 100 means "
-        "that, on held-out sentences, it is as unsure of each word as of a choice among 100."
-    )
-    table = pd.DataFrame({"model": list(rows), "perplexity": list(rows.values())})
-    output.uses()
-    output.share("perplexity", table, figure, None, title="Perplexity on held-out text")
-
-
 def _train(*, replaces: bool) -> None:
     st.subheader("Train on a corpus", anchor=False)
     if not has_neural():
@@ -93,6 +92,7 @@ def _train(*, replaces: bool) -> None:
         st.code(INSTALL_NEURAL, language="bash")
         return
     corpus = selection.text()
+    output.uses()  # the result is about the language model, not this text
     about = "Fine-tuning adapts the built-in English model. Other languages start from scratch."
     tune = controls.choice("Start", _STARTS, "start", help=about) == "tune"
     settings = widgets.settings_form(TrainingSettings, ["minutes", "epochs"])
@@ -106,7 +106,8 @@ def _train(*, replaces: bool) -> None:
             f"This page trains for at most {limits.TRAINING_MINUTES} minutes. "
             "For longer, run the code under “Show the code”."
         )
-    if controls.action("Train" + ", and replace your model" * replaces, "train", type="primary"):
+    label = "Train, and replace your model" if replaces else "Train"
+    if controls.action(label, "train", type="primary"):
         jobs.start(f"Training on {corpus.name}", _trained, corpus, fine_tune=tune, **settings)
 
 

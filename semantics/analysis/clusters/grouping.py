@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semantics.analysis.clusters.kmeans import (
+from semantics.analysis.kmeans import (
     check_size,
     cluster_sums,
     dot_products,
@@ -67,15 +67,12 @@ def _names(space: Space, words: list[str], cosines: np.ndarray, labels: np.ndarr
     return np.array([" · ".join(pair) for pair in names], object)
 
 
-def cluster_of(space: Space, clusters: pd.DataFrame, word: str) -> tuple[int, bool]:
-    """A word's cluster and True, or, if it was not clustered, the nearest cluster and False."""
-    own = clusters["cluster"][clusters["word"].isin(known_items(space, [word])[0])]
-    if len(own):
-        return int(own.iloc[0]), True
+def nearest_cluster(space: Space, clusters: pd.DataFrame, word: str) -> int:
+    """The cluster whose mean has the highest cosine with a word."""
     cosines = as_space(space, clusters["word"].tolist()).scores(space.vector(word))
     sums = clusters.assign(cosine=cosines).groupby("cluster")[["cosine", "centrality"]].sum()
     # The centralities of a cluster add up to the length of the sum of its vectors.
-    return int((sums["cosine"] / sums["centrality"].clip(lower=1e-9)).idxmax()), False
+    return int((sums["cosine"] / sums["centrality"].clip(lower=1e-9)).idxmax())
 
 
 def compare_k(
@@ -176,28 +173,21 @@ def purity(labels: Sequence[Any] | np.ndarray, categories: Sequence[Any] | np.nd
     return float(table.max(axis=1).sum() / len(labels))
 
 
-def usable_words(space: Space, words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The words that have vectors and those that have none. Refuses a list of mostly the latter."""
+def _cosines(
+    space: Space, words: Sequence[str], k: int, progress: Progress
+) -> tuple[list[str], np.ndarray]:
+    """The words that have vectors, and their cosines. Refuses a list of mostly unknown words."""
     if isinstance(words, str):
         raise InputError("Give a list of words, not one string.")
-    known, unknown = known_items(space, words)
-    unknown = list(dict.fromkeys(unknown))
+    known, unknown = known_items(space, dict.fromkeys(words))
     if len(unknown) > len(known):
         some = ", ".join(word[:30] for word in unknown[:5])
         raise InputError(
             f"The model knows only {len(known):,} of these {len(known) + len(unknown):,} words; it "
-            f"lacks {some}{' and more' * (len(unknown) > 5)}. Check the spelling and the language, "
-            "or use a model built from more text."
+            f"lacks {some}. Check the spelling and the language, or use a model of more text."
         )
     if len(known) < 2:
         raise InputError("Clustering needs at least two words that the model knows.")
-    return known, unknown
-
-
-def _cosines(
-    space: Space, words: Sequence[str], k: int, progress: Progress
-) -> tuple[list[str], np.ndarray]:
-    known, _ = usable_words(space, words)
     check_size(len(known), k)
     unit = unit_vectors(space, known)[0].astype(np.float32)
     return known, dot_products(unit, progress)

@@ -8,6 +8,7 @@ a noun fits a verb if it is like the nouns that were seen with it.
 from collections.abc import Sequence
 from functools import cache
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from semantics.analysis.words.typed import as_space, known_items
 from semantics.core.ppmi import pmi_of, positive
 from semantics.core.similarity import ratio, top
 from semantics.corpus.language import UNKNOWN, language_of
-from semantics.corpus.query import near_spellings
+from semantics.corpus.query import Query, find_word, near_spellings
 from semantics.errors import InputError, UnknownWordError
 from semantics.models.methods import build, method_of
 from semantics.progress import Progress, silent
@@ -25,6 +26,8 @@ from semantics.storage.model_file import ready_made
 
 NOUN_MODEL = "wikipedia-nouns"
 SYNTACTIC = ("verbs", "dependencies")
+RELATIONS = ("subject", "object")
+_ALIASES = {"nsubj": "subject", "subj": "subject", "dobj": "object", "obj": "object"}
 
 
 @cache
@@ -75,10 +78,13 @@ def verb_counts(space: Space, *, progress: Progress = silent) -> Space:
 
 
 def word_features(counts: Space, word: str, n: int | None = 20) -> pd.DataFrame:
-    """A word's commonest contexts in a table of counts: context, count, share and plain PPMI."""
+    """A word's commonest contexts in a table of counts: context, count, share and plain PPMI.
+
+    The counts of several words are added up.
+    """
     if counts.contexts is None or not method_of(counts).raw_counts:
         raise InputError("A feature list needs a model that was built with the method “counts”.")
-    row = counts.vectors[[counts.row(word)]].toarray()[0]
+    row = counts.vectors[counts.rows(word)].sum(axis=0)
     best = top(np.where(row > 0, row, -np.inf), len(row) if n is None else n)
     anywhere = counts.vectors.sum(axis=0)
     total = anywhere.sum()
@@ -108,32 +114,31 @@ def _english_nouns(space: Space) -> frozenset[str]:
     return frozenset(word for word, share in shares if share > 0.5 and len(word) > 2)
 
 
-RELATIONS = ("subject", "object")
-_ALIASES = {"nsubj": "subject", "subj": "subject", "dobj": "object", "obj": "object"}
-
-
-def verbs(counts: Space, relation: str) -> list[str]:
-    """The verbs that were seen with this relation, most frequent first."""
-    ending = f"/{relation}"
-    return [name.removesuffix(ending) for name in counts.contexts or () if name.endswith(ending)]
-
-
-def arguments(counts: Space, verb: str, relation: str) -> pd.Series:
-    """How often each noun was the verb's subject, or its object. Most often first."""
+def verb_columns(counts: Space, relation: str) -> dict[str, int]:
+    """The verbs that were seen with this relation, most frequent first, and the column of each."""
     relation = _ALIASES.get(relation, relation)
     if relation not in RELATIONS:
         raise InputError(f"There is no relation “{relation}”. Use subject or object.")
-    contexts, verb = counts.contexts or [], verb.strip()
-    if not (found := [c for v in (verb, verb.lower()) if (c := f"{v}/{relation}") in contexts]):
-        raise UnknownWordError(
-            f"“{verb[:60]}” was not seen as a verb with a noun for its {relation}. "
-            "Type a verb's base form, such as run.",
-            near_spellings(verb, verbs(counts, relation)) if verb else [],
-            verb,
-        )
-    column = counts.vectors[:, [contexts.index(found[0])]].tocoo()
-    seen = pd.Series(column.data, [counts.words[row] for row in column.row], name="count")
-    return seen.astype(int).sort_values(ascending=False, kind="stable")
+    ending, names = f"/{relation}", enumerate(counts.contexts or ())
+    return {name.removesuffix(ending): i for i, name in names if name.endswith(ending)}
+
+
+def arguments(counts: Space, verb: str, relation: str) -> pd.Series:
+    """How often each noun was the subject, or the object, of a verb or verbs. Most often first."""
+    columns = verb_columns(counts, relation)
+    known = SimpleNamespace(words=list(columns), index=columns, options=counts.options)
+    found = set()
+    for term in Query(verb.strip(), known).terms():
+        if (column := find_word(term, columns, counts.options)) is None:
+            raise UnknownWordError(
+                f"“{term[:60]}” was not seen as a verb with a noun for its {relation}. "
+                "Type a verb's base form, such as run. A verb is one word here.",
+                near_spellings(term, known.words) if term else [],
+                term,
+            )
+        found.add(column)
+    seen = pd.Series(counts.vectors[:, sorted(found)].sum(axis=1), counts.words, name="count")
+    return seen[seen > 0].astype(int).sort_values(ascending=False, kind="stable")
 
 
 def preferences(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> pd.DataFrame:
@@ -146,9 +151,8 @@ def preferences(counts: Space, clusters: pd.DataFrame, verb: str, relation: str)
     from scipy.stats import binom
 
     seen = arguments(counts, verb, relation)
-    ending = f"/{_ALIASES.get(relation, relation)}"
-    related = np.array([name.endswith(ending) for name in counts.contexts or ()], float)
-    anywhere = pd.Series(counts.vectors @ related, counts.words)
+    related = counts.vectors[:, list(verb_columns(counts, relation).values())]
+    anywhere = pd.Series(related.sum(axis=1, dtype=float), counts.words)
     nouns = clusters.assign(
         count=clusters["word"].map(seen).fillna(0).astype(int),
         prior=clusters["word"].map(anywhere).fillna(0),

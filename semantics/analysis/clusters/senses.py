@@ -11,22 +11,20 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.clusters.grouping import silhouette
-from semantics.analysis.clusters.kmeans import kmeans
-from semantics.analysis.maps.projection import Projection, project
-from semantics.contextual.encoder import Encoder, unit
+from semantics.analysis.kmeans import cluster_means, kmeans
+from semantics.analysis.maps.projection import project
+from semantics.contextual.encoder import Encoder
 from semantics.contextual.in_context import Lambdas, encode_uses, mix, typed_uses
 from semantics.contextual.tagged import TOKENS
 from semantics.core.projection import principal_axes
 from semantics.core.similarity import dense, unit_rows
 from semantics.corpus import concordance, language, tokens
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
 from semantics.space import Space
 
 USES = 400  # at most, spread over the corpus
-MOST_GROUPS = 8
 _AMBIGUOUS = ("interest", "party", "bank", "play", "line")
 _WINDOW = 10
 _COMPONENTS = 20
@@ -91,16 +89,10 @@ def group_uses(
     """The lines with group (1 is the largest), typicality and map position x, y; typical first.
 
     Any vectors will do, one for each line. Without k, the number with the best silhouette is used.
+    `attrs["map"]` says how much the map distorts.
     """
-    return mapped_groups(vectors, lines, k, seed)[0]
-
-
-def mapped_groups(
-    vectors: np.ndarray, lines: pd.DataFrame, k: int | None = None, seed: int = 0
-) -> tuple[pd.DataFrame, Projection]:
-    """`group_uses`, and the projection behind its x and y."""
     n = len(lines)
-    if n < 3 or (k or 0) > n:
+    if n < max(k or 0, 3):
         raise InputError(
             f"There {'is only 1 use' if n == 1 else f'are only {n} uses'} to go on, too few for "
             f"{k or 'several'} groups. Try a more frequent word, or fewer groups."
@@ -114,7 +106,7 @@ def mapped_groups(
     cosines = directions @ directions.T
     tried = [kmeans(cosines, size, seed) for size in ([k] if k else range(2, min(6, n)))]
     labels = max(tried, key=lambda labels: silhouette(cosines, labels))
-    centers = unit_rows(pd.DataFrame(directions).groupby(labels).mean().to_numpy())
+    centers = unit_rows(cluster_means(directions, labels))
     by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
     table = lines.assign(
         group=by_size[labels] + 1,
@@ -123,7 +115,8 @@ def mapped_groups(
     order = np.lexsort((-table["typicality"], table["group"]))
     flat = project(directions[order], "tsne")
     x, y = flat.points.T
-    return table.iloc[order].reset_index(drop=True).assign(x=x, y=y), flat
+    table.attrs["map"] = flat.summary("use")
+    return table.iloc[order].reset_index(drop=True).assign(x=x, y=y)
 
 
 def cue_words(table: pd.DataFrame, corpus: Corpus, n: int = 4) -> dict[int, list[str]]:
@@ -165,8 +158,9 @@ def corpus_uses(encoder: Encoder, corpus: Corpus, word: str, progress: Progress 
     everywhere = concordance.positions(corpus, word)
     lines, uses = concordance.lines(corpus, concordance.spread(everywhere, USES), word), []
     for line in lines[["left", "word", "right"]].to_numpy():
-        left, own, right = (tokenize(text.strip("…"), TOKENS) for text in line)
-        uses.append(([*left, *(own or [word]), *right], len(left)))
+        left, own, right = (tokens.tokenize(text.strip("…"), TOKENS) for text in line)
+        own = own or [word]
+        uses.append(([*left, *own, *right], range(len(left), len(left) + len(own))))
     return Uses(encode_uses(encoder, uses, progress), lines, len(everywhere))
 
 
@@ -175,5 +169,5 @@ def nearest_uses(
 ) -> pd.DataFrame:
     """The lines whose use of the word is most like its first use in a typed sentence."""
     typed = mix(encode_uses(encoder, typed_uses(word, [sentence])[:1]), lambdas)
-    similarity = unit(mix(uses.vectors, lambdas)) @ unit(typed)[0]
+    similarity = unit_rows(mix(uses.vectors, lambdas)) @ unit_rows(typed)[0]
     return uses.lines.assign(similarity=similarity.astype(float)).nlargest(n, "similarity")

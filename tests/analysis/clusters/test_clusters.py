@@ -8,7 +8,8 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import semantics
-from semantics.analysis.clusters import grouping, kmeans
+from semantics.analysis import kmeans
+from semantics.analysis.clusters import grouping
 from semantics.analysis.words.examples import example_groups
 
 
@@ -68,9 +69,8 @@ def test_of_values_of_k_that_are_about_as_good_the_least_is_named():
 
 def test_a_word_outside_the_clusters_gets_the_nearest(space, nouns):
     table = semantics.cluster_words(space, [noun for noun in nouns if noun != "tea"], 3)
-    drinks, member = grouping.cluster_of(space, table, "Coffee")
-    assert member
-    assert grouping.cluster_of(space, table, "tea") == (drinks, False)
+    drinks = table.set_index("word")["cluster"]["coffee"]
+    assert grouping.nearest_cluster(space, table, "Tea") == drinks
 
 
 @given(st.integers(0, 10_000), st.integers(2, 14), st.integers(1, 14))

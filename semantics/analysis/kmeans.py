@@ -31,17 +31,22 @@ def lloyd_steps(points: np.ndarray, k: int, seed: int = 0) -> Iterator[Step]:
     """Start at k random points; assign and update in turn, until no point changes its cluster."""
     check_size(len(points), k)
     centers = points[np.random.default_rng(seed).choice(len(points), k, replace=False)]
+    yield Step("start", np.full(len(points), -1), centers, np.nan)
+    yield from lloyd(points, centers)
+
+
+def lloyd(points: np.ndarray, centers: np.ndarray) -> Iterator[Step]:
+    """The steps from the given centers. A center that gets no points stays where it is."""
+    from scipy.spatial import KDTree
+
     labels = np.full(len(points), -1)
-    yield Step("start", labels, centers, np.nan)
     for _ in range(100):
-        before, labels = labels, ((points[:, None] - centers) ** 2).sum(axis=2).argmin(axis=1)
+        before, labels = labels, KDTree(centers).query(points)[1]
         yield Step("assign", labels, centers, ((points - centers[labels]) ** 2).sum())
         if (labels == before).all():
             return
-        members = [points[labels == c] for c in range(k)]
-        centers = np.array(
-            [m.mean(axis=0) if len(m) else centers[c] for c, m in enumerate(members)]
-        )
+        centers = centers.astype(float)
+        centers[np.unique(labels)] = cluster_means(points, labels)
         yield Step("update", labels, centers, ((points - centers[labels]) ** 2).sum())
 
 
@@ -87,6 +92,15 @@ def spread(dots: np.ndarray, labels: np.ndarray) -> float:
 def cluster_sums(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """For each cluster, the sum of its members' rows."""
     return np.array([values[labels == c].sum(axis=0, dtype=float) for c in range(labels.max() + 1)])
+
+
+def cluster_means(matrix: Matrix, labels: np.ndarray) -> Matrix:
+    """The mean row of each cluster that has members, in the order of their labels."""
+    from scipy import sparse
+
+    _, rows, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    shares = (1 / sizes[rows]).astype(np.result_type(matrix.dtype, np.float32))
+    return sparse.csr_array((shares, (rows, np.arange(len(rows))))) @ matrix
 
 
 def _start(dots: np.ndarray, k: int, random: np.random.Generator) -> np.ndarray:
