@@ -25,16 +25,24 @@ function add(parent, name, attributes = {}, text = "") {
   return Object.assign(node, { textContent: text });
 }
 
+// A chart's data and layout. Its layout may lag behind the camera of a 3-D scene.
+function figureOf({ data, layout, _fullLayout }) {
+  const camera = _fullLayout.scene?._scene?.getCamera();
+  return { data, layout: { ...layout, width: undefined, ...(camera && { scene: { ...layout.scene, camera } }) } };
+}
+
 // Collects shapes in the window's coordinates, and the box that holds them all.
 class Drawing {
   root = document.createElementNS(SVG, "g");
   box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   parts = []; // promises of the pictures that draw themselves
+  view = { top: -Infinity, bottom: Infinity }; // of the scrolling list that is being copied
+  clips = 0;
 
   cover({ x, y, width, height }) {
-    const { box } = this;
-    [box.left, box.top] = [Math.min(box.left, x), Math.min(box.top, y)];
-    [box.right, box.bottom] = [Math.max(box.right, x + width), Math.max(box.bottom, y + height)];
+    const { box, view } = this;
+    [box.left, box.top] = [Math.min(box.left, x), Math.min(box.top, Math.max(y, view.top))];
+    [box.right, box.bottom] = [Math.max(box.right, x + width), Math.max(box.bottom, Math.min(y + height, view.bottom))];
   }
 
   // An SVG element that is promised, with its top left corner at (x, y).
@@ -53,9 +61,10 @@ class Drawing {
     if (node.matches(".controls, input, .stElementToolbar")) return;
     const { x, y, width, height } = node.getBoundingClientRect();
     const box = { x, y, width, height };
+    if (height && (y > this.view.bottom || y + height < this.view.top)) return;
     if (node.matches(".js-plotly-plot")) {
       const options = { format: "svg", imageDataOnly: true, width, height };
-      return this.place(window.Plotly.toImage(node, options).then(parsed), parent, box);
+      return this.place(window.Plotly.toImage(figureOf(node), options).then(parsed), parent, box);
     }
     if (node.picture) return this.place(node.picture().then(parsed), parent, box);
     if (node instanceof SVGSVGElement) return this.place(styledCopy(node, box), parent, box);
@@ -65,11 +74,21 @@ class Drawing {
     }
     if (style.opacity !== "1") parent = add(parent, "g", { opacity: style.opacity });
     if (width && height) this.frame(style, box, parent);
+    // A list that scrolls shows what is in view. A table that scrolls sideways is kept whole.
+    const scrolls = /auto|scroll/.test(style.overflowY) && node.scrollHeight > node.clientHeight + 20;
+    const outer = this.view;
+    if (scrolls) {
+      this.view = { top: y, bottom: y + height };
+      const id = `view-${this.clips++}`;
+      add(add(parent, "clipPath", { id }), "rect", box);
+      parent = add(parent, "g", { "clip-path": `url(#${id})` });
+    }
     for (const child of (node.shadowRoot ?? node).childNodes) {
       if (child.nodeType === Node.ELEMENT_NODE) this.element(child, parent);
       else if (child.nodeType === Node.TEXT_NODE && child.data.trim()) this.text(child, node, parent);
     }
     this.after(node, box, parent);
+    this.view = outer;
   }
 
   // An element's background and its outlines.
@@ -258,7 +277,7 @@ const PURPOSES = {
   async Figure() {
     const charts = containers().map((node) => node.querySelector(".js-plotly-plot"));
     if (!charts.every(Boolean)) return { image: await toImage() };
-    return { charts: charts.map(({ data, layout }) => JSON.stringify({ data, layout: { ...layout, width: undefined } })) };
+    return { charts: charts.map((chart) => JSON.stringify(figureOf(chart))) };
   },
   report: async () => ({ image: await toImage() }),
 };

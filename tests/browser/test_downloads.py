@@ -6,6 +6,7 @@ import re
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -81,9 +82,12 @@ def test_a_picture_is_saved_as_it_is_turned_and_zoomed(page):
     settle(page)
     before = Image.open(io.BytesIO(chosen(page, "PNG")))
     assert round(before.info["dpi"][0]) == 300
-    assert np.array_equal(before, Image.open(io.BytesIO(chosen(page, "PNG"))))
-    drag(page, chart, 150, 40)
-    assert not np.array_equal(before, Image.open(io.BytesIO(chosen(page, "PNG"))))
+    drag(page, chart, 250, 60)
+    turned = Image.open(io.BytesIO(chosen(page, "PNG")))
+    assert (np.array(before) != np.array(turned)).mean() > 0.01
+    eye = json.loads(re.findall(rb'"eye": (\{.*?\})', chosen(page, "Figure"))[-1])
+    assert eye == pytest.approx(chart.evaluate("e => e._fullLayout.scene._scene.getCamera().eye"))
+    assert eye["x"] != pytest.approx(0.4)  # where it starts
 
 
 def test_the_atlas_keeps_its_zoom(page):
