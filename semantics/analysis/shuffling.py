@@ -89,11 +89,6 @@ def passages(corpus: Corpus, longest: int) -> Corpus:
     return dataclasses.replace(corpus, document_starts=np.append(first, len(at)), metadata=metadata)
 
 
-def without_text(corpus: Corpus) -> Corpus:
-    """Only the tokens, which are much quicker to copy than the sentences as written."""
-    return dataclasses.replace(corpus, sentences=pa.nulls(len(corpus.sentences)))
-
-
 def has_few_documents(parts: Sequence[Corpus]) -> bool:
     filled = sum(np.count_nonzero(np.diff(part.document_starts)) for part in parts)
     return bool(filled < FEWEST_DOCUMENTS * len(parts))

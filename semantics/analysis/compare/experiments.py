@@ -12,12 +12,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from semantics.analysis.evaluation.kinds import Benchmark
 from semantics.analysis.evaluation.scoring import tabulate
 from semantics.analysis.evaluation.sets import BUILT_IN, Source, read_benchmark
 from semantics.analysis.evaluation.tasks import Answers, Options, TestedModel
-from semantics.analysis.shuffling import passages, without_text
+from semantics.analysis.shuffling import passages
 from semantics.core.similarity import row_norms, similarities, top, unit_rows
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
@@ -197,7 +198,8 @@ def resample(
     settings: dict[str, Any] = {
         k: v for k, v in space.recipe["settings"].items() if k not in ("threads", "watch")
     }
-    pool = without_text(space.corpus)
+    # Only the tokens, which are much quicker to copy than the sentences as written.
+    pool = replace(space.corpus, sentences=pa.nulls(len(space.corpus.sentences)))
     sizes = np.diff(pool.document_token_starts)
     if settings.get("contexts") != "documents" and sizes.max() > sizes.sum() / _PASSAGES:
         pool = passages(pool, len(pool.ids) // _PASSAGES)
