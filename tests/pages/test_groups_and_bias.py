@@ -1,4 +1,5 @@
 import semantics
+from server.report.outline import Report
 
 
 def test_groups_open_on_the_addresses_by_party(visitor):
@@ -20,6 +21,9 @@ def test_groups_say_what_they_found(visitor, dense_space):
     visitor.open("groups", words="the, cat", word="cat")
     assert "Fewer than two of these groups use **cat**" in visitor.text
     assert "The rate of **cat** **differs**" in visitor.text and "no uses in drink" in visitor.text
+    visitor.click("Add to report")  # though two groups have no line to quote
+    report = Report.open(visitor.workspace.files)
+    assert "**cat**" in "".join(lines for _, lines in report.view(report.items[0]).quotations)
     visitor.open("groups", view="What sets a group apart", group="drink")
     assert visitor.result.table["others"][0] == 0 and "**more** in drink" in visitor.text
 
