@@ -198,3 +198,12 @@ def test_the_first_neighbors_by_grammar_and_by_window_give_a_result(visitor):
 def test_the_address_names_the_default_encoder(visitor):
     visitor.open("context", view="Senses", corpus="lee")
     assert visitor.address["encoder"] == "surroundings"
+
+
+def test_a_word_picked_on_the_map_leads_the_summary(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("clusters", show="Map", words="Top words", point="tea")
+    assert visitor.result.summary["word"][:2].tolist() == [
+        "tea",
+        dense_space.neighbors("tea")["word"][0],
+    ]

@@ -95,6 +95,7 @@ REFUSALS = {
         "has the same context": {"dependency"},
         "too few of the words": {"imported"},
     },
+    ("context", "Senses"): {"language that the model never saw": {"chinese"}},
     ("bias", None): {"no word that the model knows": SMALL},
     **{
         ("evaluate", view): {"Too few items for a score": SMALL}

@@ -59,7 +59,7 @@ def contexts() -> Result:
     def rankings() -> None:
         for column, way, model in zip(st.columns(2), near, (space, window), strict=True):
             with column:
-                st.markdown(f"**Neighbors by {way}**", help=md(model.name))
+                st.markdown(f"**By {way}**", help=md(model.name))
                 Ranking(near[way], way, sets="word").draw()
 
     by = {way: listed(rows["word"].head(3).tolist()) or "unknown" for way, rows in near.items()}
@@ -84,7 +84,7 @@ def contexts() -> Result:
 
 
 def _neighbors(model: Space, by_grammar: Space, word: str) -> pd.DataFrame:
-    """Those that the view can show after a click. None if the model lacks the word."""
+    """Those that have grammatical contexts. There are none if the model lacks the word."""
     if not known_items(model, [word])[0]:
         return pd.DataFrame({"word": [], "similarity": []})
     near = state.cached(model.neighbors, word, 500)

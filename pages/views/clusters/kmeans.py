@@ -69,22 +69,24 @@ def clusters() -> Result:
     if k and len(members) < k:
         caveats.append("There are fewer than you asked for, since some vectors are identical.")
     how = "the verbs that take them" if weighting else "their vectors"
+    shown = members[[bool({*found} & {*words}) for words in members]] if found else members
     result = Result(
         title=f"{count} of {chosen.about}",
         finding=f"These are **{count}** of {chosen.about}, by {how}. {said}",
         pictures=[shared.cards(((name, f"#{c}", w) for (c, name), w in members.items()), found)],
         caveats=caveats,
         table=table,
-        summary=table[table["cluster"].isin(table["cluster"][table["word"].isin(found)])],
+        summary=shown.head(10).rename("words").reset_index(),
         method=shared.KMEANS,
         code=snippets.script(opening, call),
     )
-    if not found:
-        result.summary = members.head(10).rename("words").reset_index()
     if form == "Map":
-        result.pictures = [
-            Map(_atlas(space, table, result.title), example=found[0] if found else "")
-        ]
+        atlas, example = _atlas(space, table, result.title), found[0] if found else ""
+        result.pictures = [Map(atlas, example=example)]
+        point = atlas.find(example if (picked := address.get("point")) is None else picked)
+        if point is not None and atlas.nearest is not None:
+            near = [atlas.labels[i] for i in (point, *atlas.nearest[point]) if i >= 0]
+            result.summary = table.set_index("word").loc[near].reset_index()
         result.method += " They were mapped by t-SNE (van der Maaten & Hinton 2008)."
     return result
 
