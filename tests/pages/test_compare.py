@@ -198,3 +198,9 @@ def test_no_change_is_claimed_where_there_is_none(own):
 def test_change_explains_what_it_cannot_do(own, query, message):
     own.open("change", **query)
     assert message in own.text
+
+
+def test_a_link_that_splits_by_a_label_leads_to_compare_groups(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("change", view="One word", by="topic", word="tea")
+    assert visitor.result.title == "The use of tea, by topic"

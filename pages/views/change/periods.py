@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.ui import controls, jobs, selection, widgets
+from pages.ui import address, controls, jobs, selection, widgets
 from pages.ui.text import md
 from semantics import limits
 from semantics.analysis.change.drift import PERIOD_METHODS
@@ -34,6 +34,7 @@ def choose() -> Study:
     row = widgets.row()
     with row:
         corpus = selection.text(unfit=_undated, clears=["by", "word", "detail", *ends])
+        _send_labels_to_groups(corpus)
         by = controls.select("Split by", _columns(corpus), "by", clears=ends, width=150)
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
     with popover:
@@ -63,6 +64,14 @@ def choose() -> Study:
         "Procrustes rotation (Hamilton, Leskovec & Jurafsky 2016)."
     )
     return Study(corpus, periods, options, code, method, button, row, popover)
+
+
+def _send_labels_to_groups(corpus: Corpus) -> None:
+    """A link may split by a label such as party. That is a question about groups, not times."""
+    by = address.get("by") or ""
+    if by in corpus.metadata and by not in _columns(corpus):
+        query = {"corpus": address.get("corpus"), "by": by, "words": address.get("word")}
+        address.visit("groups", query)
 
 
 def _columns(corpus: Corpus) -> list[str]:
