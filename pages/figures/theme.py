@@ -61,7 +61,7 @@ def short_names(names: Iterable[Any], most: int = 32) -> list[str]:
     alike = defaultdict(list)
     for text in dict.fromkeys(texts):
         alike[text[: most // 2]].append(text)
-    short = {}
+    short: dict[str, str] = {}
     for group in alike.values():
         if max(map(len, group)) <= most:
             short |= {text: text for text in group}

@@ -92,9 +92,9 @@ def _within_app(link: str) -> str:
         return ""
     folder, slash, page = url.path.rpartition("/")
     if page:
-        ours = re.fullmatch("[a-z0-9]{1,30}", page) and (APP / "pages" / f"{page}.py").is_file()
+        ours = page in {path.stem for path in (APP / "pages").glob("[a-z]*.py")}
     else:
-        ours = not url.netloc or re.search(r"(^|&)(model|corpus|view)=", url.query)
+        ours = not url.netloc or bool(re.search(r"(^|&)(model|corpus|view)=", url.query))
     elsewhere = folder and not (url.netloc and url.query)  # a host may serve us under a prefix
     return f"/{page}?{url.query}".rstrip("?") if slash and ours and not elsewhere else ""
 

@@ -18,7 +18,7 @@ LABELS = "atlases.word.atlas.marks.filter(mark => mark.text).map(m => [m.x, m.y,
 
 def saved(page, button):
     with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
+        page.locator(".atlas").get_by_role("button", name=button).click()
     return download.value.path().read_bytes()
 
 

@@ -226,7 +226,7 @@ def test_a_version_1_file_opens_whole_even_if_zipped_again(restart, treated):
     assert (report.title, report.author, report.asking) == ("Pets", "Ada", report.items[0].id)
     assert notes(bo) == ["The dog.\n\nThen the mouse.", "A note.", ""]
     kept = report.view(report.items[1])
-    assert kept.needs == [[entry.key, "SVD.semantics"]] and kept.plot.data[0].y == (1, 2)
+    assert kept.needs == [(entry.key, "SVD.semantics")] and kept.plot.data[0].y == (1, 2)
     assert list(kept.rows["word"]) == list(space.neighbors("cat")["word"])
 
 
