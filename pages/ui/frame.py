@@ -21,6 +21,7 @@ class Frame:
     boxes: dict[str, str] = field(default_factory=dict)  # each text box's key and text
     used: dict[str, Any] = field(default_factory=dict)  # the models and texts drawn on, by key
     counter: Iterator[int] = field(default_factory=count)  # numbers for keys
+    caveats: list[str] = field(default_factory=list)  # which the view's Result gets too
     result: Any = None  # the Result that the view returned
     picks_model: bool = False  # whether the header has its model box
 

@@ -145,7 +145,8 @@ def offer_model(reason: str, method: str = "svd", **settings: Any) -> NoReturn:
 
 
 def small_corpus_note(space: Space, task: str) -> None:
-    """Say so if the model saw too little text for `task`, such as "analogies"."""
+    """Add a caveat if the model saw too little text for `task`, such as "analogies"."""
     words = space.recipe.get("corpus", {}).get("words")
     if isinstance(words, int) and words < _SMALL_CORPUS:
-        st.caption(f"This model saw only {words:,} words. Expect noise: {task} need millions.")
+        note = f"This model saw only {words:,} words. Expect noise: {task} need millions."
+        frame.current().caveats.append(note)

@@ -129,6 +129,7 @@ def show(result: Result | None) -> None:
     frame.current().result = result
     if result is None:
         return
+    result.caveats = [*result.caveats, *frame.current().caveats]
     body, bottom, end = st.container(), st.container(key="below"), st.container()
     with body:
         st.container(key="finding").markdown(result.finding)

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     pass
 
 
-
 def row() -> Any:
     """A container for controls side by side, which wraps on a phone."""
     return st.container(horizontal=True, vertical_alignment="bottom")

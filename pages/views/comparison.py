@@ -88,7 +88,7 @@ def intervals(
                 y=np.arange(len(names)) + 0.22 * (i - (len(series) - 1) / 2),
                 name=plain(label),
                 mode="markers+text" if len(series) == 1 else "markers",
-                texttemplate="%{x:.3~g}",
+                texttemplate="%{x:,.3~r}",
                 textposition="top center",
                 marker={"size": 11, "color": color, "symbol": theme.SYMBOLS[i]},
                 error_x={"array": high - score, "arrayminus": score - low, "color": color},

@@ -233,7 +233,9 @@ def _distinctive_verdict(
 
 def _distances(pairs: pd.DataFrame) -> go.Figure:
     """A bar a pair of groups, gray unless it differs, with a tick at what chance gives."""
-    names = (pairs["first"].str[:14] + " – " + pairs["second"].str[:14]).tolist()
+    groups = [*pairs["first"], *pairs["second"]]
+    short = dict(zip(groups, theme.short_names(groups, 14), strict=True))
+    names = (pairs["first"].map(short) + " – " + pairs["second"].map(short)).tolist()
     chart = basic.bars(names, pairs["distance"], "Distance between the uses")
     colors = np.where(pairs["differs"], theme.BLUE, theme.GRAY)
     chart.update_traces(marker_color=colors, texttemplate="", showlegend=False)

@@ -24,7 +24,12 @@ def test_the_walk_ends_on_the_real_models_counts(sentences, reach, markers):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(" ", "no text"), ("one\ntwo", "has a context"), ("a a a", "has a context"), ("a b " * 76, "152 words")],
+    [
+        (" ", "no text"),
+        ("one\ntwo", "has a context"),
+        ("a a a", "has a context"),
+        ("a b " * 76, "152 words"),
+    ],
 )
 def test_unfit_text_is_refused(text, message):
     with pytest.raises(InputError, match=message):

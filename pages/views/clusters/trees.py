@@ -116,12 +116,11 @@ def brown_classes() -> Result:
         method="Brown clustering (Brown et al. 1992), which keeps the mutual information between "
         "the classes of adjacent words high.",
         code=snippets.script(snippets.open_corpus(corpus), call),
-        below=lambda: st.download_button(
+        below=lambda: output.download(
             "Paths file",
             partial(brown.paths_file, table),
             "paths.txt",
             help="The usual format: a line for each word, with its path, the word and its count.",
-            on_click="ignore",
         ),
     )
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.figures import basic, theme
-from pages.ui import address, controls, jobs, table_choice, uploads, widgets
+from pages.ui import address, controls, jobs, output, table_choice, uploads, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
 from pages.views.context import encoder as shared
@@ -55,7 +55,7 @@ def show() -> Result:
             test = uploads.brought(
                 "Test file (optional)", f"probe-{task}-test", "test", latest=False, **most
             )
-        st.download_button("An example file", built_in.read_bytes, built_in.name, on_click="ignore")
+        output.download("An example file", built_in.read_bytes, built_in.name)
     encoder = shared.load(name)
     seen, unseen = (
         file and table_choice.settled(key, file.name, partial(jobs.compute, "Reading", read, file))

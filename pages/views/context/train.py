@@ -58,9 +58,7 @@ def _manage(saved: StoredFile | None) -> None:
     if saved:
         with widgets.row():
             shared.to_one_word("Use it", "Train", {"encoder": "own"}, type="primary")
-            st.download_button(
-                "Download it", partial(_download, saved), OWN_NAME, on_click="ignore"
-            )
+            output.download("Download it", partial(_download, saved), OWN_NAME)
             with st.popover("Delete it"):
                 if controls.action("Delete for good"):
                     state.workspace().files.delete(OWN_KIND)

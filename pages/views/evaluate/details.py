@@ -145,7 +145,7 @@ def _play(questions: pd.DataFrame) -> None:
             f"goes with **{md(last['expected'])}**. The model said **{md(last['answer'])}**."
         )
         with widgets.row():
-            score = f"You **{yours}**, the model **{asked['correct'].sum():.3g}**"
+            score = f"You **{yours}**, the model **{asked['correct'].sum():,.4g}**"
             st.markdown(f"{score}, after {len(given)} of {len(questions):,}.")
             st.button("Start again", on_click=address.change, kwargs={"played": None})
 

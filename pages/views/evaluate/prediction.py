@@ -45,7 +45,7 @@ def show(space: Space) -> Result:
     asked = prediction.predict_documents, corpus, column, space
     table = jobs.compute(f"Predicting {column}", *asked, **options)
     about, (ours, _, bag, *_) = table.iloc[0], table["score"]
-    said = "is missed by **{:.3g}** on average" if numeric else "is right **{:.0%}** of the time"
+    said = "is missed by **{:,.2f}** on average" if numeric else "is right **{:.0%}** of the time"
     title = "Mean error (less is better)" if numeric else "Accuracy"
     figure = intervals(table["features"].tolist(), {title: table[["score", "low", "high"]]}, title)
     shown = table.drop(columns=["statistic", "documents"]).rename(

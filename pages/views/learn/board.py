@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.figures.theme import short_names
 from pages.ui import address
 
 Cell = tuple[int, int]
@@ -120,9 +121,10 @@ def matrix(
     def total(value: float, among: pd.Series) -> str:
         return f'<td class="total">{number(value, digits_for(among, digits))}'
 
-    head = [heading(n, c in columns, bool(faded and faded(0, c))) for c, n in enumerate(table)]
+    names = short_names(table.columns, 24)
+    head = [heading(n, c in columns, bool(faded and faded(0, c))) for c, n in enumerate(names)]
     lines = ["<th>" + "".join(head) + (f"<th><i>{margins[0]}</i>" if margins else "")]
-    for r, name in enumerate(table.index):
+    for r, name in enumerate(short_names(table.index, 24)):
         line = heading(name, r in rows, bool(faded and faded(r, 0)))
         for c, value in enumerate(values[r].tolist()):
             style = "on" if (r, c) in marked else "off" if faded and faded(r, c) else ""

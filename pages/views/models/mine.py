@@ -96,14 +96,6 @@ def _export(space: Space) -> None:
     else:
         st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
 
-    # It outlives this run, so it holds the key: an idle tab keeps no model in memory.
     content = partial(large_files.exported, state.workspace(), space.key, chosen, with_text)
     name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]
-    st.download_button(
-        "Download",
-        content,
-        name,
-        "application/octet-stream",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    output.download("Download", content, name)
