@@ -7,7 +7,7 @@ import streamlit as st
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from app import SCRIPT
-from pages.ui import address, controls, frame, output, selection, state, uploads
+from pages.ui import address, controls, frame, internals, output, selection, state, uploads
 from server.startup import middleware
 
 
@@ -38,4 +38,6 @@ def main():
         page.run()
 
 
-app = st.App(main, middleware=middleware(print), on_script_error=output.apologize)
+app = st.App(
+    main, middleware=middleware(print, internals.download_in), on_script_error=output.apologize
+)

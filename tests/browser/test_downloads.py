@@ -99,9 +99,13 @@ def test_the_atlas_keeps_its_zoom(page):
         page.get_by_title("Zoom in").click()
     expect(page).to_have_url(re.compile(r"at=\w+_0_0_[3-9]"))
     zoom = re.compile(re.search("at=[^&]*", page.url)[0])
-    for place in (1, 0):
-        page.locator(".st-key-color").get_by_role("combobox").click()
-        page.get_by_role("option").nth(place).click()
+    for kind in ("frequency", "region"):
+        box = page.locator(".st-key-color").get_by_role("combobox")
+        box.scroll_into_view_if_needed()
+        settle(page)  # a scroll would close the list
+        box.click()
+        page.get_by_role("option", name=kind).click()
+        expect(page).to_have_url(re.compile(f"color={kind}"))
         settle(page)
         expect(page).to_have_url(zoom)
     for view in ("Groups", "Atlas"):

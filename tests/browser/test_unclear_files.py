@@ -17,9 +17,9 @@ def answer(page, question, option):
 
 def test_an_encoding_and_then_a_header_are_asked_about(page):
     page.goto("/corpus")
-    table = "Zoë,Her café was very cold\nBob,We liked the view"
-    upload(page, "stay.csv", table.encode("cp1252"))
-    answer(page, "The encoding that looks right", "windows-1252: Zoë")
+    table = "Аня,чай и ещё сок\nБоря,мы за кофе"
+    upload(page, "stay.csv", table.encode("cp1251"))
+    answer(page, "The encoding that looks right", "windows-1251: Аня")
     answer(page, "That line", "Is a row like the others")
     words = page.get_by_test_id("stMetric").filter(has_text="Words").first
-    expect(words.get_by_test_id("stMetricValue")).to_have_text("9")
+    expect(words.get_by_test_id("stMetricValue")).to_have_text("7")

@@ -1,7 +1,5 @@
 """What the app does where Streamlit's internals are as expected, and where they have changed."""
 
-import sys
-
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pages.ui import internals
@@ -22,8 +20,8 @@ def test_only_a_download_gives_the_right_to_an_address():
 
 def test_missing_internals_are_logged_and_give_nobody_a_download(monkeypatch, caplog):
     message = offering("/media/a.csv")
-    for module in "runtime", "runtime.scriptrunner", "proto.ForwardMsg_pb2":
-        monkeypatch.setitem(sys.modules, f"streamlit.{module}", None)
+    for module in "runtime", "proto":
+        monkeypatch.delattr(f"streamlit.{module}")
     internals.free_upload("a")
     internals.drop_uploads_over(1)
     assert internals.came_by_history() is False and internals.download_in(message) == ""

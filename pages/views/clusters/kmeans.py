@@ -83,7 +83,8 @@ def clusters() -> Result:
     if form == "Map":
         atlas, example = _atlas(space, table, result.title), found[0] if found else ""
         result.pictures = [Map(atlas, example=example)]
-        point = atlas.find(example if (picked := address.get("point")) is None else picked)
+        asked = address.get("point")
+        point = atlas.find(example if asked is None else asked)
         if point is not None and atlas.nearest is not None:
             near = [atlas.labels[i] for i in (point, *atlas.nearest[point]) if i >= 0]
             result.summary = table.set_index("word").loc[near].reset_index()
