@@ -10,7 +10,9 @@ from semantics.errors import InputError
 from semantics.files.unpack import File
 from server import archive
 from server.hosting import MB, hosting
+from server.job import Call
 from server.jobs import queue
+from server.large_files import made_by_job
 from server.report import export, sources
 from server.report.outline import DIVIDER, Item, Report
 from server.report.views import View
@@ -60,8 +62,10 @@ def my_report() -> None:
 
 def _heading(report: Report, item: Item) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        title = f"Question {item.number}" if item.question else md(item.title)
+        title = f"Question {item.number}" if item.question else md(item.heading or item.title)
         st.markdown(f"##### {title}", width="stretch")
+        if not item.question:
+            _edit_titles(item)
         for label, steps, end in (("Up", -1, 0), ("Down", 1, -1)):
             if controls.action(label, f"{label}-{item.id}", disabled=item is report.items[end]):
                 report.move(item, steps)
@@ -72,8 +76,16 @@ def _heading(report: Report, item: Item) -> None:
                 st.rerun()
 
 
+def _edit_titles(item: Item) -> None:
+    with st.popover("Title and caption", icon=":material/edit:", key=f"edit-{item.id}"):
+        for part, label, usual in (("heading", "Title", item.title), ("caption", "Caption", "")):
+            bound = worksheet.bind(f"{part}-{item.id}", item, getattr(item, part), part)
+            st.text_input(label, placeholder=usual, width=480, **bound)
+
+
 def _view(item: Item, view: View) -> None:
-    worksheet.entry(export.finding(view), export.picture(item, view), export.remarks(view))
+    picture = export.picture(item, view) + export.caption(item)
+    worksheet.entry(export.finding(view), picture, export.remarks(view))
     if view.plot is not None:
         output.chart(view.plot, item.title, key=f"figure-{item.id}")
     if (rows := view.rows) is not None:
@@ -96,6 +108,8 @@ def _downloads(report: Report, needs: list[tuple[str, str]]) -> None:
     about = "One file that opens offline and prints well."
     page = partial(export.to_html, report)
     output.download("HTML", page, f"{name}.html", help=about, type="primary")
+    about = "To edit in Word or LibreOffice. It has the pictures and tables, but not the code."
+    output.download("Word", partial(_as_word, report), f"{name}.docx", help=about)
     about = "Its cells run with Semantics Lab's Python library, and give the whole tables."
     output.download("Notebook", notebook, f"{name}.ipynb", help=about)
     if needs:
@@ -108,6 +122,13 @@ def _downloads(report: Report, needs: list[tuple[str, str]]) -> None:
             output.download("Download the ZIP", with_data, f"{name}.zip")
     if gone := sources.missing(needs, workspace):
         st.caption(f"The notebook's cells need {listed(gone)}, which you no longer have here.")
+
+
+def _as_word(report: Report) -> bytes:
+    from server.report.word import to_word  # python-docx is slow to import
+
+    page, owner = export.for_word(report), state.workspace().owner
+    return made_by_job(owner, "Writing the Word file", 3 * len(page), Call(to_word, (page,)))
 
 
 def worksheets() -> None:

@@ -253,11 +253,15 @@ async function toCanvas(svg, scale) {
   return canvas;
 }
 
-// For a report. A map of many thousand dots is far smaller as a JPEG.
+// For a report: the sharpest form that is small enough for ten to fit in 2 MB.
 async function toImage() {
-  const canvas = await toCanvas(await toSvg([]), 2);
-  const png = await canvas.convertToBlob();
-  return dataAddress(png.size < 500_000 ? png : await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 }));
+  const svg = await toSvg([]);
+  let image;
+  for (const [scale, type] of [[2, "png"], [1.5, "png"], [1.5, "jpeg"], [1.25, "jpeg"], [1, "jpeg"]]) {
+    image = await (await toCanvas(svg, scale)).convertToBlob({ type: `image/${type}`, quality: 0.8 });
+    if (image.size < 130_000) break;
+  }
+  return dataAddress(image);
 }
 
 function save(blob, download) {

@@ -17,6 +17,7 @@ class _Box:
     """What this tab knows of one of the report's text boxes."""
 
     about: Item | str  # see Report.write
+    part: str
     before: str  # the saved text from which the visitor began typing
     unsaved: str | None = None
     problem: str = ""
@@ -48,12 +49,12 @@ def note(item: Item) -> None:
     st.text_area(label, height="content", **bind(f"note-{item.id}", item, item.note))
 
 
-def bind(key: str, about: Item | str, saved: str) -> dict[str, Any]:
+def bind(key: str, about: Item | str, saved: str, part: str = "note") -> dict[str, Any]:
     """The keywords of a text box that is saved as soon as it is left.
 
     If saving fails, the box keeps what was typed, and every later run tries again.
     """
-    box = _boxes().setdefault(key, _Box(about, saved))
+    box = _boxes().setdefault(key, _Box(about, part, saved))
     if box.unsaved is None:
         box.before = saved
 
@@ -73,7 +74,7 @@ def _save(box: _Box) -> None:
     if box.unsaved is None:
         return
     try:
-        Report(state.workspace().files).write(box.about, box.unsaved, box.before)
+        Report(state.workspace().files).write(box.about, box.unsaved, box.before, box.part)
         box.before, box.unsaved = box.unsaved, None
     except InputError as error:
         box.problem = str(error)

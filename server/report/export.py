@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import sys
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -29,6 +30,7 @@ p, pre { white-space: pre-wrap; }
 pre { background: #f3f5f7; padding: 0.6rem; font-size: 0.8rem; }
 small { display: block; color: #525a65; break-after: avoid; }
 img { max-width: 100%; max-height: 34rem; }
+figcaption { font-weight: 600; font-size: 0.9rem; margin-bottom: 0.4rem; }
 .note { border-left: 3px solid #176ba8; padding-left: 0.8rem; }
 .figure, pre, tr { break-inside: avoid; }
 table { border-collapse: collapse; font-size: 0.85rem; margin: 0.6rem 0; }
@@ -45,16 +47,21 @@ def methods(views: list[View]) -> list[str]:
     return list(dict.fromkeys(paragraph for view in views for paragraph in view.methods))
 
 
-def to_html(report: Report) -> str:
+def to_html(report: Report, rows_shown: int = _ROWS) -> str:
     views = views_of(report)
     body = [_tag("h1", report.title), _tag("p", report.author)]
     for item, heading in _headings(report):
         body.append(heading)
         if view := views.get(item.id):
-            body += _view_html(item, view)
+            body += _view_html(item, view, rows_shown)
         body.append(_tag("p", item.note, "note"))
     body += _methods_html(list(views.values()))
     return _page(report.title, body, any(view.figure for view in views.values()))
+
+
+def for_word(report: Report) -> str:
+    """The page that `word.to_word` converts. Nothing can fold away there, so tables are whole."""
+    return to_html(report, rows_shown=sys.maxsize)
 
 
 def figure_html(title: str, origin: str, charts: list[str] | None, image: str | None) -> str:
@@ -78,6 +85,8 @@ def to_notebook(report: Report, workspace: Workspace) -> str:
         if view := views.get(item.id):
             cells.append(_prose(heading, _tag("p", _origin(view)), finding(view), remarks(view)))
             cells.append(_view_cell(view))
+            if item.caption:
+                cells.append(_prose(caption(item)))
         else:
             cells.append(_prose(heading))
         if item.note:
@@ -97,6 +106,10 @@ def picture(item: Item, view: View) -> str:
     if view.picture == "":
         return _tag("small", "The view was closed before its picture was saved.")
     return _image(view.picture or "", item.title)
+
+
+def caption(item: Item) -> str:
+    return _tag("figcaption", item.caption)
 
 
 def remarks(view: View) -> str:
@@ -147,7 +160,7 @@ def _headings(report: Report) -> Iterator[tuple[Item, str]]:
             sheet = _tag("h2", titles.get(item.id, ""))
             yield item, sheet + _tag("h3", f"Question {item.number}") + question(item)
         else:
-            yield item, _tag("h3", item.title)
+            yield item, _tag("h3", item.heading or item.title)
 
 
 def _page(title: str, body: list[str], has_charts: bool) -> str:
@@ -166,17 +179,18 @@ def _origin(view: View) -> str:
     return " · ".join([*view.sources, f"page: {url.path}", *asked])
 
 
-def _view_html(item: Item, view: View) -> Iterator[str]:
+def _view_html(item: Item, view: View, shown: int) -> Iterator[str]:
     yield from (_tag("small", _origin(view)), finding(view), picture(item, view))
     if view.figure:
         yield _chart(view.figure)
+    yield caption(item)
     yield remarks(view)
     if (rows := view.rows) is not None:
         yield _tag("small", view.about_table)
-        yield table_html(rows.head(_ROWS))
-        if len(rows) > _ROWS:
-            more = _tag("summary", f"{len(rows) - _ROWS:,} more rows")
-            yield f"<details>{more}{table_html(rows.iloc[_ROWS:])}</details>"
+        yield table_html(rows.head(shown))
+        if len(rows) > shown:
+            more = _tag("summary", f"{len(rows) - shown:,} more rows")
+            yield f"<details>{more}{table_html(rows.iloc[shown:])}</details>"
     yield _tag("pre", view.code or "")
     if view.recipes:
         recipes = _tag("pre", json.dumps(view.recipes, indent=1, ensure_ascii=False))

@@ -22,7 +22,8 @@ from server.store import OTHER, Store, StoredFile
 
 KIND, OUTLINE = "report", "outline"
 DIVIDER = "\n\n[Another version, from another tab or computer]\n\n"
-_DIVIDERS = {"note": DIVIDER, "title": " / ", "author": " / "}  # between two versions of a text
+# What stands between two versions of each text that a student can write.
+_DIVIDERS = {"note": DIVIDER} | dict.fromkeys(("title", "author", "heading", "caption"), " / ")
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 Record = TypeVar("Record")
 
@@ -36,6 +37,8 @@ class Item:
     note: str = ""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     number: int = 0  # a question's, in its worksheet
+    heading: str = ""  # the student's own title for a view
+    caption: str = ""  # of its picture or table
 
 
 @dataclass
@@ -75,13 +78,13 @@ class Report:
             if item := self.find(id):
                 self._store_view(item, dataclasses.replace(self.view(item), picture=image))
 
-    def write(self, about: Item | str, text: str, before: str) -> None:
-        """Save an item's note, or the "title" or "author". The visitor began typing from `before`.
+    def write(self, about: Item | str, text: str, before: str, part: str = "note") -> None:
+        """Save a part of an item, or the report's "title" or "author".
 
-        If the saved text has changed since then, both texts are kept.
+        The visitor began typing from `before`. If the saved text has changed, both are kept.
         """
         with self._changing():
-            target, name = (self, about) if isinstance(about, str) else (self._kept(about), "note")
+            target, name = (self, about) if isinstance(about, str) else (self._kept(about), part)
             if (saved := getattr(target, name)) != before:
                 text = merge_texts(saved, text, _DIVIDERS[name])
             setattr(target, name, text)
@@ -190,7 +193,10 @@ class Report:
         last = None
         for item in incoming:
             if twin := twins.get(item.id):
-                twin.note, last = merge_texts(twin.note, item.note, DIVIDER), twin.id
+                last = twin.id
+                for part in ("note", "heading", "caption"):
+                    texts = getattr(twin, part), getattr(item, part)
+                    setattr(twin, part, merge_texts(*texts, _DIVIDERS[part]))
             else:
                 following[last].append(item)
         merged: list[Item] = []
@@ -210,7 +216,7 @@ class Report:
             return saved
         if not item.question:
             self._store_view(item, View("/report", ["Its view was removed"]))
-        self.items.append(dataclasses.replace(item, note=""))
+        self.items.append(dataclasses.replace(item, note="", heading="", caption=""))
         return self.items[-1]
 
     def _store_view(self, item: Item, view: View) -> None:

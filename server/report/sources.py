@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.prepare import PrepareOptions
 from semantics.corpus.samples import SAMPLES
 from semantics.corpus.tokens import TokenOptions
 from semantics.space import Space
@@ -160,6 +161,8 @@ def _model(space: Space) -> Iterator[str]:
             named = f", “{base['name']}”" if base.get("name") else ""
             yield f"It draws on the vectors of a larger model{named}."
         yield f"Its settings were: {_listed(recipe.get('settings', {}))}."
+        if space.corpus is not None:
+            yield from _preparing(space.corpus)
         if text:
             yield _tokenizing(space.options)
     else:
@@ -174,11 +177,21 @@ def _text(corpus: Corpus) -> Iterator[str]:
         f"The text “{corpus.name}” has {len(corpus.ids):,} words, {len(corpus.words):,} of them "
         f"different, in {documents}."
     )
+    yield from _preparing(corpus)
     yield _tokenizing(corpus.options)
     if sample := SAMPLES.get(corpus.source.get("sample", "")):
         yield f"Source: {sample.about}"
     elif files := corpus.source.get("files"):
         yield f"It was read from {', '.join(files[:5])}{' and others' if files[5:] else ''}."
+
+
+def _preparing(corpus: Corpus) -> Iterator[str]:
+    """It counts the patterns that were dropped, but does not quote them."""
+    if split := corpus.source.get("split"):
+        yield f"Its files were divided into documents by {split}."
+    options = PrepareOptions.pick(corpus.source.get("options", {}) | {"metadata": None})
+    values = {about.label: getattr(options, name) for name, about in options.describe().items()}
+    yield f"It was prepared with {_listed(values)}."
 
 
 def _tokenizing(options: TokenOptions) -> str:

@@ -1,6 +1,7 @@
 """A report keeps what was shown, and its two files hold it as text."""
 
 import ast
+import base64
 import errno
 import html
 import io
@@ -9,14 +10,16 @@ import os
 import re
 import zipfile
 
+import docx
 import pandas as pd
 import pytest
+from PIL import Image
 
 import semantics
 from app import PAGES
 from server import archive
 from server.large_files import exported
-from server.report import export, sources, views
+from server.report import export, sources, views, word
 from server.report.outline import DIVIDER, Report
 from server.report.views import View
 from server.report.worksheets import offered, read_worksheet
@@ -325,3 +328,47 @@ def test_a_workspace_file_dropped_on_corpus_is_sent_to_the_report(visitor):
     visitor.run()
     assert "Open it under Report > All my work" in visitor.text
     assert not visitor.workspace.files.list()
+
+
+def test_an_edited_title_and_caption_reach_every_file_and_another_browser(visitor, dense_space):
+    visitor.use(dense_space)
+    visitor.open("neighbors", word="tea")
+    visitor.click("Add to report")
+    (item,), other = kept(visitor).items, open_workspace(None)
+
+    def carry():
+        packed = semantics.File("work", archive.pack(visitor.workspace))
+        archive.keep(other.files.put(archive.UPLOAD, *packed), other, archive.unpack(packed))
+
+    carry()
+    at = visitor.open("report")
+    at.text_input(key=f"heading-{item.id}").set_value("Drinks <b>")
+    at.text_input(key=f"caption-{item.id}").set_value("Figure 1. Near tea")
+    visitor.run()
+    carry()
+    report = Report.open(other.files)
+    for text in export.to_html(report), export.to_notebook(report, other):
+        assert "Drinks &lt;b&gt;" in text and "Figure 1. Near tea" in text
+        assert "Neighbors of tea</h3>" not in text
+    assert "It was prepared with" in export.to_html(report)
+
+
+def test_the_word_file_has_the_text_pictures_and_whole_tables(visitor):
+    Image.new("RGB", (30, 90), "red").save(png := io.BytesIO(), "png")
+    picture = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    table = views.table_json(pd.DataFrame({"word": ["<i>"] * 40, "count": range(3_982, 4_022)}))
+    report, quoted = kept(visitor), [("In *Alice*", "the **queen** said")]
+    view = View("/map", table=table, picture=picture, finding="It is **near** her.", code="x = 1")
+    view.quotations = quoted
+    report.write(report.add("Queen\v", view), "My\nnote", "")
+    report.add("Damaged", View("/map", picture="data:image/png;base64,AAAA"))
+
+    document = docx.Document(io.BytesIO(word.to_word(export.for_word(report))))
+    texts = [paragraph.text for paragraph in document.paragraphs]
+    assert {"Queen ", "It is near her.", "the queen said", "My\nnote"} <= set(texts)
+    assert "This picture is damaged, and is left out." in texts and "x = 1" not in texts
+    finding = document.paragraphs[texts.index("It is near her.")]
+    assert [run.text for run in finding.runs if run.bold] == ["near"]
+    (shape,), (cells,) = document.inline_shapes, document.tables
+    assert shape.height.inches == 5 and shape.width.inches == pytest.approx(5 / 3, abs=0.01)
+    assert len(cells.rows) == 41 and [c.text for c in cells.rows[1].cells] == ["<i>", "3,982"]
