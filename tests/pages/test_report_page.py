@@ -19,9 +19,10 @@ import semantics
 from app import PAGES
 from server import archive
 from server.large_files import exported
-from server.report import export, sources, views, word
+from server.report import export, sources, views
 from server.report.outline import DIVIDER, Report
 from server.report.views import View
+from server.report.word import to_word
 from server.report.worksheets import offered, read_worksheet
 from server.workspace import open_workspace
 
@@ -363,7 +364,7 @@ def test_the_word_file_has_the_text_pictures_and_whole_tables(visitor):
     report.write(report.add("Queen\v", view), "My\nnote", "")
     report.add("Damaged", View("/map", picture="data:image/png;base64,AAAA"))
 
-    document = docx.Document(io.BytesIO(word.to_word(export.for_word(report))))
+    document = docx.Document(io.BytesIO(to_word(export.for_word(report))))
     texts = [paragraph.text for paragraph in document.paragraphs]
     assert {"Queen ", "It is near her.", "the queen said", "My\nnote"} <= set(texts)
     assert "This picture is damaged, and is left out." in texts and "x = 1" not in texts
