@@ -16,6 +16,7 @@ from semantics import limits, measures
 from semantics.core import similarity
 from semantics.core.similarity import Matrix, dense, row_norms, similarities, unit_rows
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import is_content
 from semantics.corpus.pieces import subword_pieces, token_pieces
 from semantics.corpus.query import Query, find_word, unknown_word
 from semantics.corpus.tokens import TokenOptions, tokenize
@@ -51,6 +52,7 @@ class Extras(TypedDict, total=False):
     tokenizer: np.ndarray  # the bytes of a pretrained model's tokenizer.json
     piece_rows: np.ndarray  # each token's row in the vectors followed by `piece_vectors`
     piece_vectors: np.ndarray  # of the tokens that are not whole words
+    function_rows: np.ndarray  # the words that neighbors and the map leave out unless asked
     from_text: np.ndarray  # the two parts that an adapted model mixes
     from_base: np.ndarray
     steadiness: np.ndarray  # how well the two halves of its text agree on each word
@@ -134,6 +136,31 @@ class Space:
         return row_norms(self.vectors)
 
     @property
+    def text(self) -> Corpus | None:
+        """`corpus`, with its words counted as this model counts them, which may be as lemmas."""
+        corpus = self.corpus
+        if corpus is None or corpus.options.lemmas or not self.options.lemmas:
+            return corpus
+        forms, text = corpus.cache.get("lemmas", (None, None))
+        if forms != self.options.forms:
+            text = corpus.counted_as(self.options)
+            corpus.cache["lemmas"] = self.options.forms, text
+        return text
+
+    @property
+    def shows_function_words(self) -> bool:
+        """Whether its neighbors and its map include them, unless one asks otherwise."""
+        return not len(self.extras.get("function_rows", ()))
+
+    def hidden_rows(self, function_words: bool | None = None) -> list[int]:
+        """The rows of function words, numbers and stray letters, unless those are to be shown."""
+        if self.shows_function_words if function_words is None else function_words:
+            return []
+        if self.shows_function_words:
+            return np.flatnonzero(~is_content(self)).tolist()
+        return self.extras["function_rows"].tolist()
+
+    @property
     def is_sparse(self) -> bool:
         return not isinstance(self.vectors, np.ndarray)
 
@@ -161,9 +188,9 @@ class Space:
                 [],
             )
         count = None
-        if self.corpus is not None:
-            found = find_word(word, self.corpus.index, self.options)
-            count = 0 if found is None else int(self.corpus.counts[found])
+        if (text := self.text) is not None:
+            found = find_word(word, text.index, self.options)
+            count = 0 if found is None else int(text.counts[found])
         least = self.recipe.get("settings", {}).get("min_count")
         raise unknown_word(word, self.words, self.options, count, least)
 
@@ -244,9 +271,15 @@ class Space:
         ahead[:row] |= scores[:row] == scores[row]
         return int(np.count_nonzero(ahead & usable)) + 1 if usable[row] else None
 
-    def neighbors(self, word: str, n: int = 10, *, measure: str = "cosine") -> pd.DataFrame:
-        """The words nearest to a word or phrase. Under "euclidean", similarity is -distance."""
-        return self.ranked(self.scores(self.vector(word), measure), n, self.known_rows(word))
+    def neighbors(
+        self, word: str, n: int = 10, *, measure: str = "cosine", function_words: bool | None = None
+    ) -> pd.DataFrame:
+        """The words nearest to a word or phrase. Under "euclidean", similarity is -distance.
+
+        `function_words` says whether to list words such as "the". Models for one book do not.
+        """
+        scores = self.scores(self.vector(word), measure)
+        return self.ranked(scores, n, self.known_rows(word) + self.hidden_rows(function_words))
 
     def similarity(self, first: str, second: str, *, measure: str = "cosine") -> float:
         vector, other = self.vector(first), self.vector(second)[None]

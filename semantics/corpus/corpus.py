@@ -197,6 +197,11 @@ class Corpus:
         starts = ordered.document_starts[offsets(np.bincount(groups))]
         return ordered.changed(document_starts=starts, metadata=metadata, parse=self.parse)
 
+    def counted_as(self, options: TokenOptions) -> Self:
+        """The same text, with each word counted as its lemma in `options.forms`."""
+        stream, counts = self.stream.renamed(options.forms).by_frequency()
+        return self.changed(words=stream.words, counts=counts, ids=stream.ids, options=options)
+
     def changed(self, **changes: Any) -> Self:
         """A copy with other fields, which caches tell apart from this one."""
         return dataclasses.replace(self, key=uuid.uuid4().hex, **changes)

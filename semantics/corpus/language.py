@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, Protocol
 
+import numpy as np
+
 from semantics.errors import InputError
 
 UNKNOWN = "und"  # ISO 639's code for "undetermined"
@@ -105,6 +107,12 @@ def content_words(vocabulary: Vocabulary) -> Iterator[str]:
     for word in vocabulary.words:
         if word[:1].isalpha() and word not in stops and not (word.isascii() and len(word) < 3):
             yield word
+
+
+def is_content(vocabulary: Vocabulary, size: int | None = None) -> np.ndarray:
+    """For each of its words, or of the first `size`, whether it is among the `content_words`."""
+    content = set(content_words(vocabulary))
+    return np.array([word in content for word in vocabulary.words[:size]], bool)
 
 
 def example_word(vocabulary: Vocabulary, favorites: Iterable[str] = (), among: int = 2_000) -> str:

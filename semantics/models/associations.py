@@ -41,14 +41,16 @@ def associations(space: Space, rows: Sequence[int]) -> Associations:
         raise InputError(
             "This model came without its text. Build one from a corpus to see contexts."
         )
-    if space.corpus is None:
+    if (text := space.text) is None:
         s, contexts = ModelSettings.pick(space.recipe.get("settings", {})), space.words
         row, totals = _stored(space, rows), space.extras["context_totals"].astype(float)
         row_total = totals[list(rows)].sum()
     else:
-        s = _settings(space, space.corpus)
-        row, totals = _counted(space.corpus, [space.words[r] for r in rows], s)
-        contexts, row_total = space.corpus.words[: len(row)], row.sum() + s.add_k * len(row)
+        s = _settings(space, text)
+        row, totals = _counted(text, [space.words[r] for r in rows], s)
+        is_context = ~np.isin(np.arange(len(row)), space.hidden_rows())
+        row, totals = row * is_context, totals * is_context
+        contexts, row_total = text.words[: len(row)], row.sum() + s.add_k * len(row)
     n = max(totals.sum(), 1)
     cells = pmi_of((row + s.add_k) / n, row_total / n, smoothed(totals, s.smoothing))
     return Associations(contexts, row, positive(cells, s.shift))

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from semantics._fast.compiled import WIDTH
 from semantics._fast.release import LARGE, release_memory
 from semantics.core import ppmi as weighting
 from semantics.core import svd as core_svd
@@ -29,7 +30,8 @@ from semantics.models.task import Task
 from semantics.progress import Progress, part, silent
 from semantics.space import Recipe, Space
 
-_SHORT = 500  # words; so few are counted before the compiled loop has loaded
+# Work this small is done by the core before the compiled loops have loaded.
+_FEW_PAIRS, _FEW_PRODUCTS = 500_000, 30_000_000
 
 
 def counts(task: Task) -> Space:
@@ -43,9 +45,17 @@ def frequencies(task: Task) -> Space:
     return _weighted(task, weighting.frequencies)
 
 
-def ppmi(task: Task) -> Space:
+def ppmi(task: Task, without: np.ndarray | None = None) -> Space:
+    """`without` lists columns that are not to count as contexts."""
     s = task.settings
-    weigh = partial(weighting.ppmi, smoothing=s.smoothing, add_k=s.add_k, shift=s.shift)
+
+    def weigh(table: Table) -> Table:
+        if without is not None:
+            table = table.copy()  # the corpus keeps its own
+            table.data[np.isin(table.indices, without)] = 0
+            table.eliminate_zeros()
+        return weighting.ppmi(table, smoothing=s.smoothing, add_k=s.add_k, shift=s.shift)
+
     return _weighted(task, weigh, fills_zeros=s.add_k > 0)
 
 
@@ -61,11 +71,11 @@ def tfidf(task: Task) -> Space:
 
 def svd(task: Task) -> Space:
     tables = {table.__name__: table for table in (ppmi, ttest, tfidf, frequencies, counts)}
-    return _reduced(task, tables[task.settings.weighting])
+    return reduced(task, tables[task.settings.weighting])
 
 
 def lsa(task: Task) -> Space:
-    return _reduced(task, tfidf)
+    return reduced(task, tfidf)
 
 
 def _weighted(task: Task, weigh: Callable[[Table], Table], fills_zeros: bool = False) -> Space:
@@ -79,7 +89,7 @@ def _weighted(task: Task, weigh: Callable[[Table], Table], fills_zeros: bool = F
     return space
 
 
-def _reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
+def reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
     """X ≈ W S C. The vectors are the rows of W S^exponent."""
     space = make_table(task._replace(progress=part(task.progress, 0, 0.35)))
     table, s, wanted = space.vectors, task.settings, task.settings.dimensions or 1
@@ -171,7 +181,7 @@ def count_windows(
     """What the core's `count_windows` gives, at any length of text."""
     assert s.window and s.distance
     weights, steps = distance_weights(s.window, s.distance), STEPS[s.side]
-    if len(text.ids) <= _SHORT:
+    if len(text.ids) * len(weights) * len(steps) <= min(_FEW_PAIRS, limits.sparse_cells):
         return count_plainly(text.ids, text.starts, size, weights, steps)
     from semantics._fast.windows import count_rows  # loads numba
 
@@ -218,6 +228,12 @@ def truncated_svd(
     with threadpool_limits(1, "blas"):  # its threads would fight ours, and those of other builds
         if core_svd.is_small(matrix):
             return core_svd.truncated_svd(matrix, k)
+        tried = k + core_svd.SPARE + -(k + core_svd.SPARE) % WIDTH  # as the compiled loops round it
+        if (matrix.size + (rows + columns) * tried) * tried <= _FEW_PRODUCTS:
+            precise = matrix.astype(float)
+            factors = core_svd.iterate(precise, precise.T, tried, seed)
+            u, s, vt = (factor.astype(np.float32) for factor in factors)
+            return core_svd.strongest(u, s, vt, k)
         from semantics._fast.products import iterate  # loads numba
 
-        return core_svd.strongest(*iterate(matrix, k + core_svd.SPARE, seed, threads, progress), k)
+        return core_svd.strongest(*iterate(matrix, tried, seed, threads, progress), k)

@@ -87,6 +87,11 @@ def adapted(tokens: int, given: Values) -> Values:
     return _by_size(tokens) | {"window": 10, "distance": "harmonic", "subsample": 0.0}
 
 
+def topical(tokens: int, given: Values) -> Values:
+    """Chosen by how well the two halves of a book agree; see benchmarks/one_book.py."""
+    return _by_size(tokens) | {"window": 30, "within": "document", "subsample": 0.0}
+
+
 def _by_size(tokens: int) -> Values:
     size = bisect_right(_BOUNDS, tokens)
     return {name: row[size] for name, row in _BY_SIZE.items()} | {

@@ -22,6 +22,7 @@ from semantics.models.base import check_language, english_base
 from semantics.models.glove import glove
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
+from semantics.models.topical import topical
 from semantics.models.word2vec.builders import train
 from semantics.progress import Progress, silent
 from semantics.settings import refuse_unknown
@@ -61,7 +62,7 @@ class Method(NamedTuple):
         return "epochs" in self.settings
 
 
-# The Models page shows the first five, and folds the rest away.
+# The Models page shows the first six, and folds the rest away.
 # fmt: off
 METHODS = {
     "svd": Method(
@@ -79,6 +80,10 @@ METHODS = {
         "CBOW", "word2vec: learn to predict a word from those around it.",
         partial(train, cbow=True), _WORD2VEC, defaults.cbow, costs.cbow, "Mikolov et al. 2013",
         takes_base=True),
+    "topical": Method(
+        "Topical", "For one book: words are alike if they belong to the same scenes and subjects.",
+        topical, (*_SVD, *_TEXT, "within", "smoothing", "shift"), defaults.topical, costs.reduced,
+        "Levy, Goldberg & Dagan 2015"),
     "adapted": Method(
         "Adapted", "Each word's contexts in your text, read through a larger model. For one book.",
         adapted, ("mix", "window", "distance", "min_count", "max_words", "threads"),
@@ -230,7 +235,8 @@ def _describe(space: Space, task: Task, method: str, given: list[str]) -> None:
         recipe["from_counts"] = {**source.recipe, "name": source.name}
     if task.base is not None:
         recipe["base"] = {"name": task.base.name, "credit": task.base.recipe.get("credit", "")}
-    space.options = source.options
+    if not space.options.lemmas:  # or else the builder has found lemmas of its own
+        space.options = source.options
     shown = [f"{n} {v}" for n, v in recipe["given"].items() if n not in ("threads", "watch")]
     if task.base is not None and METHODS[method].learns:
         shown.insert(0, "fine-tuned")

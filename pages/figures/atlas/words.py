@@ -47,9 +47,9 @@ def word_card(space: Space, layout: Layout, text: str) -> Card:
 
 
 def quotes(space: Space, text: str) -> list[list[str]]:
-    if space.corpus is not None:
+    if (corpus := space.text) is not None:
         with suppress(UnknownWordError):  # a model may know more words than its text has
-            return quotations(space.corpus, text, 3).astype(str).to_numpy().tolist()
+            return quotations(corpus, text, 3).astype(str).to_numpy().tolist()
     return []
 
 

@@ -17,7 +17,7 @@ from semantics.storage.model_file import DEFAULT_MODEL
 from server.hosting import hosting
 from server.job import check_fits, duration
 
-_IN_SIGHT = 5  # the first methods of the table; the rest fold away
+_IN_SIGHT = 6  # the first methods of the table; the rest fold away
 _MAIN = ("mix", "dimensions", "window", "min_count", "contexts")
 
 

@@ -41,7 +41,7 @@ def word_senses(
     space: Space, word: str, k: int | None = None, *, corpus: Corpus | None = None, seed: int = 0
 ) -> pd.DataFrame:
     """The uses of a word, in groups: see `group_uses`. The corpus is the model's own by default."""
-    corpus = corpus or space.corpus
+    corpus = corpus or space.text
     if corpus is None:
         raise InputError("This model does not hold its text. Give a corpus to look for uses in.")
     vectors, lines, _ = uses(space, corpus, word)

@@ -31,11 +31,17 @@ class Layout(NamedTuple):
     regions: pd.Categorical
 
 
+def mapped_rows(space: Space, function_words: bool | None = None) -> np.ndarray:
+    """The rows that have a vector and are not hidden, up to the limit."""
+    rows = np.setdiff1d(np.flatnonzero(space.norms > 0), space.hidden_rows(function_words))
+    return rows[: limits.MAP_POINTS]
+
+
 def lay_out(
     space: Space, rows: np.ndarray | None = None, *, progress: Progress = silent
 ) -> dict[str, np.ndarray]:
-    """The map of some rows, or of all that have a vector up to the limit, as arrays to store."""
-    rows = np.flatnonzero(space.norms > 0)[: limits.MAP_POINTS] if rows is None else rows
+    """The map of some rows, or of the `mapped_rows`, as arrays to store."""
+    rows = mapped_rows(space) if rows is None else rows
     if len(rows) < 2:
         raise InputError("A map needs at least two words that have vectors.")
     unit = space.unit(rows).astype(np.float32)

@@ -122,6 +122,6 @@ def _places(space: Space, word: str) -> np.ndarray:
 
 
 def _text(space: Space) -> Corpus:
-    if space.corpus is None:
+    if (text := space.text) is None:
         raise InputError("This model came without its text, so there are no lines to show.")
-    return space.corpus
+    return text
