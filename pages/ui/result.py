@@ -15,7 +15,7 @@ import streamlit as st
 
 from pages.ui import address, controls, frame, output, state
 from pages.ui.atlas import Map
-from pages.ui.text import md
+from pages.ui.text import counted, md
 from semantics.storage.sharing import to_csv
 from server.cache import size_of
 from server.large_files import making
@@ -258,7 +258,7 @@ def _entry(result: Result, used: list[sources.Source]) -> View:
     if rows is not None and len(rows) > _REPORT_ROWS:
         about = f"The first {_REPORT_ROWS:,} of {len(rows):,} rows."
     elif result.summary is not None and result.table is not None:
-        about = f"A summary. The code gives the whole table, of {len(result.table):,} rows."
+        about = f"This is a summary. The whole table has {counted(len(result.table), 'row')}."
     return View(
         address.link(),
         sources=[sources.label(source) for source in used],
