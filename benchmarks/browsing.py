@@ -18,9 +18,9 @@ from playwright.sync_api import Page
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import semantics
-from app import PAGES
-from benchmarks.driver import Server, chromium, open_view, settle, view_names
+from benchmarks.driver import Server, chromium, link_to, open_view, settle, view_names
 from benchmarks.measure import Row, dated, opening
+from pages.ui.menu import TITLES
 from server.hosting import hosting
 from server.visitors import COOKIE
 from server.workspace import open_workspace
@@ -46,7 +46,7 @@ def run(corpus: Path) -> list[Row]:
                     page.on("websocket", lambda socket: socket.on("framereceived", _note_end))
                     page.goto(f"{server.url}/cosine")
                     page.wait_for_timeout(10_000)  # the server warms up
-                    titles = [title for group in PAGES.values() for title in group.values()]
+                    titles = [title for name, title in TITLES.items() if name != "start"]
                     times = dict(pair for title in titles for pair in _page(page, title))
                 rows += _summary(times, f"{len(text.ids):,} words")
     return rows
@@ -60,8 +60,7 @@ def _summary(times: dict[str, float], size: str) -> list[Row]:
 
 
 def _page(page: Page, title: str) -> Iterator[tuple[str, float]]:
-    link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True)
-    yield title, _timed(page, link.click)
+    yield title, _timed(page, link_to(page, title).click)
     for view in view_names(page) or [""]:
         if view and (seconds := _timed(page, partial(open_view, page, view))):
             yield f"{title}, {view}", seconds

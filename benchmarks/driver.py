@@ -11,7 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote_plus
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from pages.ui.menu import PAGES
 
 ROOT = Path(__file__).resolve().parent.parent
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -77,6 +79,19 @@ def settle(page: Page, seconds: float = 120) -> None:
     for _ in range(2):
         page.wait_for_timeout(250)
         page.wait_for_function(IDLE, timeout=seconds * 1000)
+
+
+def link_to(page: Page, title: str) -> Locator:
+    """The link to the page with this title. If it has none in the menu, its entry is opened."""
+    entry, pages = next((entry, pages) for entry, pages in PAGES.items() if title in pages.values())
+    link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=entry, exact=True)
+    if title == next(iter(pages.values())):
+        return link
+    sibling = page.locator(".st-key-siblings").get_by_role("link", name=title)
+    if not sibling.count():
+        link.click()
+        settle(page)
+    return sibling
 
 
 def view_names(page: Page) -> list[str]:

@@ -6,11 +6,11 @@ from pages.views.context import senses
 
 VIEWS = {
     "K-means": kmeans.clusters,
-    "Step by step": kmeans.steps,
+    "How k-means works": kmeans.steps,
     "Tree": trees.tree,
     "Grammar": grammar.contexts,
     "Verbs": grammar.verbs,
-    "Senses": senses.show,
+    "Sense clusters": senses.show,
     "Brown": trees.brown_classes,
 }
 

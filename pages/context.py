@@ -4,8 +4,8 @@ from pages.ui import controls, result
 from pages.views.context import probes, senses, train, word
 
 VIEWS = {
-    "One word": word.one_word,
-    "Senses": senses.in_context,
+    "Two contexts": word.one_word,
+    "Senses in context": senses.in_context,
     "Predictions": word.predictions,
     "Probes": probes.show,
     "Train": train.show,

@@ -5,7 +5,7 @@ import streamlit as st
 from pages.ui import controls, result, selection
 from pages.views import map as maps
 
-VIEWS = {"Atlas": maps.atlas, "Groups": maps.groups, "Custom axes": maps.axes}
+VIEWS = {"Atlas": maps.atlas, "Word lists": maps.groups, "Custom axes": maps.axes}
 
 space = selection.model()
 bar = st.container(horizontal=True, vertical_alignment="center")  # for the tabs and the controls

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import semantics
-from app import PAGES
+from pages.ui.menu import TITLES
 from semantics import limits
 from semantics.corpus.tokens import TokenOptions
 from semantics.models.settings import ModelSettings
@@ -30,12 +30,11 @@ def test_example_runs(name, tmp_path, monkeypatch):
 
 
 def test_links_lead_somewhere():
-    addresses = {name for group in PAGES.values() for name in group}
     for path, text in TEXT.items():
         for target in re.findall(r"\]\((?!http|/)([^)#]+)", text):
             assert (path.parent / target).exists(), f"{path.name}: {target}"
         for link in re.findall(r"(?:`|\]\()(/\w+[^`)]*)", text):
-            assert urlsplit(link).path[1:] in addresses, f"{path.name}: {link}"
+            assert urlsplit(link).path[1:] in TITLES, f"{path.name}: {link}"
 
 
 def test_every_public_name_is_documented():

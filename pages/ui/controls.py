@@ -47,7 +47,11 @@ def view(
         )
         if folded := [name for name in names if name not in tabs]:
             st.menu_button(
-                "More", folded, key="more", on_click=lambda: change(st.session_state["more"])
+                "More",
+                folded,
+                key="more",
+                type="tertiary",
+                on_click=lambda: change(st.session_state["more"]),
             )
     return shown
 

@@ -130,7 +130,7 @@ def show(result: Result | None) -> None:
     if result is None:
         return
     result.caveats = [*result.caveats, *frame.current().caveats]
-    body, bottom, end = st.container(), st.container(key="below"), st.container()
+    body, bottom, end = st.container(key="result"), st.container(key="below"), st.container()
     with body:
         st.container(key="finding").markdown(result.finding)
         _pictures(result)

@@ -40,7 +40,7 @@ def test_the_word_picked_on_the_map_goes_to_neighbors_and_back(page):
     menu, box = page.get_by_test_id("stSidebar"), page.get_by_role("textbox", name="Word or phrase")
     page.goto("/map?word=guitar")
     settle(page)
-    menu.get_by_role("link", name="Neighbors").click()
+    menu.get_by_role("link", name="Explore words").click()
     expect(box).to_have_value("guitar")
     box.fill("tea")
     box.press("Enter")

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from app import PAGES
 from benchmarks.driver import IDLE, open_view, settle, view_names
+from pages.ui.menu import TITLES
 
 SMALL = {"width": 900, "height": 600}  # less to paint
 SCREEN = """() => {
@@ -37,7 +37,7 @@ def student(browser, server, planted):
         yield context
 
 
-@pytest.mark.parametrize("address", [name for group in PAGES.values() for name in group][1:])
+@pytest.mark.parametrize("address", [name for name in TITLES if name not in ("start", "manual")])
 def test_a_link_gives_the_same_screen(student, address):
     with student.new_page() as page, student.new_page() as fresh:
         page.goto(f"/{address}")

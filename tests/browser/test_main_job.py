@@ -4,11 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import settle
+from benchmarks.driver import link_to, settle
 
 
 def go(page, title):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True).click()
+    link_to(page, title).click()
     expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
     settle(page)
 

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import semantics
-from app import PAGES
 from pages.ui import frame
+from pages.ui.menu import TITLES
 from pages.ui.result import Chart
 from server.report import export
 from server.report.outline import Report
@@ -91,21 +91,27 @@ REFUSALS = {
     ("neighbors", "Why similar?"): {"came without its text": {"imported"}},
     ("neighbors", "Nearby or alike"): {"came without its text": {"imported"}},
     ("clusters", "Verbs"): {"too few English nouns": {*FOREIGN, "four-sentence"}},
-    ("clusters", "Senses"): {
+    ("clusters", "Sense clusters"): {
         "has the same context": {"dependency"},
         "too few of the words": {"imported"},
     },
-    ("context", "Senses"): {"language that the model never saw": {"chinese"}},
+    ("context", "Senses in context"): {"language that the model never saw": {"chinese"}},
     ("bias", None): {"no word that the model knows": SMALL},
     **{
         ("evaluate", view): {"Too few items for a score": SMALL}
-        for view in ("Similarity", "Analogies", "Multiple choice", "Categories", "Verb preferences")
+        for view in (
+            "Similarity",
+            "Analogy test",
+            "Multiple choice",
+            "Categories",
+            "Verb preferences",
+        )
     },
-    ("evaluate", "Prediction"): {
+    ("evaluate", "Label documents"): {
         "knows none of this text": {"chinese"},
     },
     ("compare", "Overlap"): {"in common": FOREIGN},
-    ("compare", "Maps"): {"in common": FOREIGN},
+    ("compare", "Aligned maps"): {"in common": FOREIGN},
     ("compare", "Translate"): {"in common": FOREIGN},
     ("compare", "Stability"): {"built again from": {"dependency", "imported", "ready-made"}},
 }
@@ -177,7 +183,7 @@ def assert_same_numbers(saved, table, case):
     )
 
 
-@pytest.mark.parametrize("page", [name for group in PAGES.values() for name in group])
+@pytest.mark.parametrize("page", [name for name in TITLES if name != "manual"])
 def test_every_view(visitor, page, monkeypatch):
     """The first kind shows what a view draws on. It is not opened twice for the same of that."""
     # Every run is one in which Add to report and Table were clicked, which saves two more runs.

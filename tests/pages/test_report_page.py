@@ -16,7 +16,7 @@ import pytest
 from PIL import Image
 
 import semantics
-from app import PAGES
+from pages.ui.menu import TITLES
 from server import archive
 from server.large_files import exported
 from server.report import export, sources, views
@@ -194,7 +194,7 @@ def test_a_picture_from_another_persons_file_is_only_an_image(visitor, picture):
 
 
 def test_built_in_worksheets_link_to_pages():
-    pages = {f"/{name}" for group in PAGES.values() for name in group}
+    pages = {f"/{name}" for name in TITLES}
     assert len(offered()) == 3
     for path in offered().values():
         for question in read_worksheet(path.name, path.read_bytes()).questions:
