@@ -42,9 +42,11 @@ from .analysis.evaluation.scoring import evaluate as evaluate
 from .analysis.evaluation.scoring import evaluate_models as evaluate_models
 from .analysis.evaluation.sets import read_benchmark as read_benchmark
 from .analysis.kmeans import lloyd_steps as lloyd_steps
+from .analysis.findings import findings as findings
 from .analysis.maps.layout import word_atlas as word_atlas
 from .analysis.maps.projection import word_axes as word_axes
 from .analysis.maps.projection import word_map as word_map
+from .analysis.trend import trend as trend
 from .analysis.words.arithmetic import arithmetic as arithmetic
 from .analysis.words.evidence import associates as associates
 from .analysis.words.evidence import nearby_and_alike as nearby_and_alike

@@ -10,12 +10,11 @@ import pandas as pd
 
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus, side_by_side
-from semantics.corpus.query import Query, find_word, unknown_word
+from semantics.corpus.search import around, followed_by, phrase_masks, positions
 from semantics.corpus.tokens import lower
 from semantics.errors import InputError
 
 ORDERS = ("text", "left", "right")
-_MOST_PHRASES = 100
 _SIDE = 70  # characters shown on each side
 
 
@@ -26,48 +25,13 @@ class Uses(NamedTuple):
     forms: pd.Series  # how often each word is the first of a use, commonest first
 
 
-def positions(corpus: Corpus, text: str) -> np.ndarray:
-    """Where each use of a typed query starts in `corpus.ids`. Raises if a word never occurs."""
-    found = [
-        _followed_by(corpus, np.flatnonzero(first[corpus.ids]), others)
-        for first, *others in _phrases(corpus, text)
-    ]
-    return found[0] if len(found) == 1 else np.unique(np.concatenate(found))
-
-
 def _lengths(corpus: Corpus, places: np.ndarray, text: str) -> np.ndarray:
     """How many tokens the query covers at each place. With no query, one."""
     lengths = np.ones(len(places), int)
-    for first, *others in sorted(_phrases(corpus, text), key=len) if text else ():
-        starts = _followed_by(corpus, places[first[corpus.ids[places]]], others)
+    for first, *others in sorted(phrase_masks(corpus, text), key=len) if text else ():
+        starts = followed_by(corpus, places[first[corpus.ids[places]]], others)
         lengths[np.isin(places, starts)] = 1 + len(others)
     return lengths
-
-
-def _phrases(corpus: Corpus, text: str) -> list[list[np.ndarray]]:
-    """For each word of each phrase, a mask of the ids that it stands for."""
-    query, stops = Query(text, corpus), tokens.stop_set(corpus.options)
-    if len(query.phrases) > _MOST_PHRASES:
-        raise InputError(f"A search takes up to {_MOST_PHRASES} words or phrases. Give fewer.")
-    # The corpus has no stop words, so a phrase is found without them.
-    phrases = [[w for w in words if w.lower() not in stops] or words for words in query.phrases]
-    return [[_mask(corpus, query.spellings(word)) for word in words] for words in phrases]
-
-
-def _mask(corpus: Corpus, words: list[str]) -> np.ndarray:
-    """It has one more entry than the vocabulary, for the id -1."""
-    mask = np.zeros(len(corpus.words) + 1, bool)
-    for word in words:
-        if (found := find_word(word, corpus.index, corpus.options)) is None:
-            raise unknown_word(word, corpus.words, corpus.options, 0, None)
-        mask[found] = True
-    return mask
-
-
-def _followed_by(corpus: Corpus, places: np.ndarray, masks: list[np.ndarray]) -> np.ndarray:
-    for step, wanted in enumerate(masks, 1):
-        places = places[wanted[around(corpus, places, np.array([step]))[:, 0]]]
-    return places
 
 
 def spread(places: np.ndarray, n: int) -> np.ndarray:
@@ -79,14 +43,6 @@ def window(reach: int, side: str | None = "both") -> np.ndarray:
     """The steps from a word to its neighbors: a reach of 2 gives -2, -1, 1, 2."""
     left, right = np.arange(-reach, 0), np.arange(1, reach + 1)
     return left if side == "left" else right if side == "right" else np.append(left, right)
-
-
-def around(corpus: Corpus, places: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """The word ids at these steps from each place: a row a place, with -1 outside its sentence."""
-    near, sentences = places[:, None] + steps, corpus.sentence_of(places)[:, None]
-    starts = corpus.sentence_starts
-    inside = (near >= starts[sentences]) & (near < starts[sentences + 1])
-    return np.where(inside, corpus.ids.take(near, mode="clip"), -1)
 
 
 def within(corpus: Corpus, places: np.ndarray, documents: np.ndarray) -> np.ndarray:

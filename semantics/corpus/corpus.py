@@ -12,8 +12,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics.corpus.filters import Filter, described, filter_of, passing
 from semantics.corpus.language import detect, language_of, stop_list
 from semantics.corpus.query import find_word
+from semantics.corpus.search import positions
 from semantics.corpus.sentences import Texts, cut, offsets, spans
 from semantics.corpus.stream import Stream, stream_of
 from semantics.corpus.tokens import TokenOptions
@@ -37,6 +39,9 @@ class Origin(TypedDict, total=False):
     split: str | None
     header: bool | None
     rows: list[tuple[int, list[str]]]  # the top of the first table, by line number
+    speakers: list[str]  # those with the most turns
+    boilerplate: dict[str, int]  # what was left out, and how often
+    filters: list[Filter]  # what `where` then chose, in order
 
 
 _CELL = 32_767  # characters that a spreadsheet's cell can hold
@@ -183,6 +188,26 @@ class Corpus:
             metadata=self.metadata.iloc[chosen].reset_index(drop=True),
             parse=None,
         )
+
+    def where(
+        self, columns: Mapping[str, Any] | None = None, /, *, containing: str = "", **named: Any
+    ) -> Self:
+        """The documents that meet every condition: `where(year=(1980, None), party=["Whig"])`.
+
+        A tuple is a range with both ends included, and a list is a choice of values. `containing`
+        is a word, a phrase, `honor*` or a list. `columns` takes names that are no Python names.
+        """
+        chosen = filter_of({**(columns or {}), **named}, containing)
+        if not (said := described(chosen)):
+            return self
+        kept = passing(self.metadata, chosen)
+        if query := chosen["containing"]:
+            users = self.document_of(self.sentence_of(positions(self, query)))
+            kept &= np.bincount(users, minlength=len(kept)) > 0
+        if not np.diff(self.document_starts)[kept].any():
+            raise InputError(f"No document with text passes the filter: {said}. Make it wider.")
+        source = self.source | Origin(filters=[*self.source.get("filters", []), chosen])
+        return self.select(kept).changed(name=f"{self.name} ({said})".strip(), source=source)
 
     def grouped(self, column: str) -> Self:
         """One document for each value of a column. Columns that agree within groups stay."""

@@ -1,7 +1,8 @@
 """One reading of what is typed into any box: a word, a phrase, `honor*`, or a list of those.
 
 `Query` reads it against the vocabulary of a corpus or a model. The concordance finds its uses, and
-a model gives it the mean of its words' vectors.
+a model gives it the mean of its words' vectors. A list in braces is one concept, and may have a name:
+`{immigration: immigrant, alien, refugee*}`.
 """
 
 import fnmatch
@@ -15,22 +16,35 @@ from semantics.corpus.tokens import TokenOptions
 from semantics.errors import UnknownWordError
 
 SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t\r\n，、；،]")  # but not the comma of 1,000
+CONCEPT = re.compile(
+    r"\{(?:([^{}:,]+):(?=\s))?(?=[^{}\w]*+\w)([^{}]++)\}"
+)  # its name, and its words
 _QUOTED = re.compile(r'["“„«]([^"“”«»]+)["”“»]')
 _PATTERN = re.compile(r"((?<!\S)[^\s*]*+\*\S*)")
 
 
 class Query:
-    """Its `phrases` are the items of the list. Each is one or more words, which may hold a *."""
+    """Its `phrases` are the items of the list. Each is one or more words, which may hold a *.
+
+    A concept is used on many texts, so its items that this one lacks are only `left_out`.
+    """
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         items = [text] if self._find(text) is not None else split_items(text, spaces=False)
-        self.phrases = [self._words(item) for item in dict.fromkeys(items) or [text]]
+        optional = {
+            item for _, words in CONCEPT.findall(text) for item in split_items(words, False)
+        }
+        found = {item: self._words(item) for item in items or [text]}
+        self.left_out = [item for item in found if item in optional and self._lacks(found[item])]
+        if len(self.left_out) == len(found):  # looking the first one up will give the reason
+            self.left_out = []
+        self.phrases = [words for item, words in found.items() if item not in self.left_out]
 
     def spellings(self, word: str) -> list[str]:
         """The words of the vocabulary that fit a word with a *. Any other stands for itself."""
         vocabulary, options = self._vocabulary, self._vocabulary.options
-        if "*" not in word or word in vocabulary.index:
+        if "*" not in word or self._find(word) is not None:
             return [word]
         parts = [tokens.token_of(tokens.normalize(p), options) or p for p in word.split("*")]
         pattern = fnmatch.translate("*".join(map(glob.escape, parts)))
@@ -46,6 +60,14 @@ class Query:
         words = (word for phrase in self.phrases for word in phrase)
         return [spelling for word in words for spelling in self.spellings(word)]
 
+    def _lacks(self, phrase: list[str]) -> bool:
+        stops = tokens.stop_set(self._vocabulary.options)
+        words = [word for word in phrase if word.lower() not in stops] or phrase
+        try:
+            return any(self._find(self.spellings(word)[0]) is None for word in words)
+        except UnknownWordError:
+            return True
+
     def _find(self, text: str) -> int | None:
         return find_word(text, self._vocabulary.index, self._vocabulary.options)
 
@@ -55,22 +77,50 @@ class Query:
         options = self._vocabulary.options
         words: list[str] = []
         for number, part in enumerate(_PATTERN.split(item)):
-            words += [part] if number % 2 else tokens.tokenize(part, options)
+            words += [part] if number % 2 else self._tokens(part)
         # Words that the corpus filtered out stay in, so that looking them up gives the reason.
         words += filtered_out(item, options)
         return words if len(words) > 1 else [item]
+
+    def _tokens(self, text: str) -> list[str]:
+        """A term that the vocabulary lacks, such as ice-cream, stands for its parts."""
+        options, words = self._vocabulary.options, []
+        for word in tokens.tokenize(text, options):
+            whole = word.isalnum() or self._find(word) is not None
+            words += [word] if whole else _parts(word, options) or [word]
+        return words
+
+
+def _parts(text: str, options: TokenOptions) -> list[str]:
+    """The tokens of a text whose hyphens are read as spaces."""
+    return tokens.tokenize(text.replace("-", " "), options) if options.terms and "-" in text else []
 
 
 def split_items(text: str, spaces: bool) -> list[str]:
     """The items between commas, semicolons, tabs or line ends. With `spaces`, a text that has none
     of those is split at its spaces, but not inside quotation marks.
     """
-    text = text.strip()
+    text = CONCEPT.sub(r",\2,", text).strip()
     if spaces and not SEPARATOR.search(text):
         parts = [found[0] for found in re.finditer(rf"{_QUOTED.pattern}|\S+", text)]
     else:
         parts = [part.strip() for part in SEPARATOR.split(text)]
     return [quoted[1].strip() if (quoted := _QUOTED.fullmatch(p)) else p for p in parts if p]
+
+
+def split_concepts(text: str) -> list[str]:
+    """The different items between commas. A concept in braces stays whole."""
+    items, end = [], 0
+    for concept in CONCEPT.finditer(text):
+        items += [*split_items(text[end : concept.start()], spaces=False), concept[0]]
+        end = concept.end()
+    return list(dict.fromkeys(items + split_items(text[end:], spaces=False)))
+
+
+def name_of(item: str) -> str:
+    """A concept's name, if it has one. Any other item is its own name."""
+    concept = CONCEPT.fullmatch(item)
+    return concept[1].strip() if concept and concept[1] else item
 
 
 def split_list(words: Iterable[str] | str) -> list[str]:
@@ -96,10 +146,13 @@ def filtered_out(text: str, options: TokenOptions) -> list[str]:
 def _spellings(text: str, options: TokenOptions) -> Iterator[str]:
     yield text
     yield (plain := tokens.normalize(text.strip(), lowercase=False))
+    if "*" in text and options.terms:  # Lehrer*innen
+        yield plain.lower()
     if "*" in text or filtered_out(text, options):  # neither "elect*" nor "1984 elect" is "elect"
         return
     yield (joined := "_".join(tokens.tokenize(text, options)))
-    for spelling in (plain, joined):  # imported vectors and cased corpora may use any case
+    phrase = "_".join(_parts(text, options)) or joined
+    for spelling in (plain, joined, phrase):  # imported vectors and cased corpora may use any case
         yield from (spelling.lower(), spelling.title(), spelling.upper())
 
 

@@ -17,6 +17,7 @@ from semantics.core.counts import span_counts
 from semantics.core.similarity import Matrix, ratio
 from semantics.corpus.concordance import lines, positions, spread, within
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.filters import cells_of
 from semantics.corpus.language import content_words
 from semantics.errors import InputError, UnknownWordError
 
@@ -67,15 +68,12 @@ def group_frequencies(
     corpus: Corpus, words: str | Sequence[str], by: str, groups: Sequence[str] = ()
 ) -> pd.DataFrame:
     """A row a word and group: count, documents (that have it), and the rate with low and high."""
-    lengths, chosen, rows = np.diff(corpus.document_token_starts), compared(corpus, by, groups), []
+    chosen, tables = compared(corpus, by, groups), []
     for word in [words] if isinstance(words, str) else words:
-        counts = _document_counts(corpus, positions(corpus, word))
-        for group, documents in chosen.items():
-            n = counts[documents]
-            rows.append((word, group, n.sum(), np.count_nonzero(n), *_rate(n, lengths[documents])))
-    return pd.DataFrame(
-        rows, columns=["word", "group", "count", "documents", "rate", "low", "high"]
-    )
+        table = rates(corpus, positions(corpus, word), list(chosen.values()))
+        tables.append(table.assign(word=word, group=list(chosen)))
+    columns = ["word", "group", "count", "documents", "rate", "low", "high"]
+    return pd.concat(tables, ignore_index=True)[columns]
 
 
 def examples(corpus: Corpus, word: str, documents: np.ndarray | None = None) -> pd.DataFrame:
@@ -93,17 +91,31 @@ def _document_counts(corpus: Corpus, places: np.ndarray) -> np.ndarray:
     return np.bincount(documents, minlength=len(corpus.metadata))
 
 
-def _rate(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """With a Poisson interval, widened by how unevenly the documents use the word."""
+def rates(corpus: Corpus, places: np.ndarray, sets: Sequence[np.ndarray]) -> pd.DataFrame:
+    """A row for each set of documents: count, words, rate, low, high and documents (with a use).
+
+    The interval is Poisson's, widened by how unevenly the documents use the word. A set whose few
+    documents happen to hold no burst would seem even, so none counts as more even than all do.
+    One document gives no interval.
+    """
     from scipy import stats
 
-    total, words, n = counts.sum(), lengths.sum(), np.count_nonzero(lengths)
-    if n < 2:
-        return np.array([total, np.nan, np.nan]) * PER / words
-    variance = np.square(counts - lengths * total / words).sum() * n / (n - 1)
-    burst = max(ratio(variance, total) * (stats.t.isf(LEVEL / 2, n - 1) / Z) ** 2, 1)
-    ends = stats.gamma.ppf([LEVEL / 2, 1 - LEVEL / 2], total / burst + np.r_[0, 1], scale=burst)
-    return np.array([total, *np.nan_to_num(ends)]) * PER / words
+    counts, lengths = _document_counts(corpus, places), np.diff(corpus.document_token_starts)
+    rows = []
+    for documents in sets:
+        uses, sizes = counts[documents], lengths[documents]
+        squares = np.square(uses - sizes * (uses.sum() / sizes.sum())).sum()
+        rows.append((uses.sum(), sizes.sum(), (uses > 0).sum(), (sizes > 0).sum(), squares))
+    total, words, users, n, squares = map(np.array, zip(*rows, strict=True))
+    free, several = np.maximum(n - 1, 1), n > 1
+    variance = squares * n / free
+    own = ratio(variance, total) * (stats.t.isf(LEVEL / 2, free) / Z) ** 2
+    burst = np.maximum(own, max(variance[several].sum() / max(total[several].sum(), 1), 1))
+    low = np.nan_to_num(stats.gamma.ppf(LEVEL / 2, total / burst, scale=burst))
+    high = stats.gamma.ppf(1 - LEVEL / 2, total / burst + 1, scale=burst)
+    low, high = np.where(several, [low, high], np.nan) * PER / words
+    table = pd.DataFrame({"count": total, "words": words, "rate": PER * total / words})
+    return table.assign(low=low, high=high, documents=users)
 
 
 def rate_gaps(corpus: Corpus, places: np.ndarray, chosen: Mapping[str, np.ndarray]) -> pd.DataFrame:
@@ -115,8 +127,8 @@ def rate_gaps(corpus: Corpus, places: np.ndarray, chosen: Mapping[str, np.ndarra
     for first, second in pairs:
         a, b = (chosen[name][lengths[chosen[name]] > 0] for name in (first, second))
         z = _leans(counts[None], lengths, a, b, shuffling.shuffles_for(len(pairs)))
-        rates = (PER * counts[side].sum() / lengths[side].sum() for side in (a, b))
-        rows.append((first, second, *rates, shuffling.p_values(abs(z))[0]))
+        both = (PER * counts[side].sum() / lengths[side].sum() for side in (a, b))
+        rows.append((first, second, *both, shuffling.p_values(abs(z))[0]))
         testable.append(shuffling.can_test(len(a), len(b), len(pairs)))
     table = pd.DataFrame(rows, columns=["first", "second", "rate first", "rate second", "p_rate"])
     table["p_rate"] = shuffling.corrected(table["p_rate"], testable)
@@ -190,8 +202,4 @@ def _leans(
 
 
 def _labels(corpus: Corpus, by: str) -> np.ndarray:
-    if by not in corpus.metadata:
-        known = ", ".join(map(str, corpus.metadata.columns))
-        raise InputError(f"The documents have no column “{by}”. Use one of: {known}.")
-    column = corpus.metadata[by].convert_dtypes()  # 1999.0, in a column with blanks, is 1999
-    return column.astype("str").fillna("").str.strip().to_numpy(object)
+    return cells_of(corpus.metadata, by).to_numpy(object)
