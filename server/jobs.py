@@ -24,6 +24,7 @@ _INSTANT = 0.2  # seconds
 _QUICK_WORKERS = 3
 _PER_OWNER = 8  # unfinished jobs
 _PATIENCE = 3  # seconds for which a quick job waits for the same visitor's earlier one
+_PAUSE = 3  # seconds without a job, after which a worker loads compiled code
 _GRACE = 1  # seconds in which a canceled quick job may end, which saves its worker
 _IDLE_BYTES, _IDLE_SECONDS = 700 * MB, 300  # past these, an idle worker is ended
 _WORKER_BYTES = 250 * MB  # with a text, before the work that an estimate is of
@@ -39,7 +40,7 @@ class JobQueue:
         self._idle: list[Worker] = []  # the last used is last
         self._took: dict[str, list[float]] = {}  # the seconds of the latest jobs of each kind
         self._lock, self._caches_shrunk = threading.RLock(), 0.0
-        self.keep_warm = False  # whether to have workers ready before jobs come
+        self._keep_warm = False
         threading.Thread(target=self._monitor, name="jobs", daemon=True).start()
 
     def submit(self, job: Job) -> Job:
@@ -72,10 +73,16 @@ class JobQueue:
             if job.state != "saving":
                 job.end("failed", Stopped(reason)) if reason else job.end("canceled")
 
+    def warm_up(self) -> None:
+        """From now on, have workers ready before jobs come."""
+        with self._lock:
+            self._keep_warm = True
+            self._keep_reserve()
+
     def stop(self) -> None:
         """End every worker, and give a job that is saving its result a moment to finish."""
         with self._lock:
-            jobs, self.keep_warm = self.active(), False
+            jobs, self._keep_warm = self.active(), False
             for job in jobs:
                 if job.state != "saving":
                     job.ended = None
@@ -119,10 +126,11 @@ class JobQueue:
 
     def _start(self, job: Job) -> None:
         self._idle = [worker for worker in self._idle if worker.alive]
-        ready = [worker for worker in self._idle if worker.ready]
+        # One that is still warming up is further along than a new one would be.
+        free = [worker for worker in self._idle if not worker.compiling]
         try:
             # A long job can wait for a new worker, and would use up one that is warm.
-            worker = ready[-1] if ready and not job.long else Worker()
+            worker = free[-1] if free and not job.long else Worker()
         except (OSError, RuntimeError):
             _log.exception("A worker did not start")
             return job.end("failed", Stopped("The server is overloaded. Try again later."))
@@ -225,9 +233,19 @@ class JobQueue:
         if spare > 0 and self._idle and time.monotonic() - self._idle[0].last_used > _IDLE_SECONDS:
             self._idle.pop(0).end()
         # Warming up takes a core for a while, so workers do it one at a time.
-        may_warm_up = self.keep_warm and all(worker.ready for worker in self._idle)
+        may_warm_up = self._keep_warm and all(worker.ready for worker in self._idle)
         if spare < 0 and may_warm_up and self._bytes_left() > _IDLE_BYTES:
             self._idle.insert(0, Worker(warm_up=True))
+        elif may_warm_up and not self._running and self._bytes_left() > _IDLE_BYTES:
+            self._load_kernels()
+
+    def _load_kernels(self) -> None:
+        """A short text needs none, so this waits for a pause between jobs."""
+        for worker in self._idle:
+            if worker.alive and time.monotonic() - worker.last_used > _PAUSE:
+                worker.load_kernels()
+            if worker.compiling:
+                return
 
 
 @cache

@@ -8,7 +8,6 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from functools import cache
 from itertools import count
 
 from starlette.middleware import Middleware
@@ -26,6 +25,8 @@ from server.library import library
 from server.visitors import Visitors
 
 _TICK = 0.5  # seconds
+_FIRST_SCREEN = 2  # seconds in which a browser draws it
+_runs, _second_run = count(), threading.Event()
 
 
 def middleware(
@@ -66,16 +67,20 @@ def _open_first_model() -> None:
     inspect.stack()  # Streamlit's first element asks for it, and the first call is slow
 
 
-@cache
 def warm_up() -> None:
-    """Load the slow libraries and start the workers, once the first screen has been drawn."""
-    timer = threading.Timer(2, _warm_up)
-    timer.daemon = True
-    timer.start()
+    """Load the slow libraries and start the workers, once the first screen has been drawn.
+
+    Every run of a page calls this. The second run shows that the first screen is there.
+    """
+    if next(_runs):
+        _second_run.set()
+    else:
+        threading.Thread(target=_warm_up, daemon=True).start()
 
 
 def _warm_up() -> None:
-    queue().keep_warm = True
+    _second_run.wait(_FIRST_SCREEN)
+    queue().warm_up()
     import plotly.graph_objects as go
     import scipy.sparse  # noqa: F401
 

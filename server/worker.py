@@ -17,6 +17,7 @@ import threading
 import time
 from concurrent import futures
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +52,12 @@ class Worker:
         self._folder = tempfile.TemporaryDirectory(
             prefix="semantics-job-", ignore_cleanup_errors=True
         )
-        self._pool = ProcessPool(1, context=get_context("loky"))
+        # Pages come first, even while the worker imports its libraries.
+        nice = None if sys.platform == "win32" else partial(os.nice, 5)
+        self._pool = ProcessPool(1, initializer=nice, context=get_context("loky"))
         self._pid = self._pool.schedule(_set_up, [os.getpid(), self._folder.name])
         self._warm_up = self._pool.schedule(_warm_up) if warm_up else self._pid
+        self._kernels: futures.Future[None] | None = None
         self._held: list[Stamp] = []
         self._cpu_before, self.last_used, self.low_priority = 0.0, time.monotonic(), False
 
@@ -63,7 +67,16 @@ class Worker:
 
     @property
     def ready(self) -> bool:
-        return self._warm_up.done()
+        """Whether it has nothing left to load."""
+        return self._warm_up.done() and not self.compiling
+
+    @property
+    def compiling(self) -> bool:
+        """On a fresh install this lasts many seconds, so no job should wait for it."""
+        return bool(self._kernels and not self._kernels.done())
+
+    def load_kernels(self) -> None:
+        self._kernels = self._kernels or self._pool.schedule(load_kernels)
 
     @property
     def bytes(self) -> int:
@@ -127,8 +140,6 @@ class Worker:
 
 
 def _set_up(server: int, folder: str) -> int:
-    if sys.platform != "win32":
-        os.nice(5)  # pages come first
     # Not a daemon thread: an idle worker would exit before its folder is removed.
     threading.Thread(target=_end_with_server, args=[server, folder]).start()
     return os.getpid()
@@ -145,11 +156,25 @@ def _end_with_server(pid: int, folder: str) -> None:
 
 
 def _warm_up() -> None:
-    """Load the libraries and the compiled code that the commonest jobs need."""
-    text = " ".join(f"The cat{n % 40} saw a dog{n % 31}." for n in range(400))
-    corpus = semantics.read_corpus([File("warm-up.txt", text.encode())])
-    semantics.word_atlas(semantics.build(corpus, "svd", dimensions=8))
-    semantics.build(corpus, "skipgram", dimensions=8)
+    """Load the libraries that a short text needs, from its reading to its map."""
+    semantics.word_atlas(semantics.build(_made_up_text(40, 100), "topical"))
+
+
+def load_kernels() -> None:
+    """Load the compiled code that the commonest large jobs need. The first time, compile it."""
+    corpus = _made_up_text(1_601, 30_000)
+    semantics.word_atlas(semantics.build(corpus, "svd", dimensions=100, window=8, subsample=0))
+    semantics.build(_made_up_text(40, 400), "skipgram", dimensions=8)
+    release_memory()
+
+
+def _made_up_text(words: int, sentences: int) -> Corpus:
+    names = [f"cat{n}" for n in range(words)]
+    text = " ".join(
+        f"Then {names[n % words]} and the {names[n % (words - 9)]} went to see {names[n % 31]}."
+        for n in range(sentences)
+    )
+    return semantics.read_corpus([File("warm-up.txt", text.encode())])
 
 
 def _execute(folder: Path, limits: Limits, most_bytes: int) -> list[Stamp]:

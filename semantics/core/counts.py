@@ -6,7 +6,6 @@ contexts, so the tables are sparse: they store only the cells that are not zero.
 Left out: contexts from grammar, and speed (`count_windows` has a twin in _fast/windows.py).
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -46,19 +45,21 @@ def count_windows(
     steps: Sequence[int] = (-1, 1),
 ) -> sparse.csr_array:
     """(V x V) How often each of the first `size` words has each of them in its window."""
-    counts: dict[tuple[int, int], float] = defaultdict(float)
-    for start, end in pairwise(starts.tolist()):  # a window stays within its sentence
-        sentence = ids[start:end].tolist()
-        for place, word in enumerate(sentence):
-            # Look 1, 2, ... words to the left and to the right, and count what stands there.
-            for distance, weight in enumerate(weights, 1):
-                for other in (place + step * distance for step in steps):
-                    if 0 <= other < len(sentence) and word < size and sentence[other] < size:
-                        counts[word, sentence[other]] += weight
+    sentence = np.repeat(np.arange(len(starts) - 1), np.diff(starts))  # of each place in the text
+    to_the_right = sparse.csr_array((size, size))
+    for distance, weight in enumerate(weights, 1):
+        # Pair every word with the one that stands 1, 2, ... places after it in the same sentence.
+        words, contexts = ids[:-distance], ids[distance:]
+        together = sentence[:-distance] == sentence[distance:]
+        counted = together & (words < size) & (contexts < size)
 
-    # Each pair that was seen becomes a cell of the table.
-    words, contexts = np.array(list(counts), np.int32).reshape(-1, 2).T
-    return sparse.csr_array((list(counts.values()), (words, contexts)), (size, size), float)
+        # Each pair adds the weight to its cell of the table.
+        cells = words[counted], contexts[counted]
+        to_the_right += sparse.csr_array((np.full(counted.sum(), weight), cells), (size, size))
+
+    # If b stands to the right of a, then a stands to the left of b.
+    sides = {1: to_the_right, -1: to_the_right.T}
+    return sparse.csr_array(sum(sides[step] for step in steps))
 
 
 def span_counts(ids: np.ndarray, starts: np.ndarray, size: int) -> sparse.csr_array:

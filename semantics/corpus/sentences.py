@@ -12,7 +12,7 @@ has hardly any sentence punctuation.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +36,8 @@ _GLUED = {m: re.compile(rf"\{m}(?=[^\W\d_a-z])(?<=[^\W\d_]{{2}}.)") for m in ".!
 _TEXT_END = "\x1e"  # a control character, which counts as a space
 _UNSPACED_STOP = re.compile(f"[。！？]+[{_CLOSERS.replace('“', '')}]*")
 _UNSPACED_WRAP = re.compile("(?<=[\u3001-\u9fff，])\n(?=[\u3001-\u9fff，])")
+SHORT_BYTES = 1_000_000  # so short a text is cut before the compiled loops have loaded
+_CONTROLS_AS_SPACES = bytes(32 if byte < 32 and byte != 10 else byte for byte in range(256))
 _UNWRAPPED = 200  # characters in a line
 _OTHER_SPACES = "\x85\xa0\u2009\u2028\u2029\u202f\u3000"
 
@@ -52,8 +54,6 @@ class Pieces(NamedTuple):
 
 def cut(texts: Texts, openers: set[str], progress: Progress) -> Pieces:
     """`openers` are the language's function words."""
-    from semantics._fast.scan import scan
-
     data, line_counts = bytearray(), []
     for batch in _joined(texts, progress):
         data += batch
@@ -62,7 +62,7 @@ def cut(texts: Texts, openers: set[str], progress: Progress) -> Pieces:
         line_counts.append(np.diff(last_lines, prepend=-1))
     if len(data) >= 2**31:
         raise InputError("The text is over 2 GB. Use a part of it.")
-    first_bytes, hashes, line_starts, widths = scan(np.frombuffer(data, np.uint8))
+    first_bytes, hashes, line_starts, widths = _scan(data)
     first_lines = offsets(np.concatenate(line_counts))
 
     def strings(edges: np.ndarray) -> pa.Array:
@@ -110,6 +110,21 @@ def batches(starts: np.ndarray, size: int) -> list[tuple[int, int]]:
     """Ranges of whole runs that each hold about `size` items; at least one range."""
     inner = np.searchsorted(starts, np.arange(size, starts[-1], size))
     return list(pairwise(sorted({0, *inner.tolist(), len(starts) - 1}))) or [(0, 0)]
+
+
+def _scan(data: bytearray) -> tuple[np.ndarray, Any, np.ndarray, np.ndarray]:
+    """What `scan` in _fast/scan.py does. In a short text, each piece serves as its own hash."""
+    if len(data) > SHORT_BYTES:
+        from semantics._fast.scan import scan  # loads numba
+
+        return scan(np.frombuffer(data, np.uint8))
+    lines = [line.split() for line in bytes(data).translate(_CONTROLS_AS_SPACES).split(b"\n")[:-1]]
+    pieces = [piece for line in lines for piece in line]
+    spaced = [b" ".join([*line, b""]) for line in lines]
+    data[:] = b"".join(spaced)
+    first_bytes = offsets(np.fromiter(map(len, pieces), int) + 1).astype(np.int32)
+    widths = np.array([len(line.decode()) for line in spaced], int)
+    return first_bytes, pieces, offsets(np.fromiter(map(len, lines), int)), widths
 
 
 def _joined(texts: Texts, progress: Progress) -> Iterator[bytes]:

@@ -3,10 +3,12 @@
 Lemmas come from simplemma's word lists. Context plays no part in them.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -14,13 +16,18 @@ import pyarrow.compute as pc
 
 from semantics.corpus import tokens
 from semantics.corpus.language import LANGUAGES
-from semantics.corpus.sentences import Pieces, batches, offsets
+from semantics.corpus.sentences import SHORT_BYTES, Pieces, batches, offsets, spans
 from semantics.corpus.tokens import TokenOptions, lower
 from semantics.errors import InputError
 from semantics.progress import Progress, part
 
 _BATCH = 500_000  # tokens; keeps temporary arrays small
 
+_MANY_WORDS = 50_000  # distinct ones; for more, unpacking a whole dictionary pays
+# A contraction is two words, and its lemma would lose one: "don't" must not count as "do".
+_CONTRACTION = re.compile(
+    r"(?i)(?:n't|'(?:ll|re|ve|m))$|^(?:i|you|s?he|it|we|they|that|there|here|who|what|let)'[sd]$"
+)
 _DICTIONARIES = {"no": "nb", **dict.fromkeys(["bs", "hr", "sh", "sr"], "hbs")}
 _DECLINE_NAMES = {"cs", "de", "el", "et", "fi", "hu", "lt", "pl", "ru", "sr", "tr"}
 
@@ -99,8 +106,6 @@ def _tokenized(
 
     Also returns every segment, as it was written.
     """
-    from semantics._fast.scan import expand
-
     # Most pieces are ASCII and hold no address. Taken apart, they skip the searches for both.
     unusual = np.asarray(pc.match_substring_regex(pieces.distinct, r"[^!-~]|@|://|[wW]{3}\."))
     found = []
@@ -120,8 +125,17 @@ def _tokenized(
     table = Stream([], ids, np.append(0, np.flatnonzero(is_end) + 1)).keep(ids >= 0)
     rows = np.argsort(np.argsort(unusual, kind="stable"))  # of each piece, in the table
     bounds = np.column_stack([table.starts[rows], table.starts[rows + 1]]).astype(np.int32)
-    text_ids, starts = expand(pieces.ids, pieces.sentence_starts, bounds, table.ids)
-    return Stream(list(index)[1:], text_ids, starts), spellings
+    return Stream(list(index)[1:], *_expand(pieces, bounds, table.ids)), spellings
+
+
+def _expand(pieces: Pieces, bounds: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each piece's tokens, `ids[first:end]` by its `bounds`, and where sentences then start."""
+    if len(pieces.ids) > SHORT_BYTES // 5:
+        from semantics._fast.scan import expand  # loads numba
+
+        return expand(pieces.ids, pieces.sentence_starts, bounds, ids)
+    firsts, ends = bounds[pieces.ids].T
+    return ids[spans(firsts, ends - firsts)], offsets(ends - firsts)[pieces.sentence_starts]
 
 
 def _with_phrases(stream: Stream, progress: Progress) -> Stream:
@@ -169,8 +183,6 @@ def lemmas_of(
 
     The replacement of a lemma applies to all its forms. If it is nothing, their lemma is "".
     """
-    import simplemma
-
     if not (dictionary := dictionary_of(options.language)):
         raise InputError(
             f"There are no lemmas for this language ({LANGUAGES[str(options.language)]}). "
@@ -179,15 +191,16 @@ def lemmas_of(
     # Small letters sort last, so a word keeps its capital only if it always has one: Zimmer.
     written = {tokens.token_of(spelling, options): spelling for spelling in sorted(spellings)}
     chosen = {word for new in options.rules.values() for word in new}
+    lemmatizer, lookup = _lemmatizer(whole=len(words) > _MANY_WORDS)
     lemmas, names = {}, []
     for number, word in enumerate(words):
         if number % 5_000 == 0:
             progress(number / len(words), "Finding lemmas")
-        if word in chosen or not word[0].isalpha():
+        if word in chosen or not word[0].isalpha() or _CONTRACTION.search(word):
             continue
         spelling = word.capitalize() if written.get(word, word)[0].isupper() else word
-        lemmas[word] = tokens.token_of(simplemma.lemmatize(spelling, dictionary), options) or word
-        if spelling.istitle() and not simplemma.is_known(spelling, dictionary):
+        lemmas[word] = tokens.token_of(lemmatizer.lemmatize(spelling, dictionary), options) or word
+        if spelling.istitle() and not lookup.get_lemma(spelling, dictionary):
             names.append(word)
     if options.language in _DECLINE_NAMES:
         known = {*names, *lemmas.values(), *(word for old in options.rules for word in old)}
@@ -196,6 +209,22 @@ def lemmas_of(
         w: "_".join(options.rules.get((lemma,), lemma.split())) for w, lemma in lemmas.items()
     }
     return {word: lemma for word, lemma in lemmas.items() if lemma != word}
+
+
+@cache
+def _lemmatizer(whole: bool) -> tuple[Any, Any]:
+    """simplemma's lemmatizer and its plain lookup. A dictionary that is not unpacked `whole` opens
+    in half the time and a fraction of the memory, but each word takes longer.
+    """
+    from simplemma import Lemmatizer, strategies
+    from simplemma.strategies.dictionaries import (
+        DEFAULT_DICTIONARY_FACTORY,
+        StreamDictionaryFactory,
+    )
+
+    factory = DEFAULT_DICTIONARY_FACTORY if whole else StreamDictionaryFactory()
+    strategy = strategies.DefaultStrategy(dictionary_factory=factory)
+    return Lemmatizer(lemmatization_strategy=strategy), strategies.DictionaryLookupStrategy(factory)
 
 
 def _by_stem(names: list[str], known: set[str], language: str) -> dict[str, str]:

@@ -31,7 +31,7 @@ from semantics.progress import Progress, part, silent
 from semantics.space import Recipe, Space
 
 # Work this small is done by the core before the compiled loops have loaded.
-_FEW_PAIRS, _FEW_PRODUCTS = 500_000, 30_000_000
+_FEW_PAIRS, _FEW_PRODUCTS = 2_000_000, 30_000_000
 
 
 def counts(task: Task) -> Space:
@@ -231,9 +231,8 @@ def truncated_svd(
         tried = k + core_svd.SPARE + -(k + core_svd.SPARE) % WIDTH  # as the compiled loops round it
         if (matrix.size + (rows + columns) * tried) * tried <= _FEW_PRODUCTS:
             precise = matrix.astype(float)
-            factors = core_svd.iterate(precise, precise.T, tried, seed)
-            u, s, vt = (factor.astype(np.float32) for factor in factors)
-            return core_svd.strongest(u, s, vt, k)
+            u, s, vt = core_svd.iterate(precise, precise.T, tried, seed)
+            return core_svd.strongest(u.astype(np.float32), s, vt.astype(np.float32), k)
         from semantics._fast.products import iterate  # loads numba
 
         return core_svd.strongest(*iterate(matrix, tried, seed, threads, progress), k)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import semantics
 from semantics import Corpus, InputError
+from semantics.analysis.words import arithmetic
 from semantics.corpus import stream
 from semantics.corpus.sentences import _prepared
 from semantics.corpus.tokens import TokenOptions, tokenize
@@ -26,7 +27,7 @@ def sentences(text, **options):
         ("Don’t stop, don't!", ["don't", "stop", "don't"]),
         (unicodedata.normalize("NFD", "Café naïve"), ["café", "naïve"]),
         ("ﬁne oﬃce hy\u00adphen ＡＢＣ", ["fine", "office", "hyphen", "abc"]),
-        ("_very_ well-known 3.14 new_york", ["very", "well", "known", "3.14", "new_york"]),
+        ("_very_ well-known 3.14 new_york", ["very", "well-known", "3.14", "new_york"]),
         ("मैं किताब पढ़ता हूँ।", ["मैं", "किताब", unicodedata.normalize("NFC", "पढ़ता"), "हूँ"]),
         ("كَتَبَ الولد", ["كتب", "الولد"]),
         ("שָׁלוֹם за́мок мой ёж ѓавол", ["שלום", "замок", "мой", "ёж", "ѓавол"]),
@@ -89,7 +90,8 @@ def test_phrases_are_joined_and_found():
 
 
 @given(
-    st.lists(st.text("ab É'.!,_-1@\x1e\n\t é", max_size=60), min_size=1, max_size=6), st.booleans()
+    st.lists(st.text("ab É'.!,_-+#*&1@\x1e\n\t é", max_size=60), min_size=1, max_size=6),
+    st.booleans(),
 )
 def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
     options = TokenOptions(punctuation=punctuation, language="en")
@@ -98,6 +100,12 @@ def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stream, "_BATCH", 3)
         corpus = Corpus.from_texts(texts, options=options)
+        for module in ("sentences", "stream"):
+            patch.setattr(f"semantics.corpus.{module}.SHORT_BYTES", 0)
+        compiled = Corpus.from_texts(texts, options=options)
+    assert compiled.sentences == corpus.sentences and compiled.words == corpus.words
+    for field in ("ids", "sentence_starts", "document_starts"):
+        assert getattr(compiled, field).tolist() == getattr(corpus, field).tolist()
     starts = corpus.document_token_starts
     found = [[corpus.words[i] for i in corpus.ids[a:b]] for a, b in pairwise(starts)]
     assert found == expected
@@ -152,3 +160,38 @@ def test_samples():
     addresses = semantics.sample_corpus("sotu").metadata
     assert addresses["name"].is_unique
     assert addresses.loc[0, ["year", "president"]].tolist() == [1790, "Washington"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "SARS-CoV-2, e‑mail, C++/C# and R&D", "sars-cov-2 e-mail c++ c# and r&d"),
+        ("en", "no--yes no—yes no–yes no - yes no- -yes", "no yes " * 5),
+        (
+            "en",
+            "1914-1918 issue#4 a+b salt&pepper *very* 2*3",
+            "1914 1918 issue 4 a b salt pepper very 2 3",
+        ),
+        ("de", "Lehrer*innen, Kund:innen", "lehrer*innen kund:innen"),
+        ("fr", "A-t-il l'arc-en-ciel, ami⋅e⋅s ami·e·s", "a t il l' arc-en-ciel ami·e·s ami·e·s"),
+        ("zh", "北京-上海", "北京 上海"),
+    ],
+)
+def test_terms_stay_whole_and_dashes_separate(language, text, expected):
+    assert tokenize(text, TokenOptions(language=language)) == expected.split()
+    assert " ".join(sentences(text, language=language)).split() == expected.split()
+
+
+def test_terms_in_queries_and_sums():
+    text = (
+        "Hot ice and cream. Lehrer*innen, Lehrerinnen and C++ had COVID-19. A well-\nknown co-op."
+    )
+    corpus = semantics.read_corpus(semantics.File("a.txt", text.encode()))
+    space = semantics.build(corpus, "counts", min_count=1)
+    assert "well-known" in corpus.words
+    assert space.terms("ice-cream") == ["ice", "cream"]
+    assert space.terms("co-*") == ["co-op"]
+    assert sorted(space.terms("lehrer*")) == ["lehrer*innen", "lehrerinnen"]
+    assert semantics.concordance(corpus, "Lehrer*innen")["word"].tolist() == ["Lehrer*innen"]
+    found = arithmetic.parse("(COVID-19 + C++) - ice-cream", space.index)
+    assert found.terms == [(1, "COVID-19"), (1, "C++"), (-1, "ice-cream")]

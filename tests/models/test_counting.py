@@ -39,8 +39,8 @@ def test_counts_equal_a_plain_loop(sentences, window, side, distance, min_count)
     settings = {"window": window, "side": side, "distance": distance, "min_count": min_count}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(windows, "_BATCH", 24)
-        for short in (0, 1_000):  # compiled, then plain
-            patch.setattr(counting, "_SHORT", short)
+        for few in (0, 10**6):  # compiled, then plain
+            patch.setattr(counting, "_FEW_PAIRS", few)
             corpus.cache.clear()
             space = semantics.build(corpus, "counts", **settings)
             assert_allclose(space.vectors.toarray(), expected[:size, :size])

@@ -6,8 +6,15 @@ from scipy.sparse.linalg import svds
 import semantics
 from semantics.core import svd
 from semantics.errors import InputError
+from semantics.models import counts
 from semantics.models.counts import truncated_svd
 from semantics.progress import Cancelled
+
+
+@pytest.fixture(autouse=True)
+def compiled(monkeypatch):
+    """Even matrices of the size that these tests use go through the compiled products."""
+    monkeypatch.setattr(counts, "_FEW_PRODUCTS", 0)
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +61,18 @@ def test_threads_change_nothing_and_seeds_keep_the_signs(large):
     assert np.sum(one[0] * truncated_svd(large, 5, seed=2)[0], axis=0).min() > 0.99
 
 
+def test_little_work_gives_the_same_without_compiled_code(large, monkeypatch):
+    twins = truncated_svd(large, 12)
+    monkeypatch.setattr(counts, "_FEW_PRODUCTS", np.inf)
+    for twin, plain in zip(twins, truncated_svd(large, 12), strict=True):
+        assert twin.dtype == plain.dtype
+        np.testing.assert_allclose(twin, plain, atol=1e-3)
+
+
+@pytest.mark.parametrize("few", [0, np.inf])
 @pytest.mark.parametrize("rank", [0, 1, 3])
-def test_dimensions_that_a_large_matrix_lacks_are_zero(rank):
+def test_dimensions_that_a_large_matrix_lacks_are_zero(rank, few, monkeypatch):
+    monkeypatch.setattr(counts, "_FEW_PRODUCTS", few)
     random = np.random.default_rng(0)
     matrix = random.normal(size=(1_500, rank)) @ random.normal(size=(rank, 1_200))
     u, s, vt = truncated_svd(matrix, 8)

@@ -111,14 +111,8 @@ def test_a_worker_and_its_files_go_when_the_server_is_killed(tmp_path, work):
 class StandIn:
     """Runs the call in the job's thread."""
 
-    alive, ready, low_priority, bytes, cpu_seconds, last_used = (
-        True,
-        True,
-        False,
-        0,
-        0,
-        float("inf"),
-    )
+    alive, ready, compiling, low_priority = True, True, False, False
+    bytes, cpu_seconds, last_used = 0, 0, float("inf")
 
     def __init__(self):
         self.ended = threading.Event()
@@ -180,6 +174,30 @@ def test_waiting_for_a_core_does_not_make_a_job_long(queue):
 def test_a_visitor_is_not_held_up_by_their_own_slow_job(queue):
     endless(queue, "ada", 25).started -= 5
     assert run(queue, chores.echo, 1).result == (1,)
+
+
+def test_a_job_takes_a_worker_that_warms_up_but_not_one_that_compiles(queue):
+    queue._idle = warming, compiling = [StandIn(), StandIn()]
+    warming.ready, compiling.ready, compiling.compiling = False, False, True
+    assert queue._running[endless(queue, "ada")] is warming
+    assert queue._running[endless(queue, "bo")] is not compiling
+
+
+def test_a_short_book_needs_no_compiled_code_and_a_worker_loads_it_for_long_ones():
+    script = """
+import sys, semantics as s
+from server.worker import load_kernels
+lee = s.sample_corpus("lee")
+book = s.Corpus.from_texts([lee.text(i) for i in range(120)])
+assert len(book.ids) > 20_000 and len(s.word_atlas(s.build(book, "topical"))) > 500
+assert "numba" not in sys.modules
+load_kernels()
+from semantics._fast import products, scan, windows
+from semantics.analysis.maps import barnes_hut
+for kernel in scan.scan, scan.expand, windows._fill_rows, products._times_dense, barnes_hut._repel:
+    assert kernel.signatures, kernel
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=APP, check=True)
 
 
 def test_quick_jobs_go_shortest_first(queue):

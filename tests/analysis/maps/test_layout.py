@@ -3,7 +3,7 @@ import pytest
 
 import semantics
 from semantics import Space
-from semantics.analysis.maps import tsne
+from semantics.analysis.maps import barnes_hut
 from semantics.analysis.maps.layout import lay_out, read_layout
 
 
@@ -29,7 +29,7 @@ def test_stored_neighbors_are_the_true_ones(sparse_space):
 def test_the_layout_does_not_depend_on_threads(monkeypatch):
     space, points = planted(8, 200), []
     for threads in (1, 3):
-        monkeypatch.setattr(tsne, "cores", lambda threads=threads: threads)
+        monkeypatch.setattr(barnes_hut, "cores", lambda threads=threads: threads)
         points.append(lay_out(space)["map_points"])
     assert (points[0] == points[1]).all()
 

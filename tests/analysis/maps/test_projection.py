@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 import semantics
 from semantics import Cancelled, InputError, Space
 from semantics.analysis.maps import projection
+from semantics.analysis.maps.barnes_hut import Tree, tree_forces
 from semantics.analysis.maps.projection import project, true_neighbors
-from semantics.analysis.maps.tsne import Tree, affinities
+from semantics.analysis.maps.tsne import affinities, exact_forces
 
 RNG = np.random.default_rng(0)
 BLOBS = np.repeat(RNG.normal(size=(6, 20)), 25, axis=0) + RNG.normal(size=(150, 20)) * 0.4
@@ -106,6 +107,22 @@ def test_the_tree_repels_as_all_pairs_do(dimensions):
     push = np.einsum("ij,ijk->ik", w**2, offsets)
     assert np.linalg.norm(tree.push - push) < 0.03 * np.linalg.norm(push)
     assert tree.sums.sum() == pytest.approx(w.sum() - len(y), rel=0.03)
+
+
+@pytest.mark.parametrize("room", [1e-20, 0.15])
+def test_small_and_large_maps_feel_the_forces_of_the_formula(room):
+    y = np.random.default_rng(4).normal(size=(300, 3)).astype(np.float32) * 4
+    p = affinities(*true_neighbors(y, 15), 10)
+    offsets = (y[:, None] - y).astype(float)
+    squares = (offsets**2).sum(axis=2)
+    w = 1 / (1 + squares)
+    pull = np.einsum("ij,ijk->ik", p.toarray() * w * squares / (room + squares), offsets)
+    push = np.einsum("ij,ijk->ik", w**2, offsets) / (w.sum() - len(y))
+    exact, approximate = exact_forces(p, y, room), tree_forces(p, None)(y, room)
+    for found, wanted, error in zip(
+        [*exact, *approximate], [pull, push] * 2, [1e-4, 1e-4, 1e-4, 0.03], strict=True
+    ):
+        assert np.linalg.norm(found - wanted) < error * np.linalg.norm(wanted)
 
 
 @pytest.mark.parametrize("method", ["pca", "tsne"])
