@@ -1,7 +1,10 @@
 """Which language a text is in, and which of its words carry content."""
 
+import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -23,17 +26,7 @@ ta Tamil, te Telugu, th Thai, bo Tibetan, tr Turkish, uk Ukrainian, ur Urdu, uz 
 vi Vietnamese, cy Welsh, yi Yiddish, yo Yoruba, zu Zulu, und Other or unclear"""
 LANGUAGES = dict(entry.split(maxsplit=1) for entry in _NAMES.split(","))
 
-# Only function words: the library's English list also has "fire", "man" and "computer".
-_ENGLISH = """a about after again against all also although am among an and another any are as at be
-because been before being between both but by can cannot could did didn do does doesn don doth down
-during each either even ever every for from had has hast hath have he her here herself him himself
-his how however i if in into is isn it its itself just let many may me might mine more most much
-must my myself neither never no nor not now o of off on once one only onto or other our out over own
-shall she should since so some such than that the thee their them themselves then there these they
-thine this those thou though through thus thy till tis to too under until unto up upon us very was
-wasn we were what when where whether which while who whom whose why will with within without would
-ye yet you your yourself"""
-_COMMON = 500  # other lists have content words too, so only the commonest words are looked up
+_COMMON = 500  # a list that we have not corrected applies only to this many of the commonest words
 _SPOTS, _SPOT = 20, 400  # places in a text at which its language is judged, and letters at each
 
 
@@ -82,30 +75,49 @@ def language_of(vocabulary: Vocabulary) -> str:
     return vocabulary.options.language or detect([" ".join(vocabulary.words[:200])])
 
 
+@cache
+def _corrections() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("function_words.toml").read_text("utf-8"))
+
+
 def stop_list(language: str) -> set[str]:
     """The language's function words, in small letters; none if no list is known."""
+    own = _corrections().get("en" if language == UNKNOWN else language, {})
+    if "only" in own:
+        return set(own["only"].split())
     import stopwordsiso
 
-    return set(
-        _ENGLISH.split() if language in ("en", UNKNOWN) else stopwordsiso.stopwords(language)
-    )
+    listed = stopwordsiso.stopwords(language) - set(own.get("remove", "").split())
+    return listed | set(own.get("add", "").split())
 
 
 def stop_words(vocabulary: Vocabulary) -> list[str]:
     """Its function words (the, der, и), most frequent first, spelled as it spells them."""
     language = language_of(vocabulary)
     listed = stop_list(language)
-    words = vocabulary.words[: _COMMON * (20 if language == "en" else 1)]
+    words = vocabulary.words[: _COMMON * (100 if language in _corrections() else 1)]
     # With no list to go by, the very top is function words, in any language.
     top = 0 if listed and language != UNKNOWN else min(len(vocabulary.words) // 100, 100)
-    return words[:top] + [w for w in words[top:] if w.lower().partition("'")[0] in listed]
+    return words[:top] + [word for word in words[top:] if _is_listed(word.lower(), listed)]
+
+
+def _is_listed(word: str, listed: set[str]) -> bool:
+    """A contraction counts as its first part, as in she'll and l'."""
+    return word in listed or word.partition("'")[0] in listed or word.endswith("n't")
+
+
+def _is_stray(word: str) -> bool:
+    """Whether it is too short to be a content word. One Chinese character is not."""
+    if word.isascii():
+        return len(word) < 3
+    return len(word) == 1 and unicodedata.east_asian_width(word) != "W"
 
 
 def content_words(vocabulary: Vocabulary) -> Iterator[str]:
     """Its words, most frequent first, without function words, numbers, marks and stray letters."""
     stops = set(stop_words(vocabulary))
     for word in vocabulary.words:
-        if word[:1].isalpha() and word not in stops and not (word.isascii() and len(word) < 3):
+        if word[:1].isalpha() and word not in stops and not _is_stray(word):
             yield word
 
 

@@ -6,7 +6,6 @@ Lemmas come from simplemma's word lists. Context plays no part in them.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -183,6 +182,8 @@ def lemmas_of(
 
     The replacement of a lemma applies to all its forms. If it is nothing, their lemma is "".
     """
+    import simplemma
+
     if not (dictionary := dictionary_of(options.language)):
         raise InputError(
             f"There are no lemmas for this language ({LANGUAGES[str(options.language)]}). "
@@ -191,7 +192,8 @@ def lemmas_of(
     # Small letters sort last, so a word keeps its capital only if it always has one: Zimmer.
     written = {tokens.token_of(spelling, options): spelling for spelling in sorted(spellings)}
     chosen = {word for new in options.rules.values() for word in new}
-    lemmatizer, lookup = _lemmatizer(whole=len(words) > _MANY_WORDS)
+    # A dictionary that stays packed opens in half the time, but each word takes longer.
+    lookup: dict[str, Any] = {"lang": dictionary, "low_memory": len(words) < _MANY_WORDS}
     lemmas, names = {}, []
     for number, word in enumerate(words):
         if number % 5_000 == 0:
@@ -199,8 +201,8 @@ def lemmas_of(
         if word in chosen or not word[0].isalpha() or _CONTRACTION.search(word):
             continue
         spelling = word.capitalize() if written.get(word, word)[0].isupper() else word
-        lemmas[word] = tokens.token_of(lemmatizer.lemmatize(spelling, dictionary), options) or word
-        if spelling.istitle() and not lookup.get_lemma(spelling, dictionary):
+        lemmas[word] = tokens.token_of(simplemma.lemmatize(spelling, **lookup), options) or word
+        if spelling.istitle() and not simplemma.is_known(spelling, **lookup):
             names.append(word)
     if options.language in _DECLINE_NAMES:
         known = {*names, *lemmas.values(), *(word for old in options.rules for word in old)}
@@ -209,22 +211,6 @@ def lemmas_of(
         w: "_".join(options.rules.get((lemma,), lemma.split())) for w, lemma in lemmas.items()
     }
     return {word: lemma for word, lemma in lemmas.items() if lemma != word}
-
-
-@cache
-def _lemmatizer(whole: bool) -> tuple[Any, Any]:
-    """simplemma's lemmatizer and its plain lookup. A dictionary that is not unpacked `whole` opens
-    in half the time and a fraction of the memory, but each word takes longer.
-    """
-    from simplemma import Lemmatizer, strategies
-    from simplemma.strategies.dictionaries import (
-        DEFAULT_DICTIONARY_FACTORY,
-        StreamDictionaryFactory,
-    )
-
-    factory = DEFAULT_DICTIONARY_FACTORY if whole else StreamDictionaryFactory()
-    strategy = strategies.DefaultStrategy(dictionary_factory=factory)
-    return Lemmatizer(lemmatization_strategy=strategy), strategies.DictionaryLookupStrategy(factory)
 
 
 def _by_stem(names: list[str], known: set[str], language: str) -> dict[str, str]:
