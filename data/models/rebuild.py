@@ -25,7 +25,7 @@ RECIPES = tomllib.loads((HERE / "recipes.toml").read_text("utf-8"))
 
 @cache
 def read(*paths: Path) -> Corpus:
-    return semantics.read_corpus(paths)
+    return semantics.read_corpus(paths, terms=False)  # as the recipes' sizes and scores assume
 
 
 def build(recipe: dict[str, Any], corpora: Path) -> Space:

@@ -1,7 +1,8 @@
 """Text to tokens, in any script, by Unicode's word rules (UAX #29) and ICU's dictionaries.
 
-A hyphen separates words. An apostrophe inside a word does not, except after an elided word, as in
-l'histoire. `tokenize` shows all the steps; stream.py does the same quickly.
+A term such as COVID-19 or C++ is one word, but a dash separates words. An apostrophe inside a word
+does not, except after an elided word, as in l'histoire. `tokenize` shows all the steps; stream.py
+does the same quickly.
 """
 
 import re
@@ -27,7 +28,20 @@ _ELIDED = {
     **dict.fromkeys(["it", "ca", "oc", "el", "lb"], re.compile(r"([^']+')")),
     "ga": re.compile(r"(?i)([bdm]')"),
 }
-_VERSION_1 = {"fold_marks": False, "addresses": "split", "emoji": False}
+_VERSION_1 = {"fold_marks": False, "addresses": "split", "emoji": False, "terms": False}
+
+_SIGNS = frozenset("-‐‑*⋅∙•&+#")  # Unicode's rules already keep Kund:innen and étudiant·e whole
+_SAME_SIGNS = str.maketrans("‐‑⋅∙•", "--···")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
+_LONGEST_TERM = 60  # characters, after which no further part is joined
+_PRONOUNS = {  # that a hyphen attaches to a verb, as in dit-il
+    language: re.compile(rf"(?i)(?:[-‐‑](?:{pronouns}))+$")
+    for language, pronouns in {
+        "fr": "t|je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|l[ea]|les|lui|leur|y|([mt]')?en|ci|là",
+        "pt": "[mts]e|[ln]?[oa]s?|lhes?|vos",
+        "ca": "[mtsn]e|l[oa]s?|les|li|[nv]os|us|h[io]",
+    }.items()
+}
 
 _VARIANTS = {
     **dict.fromkeys("’‘ʼ＇", "'"),
@@ -97,6 +111,9 @@ class TokenOptions(Settings):
         choices=("drop", "keep", "split"),
     )
     emoji: bool = setting(True, "Keep emoji", "Count emoji as words.")
+    terms: bool = setting(
+        True, "Keep terms whole", "Count COVID-19, e-mail, C++ and Lehrer*innen as one word each."
+    )
     # Not a setting: the lemma of each form that the text has, found when it is read.
     forms: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
 
@@ -140,9 +157,52 @@ def segments(text: str, options: TokenOptions) -> list[str]:
     text = normalize(text)
     for number, part in enumerate([text] if options.addresses == "split" else ADDRESS.split(text)):
         found += [part] if number % 2 else WordBreaker(part, "en")
+    if options.terms:
+        found = _with_terms(found, options.language)
     if elided := _ELIDED.get(options.language or ""):
         found = [part for segment in found for part in _without_elision(segment, elided)]
     return found
+
+
+def _with_terms(found: list[str], language: str | None) -> list[str]:
+    """The segments, with those of each term joined: e, - and mail become e-mail."""
+    places = [place for place, segment in enumerate(found) if segment in _SIGNS]
+    if not places:
+        return found
+    found = [*found, "", ""]
+    for place in filter(None, places):
+        if count := _parts_to_join(*found[place - 1 : place + 3]):
+            parts = slice(place - 1, place + count)
+            found[parts] = [""] * count + ["".join(found[parts])]
+    if pronouns := _PRONOUNS.get(language or ""):
+        found = [part for segment in found for part in _without_pronouns(segment, pronouns)]
+    return list(filter(None, found))
+
+
+def _without_pronouns(segment: str, pronouns: re.Pattern[str]) -> list[str]:
+    """a-t-il gives a, t and il, with the hyphens between them."""
+    if segment.isalpha() or not (attached := pronouns.search(segment)) or ADDRESS.match(segment):
+        return [segment]
+    return [segment[: attached.start()], *re.split("([-‐‑])", attached[0])]
+
+
+def _parts_to_join(word: str, sign: str, after: str, further: str) -> int:
+    """How many of the segments that follow a word belong to it: none, the sign, or two."""
+    if not is_word(word) or word[-1] in "_+#" or len(word) > _LONGEST_TERM:
+        return 0
+    if _UNSPACED.match(word[-1]) or _UNSPACED.match(after):
+        return 0
+    if sign == "#":  # C#, but not issue#4
+        return int(word.isalpha() and after != "#" and not is_word(after))
+    if sign == "+":  # C++
+        return 2 * (word.isalpha() and after == "+" and further != "+")
+    if sign in "-‐‑":  # but 1914-1918 is two numbers
+        joins = after[:1].isalnum() and not (word[-1].isdigit() and after[0].isdigit())
+    elif sign == "&":  # R&D, but not salt&pepper
+        joins = word.isalpha() and after.isalpha() and len(after) < 3
+    else:  # the marks of inclusive spelling
+        joins = word[-1].isalpha() and after.isalpha() and (sign == "*" or after.islower())
+    return 2 * joins
 
 
 def _without_elision(segment: str, elided: re.Pattern[str]) -> list[str]:
@@ -174,6 +234,7 @@ def token_of(segment: str, options: TokenOptions) -> str:
         return ""
     if options.numbers != "keep" and not any(map(str.isalpha, word)):
         return NUMBER if options.numbers == "merge" else ""
+    word = word.translate(_SAME_SIGNS) if options.terms and not word.isascii() else word
     return word.strip("_")  # plain-text books write _italics_
 
 

@@ -23,7 +23,7 @@ from semantics.storage import sharing
 from semantics.storage.atomic import Target, writing
 from semantics.storage.parts import Reader, Writer, require
 
-FORMAT, VERSION, SUFFIX = "semantics-lab", 2, ".semantics"
+FORMAT, VERSION, SUFFIX = "semantics-lab", 3, ".semantics"
 READY_MADE = DATA / "models"
 DEFAULT_MODEL = "wikipedia-skipgram"
 
@@ -167,7 +167,7 @@ def _read_common(reader: Reader, about: Manifest) -> dict[str, Any]:
         "name": str(about["name"]),
         "options": TokenOptions.restored(about["options"]),
         "words": reader.texts(about["words"]).to_pylist(),
-        "counts": about["counts"] and reader.array(about["counts"], "iuf"),
+        "counts": reader.array(about["counts"], "iuf") if about["counts"] else None,
     }
 
 
@@ -193,14 +193,14 @@ def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
 def _read_model(reader: Reader, about: Manifest) -> Space:
     vectors = reader.matrix(about["vectors"])
     extras = {
-        name: vectors if extra == "vectors" else extra and reader.matrix(extra)
+        name: vectors if extra == "vectors" else None if extra is None else reader.matrix(extra)
         for name, extra in about["extras"].items()
     }
     space = Space(
         **_read_common(reader, about),
         vectors=vectors,
         recipe=about["recipe"],
-        contexts=about["contexts"] and reader.texts(about["contexts"]).to_pylist(),
+        contexts=reader.texts(about["contexts"]).to_pylist() if about["contexts"] else None,
         extras=cast(Extras, extras),
     )
     _check_model(space)
@@ -254,6 +254,9 @@ def _check_recipe(recipe: Mapping[str, Any]) -> None:
     for name, hint in get_type_hints(Recipe).items():
         kind = _JSON_TYPES.get(hint) or get_origin(hint) or hint
         require(name not in recipe or isinstance(recipe[name], kind), "its recipe is malformed")
+    text = recipe.get("corpus", {})
+    is_whole = isinstance(text.get("source", {}), dict) and isinstance(text.get("name", ""), str)
+    require(is_whole, "its recipe is malformed")
     names = [*recipe.get("settings", {}), *recipe.get("given", {})]  # they appear in code snippets
     require(all(name.isidentifier() for name in names), "its settings are malformed")
     for name in recipe.keys() & {"from_counts", "base"}:

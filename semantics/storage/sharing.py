@@ -19,7 +19,7 @@ from semantics.corpus.tokens import TokenOptions
 from semantics.space import Recipe, Space
 
 _RECIPE = ("method", "seconds", "losses", "credit", "paragraphs", "parser")
-_CORPUS_SOURCE = ("sample", "files", "options", "language")
+_CORPUS_SOURCE = ("sample", "filters", "files", "options", "language")
 _TOKEN_OPTIONS = (
     "language",
     "lowercase",
@@ -31,6 +31,7 @@ _TOKEN_OPTIONS = (
     "fold_marks",
     "addresses",
     "emoji",
+    "terms",
 )
 _NAME_LENGTH = 24
 

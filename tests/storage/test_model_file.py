@@ -180,6 +180,13 @@ def test_version_2_opens_for_ever():
     assert space.options.language == "fr" and space.corpus.text(0).startswith("L'homme voit")
     assert space.words[space.row("Chevaux")] == "cheval"
     assert space.extras["numbers"].dtype == np.int32
+    assert not space.options.terms and not load(saved(space)).options.terms
+
+
+def test_version_3_opens_for_ever():
+    space = load(VERSION_1.with_name("version3.semantics"))
+    assert space.options.terms and space.corpus.tokens(0) == ["c++", "needs", "e-mail"]
+    assert space.terms("E-mail C++") == ["e-mail", "c++"]
 
 
 def test_a_file_that_is_open_elsewhere_is_waited_for(tmp_path, monkeypatch):

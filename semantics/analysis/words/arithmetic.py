@@ -49,11 +49,15 @@ class Sum(NamedTuple):
 
 def parse(text: str, vocabulary: Container[str] = ()) -> Sum:
     """A vocabulary word such as "well-known" stays whole."""
+
+    def known(word: str) -> bool:
+        return word in vocabulary or word.lower() in vocabulary
+
     symbol = _SYMBOL_BUT_HYPHEN if re.search(r"\s[-+−–]\s", text) else _SYMBOL
     items: list[str] = []
     for chunk in text.split():
-        whole = chunk in vocabulary or chunk.lower() in vocabulary
-        items += [chunk] if whole else filter(None, symbol.split(chunk))
+        for part in [chunk] if known(chunk) else re.split("([()])", chunk):
+            items += filter(None, [part] if known(part) else symbol.split(part))
     if len(items) > limits.LIST_WORDS:
         raise InputError(f"The sum is too long: use at most {limits.LIST_WORDS} words and signs.")
     items.reverse()
