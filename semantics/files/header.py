@@ -1,5 +1,6 @@
 """Where a table starts among a file's rows, and whether its first row names the columns."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from statistics import median
@@ -18,6 +19,10 @@ class Style(NamedTuple):
 
 
 PROSE = Style()
+_USUAL_NAME = re.compile(
+    r"(?i)(\w+[ _])?(id|name|title|headline|file(name)?|author|speaker|date|year|genre|label"
+    r"|category|answer|response|summary)s?"
+)
 
 
 def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> int:
@@ -35,13 +40,13 @@ def find_start(rows: list[Row], style: Style = PROSE, spaced: bool = False) -> i
         short = filled[index] < width and (bool(first) or filled[index] < width - 1)  # no corner
         if _is_comment(row):
             skip = filled[index] != width or (
-                first.startswith("# ") and not is_header(sample[index:], style)
+                first.startswith("# ") and not _may_be_header(sample[index:], style)
             )
         elif _is_second_header(rest, style):
             skip = True  # of several header rows, the last names the columns
         elif len(row.cells) > max(len(below.cells) for below in rest) and (apart or spaced):
             skip = True  # a title that holds separators
-        elif short and len(row.cells) >= width and not is_header(rest, style):
+        elif short and len(row.cells) >= width and not _may_be_header(rest, style):
             skip = apart  # else a row with empty cells
         elif short:
             skip = apart or filled[index] == 1 or filled[index] * 2 < width or first.endswith(":")
@@ -75,37 +80,69 @@ def _start_of_one_column(sample: list[Row]) -> int:
     gaps = [i for i in range(start + 1, len(sample)) if sample[i].line > sample[i - 1].line + 1]
     if gaps and gaps[0] <= start + 3 and len(sample) > gaps[0] + 2:
         below = sample[gaps[0] :]
-        if is_header(below) and median(len("".join(row.cells).split()) for row in below[1:]) > 2:
+        words = median(len("".join(row.cells).split()) for row in below[1:])
+        if words > 2 and _may_be_header(below):
             return gaps[0]
     return start
 
 
 def is_header(rows: list[Row], style: Style = PROSE) -> bool | None:
-    """Whether the first row names the columns, or None if the rows below do not tell."""
-    top, columns = rows[0].cells, _columns(rows)
-    empty_corner = not top[0] and all(top[1:]) and any(row.cells[0] for row in rows)
-    if _surely_header(rows, style) or style.names(top) or empty_corner:
+    """Whether the first row names the columns, or None if the rows do not tell."""
+    top = rows[0].cells
+    if _has_names(rows, style):
         return True
     if len(top) > 3 and top[1:] in ([str(n + i) for i in range(len(top) - 1)] for n in (0, 1)):
         return None  # numbered columns, or a row of numbers
-    if any(is_numeric(below) or (head in below and len(top) > 1) for head, below in columns):
+    if _is_like_the_rest(rows):
         return False
-    if len(top) > 1 and any(_is_above_labels(head, below) for head, below in columns):
+    if len(top) > 1 and any(_is_above_labels(head, below) for head, below in _columns(rows)):
         return True
     return False if style.words else _is_above_prose(rows)
 
 
+def _has_names(rows: list[Row], style: Style) -> bool:
+    top = rows[0].cells
+    empty_corner = not top[0] and all(top[1:]) and any(row.cells[0] for row in rows)
+    return _surely_header(rows, style) or style.names(top) or empty_corner
+
+
+def _is_like_the_rest(rows: list[Row]) -> bool:
+    """Whether it has a number above numbers, or a value that recurs below."""
+    wide = len(rows[0].cells) > 1
+    return any(is_numeric(below) or (wide and head in below) for head, below in _columns(rows))
+
+
 def _is_above_prose(rows: list[Row]) -> bool | None:
-    """A header of texts holds a survey's question, or is far shorter than the texts."""
+    """A header of texts has a usual name, a survey's question, or is far shorter than the texts."""
     top, columns = rows[0].cells, _columns(rows)
+    if len(rows) == 1:
+        return False
     for head, below in columns:
-        if head.endswith("?") and sum(cell.endswith("?") for cell in below) * 5 < len(below):
+        question = head.endswith("?") and sum(cell.endswith("?") for cell in below) * 5 < len(below)
+        if question or _USUAL_NAME.fullmatch(head):
             return True
-    prose = [(h, below) for h, below in columns if h.count(" ") > 1 or h.endswith((".", "!", "。"))]
-    if all(below and len(head) * 3 <= median(map(len, below)) for head, below in prose):
-        return True
-    could_be = len(top) > 1 and len(rows) > 1 and all(0 < len(cell) < 200 for cell in top)
-    return None if could_be else False
+    if not _are_short(rows):
+        return None if len(top) > 1 and all(0 < len(cell) < 200 for cell in top) else False
+    return any(_is_far_shorter(head, below) for head, below in columns) or None
+
+
+def _is_far_shorter(head: str, below: list[str]) -> bool:
+    """Whether it could hardly be one of the cells below. A few rows cannot show that."""
+    return len(below) > 5 and sum(len(cell) < 2 * len(head) for cell in below) <= len(below) / 20
+
+
+def _are_short(rows: list[Row]) -> bool:
+    """Whether the first row's cells are a word or two, or else far shorter than those below."""
+    return all(
+        below and len(head) * 3 <= median(map(len, below))
+        for head, below in _columns(rows)
+        if head.count(" ") > 1 or head.endswith((".", "!", "。"))
+    )
+
+
+def _may_be_header(rows: list[Row], style: Style = PROSE) -> bool:
+    found = is_header(rows, style)
+    return _are_short(rows) if found is None else found
 
 
 def survey_rows(rows: list[Row]) -> int:

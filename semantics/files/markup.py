@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from html.entities import html5
 
 from semantics.errors import InputError
+from semantics.files.turns import VOICE
 
 LINE, PARAGRAPH = "\u2028", "\u2028\u2028"  # line ends in the source are only spaces
 HEADING = "\x01"  # with a digit, its level. `take_headings` removes these.
@@ -43,9 +44,11 @@ _HTML: dict[str, Marks] = {
     **{f"h{level}": (PARAGRAPH + HEADING + level, PARAGRAPH) for level in "123456"},
     "br": (LINE, ""),
 }
-_TEI_LEFT_OUT = re.compile("teiHeader|facsimile|standOff|note|fw|speaker|del|figDesc|wit|castList")
+_TEI_LEFT_OUT = re.compile(
+    "teiHeader|facsimile|standOff|note|fw|del|desc|figDesc|wit|castList"
+)
 _TEI_BLOCKS = re.compile(
-    r"p|ab|lg|sp|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart"
+    r"p|ab|lg|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart"
 )
 _JOIN = "\x02"  # a break inside a word
 _PROLOG = r"(?s:\s|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^\[>]*(?:\[.*?\])?\s*>)*+"
@@ -133,8 +136,8 @@ class _Target:
 
 def without_leftovers(text: str) -> str:
     """Scraped text is full of <br /> and &amp;. Tokens such as <unk> and <s> are not HTML."""
-    if "&" in text:
-        text = ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "&" in text:  # each program that it passed through may have escaped it again
+        text = ENTITY.sub(lambda entity: html.unescape(entity[0]), re.sub("&(amp;)+", "&", text))
     if "<" in text:
         text = LEFTOVER_TAG.sub(lambda tag: "\n" if tag[1] else "", text)
     return COLOR_CODE.sub("", text) if "\x1b" in text else text
@@ -189,6 +192,10 @@ def _tei_rule(tag: str, attributes: Mapping[str, str], parents: list[str]) -> Ma
         return _JOIN if attributes.get("break") == "no" else LINE if tag == "lb" else " ", ""
     if tag == "head" and parents[-1].startswith("div"):
         return f"{PARAGRAPH}{HEADING}{min(len(parents), 9)}", PARAGRAPH
+    if tag == "speaker":
+        return PARAGRAPH + VOICE, VOICE
+    if tag == "sp":  # what follows it has no speaker
+        return PARAGRAPH, VOICE * 2 + PARAGRAPH
     if tag in ("l", "s"):
         return "", LINE if tag == "l" else " "
     return BLOCK if tag == "head" or _TEI_BLOCKS.fullmatch(tag) else INLINE

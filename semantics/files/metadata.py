@@ -1,8 +1,5 @@
 """Join a table that describes the documents to them, by file name or by document name."""
 
-import re
-import unicodedata
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -10,8 +7,10 @@ import pandas as pd
 from semantics.errors import InputError, listed
 from semantics.files import columns
 from semantics.files.columns import typed
+from semantics.files.matching import Matches, match, suffix_of
 
-_ROWS = 1_000  # that are looked at, to tell what a column holds
+LOOSE = "was taken to be"  # in the note on each name that matches only loosely
+_ROWS, _COLUMNS = 1_000, 20  # that are looked at, to tell what a table holds
 _LABELS = 200  # different values among those rows, in a column that names groups
 
 # The new cells of each document, by its name before any edit. A file's name stands for all of its
@@ -23,12 +22,17 @@ def lists_files(table: pd.DataFrame, own_name: str, names: list[str]) -> bool:
     """Whether a column of the table mostly names other files, each about once."""
     if len(table) > 2 * len(names) + _ROWS or len(table.columns) < 2:
         return False
-    files = {_keys(name)[-1] for name in names[: 100 * _ROWS] if _suffix(name) != _suffix(own_name)}
-    for _, cells in table.items() if files else ():
-        keys = [_keys(cell)[-1] for cell in cells if cell]
-        found = len(files.intersection(keys))
-        if len(set(cells)) > len(keys) / 2 and found >= max(min(len(keys), len(files)) / 2, 1):
-            return found > 1 or len(keys) <= 2
+    files = [name for name in names[: 100 * _ROWS] if suffix_of(name) != suffix_of(own_name)]
+    kinds = set(map(suffix_of, files)) - {""}
+    for _, column in table.iloc[:, :_COLUMNS].items() if files else ():
+        cells = [cell for cell in column if cell]
+        if len(set(cells)) <= len(cells) / 2:
+            continue
+        if len(cells) / 2 < sum(suffix_of(cell) in kinds for cell in cells) <= 2 * len(files):
+            return True  # even if its names are wrong, it is no text
+        found = len(set(match(files, cells).rows.values()))
+        if found >= max(min(len(cells), len(files)) / 2, 1) and (found > 1 or len(cells) <= 2):
+            return True
     return False
 
 
@@ -41,48 +45,58 @@ def sheets_of(options: dict[str, Any]) -> list[Any]:
 
 
 def joined(
-    metadata: pd.DataFrame, table: pd.DataFrame, name: str
+    metadata: pd.DataFrame, table: pd.DataFrame, name: str, *, required: bool = True
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The metadata with the table's other columns, and notes on what found no partner.
+    """The metadata with the table's other columns, and notes on how the rows were matched.
 
-    The table's cells are strings. A name matches in any case, with or without folder and extension.
-    In a column that the metadata has already, an empty cell of the table changes nothing.
+    The table's cells are strings. In a column that the metadata has already, an empty cell of the
+    table changes nothing. Unless the table is `required`, one that matches nothing gets a note.
     """
     table = table.reset_index(drop=True)
+    names = {by: metadata[by].unique().tolist() for by in ("file", "name") if by in metadata}
     trials = [
-        (column, by, _rows(metadata[by], table[column]))
-        for by in ("name", "file")
-        if by in metadata
-        for column in table
+        (column, by, match(names[by], table[column].tolist())) for by in names for column in table
     ]
-    column, by, rows = max(trials, key=lambda t: (t[2].nunique(), t[2].count(), t[1] == "file"))
-    if not rows.count():
-        raise InputError(
+    column, by, found = max(trials, key=lambda trial: trial[2].quality)
+    if not found.rows:
+        problem = (
             f"No column of “{name}” names the files or the documents. Add one with names such as "
-            f"{listed(list(metadata.get('file', metadata['name']).unique()[:2]))}."
+            f"{listed(next(iter(names.values()))[:2])}."
         )
-    if _rows(metadata[by], [column]).count() and not column.startswith("column "):
+        if required:
+            raise InputError(problem)
+        return metadata, [problem]
+    with_top = match(names[by], [*table[column], column])
+    if len(table) in with_top.rows.values() and not column.startswith("column "):
         cells = pd.DataFrame([list(table.columns), *table.to_numpy().tolist()])  # it has no header
         return joined(metadata, cells.rename(columns=lambda i: f"column {i + 1}"), name)
+    rows = metadata[by].map(found.rows).astype(float)
     others = table.drop(columns=column).reindex(rows).reset_index(drop=True)
     added = pd.DataFrame({label: typed(cells) for label, cells in others.items()})
     added = added.rename(columns=_label)
     if "year" not in added and (years := columns.years_of_dates(added)) is not None:
         added["year"] = years
-    notes = [f"“{name}” describes the documents, by its column “{column}”."]
-    unused = table[column].drop(rows.dropna().unique())
-    if len(unused):
-        names = listed([cell or "(blank)" for cell in unused])
-        notes.append(f"These rows of “{name}” match nothing, or repeat an earlier row: {names}.")
-    if rows.hasnans:
-        missed = list(metadata[by][rows.isna()].unique())
-        notes.append(f"“{name}” has no row for {listed(missed)}.")
+    notes = _notes(name, table[column], names[by], found)
     for label in added.columns.intersection(metadata.columns):
         old, new = as_text(metadata[label]), as_text(added[label])
         if changed := ((old != new) & (old != "") & (new != "")).sum():
             notes.append(f"“{name}” replaces earlier values of “{label}” ({changed:,}).")
         added[label] = typed(new.where(new != "", old))
     return metadata.assign(**added), notes
+
+
+def _notes(sheet: str, cells: pd.Series, names: list[str], found: Matches) -> list[str]:
+    notes = [f"“{sheet}” describes the documents, by its column “{cells.name}”."]
+    notes += [
+        f"“{name}” {LOOSE} the row “{cells[found.rows[name]]}” of “{sheet}”."
+        for name in found.loose
+    ]
+    if len(unused := cells.drop(list(set(found.rows.values())))):
+        rows = listed([cell or "(blank)" for cell in unused])
+        notes.append(f"These rows of “{sheet}” match nothing, or repeat an earlier row: {rows}.")
+    if missed := [name for name in names if name not in found.rows]:
+        notes.append(f"“{sheet}” has no row for {listed(missed)}.")
+    return notes
 
 
 def with_one_spelling(metadata: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
@@ -148,31 +162,6 @@ def as_text(cells: pd.Series) -> pd.Series:
     """Cells as a spreadsheet shows them: 1601 for 1601.0, and nothing for a missing value."""
     text = cells.astype("str").fillna("")
     return text.str.removesuffix(".0") if cells.dtype.kind == "f" else text
-
-
-def _rows(names: pd.Series, cells: Iterable[str]) -> pd.Series:
-    """For each name, the first row whose cell matches it most closely, or NaN."""
-    index: dict[str, int] = {}
-    for row, cell in enumerate(cells):
-        index.setdefault(_keys(cell)[0], row)
-    index.pop("", None)
-    found = {name: next((index[k] for k in _keys(name) if k in index), None) for name in set(names)}
-    return names.map(found).astype(float)
-
-
-def _keys(name: str) -> list[str]:
-    """Ever shorter ends of a path: "Plays/Henry_V.txt" gives "plays/henry v" and "henry v"."""
-    path = unicodedata.normalize("NFC", name).casefold().strip().removesuffix(_suffix(name))
-    parts = [
-        " ".join(re.sub(r"[-_.,:;!?]", " ", re.sub("['’]", "", part)).split())
-        for part in re.split(r"[/\\]", path.removeprefix("./"))
-    ]
-    return ["/".join(parts[start:]) for start in range(len(parts))]
-
-
-def _suffix(name: str) -> str:
-    found = re.search(r"\.[a-z][a-z0-9]{1,5}$", name.strip()) or re.search(r"\.[A-Z]{3,4}$", name)
-    return found[0].lower() if found else ""
 
 
 def _label(label: str) -> str:

@@ -43,6 +43,10 @@ _OFFICE = _BREAKS | dict.fromkeys(
 _OFFICE["Choice"] = markup.ONE_READING  # the other repeats a text box
 _OPEN = _BREAKS | dict.fromkeys(["note", "notes", "annotation", "ruby-text", "tracked-changes"])
 _OPEN |= dict.fromkeys(["desc", "title", "binary-data", "hidden-text"])
+# Deleted or hidden text, as far as its group or its formatting lasts.
+_RTF_UNSEEN = re.compile(
+    r"(?<!\\)\\(deleted|v)1?(?![a-z\d])(?:[^\\{}]|\\(?!\1[0]|plain).)*+", re.DOTALL
+)
 
 
 def document_text(data: bytes, suffix: str, most: int, progress: Progress) -> str:
@@ -75,8 +79,8 @@ def rtf_text(data: bytes) -> str:
     # Pictures are slow, and striprtf would print the address after a link.
     source = re.sub(r'(?:[0-9a-fA-F]{64,}\s*)+|HYPERLINK(?=\s+")', "", decode(data, "cp1252"))
     try:
-        text = rtf_to_text(source, errors="replace")
-    except (ValueError, LookupError, TypeError):
+        text = rtf_to_text(_RTF_UNSEEN.sub("", source), errors="replace")
+    except (ValueError, LookupError, TypeError, OverflowError):
         raise InputError("It is not readable RTF. Save it again as DOCX.") from None
     halves = text.encode("utf-16", "surrogatepass")  # an emoji comes as two
     return re.sub(r"\n\s*", "\n\n", halves.decode("utf-16", "replace")).strip()
@@ -122,7 +126,7 @@ def _office_rule(
 def _open_rule(tag: str, attributes: Mapping[str, str], _parents: list[str]) -> Marks:
     if tag == "h":
         return PARAGRAPH + HEADING + (_value(attributes, "outline-level")[:1] or "1"), PARAGRAPH
-    return _OPEN.get(tag, INLINE)
+    return None if tag.endswith("-source") else _OPEN.get(tag, INLINE)  # an index's templates
 
 
 def _value(attributes: Mapping[str, str], name: str = "val") -> str:

@@ -13,12 +13,14 @@ import pyarrow.parquet
 
 from semantics.errors import InputError
 from semantics.files.columns import TEXT_NAME
+from semantics.files.decode import REPAIRED, repaired
 from semantics.files.rows import check_rows
 from semantics.files.unpack import check_size
 from semantics.progress import Progress, silent
 
 GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")  # between two values
 LINES = re.compile(r'^[{"].*[}"],?[ \t]*\n\s*^[{"]|\A\[.*\]\n\[', re.M)  # each holds a value
+ESCAPED_BYTES = re.compile(r"\\u00[c-f]\w\\u00[89ab]", re.I)  # UTF-8, as messengers export it
 MAX_COLUMNS = 200  # past this, the keys are data rather than field names
 
 
@@ -28,17 +30,7 @@ def read_records(text: str, *, progress: Progress = silent) -> tuple[pd.DataFram
         values, notes = _values(text, progress)
         records = _find_records(values[0]) if len(values) == 1 else values
         check_rows(len(records))
-        columns: dict[str, dict[int, str]] = {}
-        for index, record in enumerate(records):
-            if index % 10_000 == 0:
-                progress(0.5 + index / len(records) / 2, "Reading records")
-            if isinstance(record, list) and not all(isinstance(item, str) for item in record):
-                record = {f"column {i}": item for i, item in enumerate(record, 1)}
-            fields: dict[str, list[str]] = {}
-            _flatten(record, "", fields)
-            for name, items in fields.items():  # several are a list of words, or of passages
-                gap = "\n\n" if len(items) > 1 and any(" " in item for item in items) else " "
-                columns.setdefault(name, {})[index] = gap.join(items)
+        columns = _columns(records, progress)
     except RecursionError:
         raise InputError("Its JSON is nested too deeply. Save a flat list of records.") from None
     if not columns:
@@ -46,12 +38,32 @@ def read_records(text: str, *, progress: Progress = silent) -> tuple[pd.DataFram
     kept = set(sorted(columns, key=lambda name: -len(columns[name]))[:MAX_COLUMNS])
     if len(kept) < len(columns):
         notes.append(f"Only the {MAX_COLUMNS} commonest of its {len(columns):,} fields were kept.")
-    table = {
-        name: pd.array([cells.get(index, "") for index in range(len(records))], dtype="str")
-        for name, cells in columns.items()
-        if name in kept
-    }
-    return pd.DataFrame(table), notes
+    table = pd.DataFrame(
+        {
+            _valid(name): pd.array([cells.get(row, "") for row in range(len(records))], dtype="str")
+            for name, cells in columns.items()
+            if name in kept
+        }
+    )
+    if ESCAPED_BYTES.search(text) and not (mended := table.map(repaired)).equals(table):
+        return mended, [*notes, REPAIRED]
+    return table, notes
+
+
+def _columns(records: list[Any], progress: Progress) -> dict[str, dict[int, str]]:
+    """The cells of each field, by the record's number."""
+    columns: dict[str, dict[int, str]] = {}
+    for index, record in enumerate(records):
+        if index % 10_000 == 0:
+            progress(0.5 + index / len(records) / 2, "Reading records")
+        if isinstance(record, list) and not all(isinstance(item, str) for item in record):
+            record = {f"column {i}": item for i, item in enumerate(record, 1)}
+        fields: dict[str, list[str]] = {}
+        _flatten(record, "", fields)
+        for name, items in fields.items():  # several are a list of words, or of passages
+            gap = "\n\n" if len(items) > 1 and any(" " in item for item in items) else " "
+            columns.setdefault(name, {})[index] = gap.join(items)
+    return columns
 
 
 def read_parquet(data: bytes, most: int, progress: Progress) -> tuple[pd.DataFrame, list[str]]:
@@ -131,24 +143,33 @@ def _find_records(value: Any) -> list[Any]:
     """The list of records, in whichever of the usual layouts it comes."""
     if not isinstance(value, dict) or not value:
         return value if isinstance(value, list) else [value]
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
-    if _is_one_record(value):
-        return [value]
-    if records := _from_objects(value) or _from_lists(value):
-        return records
-    if nested := [part for part in value.values() if isinstance(part, list | dict) and part]:
-        return _find_records(max(nested, key=lambda part: len(json.dumps(part))))
+    for layout in _from_rows, _as_one_record, _from_objects, _from_lists, _from_largest_part:
+        if records := layout(value):
+            return records
     if len(value) > 2 and all(" " in str(part) for part in value.values()):
         return [{"key": key, "text": part} for key, part in value.items()]
     return [value]
 
 
-def _is_one_record(value: dict[str, Any]) -> bool:
-    """Whether it has a field such as "text", and one string makes up much of it."""
+def _from_rows(value: dict[str, Any]) -> list[Any]:
+    """From a list of columns and a list of rows. A column may be an object that has a name."""
+    columns, rows = value.get("columns"), value.get("data", value.get("rows"))
+    if not isinstance(columns, list) or not isinstance(rows, list):
+        return []
+    names = [str(c.get("name", i) if isinstance(c, dict) else c) for i, c in enumerate(columns, 1)]
+    return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in rows]
+
+
+def _as_one_record(value: dict[str, Any]) -> list[Any]:
+    """If it has a field such as "text", and one string makes up much of it."""
     strings = {key: part for key, part in value.items() if isinstance(part, str)}
     named = any(map(TEXT_NAME.search, strings))
-    return named and max(map(len, strings.values())) * 4 > len(json.dumps(value))
+    return [value] if named and max(map(len, strings.values())) * 4 > len(json.dumps(value)) else []
+
+
+def _from_largest_part(value: dict[str, Any]) -> list[Any]:
+    nested = [part for part in value.values() if isinstance(part, list | dict) and part]
+    return _find_records(max(nested, key=lambda part: len(json.dumps(part)))) if nested else []
 
 
 def _from_objects(value: dict[str, Any]) -> list[Any]:
@@ -188,7 +209,9 @@ def _flatten(value: Any, name: str, fields: dict[str, list[str]]) -> None:
         for item in value:
             _flatten(item, name, fields)
     elif value is not None:
-        text = str(value).strip()
-        if not text.isascii():  # half an emoji, as in a cut-off tweet, is not valid text
-            text = text.encode("utf-8", "ignore").decode()
-        fields.setdefault(name or "text", []).append(text)
+        fields.setdefault(name or "text", []).append(_valid(str(value).strip()))
+
+
+def _valid(text: str) -> str:
+    """Without half an emoji, as at the end of a cut-off tweet."""
+    return text if text.isascii() else text.encode("utf-8", "ignore").decode()

@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from semantics import limits
+from semantics.files.markup import ENTITY
 from semantics.files.unpack import CHUNK, TooLarge
 from semantics.progress import Progress
 
@@ -138,7 +139,7 @@ def without(table: pd.DataFrame, cells: list[str]) -> pd.DataFrame:
 def _choose_separator(data: bytes, words: bool) -> str:
     """The one that gives most rows the same number of cells; for one column, one that is absent."""
     lines = [line.decode().rstrip("\n") for line in islice(io.BytesIO(data), 5 * SAMPLE)]
-    sample = [line for line in lines if not line.startswith("# ")]
+    sample = [ENTITY.sub("&", line) for line in lines if not line.startswith("# ")]
     best, best_score = "\x1f", (0.0, 0)
     if words:
         marked = sum(bool(_MARK.search(line)) for line in sample)

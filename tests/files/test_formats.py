@@ -22,6 +22,7 @@ from semantics.files.pdf import pdf_text
 from semantics.files.tables import TableReader
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+from semantics.files.turns import find_conversation
 
 
 def content(name, data):
@@ -40,14 +41,12 @@ def zipped(members):
 
 
 def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
-    damaged = File("a.txt", "Утро было тёплым. ".encode() * 20 + b"\x92")
+    short = File("a.txt", "Утро, мир".encode("cp1251"))
     with pytest.raises(Unclear, match=r"a\.txt.*encoding is unclear") as caught:
-        read_corpus(damaged)
-    assert "Утро" in caught.value.choices["unclear_encoding"]["utf-8"]
-    corpus = read_corpus(
-        [damaged, File("b.txt", "Утро".encode("utf-16"))], unclear_encoding="utf-8"
-    )
-    assert corpus.word_counts["утро"] == 21 and "damaged" in corpus.notes[0]
+        read_corpus(short)
+    assert "Утро" in caught.value.choices["unclear_encoding"]["windows-1251"]
+    other = File("b.txt", "Утро".encode("utf-16"))
+    assert read_corpus([short, other], unclear_encoding="windows-1251").word_counts["утро"] == 2
 
 
 @pytest.mark.parametrize(
@@ -126,7 +125,11 @@ def test_tei_gives_the_edited_text():
     <lb break="no"/>tle <app><lem>folk</lem><rdg>men</rdg></app></l></sp></div>
     <div><head>Two</head><p><del>Go</del><add>Stay</add></p></div></text></TEI>"""
     found = content("a.xml", play)
-    assert found.blocks == ["One\n\nThe café is open\ntoday for gentle folk\n\nTwo\n\nStay"]
+    assert [turn[:2] for turn in find_conversation(found.blocks).turns] == [
+        ("One", ""),
+        ("The café is open\ntoday for gentle folk", "A"),
+        ("Two\n\nStay", ""),
+    ]
     assert found.headings == ["One", "Two"]
 
 

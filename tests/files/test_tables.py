@@ -251,7 +251,7 @@ def test_a_table_with_no_header_keeps_its_first_row(text):
     [
         ("Name,What did you like?\nAnn,The labs were fun\nBob,The kind staff", "Name", 2),
         ("Reviews, from 2024\nid,opinion\n1,it was good\n2,it was bad", "id", 2),
-        ("My data\n\nAntwort\nEs war sehr gut.\nEs war nicht gut.", "Antwort", 2),
+        ("My data\n\nAntwort\n" + "Es war sehr gut.\nEs war nicht gut.\n" * 3, "Antwort", 6),
         ("#love it so much\n#hate it a lot\nfine by me", "column 1", 3),
         ("it was good,\nit was bad,x\nit was long,y\nit was fine,z", "column 1", 4),
         ("word,score\ncat,high\ndog,1\nowl,2\nant,3\nbee,4\nelk,5", "word", 6),

@@ -17,7 +17,7 @@ from pages.views.corpus import add
 from pages.views.corpus.words import code, page_start
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import File
-from semantics.files.metadata import Edits, as_text, merged, sheets_of
+from semantics.files.metadata import LOOSE, Edits, as_text, merged, sheets_of
 from server import originals, page_queue
 
 _ROWS = 1_000  # on a page
@@ -59,6 +59,7 @@ def note_typing() -> None:
 
 
 def show(corpus: Corpus) -> Result:
+    corpus = selection.unfiltered(corpus)
     with widgets.row():
         first = page_start(len(corpus.metadata), _ROWS)
         new = controls.text("New column", "", "column", placeholder="genre", width=200).strip()
@@ -137,6 +138,10 @@ def _save(corpus: Corpus, editor: _Editor) -> None:
 def _sheets(corpus: Corpus) -> None:
     options = originals.options_of(corpus)
     names = sheets_of(options)
+    if loose := [note for note in corpus.notes if f"” {LOOSE} " in note]:
+        with st.expander(f"Check {counted(len(loose), 'name')} that matched only roughly", True):
+            st.caption("If one is wrong, correct its cells above, or its name in your spreadsheet.")
+            st.text("\n".join(loose))
     with st.expander("Join a spreadsheet", bool(names)):
         st.caption("One of its columns must name the files or the documents. The others are added.")
         uploads.uploader("A table of metadata", "upload-metadata", partial(_join, corpus))

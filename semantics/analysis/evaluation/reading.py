@@ -150,7 +150,7 @@ def _choice(table: pd.DataFrame, result: Benchmark, _column: str | None) -> pd.D
         result.notes.append("No column gives the answer, so the first choice is the right one.")
     asked = _words(table, words[:1], ["word"], result)["word"]
     rows = []
-    for line, cells in zip(table.index, table[words[1:]].to_numpy(), strict=True):
+    for line, cells in zip(asked.index, table.loc[asked.index, words[1:]].to_numpy(), strict=True):
         listed = re.split(r"\s*[|,;]\s*", cells[0]) if len(cells) == 1 else list(cells)
         given = table.at[line, answer] if answer else next(iter(listed), "")
         expected = _marked(given, listed)
@@ -179,12 +179,21 @@ def _categories(table: pd.DataFrame, result: Benchmark, column: str | None) -> p
 def _words(
     table: pd.DataFrame, columns: list[str], names: list[str], result: Benchmark
 ) -> pd.DataFrame:
-    """These columns under new names. A part of speech on every word, as in sun-n, is removed."""
+    """These columns under new names, without the rows that lack a word.
+
+    A part of speech on every word, as in sun-n, is removed.
+    """
     if len(columns) != len(names):
         raise _wrong_layout(result, "It has too few columns of words.")
     words = table[columns].set_axis(names, axis=1)
-    if (empty := (words == "").any(axis=1)).any():
+    if (empty := (words == "").any(axis=1)).mean() >= 0.5:
         raise _wrong_layout(result, f"Line {empty.idxmax()} has an empty cell.")
+    if empty.any():
+        result.notes.append(
+            f"Rows with an empty cell ({empty.sum():,}, the first on line {empty.idxmax()}) "
+            "were left out."
+        )
+    words = words[~empty]
     return words.apply(lambda c: c.str[:-2] if c.str.fullmatch(r".+[-_][nvjar]").all() else c)
 
 
@@ -199,7 +208,7 @@ def _rated(
             f"Choose the column of ratings: {', '.join(result.columns[:10])}.",
             {"column": {name: name for name in result.columns}},
         )
-    cells = table[column or result.columns[0]]
+    cells = table.loc[items.index, column or result.columns[0]]
     ratings, missing = to_numbers(cells), cells.str.lower().isin(MISSING)
     if (bad := ratings.isna() & ~missing).any():
         line = bad.idxmax()
