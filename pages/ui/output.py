@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from semantics.corpus.corpus import Corpus
 
-_SMALL_CORPUS = 1_000_000  # words
+SMALL_CORPUS = 1_000_000  # words
 
 
 @contextmanager
@@ -138,7 +138,12 @@ def offer_model(reason: str, method: str = "svd", **settings: Any) -> NoReturn:
     with st.container(horizontal=True, vertical_alignment="center"):
         source = md(names[key]) if key else "the State of the Union addresses"
         build = controls.action(f"Build a model from {source}", "build", type="primary")
-        st.page_link("pages/corpus.py", label="Use your own text", icon=":material/upload:")
+        st.page_link(
+            "pages/corpus.py",
+            label="Use your own text",
+            icon=":material/upload:",
+            query_params={"add": "Files"},
+        )
     if build:
         jobs.build(key or "sample-sotu", method, **settings)
     st.stop()
@@ -147,6 +152,9 @@ def offer_model(reason: str, method: str = "svd", **settings: Any) -> NoReturn:
 def small_corpus_note(space: Space, task: str) -> None:
     """Add a caveat if the model saw too little text for `task`, such as "analogies"."""
     words = space.recipe.get("corpus", {}).get("words")
-    if isinstance(words, int) and words < _SMALL_CORPUS:
-        note = f"This model saw only {words:,} words. Expect noise: {task} need millions."
+    if isinstance(words, int) and words < SMALL_CORPUS:
+        note = (
+            f"This model saw only {words:,} words. Expect noise in the results, because {task} "
+            "need millions of words."
+        )
         frame.current().caveats.append(note)

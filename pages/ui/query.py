@@ -1,11 +1,11 @@
 """Tell the visitor how a typed word, phrase, `honor*` or list was read."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from pages.ui import output
+from pages.ui import controls, output
 from pages.ui.text import counted, listed, md
 from semantics import limits
 from semantics.analysis.words.typed import differs, known_items
@@ -33,6 +33,17 @@ def explain(source: "Space | Corpus", *texts: str) -> None:
         st.caption(" ".join(notes[:8]) + more)
 
 
+def function_word_switch(space: Space) -> dict[str, Any]:
+    """Draw the switch. Returns the keyword for the library, if it is not at the model's default."""
+    about = (
+        "Function words, such as “the” and “of”, hold a sentence together but name no subject. "
+        "This also shows or hides numbers and stray letters."
+    )
+    usual = space.shows_function_words
+    shown = controls.toggle("Function words", "function_words", usual, help=about)
+    return {} if shown == usual else {"function_words": shown}
+
+
 def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
     """The items of a typed list that have vectors. The page says how they were read."""
     items = split_list(typed)
@@ -54,11 +65,12 @@ def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_W
 
 
 def _matches(source: "Space | Corpus", text: str) -> list[str]:
-    if "*" not in text:
+    if "*" not in text and "{" not in text:
         return []
     query = Query(text, source)
+    lacking = [f"Not found here, and left out: {listed(query.left_out)}."] if query.left_out else []
     found = {word: query.spellings(word) for phrase in query.phrases for word in phrase}
-    return [
+    return lacking + [
         f"“{md(word)}” matches {counted(len(spellings), 'word')}: {listed(spellings, 12)}."
         for word, spellings in found.items()
         if spellings != [word]
@@ -68,10 +80,12 @@ def _matches(source: "Space | Corpus", text: str) -> list[str]:
 def _reading(space: Space, text: str) -> list[str]:
     space.vector(text)  # raises if there is none
     terms, notes = space.terms(text), []
-    if "*" in text and text not in space:  # `_matches` has named them
-        return [f"“{md(text)}” is the mean of their vectors."] if len(terms) > 1 else []
+    if ("*" in text or "{" in text) and text not in space:  # they have been named
+        return [f"“{md(text)}” stands for the average of their vectors."] if len(terms) > 1 else []
     if len(terms) > 1:
-        notes.append(f"“{md(text)}” is not one word here, so it is the mean of {listed(terms)}.")
+        notes.append(
+            f"“{md(text)}” is not one word here, so it gets the average vector of {listed(terms)}."
+        )
     elif terms[0] in space and differs(text, word := space.words[space.row(terms[0])]):
         notes.append(f"“{md(text)}” is read as {md(word)}.")
     for term in terms:

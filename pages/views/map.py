@@ -9,12 +9,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.figures.atlas import Atlas
+from pages.figures.atlas import Atlas, Card
 from pages.figures.atlas.words import analogy_card, atlas_of, quotes, word_card
 from pages.figures.map import ALL_LABELED, axes_map, scatter_map
 from pages.ui import address, controls, frame, jobs, output, selection, state, widgets
 from pages.ui.atlas import Map
-from pages.ui.query import explain, words_in
+from pages.ui.query import explain, function_word_switch, words_in
 from pages.ui.result import Chart, Picture, Result
 from pages.ui.text import counted, listed, md
 from semantics import limits
@@ -33,14 +33,15 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
     """The controls go in `bar`. Without one, there are none."""
     coloring, question = "region", []
     asked: dict[str, Any] = {}
+    switch: dict[str, Any] = {}
     with st.container():  # always there, so that the map is not mounted anew
         if bar is not None:
             with bar:
                 coloring, asked = _coloring(space)
                 analogy = controls.toggle("Analogy", "analogy", clears=["word"])
+                switch = function_word_switch(space)
             question = _analogy(space) if analogy else []
-        label = f"Mapping {counted(min(len(space.words), limits.MAP_POINTS), 'word')}"
-        whole, shown = _opened(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
+        whole, shown = _whole(space, switch)
         layout, shown = (whole, shown) if bar is None else _narrowed(space, whole, shown, bar)
         table, colored = layouts.layout_table(space, layout), {}
         with output.problems():
@@ -51,16 +52,15 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
             with output.problems():
                 explain(space, *question)
                 shown.card = analogy_card(space, layout, *question)
-        word = _pick(space, layout, shown, example)
+        word = _pick(space, layout, shown, example, switch)
 
-    which = _which(space, layout)
+    which = _which(space, layout, switch)
     finding = "Words that are used alike lie together. Click one to see its nearest words."
     title, summary = shown.title, table.groupby("region", observed=True).size().rename("words")
     if card := shown.card:
         title, column = f"{title}: {card.title}", f"near {card.title}"
         near = pd.DataFrame(card.near, columns=[column, "point", "score"]).drop(columns="point")
-        lead = "Best answers to" if question and not word else "Nearest to"
-        finding = f"{lead} **{md(card.title)}**: {listed(near[column].tolist()[:5])}."
+        finding = _where(card, layout) if word or not question else _answer(card)
     words = [] if layout is whole else [layout.words]
     quoting = partial(quotes, space) if space.corpus else None
     return Result(
@@ -71,7 +71,7 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
         table=table,
         summary=near if card else summary.reset_index(),
         method=f"{which} are laid out by t-SNE, and joined into regions by Ward's method.",
-        code=snippets.on_space(space, layouts.word_atlas, space, *words, **colored),
+        code=snippets.on_space(space, layouts.word_atlas, space, *words, **colored, **switch),
     )
 
 
@@ -162,6 +162,32 @@ def _distortion(flat: projection.Projection) -> str:
     return f"{said} It keeps {flat.variance:.0%} of the variance."
 
 
+def _where(card: Card, layout: Layout) -> str:
+    """The card lists a word's neighbors, so the finding says where on the map they lie."""
+    if len(card.points) != 1:
+        return f"The card lists the words that are nearest to **{md(card.title)}**."
+    region = layout.regions[card.points[0]]
+    inside = sum(point >= 0 and layout.regions[point] == region for _, point, _ in card.near)
+    return (
+        f"**{md(card.title)}** lies in the region **{md(region)}**, with {inside} of its "
+        f"{counted(len(card.near), 'nearest word')}."
+    )
+
+
+def _answer(card: Card) -> str:
+    best = listed([label for label, _, _ in card.near[:1]])
+    return f"The best answer to **{md(card.title)}** is **{best}**."
+
+
+def _whole(space: Space, switch: dict[str, Any]) -> tuple[Layout, Atlas]:
+    """The model keeps its usual map. The one with the switch the other way is only cached."""
+    rows = state.cached(layouts.mapped_rows, space, **switch)
+    label = f"Mapping {counted(len(rows), 'word')}"
+    if switch:
+        return _opened(space, jobs.compute(label, layouts.lay_out, space, rows))
+    return _opened(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
+
+
 def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
     """The atlas is this run's own, but shares with all visitors what is slow to make."""
     layout, shown = state.cached(_read, space, arrays)
@@ -175,7 +201,7 @@ def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
     return layout, shown
 
 
-def _pick(space: Space, layout: Layout, shown: Atlas, example: str) -> str:
+def _pick(space: Space, layout: Layout, shown: Atlas, example: str, switch: dict[str, Any]) -> str:
     """Give the map a word's card. The word last used is taken unless the link asks for more."""
     taken = shown.card or any(address.get(key) for key in ("at", "lasso", "only"))
     word = example if taken and address.get("word") is None else selection.word(space, example)
@@ -184,15 +210,17 @@ def _pick(space: Space, layout: Layout, shown: Atlas, example: str) -> str:
         with output.problems():
             label = word if (point := shown.find(word)) is None else layout.words[point]
             explain(space, label)
-            shown.card = word_card(space, layout, label)
+            shown.card = word_card(space, layout, label, **switch)
     return word
 
 
-def _which(space: Space, layout: Layout) -> str:
+def _which(space: Space, layout: Layout, switch: dict[str, Any]) -> str:
     n, words = len(layout.rows), len(space.words)
     which = f"All {n:,} words" if n == words else f"{n:,} of {words:,} words"
     if n == limits.MAP_POINTS < words:
         return f"The first {which}"
+    if not switch.get("function_words", space.shows_function_words):
+        return f"{which} (function words and numbers are left out)"
     if n == np.count_nonzero(space.norms) < words:
         return f"{which} (the others' vectors are all zeros)"
     return which

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.figures import basic
 from pages.ui import address, controls, jobs, output, selection, state, widgets
-from pages.ui.query import explain, words_in
+from pages.ui.query import explain, function_word_switch, words_in
 from pages.ui.result import Chart, Quotations, Ranking, Result
 from pages.ui.text import counted, listed, md
 from semantics.analysis.words import evidence, similarity
@@ -21,6 +21,7 @@ from semantics.space import Space
 from server import snippets
 
 _NAMES = MEASURES | {"euclidean": "Euclidean distance"}
+_EVERYWHERE = 150  # a word that occurs once in this many words is in most passages
 _STALE = ("pair", "context")  # what was chosen for other words
 
 
@@ -28,28 +29,31 @@ def nearest(space: Space) -> Result:
     with widgets.row():
         word, measure = _word(space), _measure(space)
         n = controls.slider("How many", "n", 1, 50, 10, width=160)
+        switch = function_word_switch(space)
     explain(space, word)
     _offer_content_words(space, word)
-    output.small_corpus_note(space, "reliable neighbors")
-    more = space.neighbors(word, n + 1, measure=measure)
+    more = space.neighbors(word, n + 1, measure=measure, **switch)
     if more.empty:
         raise InputError("The model has no other words. Build one from more text.")
-    code = snippets.on_space(space, "space.neighbors", word, n, measure=measure)
+    code = snippets.on_space(space, "space.neighbors", word, n, measure=measure, **switch)
     table, code = _as_shown(more.head(n), code, measure)
     words, name = table["word"].tolist(), _NAMES[measure].lower()
 
-    caveats = ["The number with × is how often a word occurs."] if "frequency" in table else []
+    caveats = _what_they_show(space, word)
+    if "frequency" in table:
+        caveats.append("The number with × is how often a word occurs.")
     if measure != "euclidean" and (none := int((table["similarity"] <= 0).sum())):
         caveats.append(f"The last {none} score 0 or less, so they are not like {md(word)} at all.")
     elif len(more) > n and len(tied_words(more, -1)) > 1:
         caveats.append("The last place is a tie with words that are not shown.")
+    kind = "words" if switch.get("function_words", space.shows_function_words) else "content words"
     return Result(
         title=f"Neighbors of {word}",
         finding=f"Nearest to **{md(word)}** by {name}: **{listed(words[:3])}**.",
         pictures=[Ranking(table, "neighbor", sets="pair" if space.corpus else "word")],
         caveats=caveats,
         table=table,
-        method=f"All other words of the model are ranked by {name}.",
+        method=f"All other {kind} of the model are ranked by {name}.",
         code=code,
         beside=partial(_used_together, space, word, words) if space.corpus else None,
     )
@@ -71,7 +75,8 @@ def two_words(space: Space) -> Result:
     share = "over 99.9%" if beats > 0.999 else f"{beats:.1%}"
     finding = f"**{md(word)}** and **{md(other)}** {score}, nearer than {share} of random pairs."
     scores = space.scores(space.vector(word), measure)
-    if other in space and (place := similarity.place(space, other, scores, space.known_rows(word))):
+    left_out = space.known_rows(word) + space.hidden_rows()
+    if other in space and (place := similarity.place(space, other, scores, left_out)):
         finding += f" Among the neighbors of {md(word)}, {md(other)} ranks {place}."
     figure = basic.histogram(spread, value, f"{word} – {other}", _NAMES[measure], "Random pairs")
     return Result(
@@ -228,6 +233,27 @@ def _as_shown(table: pd.DataFrame, code: str, measure: str) -> tuple[pd.DataFram
     change, names = "similarity = abs(similarity)", {"similarity": "distance"}
     shown = table.assign(similarity=table["similarity"].abs()).rename(columns=names)
     return shown, f"{code}.eval({change!r}).rename(columns={names!r})"
+
+
+def _what_they_show(space: Space, word: str) -> list[str]:
+    """What neighbors mean when the model saw only a book's worth of text."""
+    size = space.recipe.get("corpus", {}).get("words")
+    if not isinstance(size, int) or size >= output.SMALL_CORPUS or "base" in space.recipe:
+        return []
+    said = (
+        f"In a text of {size:,} words, neighbors show which words share scenes, subjects and "
+        "phrases in this text. They are seldom synonyms, and a rare word may be near by chance."
+    )
+    row = space.find(word)
+    if row is None or space.counts is None or space.shows_function_words:
+        return [said]
+    if space.counts[row] >= size / _EVERYWHERE:
+        return [
+            said,
+            f"**{md(word)}** is one of the commonest words here. It shares passages with most "
+            "other words, so its neighbors say less than those of a word that keeps to a few.",
+        ]
+    return [said]
 
 
 def _offer_content_words(space: Space, phrase: str) -> None:

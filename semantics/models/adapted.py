@@ -15,15 +15,16 @@ import pandas as pd
 
 from semantics.core.similarity import top, unit_rows
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.language import content_words
+from semantics.corpus.language import is_content
 from semantics.corpus.stream import Stream
 from semantics.errors import InputError
 from semantics.models.base import dense_vectors, rows_in, width_of
 from semantics.models.counts import count_windows
 from semantics.models.settings import ModelSettings
 from semantics.models.task import Task
+from semantics.models.topical import function_rows
 from semantics.progress import Progress, part, silent
-from semantics.space import Recipe, Space
+from semantics.space import Extras, Recipe, Space
 
 WINDOW = ModelSettings(window=10, distance="harmonic")  # in which A is fitted
 FITTING_WORDS = 6_000_000  # of text; more change little
@@ -72,6 +73,7 @@ def adapted(task: Task) -> Space:
         Recipe(notes=notes),
         counts=corpus.counts[:size],
         extras={
+            "function_rows": function_rows(corpus, size),
             "from_text": from_text,
             "from_base": from_base,
             "steadiness": np.sum(first * second, axis=1),  # between odd and even sentences
@@ -85,7 +87,8 @@ def from_text(space: Space) -> Space:
         return space
     recipe = space.recipe | Recipe(settings=space.recipe["settings"] | {"mix": 0.0})
     vectors = space.extras["from_text"]
-    return replace(space, vectors=vectors, recipe=recipe, extras={}, key=f"{space.key}-text")
+    extras = Extras(function_rows=np.array(space.hidden_rows(), np.int32))
+    return replace(space, vectors=vectors, recipe=recipe, extras=extras, key=f"{space.key}-text")
 
 
 def context_table(corpus: Corpus, base: Space, progress: Progress = silent) -> np.ndarray:
@@ -155,9 +158,8 @@ def unlike_base(space: Space, n: int = 20, *, least: int = 10) -> pd.DataFrame:
     if "from_base" not in space.extras or space.counts is None:
         raise InputError("This needs an adapted model. Build one with the method “adapted”.")
     here, there, halves = (space.extras[x] for x in ("from_text", "from_base", "steadiness"))
-    content = set(content_words(space))
-    is_content = np.array([word in content for word in space.words])
-    usable = is_content & here.any(axis=1) & there.any(axis=1)
+    content = is_content(space)
+    usable = content & here.any(axis=1) & there.any(axis=1)
     cosine, ceiling = np.sum(here * there, axis=1), np.sqrt(2 * halves.clip(0) / (1 + abs(halves)))
     rows = top(np.where(usable & (space.counts >= least), ceiling - cosine, -np.inf), n)
     if not len(rows):
@@ -167,7 +169,7 @@ def unlike_base(space: Space, n: int = 20, *, least: int = 10) -> pd.DataFrame:
         )
 
     def neighbors(vectors: np.ndarray, row: int) -> str:
-        scores = np.where(is_content[:_AMONG], vectors[:_AMONG] @ vectors[row], 0)
+        scores = np.where(content[:_AMONG], vectors[:_AMONG] @ vectors[row], 0)
         scores[row : row + 1] = 0
         near = top(np.where(scores > 0, scores, -np.inf), _NEIGHBORS)
         return ", ".join(space.words[other] for other in near)

@@ -20,7 +20,7 @@ def atlas_of(space: Space, layout: Layout) -> Atlas:
     flat, heading = layout.projection, NEIGHBORS
     if len(layout.rows) > EXACT_ROWS:
         heading = "Neighbors by a quick search"
-    elif len(layout.rows) < np.count_nonzero(space.norms):
+    elif len(layout.rows) < np.count_nonzero(space.norms) - len(space.hidden_rows()):
         heading = ""
     return Atlas(
         flat.points,
@@ -36,13 +36,13 @@ def atlas_of(space: Space, layout: Layout) -> Atlas:
     )
 
 
-def word_card(space: Space, layout: Layout, text: str) -> Card:
+def word_card(space: Space, layout: Layout, text: str, function_words: bool | None = None) -> Card:
     """A word or phrase with its neighbors in the whole model, and its uses if the text is there."""
     rows = space.known_rows(text)
     points = [point for point in _points(layout, rows) if point >= 0]
     title = space.words[rows[0]] if text in space else text
     heading = NEIGHBORS if points else "It is not on this map. True neighbors:"
-    near = _listed(space, layout, space.neighbors(text))
+    near = _listed(space, layout, space.neighbors(text, function_words=function_words))
     return Card(title, heading, near, points, quotes=quotes(space, text))
 
 

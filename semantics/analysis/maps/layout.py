@@ -11,11 +11,13 @@ from semantics import limits
 from semantics.analysis.kmeans import cluster_means, lloyd
 from semantics.analysis.maps.projection import Projection, direction, project
 from semantics.core.similarity import Matrix, dense, top
-from semantics.corpus.language import content_words
+from semantics.corpus.language import content_words, is_content
 from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
+
+_PARTS = 20  # of a text, over which the spread of a word is judged
 
 Arrays = Mapping[str, np.ndarray]
 # What `lay_out` gives, and a model keeps among its extras.
@@ -49,9 +51,13 @@ def lay_out(
     assert flat.nearest is not None and flat.cosines is not None
     progress(0.95, "Naming regions")
     regions = find_regions(flat.points, unit)
-    names = telling_words(
-        space, rows, lambda some, others: unit[some] @ unit[others].mean(axis=0), regions
-    )
+
+    def cosines(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+        return unit[some] @ unit[others].mean(axis=0)
+
+    # A function word or a number names a region only if the region has no other words.
+    favor = 100 * is_content(space)[rows] + 1.5 * np.log(unevenness(space)[rows])
+    names = telling_words(space, rows, cosines, regions, favor)
     arrays = (
         rows.astype(np.int32),
         flat.points.astype(np.float32),
@@ -95,17 +101,21 @@ def word_atlas(
     *,
     like: str | None = None,
     axis: Sequence[str] | None = None,
+    function_words: bool | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """word, x, y, region and frequency, for the whole vocabulary or for `words` alone.
 
     `like` adds each word's similarity to a word, and `axis` its lean between two words.
+    `function_words` says whether to map words such as "the". Models for one book do not.
     The whole layout stays in `space.extras`, and so is saved with the model.
     """
     arrays = cast(dict[str, np.ndarray], space.extras)
     if words is not None:
         rows = np.unique([space.row(word) for word in split_list(words)])
         arrays = lay_out(space, rows, progress=progress)
+    elif function_words not in (None, space.shows_function_words):
+        arrays = lay_out(space, mapped_rows(space, function_words), progress=progress)
     elif not arrays.keys() >= set(STORED):
         arrays |= lay_out(space, progress=progress)
     return layout_table(space, read_layout(space, arrays), like, axis)
@@ -139,17 +149,38 @@ def find_regions(points: np.ndarray, unit: Matrix) -> np.ndarray:
     return np.argsort(np.argsort(np.arctan2(y, x)))[regions]
 
 
+def unevenness(space: Space) -> np.ndarray:
+    """For each word, how much more it gathers in some parts of the text than chance would have it.
+
+    This is the G statistic of its counts in equal parts, over its degrees of freedom, and at least
+    1. A text's own names and subjects come and go. The words that every text has are spread evenly.
+    """
+    if (text := space.text) is None or len(text.ids) < _PARTS:
+        return np.ones(len(space.words))
+    statistic = np.zeros(len(text.words) + 1)  # the last is for words that the text lacks
+    for ids in np.array_split(text.ids, _PARTS):
+        found = np.bincount(ids, minlength=len(text.words))
+        expected = text.counts * len(ids) / len(text.ids)
+        statistic[:-1] += 2 * found * np.log(found.clip(1) / expected)
+    return (statistic[[text.index.get(word, -1) for word in space.words]] / (_PARTS - 1)).clip(1)
+
+
 def telling_words(
-    space: Space, rows: np.ndarray, cosines: Callable[..., np.ndarray], regions: np.ndarray
+    space: Space,
+    rows: np.ndarray,
+    cosines: Callable[..., np.ndarray],
+    regions: np.ndarray,
+    favor: np.ndarray | float = 0,
 ) -> np.ndarray:
     """1 and 2 for the words that name each region, and 0 for the rest.
 
     They are near the region's mean, but also common enough to be known. `cosines(some, others)`
-    gives the mean cosine of each of some positions with the others.
+    gives the mean cosine of each of some positions with the others. `favor` is added to each score.
     """
     content = set(islice(content_words(space), rows.max() + 1))
     words = [space.words[row] for row in rows]
     known = 3.0 * np.array([word in content for word in words]) - 0.9 * np.log(rows + 100.0)
+    known += favor
     places = np.zeros(len(rows), int)
     for region in range(regions.max() + 1):
         members = np.flatnonzero(regions == region)
