@@ -16,17 +16,22 @@ import numpy as np
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.edits import carried, unmatched, with_edits
+from semantics.corpus.filters import columns_of
 from semantics.corpus.samples import sample_corpus
 from semantics.errors import InputError
 from semantics.files.metadata import Edits, sheets_of
 from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.progress import Progress
+from semantics.space import Space
+from server import filters
 from server.jobs import queue
 from server.store import StoredFile
 from server.workspace import Workspace
 
 WAITING, WAITING_SHEET = "upload", "sheet"  # kinds of stored file
+# And a corpus's key: empty files that say that it got a model unasked, and name that model.
+_FIRST_MODEL = "first-model-"
 _EARLIER = "earlier-"  # and a corpus's key: empty files, named by the keys that it replaced
 
 
@@ -73,6 +78,9 @@ def from_the_start(corpus: Corpus, files: list[StoredFile]) -> bool:
 def options_of(corpus: Corpus) -> dict[str, Any]:
     """What was chosen for it. A language that was detected is no choice."""
     chosen = corpus.source.get("options", {}) | corpus.options.changed()
+    if corpus.source.get("read") and "boilerplate" not in corpus.source:
+        # It was stored by a version that did not look for these, and must not change unasked.
+        chosen = {"keep_boilerplate": True, "drop_speakers": False} | chosen
     chosen["language"] = corpus.source.get("language", corpus.options.language)
     return {name: value for name, value in chosen.items() if value is not None}
 
@@ -103,6 +111,8 @@ def read(
         raise InputError("The files were deleted. Add them again.")
     elif sample := old.source.get("sample"):
         corpus = sample_corpus(sample, progress=progress, **options)
+        for chosen in old.source.get("filters", []):  # the text of a model that was built from some
+            corpus = corpus.where(columns_of(chosen), containing=chosen["containing"])
     else:  # its metadata holds the earlier tables and edits already
         options["metadata"] = [s for s in sheets if s.name not in sheets_of(options_of(old))]
         corpus, edits = reread(old, progress=progress, **options), {}
@@ -149,11 +159,32 @@ def keep(
 def save_edits(workspace: Workspace, corpus: Corpus, edits: Edits) -> str:
     """Change these cells in the newest version of a corpus, and no others. Returns its new key."""
     with workspace.lock:
+        if (key := filters.whole_key(corpus.key)) != corpus.key:  # no row that is filtered is lost
+            name = key.removeprefix("sample-")
+            corpus = workspace.corpus(latest(workspace, key)) if name == key else sample_corpus(name)
         key = latest(workspace, corpus.key)
         own = any(entry.key == key and not entry.shared for entry in workspace.corpora())
         corpus = workspace.corpus(key) if own else corpus
         new = with_edits(corpus, edits)
         return _keep(key if own else None, files_of(workspace, corpus), workspace, new)
+
+
+def claim_first_build(workspace: Workspace, key: str) -> bool:
+    """True once for each corpus, so that a model that was deleted or canceled stays so."""
+    with workspace.lock:
+        if workspace.files.get(_FIRST_MODEL + key, "started"):
+            return False
+        workspace.files.put(_FIRST_MODEL + key, "started", b"")
+        return True
+
+
+def keep_first_model(key: str, workspace: Workspace, space: Space | None) -> list[str]:
+    """Nobody asked for this model, so it is built anew when the words of its corpus change."""
+    keys = workspace.keep(space)
+    for entry in workspace.models():
+        if entry.key in keys:
+            workspace.files.put(_FIRST_MODEL + key, f"{entry.key} {entry.name}", b"")
+    return keys
 
 
 def latest(workspace: Workspace, key: str) -> str:
@@ -167,9 +198,17 @@ def latest(workspace: Workspace, key: str) -> str:
 def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, new: Corpus) -> str:
     old = workspace.corpus(old_key) if old_key else None  # raises if it was deleted meanwhile
     same = old is not None and _same_tokens(old, new)
-    modeled = any(entry.about.get("corpus") == old_key for entry in workspace.models())
+    models = [entry for entry in workspace.models() if entry.about.get("corpus") == old_key]
+    first = {file.name for file in workspace.files.list(f"{_FIRST_MODEL}{old_key}")}
+    modeled = any(f"{entry.key} {entry.name}" not in first for entry in models)  # or renamed
     needed = not same and (modeled or not from_the_start(new, files))
     stays = old is not None and (needed or queue().is_using(workspace.owner, old.key))
+    if old and not same and _same_request(old, new):  # an update has changed a reader
+        new.notes.insert(
+            0,
+            "The files were read again, and this version reads them differently. Before, there "
+            f"were {len(old.ids):,} words in {len(old.metadata):,} documents.",
+        )
     if old and same and new.parse is None:
         new.parse = old.parse
     key = workspace.add_corpus(new)
@@ -180,9 +219,22 @@ def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, ne
             workspace.files.move(file, _kind(key))
     if old and not stays:
         workspace.files.delete(_kind(old.key))
+        if not same:
+            workspace.files.delete(_FIRST_MODEL + old.key)
+            for entry in models:
+                workspace.delete(entry.key)
         workspace.files.put(_EARLIER + key, old.key, b"")
         workspace.replace_corpus(old.key, new)
     return key
+
+
+def _same_request(old: Corpus, new: Corpus) -> bool:
+    """Whether the same files were read under the same options, apart from their metadata."""
+    before, after = (
+        (corpus.source.get("files"), options_of(corpus) | {"metadata": None, "edits": None})
+        for corpus in (old, new)
+    )
+    return before == after
 
 
 def _same_tokens(old: Corpus, new: Corpus) -> bool:

@@ -15,19 +15,12 @@ from semantics.corpus.language import detect
 from semantics.corpus.sentences import Texts
 from semantics.corpus.stream import dictionary_of
 from semantics.errors import InputError
+from semantics.files.turns import CAPITALS, COLON, SHORTENED, TIMED
 from semantics.settings import Settings, setting
 
 _PATTERNS, _PATTERN_LENGTH = 50, 200
-_NAME = r"\p{Lu}[\pL\pM'’.-]*"
-_CAPITALS = r"\p{Lu}[\p{Lu}'’-]+"
-_SPEAKER = (
-    r"(?m)^[ \t]*(?:\[?[\d:.]{4,12}\]?[ \t]+)?(?:"  # perhaps after a time
-    rf"{_NAME}(?: (?:{_NAME}|\d+)){{0,3}}"
-    r"(?: ?[(\[][^()\[\]\n]{1,40}[)\]])?[ \x{a0}]?:(?:[ \t]+|$)"  # perhaps with an (aside)
-    r"|[\p{Lo}\pM]{1,12}(?:：|:[ \t]+)"  # scripts without capitals
-    rf"|(?:{_CAPITALS}\.? ){{0,3}}\p{{Lu}}{_CAPITALS}(?:\.?[ \t]*$|\.[ \t]+))"
-)
-_ABBREVIATED = r"^[ \t]*_?(?P<name>(?:\d\.? )?(?:\p{Lu}[\pL\pM]*\.? )?\p{Lu}\p{Ll}+)\._?[ \t]+\S"
+_SPEAKER = rf"(?m)^[ \t]*(?:{COLON}|{TIMED}|{CAPITALS})".replace("?P<name>", "?:")
+_ABBREVIATED = rf"^[ \t]*{SHORTENED}[ \t]+\S"
 _WORD = r"[^\W\d_]{1,40}"
 _DIVIDED = re.compile(rf"-(?<=[^\W\d_]-)[ \t]*+\n[ \t]*+({_WORD})(\S*+)[ \t]*+(?:\n(?=.))?")
 _HEAD = re.compile(rf"{_WORD}\Z")
@@ -38,10 +31,11 @@ class PrepareOptions(Settings):
     metadata: str | None = setting(
         None, "Metadata", "A spreadsheet with a row for each file, such as its genre and year."
     )
-    drop_speakers: bool = setting(
-        False,
+    drop_speakers: bool | None = setting(
+        None,
         "Drop speaker labels",
-        "Leave out names that open a line, as in “Interviewer:”, “HAMLET.” and “Ham.”",
+        "Leave out names that open a line, as in “Interviewer:”, “HAMLET.” and “Ham.” "
+        "Plays, interviews and captions are recognized without this.",
     )
     drop_lines: tuple[str, ...] = setting(
         (),

@@ -40,15 +40,17 @@ def read_corpus(
     The options are the fields of ReadOptions, and those of `prepared`.
     """
     refuse_unknown(options, dict.fromkeys([*ReadOptions.describe(), *PREPARING]), "read_corpus")
-    how, _, tokens = settings_of(options)
+    how, prepare, tokens = settings_of(options)
     sources, mend = as_list(source), partial(mend_hyphens, language=tokens.language)
-    reading = read_documents(sources, how, part(progress, 0, 0.3), mend, limits)
-    table, notes = reading.documents.metadata(), reading.notes()
+    step = part(progress, 0, 0.3)
+    reading = read_documents(sources, how, step, mend, limits, prepare.drop_speakers)
+    cleaned = reading.cleaned()
+    table, notes = reading.documents.metadata(cleaned.fields), reading.notes()
     for name, description in reading.descriptions.items():
-        table, remarks = joined(table, description, name)
+        table, remarks = joined(table, description, name, required=False)
         notes += remarks
     return prepared(
-        reading.documents.texts,
+        cleaned.texts,
         table,
         options,
         part(progress, 0.3, 1),

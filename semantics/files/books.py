@@ -38,6 +38,13 @@ MARK = re.compile(
 )
 CREDIT = re.compile(r"\s*(Produced by|E-?text prepared by|Transcribed from)\b.*(\n.+){0,5}", re.I)
 CLOSING = re.compile(r"^\W*End of (the |this )?Project\s+Gutenberg", re.I | re.M)
+# Aozora Bunko's notation: readings in kana, the bar where their word starts, and editors' notes.
+_READING = re.compile(r"(?<=\S)《[\u3040-\u30ff／″＼]{1,40}》")
+_ANNOTATION = re.compile(
+    rf"{_READING.pattern}|｜(?=[^｜《\n]{{1,40}}《)|※?［＃[^］\n]{{0,300}}］"
+    r"|^-{20,}+\n【テキスト中に現れる記号について】(?s:.{0,3000}?)\n-{20,}|^底本：(?s:.{0,3000})\Z",
+    re.M,
+)
 
 
 def chapters(text: str, headings: Sequence[str] = ()) -> list[tuple[str, str]]:
@@ -97,6 +104,14 @@ def _title(chapter: str) -> str:
     apart = second.isupper() or (not third.strip() and second[-1:].isalpha())
     title = f"{first} {second}" if len(first.split()) <= 2 and apart and len(second) < 60 else first
     return " ".join(title.split())[:_TITLE_LENGTH]
+
+
+def without_readings(blocks: list[str]) -> list[str]:
+    """Japanese text without the readings and notes that its editors added. Others are unchanged."""
+    start = blocks[0][:30_000]
+    if "［＃" not in start and ("《" not in start or len(_READING.findall(start)) < 3):
+        return blocks
+    return [_ANNOTATION.sub("", block) for block in blocks]
 
 
 def is_gutenberg(start: str, end: str) -> bool:

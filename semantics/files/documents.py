@@ -21,6 +21,7 @@ from semantics.files import columns
 from semantics.files.books import are_plain, chapters
 from semantics.files.columns import typed
 from semantics.files.rows import check_rows
+from semantics.files.turns import Turn, year_of
 from semantics.files.unpack import TooLarge
 from semantics.progress import Progress, silent
 
@@ -163,6 +164,13 @@ class Documents:
         else:
             self.add(file, pieces, [label(piece) or "(empty)" for piece in pieces])
 
+    def add_turns(self, file: str, turns: list[Turn]) -> None:
+        """Each has a `speaker`, and an `act`, `scene`, `date` and `year` where there are any."""
+        table = pd.DataFrame(turns, columns=Turn._fields, dtype="str")
+        table["year"] = table["date"].map({date: year_of(date) for date in set(table["date"])})
+        texts = table.pop("text")
+        self.add_rows(file, texts, table.loc[:, (table != "").any()])
+
     def add_rows(self, file: str, texts: pd.Series, others: pd.DataFrame) -> None:
         self.tables.append(others.set_axis(pd.RangeIndex(self.count, self.count + len(texts))))
         by_name = {name.lower(): name for name in others.columns}
@@ -189,8 +197,11 @@ class Documents:
         """A list of strings, or an Arrow array of them."""
         return _joined(self.pieces)
 
-    def metadata(self) -> pd.DataFrame:
-        """`name`, `file`, then `folder` and `year` where there are any, then tables' columns."""
+    def metadata(self, fields: pd.DataFrame | None = None) -> pd.DataFrame:
+        """`name`, `file`, then `folder` and `year` where there are any, then tables' columns.
+
+        `fields` holds further columns, which were found in the texts.
+        """
         counts = list(self.files.values())
         about = pd.DataFrame({"file": list(self.files)}, dtype="str")
         folders = [file.rpartition("/")[0].rpartition("/")[2] for file in self.files]
@@ -202,9 +213,11 @@ class Documents:
         about = about.take(np.repeat(about.index, counts)).reset_index(drop=True)
         names = _joined(self.names)
         about.insert(0, "name", pd.array(distinct(names) if type(names) is list else names, "str"))
-        if not self.tables:
+        if not self.tables and fields is None:
             return about
-        cells = pd.concat(self.tables).reindex(about.index)
+        cells = pd.concat(self.tables or [pd.DataFrame()]).reindex(about.index)
+        if fields is not None:
+            cells = cells.join(fields, rsuffix=" (in the text)")
         others = pd.DataFrame({name: typed(cells[name]) for name in cells}, about.index)
         year = next((name for name in others if name.lower() == "year"), None)
         if year and others[year].dtype.kind in "if":

@@ -28,7 +28,7 @@ MARKED_UP = {
     suffix: (reader, f"{what} were left out.")
     for suffixes, reader, what in [
         (".html .htm .xhtml", markup.html_text, "HTML tags, scripts and menus"),
-        (".xml .tei", markup.xml_text, "XML tags, and any TEI header, notes and speakers"),
+        (".xml .tei", markup.xml_text, "XML tags, and any TEI header and notes"),
         (".md .markdown", markup.markdown_text, "Markdown marks, link addresses and code blocks"),
         (".srt .vtt", speech.subtitle_text, "Subtitle numbers, timestamps and rolling repeats"),
     ]
@@ -109,9 +109,6 @@ def _interpret(blocks: list[str], suffix: str, progress: Progress) -> Content | 
         return Content(documents["text"].tolist(), parse=parse)
     if VECTORS.match(start):
         raise InputError("It holds word vectors, not text. Import it as a model instead.")
-    if speech.is_chat(start):
-        note = "It is a chat. Timestamps, notices and attachments were left out."
-        return Content(table=Table(speech.read_chat("".join(blocks))), notes=[note])
     if _is_table(start):
         return None
     plain = list(map(markup.without_leftovers, blocks))

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Mapping
 from html.entities import html5
 
 from semantics.errors import InputError
-from semantics.files.turns import VOICE
 
 LINE, PARAGRAPH = "\u2028", "\u2028\u2028"  # line ends in the source are only spaces
 HEADING = "\x01"  # with a digit, its level. `take_headings` removes these.
@@ -50,6 +49,7 @@ _TEI_LEFT_OUT = re.compile(
 _TEI_BLOCKS = re.compile(
     r"p|ab|lg|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart"
 )
+VOICE = "\ufdd0"  # a noncharacter, which stands on both sides of a speaker's name
 _JOIN = "\x02"  # a break inside a word
 _PROLOG = r"(?s:\s|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^\[>]*(?:\[.*?\])?\s*>)*+"
 

@@ -3,6 +3,7 @@
 A file that cannot be read is named in the notes, and the rest still load.
 """
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,8 @@ from typing import Any
 import pandas as pd
 
 from semantics.errors import NAMED, InputError, Unclear, listed, naming, preview
-from semantics.files.books import chapters
+from semantics.files.boilerplate import Cleaned, records, without_boilerplate
+from semantics.files.books import chapters, without_readings
 from semantics.files.columns import find_column, text_columns
 from semantics.files.documents import Documents, choose_split, distinct, split_text
 from semantics.files.formats import Content, read_file
@@ -19,10 +21,13 @@ from semantics.files.header import PROSE
 from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
 from semantics.files.metadata import lists_files
 from semantics.files.tables import TableReader
+from semantics.files.turns import Conversation, find_conversation
 from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size
 from semantics.limits import DEFAULT, TABLE_ROWS, Limits
-from semantics.progress import Progress, part, silent
+from semantics.progress import Cancelled, Progress, part, silent
 from semantics.settings import Settings, setting
+
+_LISTED = 200  # speakers, and kinds of boilerplate, that a corpus remembers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,14 +61,22 @@ class ReadOptions(Settings):
         "Keep running heads",
         "Keep a PDF's page numbers, and the lines that recur at the top or foot of its pages.",
     )
+    keep_boilerplate: bool = setting(
+        False,
+        "Keep boilerplate",
+        "Keep the headers, notices and prompts that most documents have, and “[deleted]”.",
+    )
+    without_speakers: tuple[str, ...] = setting(
+        (), "Leave out these speakers", "Leave out all that they say, such as an interviewer."
+    )
     split: str | None = setting(
         None,
         "One document for each",
         "What counts as a document, for tf-idf, LSA and document search. Several files give one "
         "document each. A single file is split by chapter, paragraph (at blank lines), line or "
-        "length, whichever suits it; auto does that to every file. A table always gives one for "
-        "each row.",
-        choices=("auto", "file", "chapter", "paragraph", "line", "length"),
+        "length, whichever suits it; auto does that to every file. An interview, a chat or a "
+        "single play gives one for each turn of speech, and a table one for each row.",
+        choices=("auto", "file", "chapter", "paragraph", "line", "length", "turn"),
     )
     passage_words: int = setting(
         200,
@@ -83,6 +96,9 @@ class Reading:
     system: list[str]
     names: list[str]  # of all the files
     mend: Callable[[str], str]  # applied to each block of running text
+    drop_speakers: bool | None = None  # None to find out whether a text has any
+    speakers: Counter[str] = field(default_factory=Counter)  # how many turns each has
+    boilerplate: Counter[str] = field(default_factory=Counter)
     descriptions: dict[str, pd.DataFrame] = field(default_factory=dict)  # tables of the other files
     documents: Documents = field(default_factory=Documents)
     parses: list[pd.DataFrame] = field(default_factory=list)
@@ -123,10 +139,53 @@ class Reading:
     ) -> list[str]:
         if all(not block or block.isspace() for block in blocks):
             raise InputError("It has no text.")
-        blocks = list(map(self.mend, blocks))
+        plain = without_readings(blocks)
+        notes = [] if plain is blocks else ["Readings and editors' notes were left out."]
+        blocks = list(map(self.mend, plain))
         split = self.options.split or ("auto" if self.alone else "file")
-        split = choose_split(blocks, headings) if split == "auto" else split
+        asked = split == "turn" or bool(self.options.without_speakers)
+        if talk := find_conversation(blocks, guess=asked or self.drop_speakers is None):
+            return notes + self._add_conversation(name, talk, split, headings, progress)
+        if split == "turn":
+            notes.append("No speakers were found, so it is one document.")
+            split = "file"
+        return notes + self._add_pieces(name, blocks, split, headings, progress)
+
+    def _add_conversation(
+        self, name: str, talk: Conversation, split: str, headings: list[str], progress: Progress
+    ) -> list[str]:
+        """Each turn is a document, but among several files a play stays whole, like any book."""
+        self.speakers += talk.speakers
+        unwanted = {speaker.casefold() for speaker in self.options.without_speakers}
+        turns = [turn for turn in talk.turns if turn.speaker.casefold() not in unwanted]
+        if not turns:
+            raise InputError("It has no text but for names, notices and speakers you left out.")
+        notes = ["Speakers' names and times are not counted as words."]
+        if talk.style == "chat":
+            notes = ["It is a chat. Timestamps, notices and attachments were left out."]
+        open_choice = split == "auto" or not (self.options.split or talk.is_play)
+        by_default = open_choice and (self.drop_speakers is None or talk.style == "chat")
+        if split == "turn" or (by_default and talk.is_mostly_speech):
+            self._note_split("turn")
+            self.documents.add_turns(name, turns)
+            return [*notes, "Each turn of speech is a document, with its speaker."]
+        text = "\n\n".join(turn.text for turn in turns)
+        notes.append("To compare speakers, make one document for each turn, under Prepare.")
+        return notes + self._add_pieces(name, [text], split, headings, progress)
+
+    def _note_split(self, split: str) -> None:
         self.split = split if self.split in (None, split) else "auto"
+
+    def _add_pieces(
+        self, name: str, blocks: list[str], split: str, headings: list[str], progress: Progress
+    ) -> list[str]:
+        divisible = split in ("auto", "chapter") and not self.options.keep_boilerplate
+        if divisible and (articles := records(blocks)):
+            self._note_split("chapter")
+            self.documents.add(name, articles, [a.partition("\n")[0][:80] for a in articles])
+            return []
+        split = choose_split(blocks, headings) if split == "auto" else split
+        self._note_split(split)
         if split == "chapter" and (found := chapters("".join(blocks), headings)):
             self.documents.add(name, [text for _, text in found], [title for title, _ in found])
             return []
@@ -164,6 +223,15 @@ class Reading:
             notes.append(f"Rows with nothing under “{column}” are empty documents ({empty:,}).")
         return notes
 
+    def cleaned(self) -> Cleaned:
+        """The texts without boilerplate. Turns, lines and passages are too small to have any."""
+        texts = self.documents.texts
+        if self.options.keep_boilerplate or self.parses or self.split == "turn":
+            return Cleaned(texts)
+        found = without_boilerplate(texts, forms_only=self.split not in (None, "file"))
+        self.boilerplate = found.left_out
+        return found
+
     def summary(self) -> dict[str, Any]:
         """The choices that were made, as plain values, for the page and for "Show the code"."""
         return {
@@ -176,6 +244,8 @@ class Reading:
             "split": self.split,
             "header": self.header,
             "rows": self.rows,
+            "speakers": [name for name, _ in self.speakers.most_common(_LISTED)],
+            "boilerplate": dict(self.boilerplate.most_common(_LISTED)),
         }
 
     def failures(self) -> list[str]:
@@ -188,6 +258,13 @@ class Reading:
         notes = self.failures()
         for remark, names in self.remarks.items():
             notes.append(remark if self.alone else f"{listed(names, 3)}: {remark}")
+        if self.boilerplate:
+            common = [text[:60] for text, _ in self.boilerplate.most_common()]
+            notes.append(f"Boilerplate was left out: {listed(common, 4)}.")
+        known = {speaker.casefold() for speaker in self.speakers}
+        for speaker in self.options.without_speakers:
+            fate = "was left out" if speaker.casefold() in known else "was not found"
+            notes.append(f"The speaker “{speaker}” {fate}.")
         if self.system:
             notes.append(f"System and hidden files were left out: {listed(self.system, 3)}.")
         return notes
@@ -199,6 +276,7 @@ def read_documents(
     progress: Progress = silent,
     mend: Callable[[str], str] = str,
     limits: Limits = DEFAULT,
+    drop_speakers: bool | None = None,
 ) -> Reading:
     """Everything but the tokenizing."""
     most, size = limits.text_bytes, 0
@@ -206,7 +284,7 @@ def read_documents(
     found.add(sources)
     check_size(sum(member.size for member in found.members), most)
     names = distinct([member.name.encode(errors="replace").decode() for member in found.members])
-    reading = Reading(options, found.failed, found.system, names, mend)
+    reading = Reading(options, found.failed, found.system, names, mend, drop_speakers)
     reader = TableReader(PROSE, options.encoding, options.header, options.first_line, limits)
     for index, (name, member) in enumerate(zip(names, found.members, strict=True)):
         step = part(part(progress, 0.1, 1), index / len(names), (index + 1) / len(names))
@@ -214,14 +292,20 @@ def read_documents(
         try:
             data = member.read(most, size, part(step, 0, 0.1))
             reader.progress = part(step, 0.1, 0.7)
-            content = _content(File(member.name, data), reader, options)
+            content = _content(File(member.name, data), reader, options, names)
             check_size(size := size + max(len(data), content.size), most)
             del data
             reading.add(name, content, part(step, 0.7, 1))
-        except (TooLarge, Unclear):
+        except (TooLarge, Unclear, Cancelled):
             raise
         except InputError as error:
             reading.failed.append((name, str(error)))
+        except BaseException as error:  # a reader's own fault must not lose the other files
+            if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+                raise  # such as Ctrl+C. A library in Rust raises PanicException.
+            logging.getLogger(__name__).info("A file could not be read.", exc_info=True)
+            cause = f"Reading it failed ({type(error).__name__}). Save it again, or as plain text."
+            reading.failed.append((name, cause))
     wanted, used = options.text_column, reading.text_column
     if wanted and used and used.casefold() != wanted.strip().casefold():
         known = ", ".join(reading.candidates[:NAMED])
@@ -233,13 +317,21 @@ def read_documents(
     return reading
 
 
-def _content(file: File, reader: TableReader, options: ReadOptions) -> Content:
-    """The user's answer to an unclear encoding leaves the other files' encodings alone."""
+def _content(file: File, reader: TableReader, options: ReadOptions, names: list[str]) -> Content:
+    """The user's answer to an unclear encoding leaves the other files' encodings alone.
+
+    A sheet that describes the other files needs no question: their names show if it has a header.
+    """
     try:
         return read_file(file, reader, options.running_heads)
     except Unclear as error:
         if "encoding" in error.choices and options.unclear_encoding:
-            return _content(file, replace(reader, encoding=options.unclear_encoding), options)
+            reader = replace(reader, encoding=options.unclear_encoding)
+            return _content(file, reader, options, names)
+        if "header" in error.choices and len(names) > 1:
+            sheet = read_file(file, replace(reader, header=True))
+            if sheet.table and lists_files(sheet.table.cells, file.name, names):
+                return sheet
         if "encoding" in error.choices:
             error.choices = {"unclear_encoding": error.choices["encoding"]}
         with naming(file.name):

@@ -1,81 +1,69 @@
-"""What people said, without the timestamps around it: subtitles and exported chats."""
+"""Captions as running text: what was said and who said it, without numbers and timestamps."""
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
-
-import pandas as pd
+from itertools import groupby, pairwise
 
 from semantics.errors import InputError
-from semantics.files.rows import check_rows
+from semantics.files.markup import VOICE
 
-_MARKS = "\u200e\u200f"  # an iPhone puts one before all that it wrote itself
-_STAMP = re.compile(
-    rf"^[{_MARKS}]?\[?(?:\d\d?:\d\d(?:\s?[AP]M)?, (?=\d))?"
-    r"(?P<date>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4})\.?"
-    r"(?:[,،]?\s(?:[^\d\n\]]{1,12})?\d\d?[:.]\d\d(?:[:.]\d\d)?[^\d\n\],]{0,14}?)?"
-    r"(?:\]|\s[-–]|,)\s(?:(?P<speaker>[^:\n]{1,60}?) ?:(?:[ \xa0]|$))?",
-    re.M,
-)
-_NOT_SAID = re.compile(
-    rf"^(?:[{_MARKS}].*|<[^<>\n]*>|\S+\.\w{{3,4}} \(.*\)|null|This message was deleted\.?"
-    rf"|You deleted this message\.?|Missed \w+ call)$|[{_MARKS}]<[^<>\n]*>"
-    rf"|<This message was edited>|^.*[{_MARKS}]\w+ omitted$",
-    re.M,
-)
+_TIMING = re.compile(r"^[ \t]*+\d[\d:.,]*+[ \t]*+-+>[ \t]*+\d.*", re.M)
+_VOICE_TAG = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]([^<>\n]{1,80})>")
+_NAMED = re.compile(r"\s*+(?:>> ?|- ?)?([^\W\d_][^:\n<>!?]{0,50}):\s")
+_STYLING = re.compile(r"<[^<>]*+>|\{\\[^{}]*+\}")
+_ENDS = tuple('.!?。！？।؟"”♪])')
 
 
 def subtitle_text(blocks: Iterable[str]) -> str:
     """SRT or WebVTT. A sentence that runs over several subtitles is put back together."""
-    import srt
-
-    source = "".join(blocks)
-    if source.startswith("WEBVTT"):  # SRT with optional hours and other blocks between the cues
-        cues = re.findall(r"-->.*\n((?:.+\n?)*)", source)
-    else:
-        try:
-            cues = [cue.content for cue in srt.parse(source.strip())]
-        except (srt.SRTParseError, ValueError):
-            raise InputError(
-                "It is not in SRT format: each subtitle needs a line such as "
-                "00:00:01,000 --> 00:00:03,000. If it is plain text, rename it to end in .txt."
-            ) from None
-    plain = (html.unescape(re.sub(r"<[^<>]*>|\{\\[^{}]*\}", "", cue)).split() for cue in cues)
-    spoken = list(filter(None, plain))
-    repeated = [0, *(_overlap(*pair) for pair in pairwise(spoken))]
+    voices = _voices(_cues("".join(blocks).replace(VOICE, "")))
+    plain = [(name, html.unescape(_STYLING.sub("", said)).split()) for name, said in voices]
+    spoken = [(name, words) for name, words in plain if words]
+    repeated = [_overlap(a[1], b[1]) if a[0] == b[0] else 0 for a, b in pairwise(spoken)]
     if sum(map(bool, repeated)) >= max(0.4 * len(spoken), 2):  # they roll, or highlight words
-        spoken = [words[count:] for words, count in zip(spoken, repeated, strict=True)]
-    ends = tuple('.!?。！？।؟"”♪])')
-    lines = map(" ".join, filter(None, spoken))
-    return "".join(line + ("\n\n" if line.endswith(ends) else " ") for line in lines).strip()
+        counts = zip(spoken, [0, *repeated], strict=True)
+        spoken = [(name, words[count:]) for (name, words), count in counts]
+    turns = []
+    for name, cues in groupby(spoken, key=lambda cue: cue[0]):
+        lines = (" ".join(words) for _, words in cues if words)
+        said = "".join(line + ("\n\n" if line.endswith(_ENDS) else " ") for line in lines)
+        turns.append((f"{VOICE}{name}{VOICE}" if name else "") + said.strip())
+    return "\n\n".join(turns)
+
+
+def _cues(source: str) -> list[str]:
+    """A cue runs from its timing to a blank line or, where that is missing, to the next timing."""
+    _, *cues = _TIMING.split(source)
+    if not cues and not source.startswith("WEBVTT"):
+        raise InputError(
+            "It is not in SRT format: each subtitle needs a line such as "
+            "00:00:01,000 --> 00:00:03,000. If it is plain text, rename it to end in .txt."
+        )
+    if source.startswith("WEBVTT"):  # names of cues, comments and styles follow a blank line
+        cues = [cue.partition("\n\n")[0] + ("\n\n" if "\n\n" in cue else "") for cue in cues]
+    numbered = [re.sub(r"\n\d++[ \t]*+\n\Z", "", cue) for cue in cues[:-1]]
+    return numbered + cues[-1:]
+
+
+def _voices(cues: list[str]) -> list[tuple[str, str]]:
+    """Each cue with its speaker, from a <v Ann> tag, or from "Ann:" if most cues begin so."""
+    labels = [_NAMED.match(cue) for cue in cues]
+    uses = Counter(label[1] for label in labels if label)
+    named = uses.total() > len(cues) / 2 and len(uses) <= 0.7 * uses.total()
+    voices, speaker = [], ""
+    for cue, label in zip(cues, labels, strict=True):
+        if named and label:
+            speaker, cue = label[1].strip(), cue[label.end() :]
+        before, *tagged = _VOICE_TAG.split(cue)
+        voices.append((speaker, before))
+        for name, said in zip(tagged[::2], tagged[1::2], strict=True):
+            speaker = html.unescape(name).strip()
+            voices.append((speaker, said))
+    return voices
 
 
 def _overlap(before: list[str], after: list[str]) -> int:
     """How many words at the end of one subtitle begin the next."""
     return next((n for n in range(min(len(before), 100), 0, -1) if before[-n:] == after[:n]), 0)
-
-
-def is_chat(start: str) -> bool:
-    """Whether a text opens with messages, each under a date and a speaker."""
-    first = _STAMP.search(start[:300])
-    if not first or start.count("\n", 0, first.start()) > 4:
-        return False
-    speakers = [stamp["speaker"] for stamp in _STAMP.finditer(start[:20_000])]
-    named = list(filter(None, speakers))
-    return len(named) >= max(len(speakers) / 2, 2) and len(set(named)) <= max(0.8 * len(named), 2)
-
-
-def read_chat(text: str) -> pd.DataFrame:
-    """A row for each message: `text`, `speaker`, `date` and `year`. Notices have no speaker."""
-    rows = []
-    for stamp, following in pairwise([*_STAMP.finditer(text), None]):
-        if stamp and stamp["speaker"]:
-            said = _NOT_SAID.sub("", text[stamp.end() : following.start() if following else None])
-            year = max(reversed(re.findall(r"\d+", stamp["date"])), key=len)
-            year = year if int(year) >= 100 else str(2000 + int(year))
-            speaker = stamp["speaker"].strip(f"{_MARKS}~ \u202a\u202c\u202f")
-            rows.append((said.strip(), speaker, stamp["date"], year))
-            check_rows(len(rows))
-    table = pd.DataFrame(rows, columns=["text", "speaker", "date", "year"], dtype="str")
-    return table[table["text"] != ""]

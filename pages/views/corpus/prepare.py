@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, jobs, table_choice, widgets
+from pages.ui import address, controls, jobs, selection, table_choice, widgets
 from pages.ui.result import Result
 from pages.ui.text import md
 from pages.views.corpus import add, words
@@ -24,15 +25,17 @@ _SPLITS = {
     "paragraph": "Paragraph",
     "line": "Line",
     "length": "Passage",
+    "turn": "Turn of speech",
     "auto": "Whichever suits each file",
 }
 _WORD_RULES = ["lowercase", "punctuation", "phrases", "markers", "emoji", "fold_marks"]
-_WORD_RULES += ["numbers", "addresses"]
+_WORD_RULES += ["terms", "numbers", "addresses"]
 _READ_AT_ONCE = 3_000_000  # words; a preview of more waits for a click
 _OFFERED = 150  # stop words
 
 
 def show(corpus: Corpus) -> Result:
+    corpus = selection.unfiltered(corpus)
     now, top = originals.options_of(corpus), widgets.row()
     chosen = _text_controls(corpus, now, top)
     if add.has_uploads(corpus):
@@ -54,12 +57,25 @@ def show(corpus: Corpus) -> Result:
     return _preview(corpus, options)
 
 
+def left_out(corpus: Corpus) -> None:
+    """Lists the boilerplate that was left out, and brings it back at a click."""
+    found = corpus.source.get("boilerplate")
+    if not found:
+        return
+    with widgets.row():
+        with st.popover(f"Boilerplate left out ({len(found):,})"):
+            st.caption("A label's values are kept as metadata. See them under Documents.")
+            st.dataframe(pd.DataFrame(found.items(), columns=["Text", "Times"]), hide_index=True)
+        if add.has_uploads(corpus) and controls.action("Bring it back"):
+            add.read(originals.options_of(corpus) | {"keep_boilerplate": True}, corpus)
+
+
 def _check_dropped(corpus: Corpus, now: dict[str, Any], options: dict[str, Any]) -> None:
     """What was dropped from a text can only come back from its files."""
     if "sample" in corpus.source or add.has_uploads(corpus):
         return
     lines = set(now.get("drop_lines", ())) - set(options["drop_lines"])
-    if lines or (now.get("drop_speakers") and not options["drop_speakers"]):
+    if lines or (now.get("drop_speakers") and not options.get("drop_speakers")):
         raise InputError(
             "Dropping lines or speaker labels cannot be undone here, since this corpus came "
             "without its files. To get them back, upload the files again."
@@ -70,9 +86,12 @@ def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
     detected = "Detect" if "language" in now else f"{LANGUAGES[corpus.language]} (detected)"
     with top:
         chosen = {"language": _select("language", {"detect": detected} | LANGUAGES, now, "detect")}
-        for name in ("lemmas", "drop_speakers"):
-            label, about = _ABOUT[name].label, md(_ABOUT[name].help)
-            chosen[name] = controls.toggle(label, name, now.get(name, False), help=about)
+        chosen["lemmas"] = _toggle("lemmas", now.get("lemmas", False))
+        start = now.get("drop_speakers", bool(corpus.source.get("speakers")))
+        asked = _toggle("drop_speakers", start)
+        chosen["drop_speakers"] = now.get("drop_speakers") if asked == start else asked
+        if asked and not start and "drop_speakers" in now and add.has_uploads(corpus):
+            chosen["drop_speakers"] = None  # it was switched off, so look for speakers again
     with st.expander("Replace or leave out"):
         for name, hint in ("replacements", "colour = color\nnew york = nyc"), ("drop_lines", "[*]"):
             typed = _text(name, "\n".join(now.get(name, ())), placeholder=hint).splitlines()
@@ -97,7 +116,17 @@ def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
             chosen["text_column"] = _select("text_column", columns, now, chosen_column)
         if split := source.get("split"):
             chosen["split"] = _select("split", _SPLITS, now, split)
+        if speakers := [*now.get("without_speakers", ()), *source.get("speakers", ())]:
+            name = "without_speakers"
+            chosen[name] = controls.multi(
+                _ABOUT[name].label,
+                list(dict.fromkeys(speakers)),
+                name,
+                now.get(name, ()),
+                width=260,
+            )
     relevant = {
+        "keep_boilerplate": bool(source.get("boilerplate")) or "keep_boilerplate" in now,
         "passage_words": (chosen.get("split") or source.get("split")) in ("length", "auto"),
         "first_line": source.get("header") is not None,
         "running_heads": source["read"] > sum(source.get("encodings", {}).values()),  # not all text
@@ -125,6 +154,10 @@ def _select(name: str, labels: dict[str, str], now: dict[str, Any], automatic: s
     labels = {start: start} | labels if start not in labels else labels
     value = controls.select(about.label, labels, name, start, help=md(about.help), width=220)
     return None if value == "detect" or (value == automatic and name not in now) else value
+
+
+def _toggle(name: str, value: bool) -> bool:
+    return controls.toggle(_ABOUT[name].label, name, value, help=md(_ABOUT[name].help))
 
 
 def _text(name: str, value: str, **more: Any) -> str:

@@ -1,0 +1,133 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from semantics import File, InputError, read_corpus
+from semantics.files import reading
+from semantics.files.markup import VOICE
+from semantics.files.speech import subtitle_text
+from semantics.files.turns import find_conversation
+from semantics.progress import Cancelled
+
+TALK = [
+    ("Ann Lee", "Where do you swim?"),
+    ("Omar", "In the lake."),
+    ("Ann Lee", "Is it cold?"),
+    ("Omar", "No."),
+] * 2
+WORDS = Counter("where do you swim in the lake is it cold no".split() * 2)
+CUE = "00:00:01.000 --> 00:00:02.000\n"
+SCENE = "KING.\nWho rides there?\n\nFOOL.\nA goose,\nmy lord.\n\nKING.\nFeed it.\n\n"
+PLAY = "".join(f"ACT {act}\n\nSCENE I. A road.\n\n{SCENE * 2}" for act in ("I", "II"))
+
+
+def read(text, name="a.txt", **options):
+    return read_corpus(File(name, text.encode()), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "layout"),
+    [
+        ("a.txt", "", "{0}: {1}\n"),
+        ("a.txt", "", "[00:01:02] {0} (laughing): {1}\n\n"),
+        ("a.txt", "", "{0} (00:12):\n{1}\n\n"),
+        ("a.txt", "", "{0}   0:12\n{1}\n\n"),
+        ("a.txt", "", "0:12\n{0}: {1}\n"),
+        ("a.txt", "", "4/3/21, 9:05 PM - {0}: {1}\n"),
+        ("a.txt", "", "{2}. {1}\n"),
+        ("a.txt", "", "{2}\n{1}\n\n"),
+        ("a.vtt", "WEBVTT\n\nNOTE by hand\n\n", "id-7\n" + CUE + "<v {0}>{1}</v>\n\n"),
+        ("a.vtt", "WEBVTT\n", CUE + "{0}: {1}\n"),
+        ("a.srt", "", "1\n" + CUE + "{0}: {1}\n"),
+    ],
+)
+def test_every_layout_gives_the_same_words_and_speakers(name, top, layout):
+    corpus = read(top + "".join(layout.format(who, said, who.upper()) for who, said in TALK), name)
+    assert corpus.word_counts.to_dict() == WORDS
+    assert corpus.metadata["speaker"].str.title().tolist() == [who for who, _ in TALK]
+
+
+def test_a_play_alone_has_speakers_acts_and_scenes():
+    corpus = read(PLAY)
+    fool = corpus.metadata[corpus.metadata["speaker"] == "FOOL"]
+    assert fool["scene"].tolist() == ["ACT I SCENE I"] * 2 + ["ACT II SCENE I"] * 2
+    assert corpus.text(fool.index[0]) == "A goose, my lord."
+    acts = read(PLAY, split="chapter")
+    assert len(acts.metadata) == 2
+    assert acts.word_counts.to_dict() == corpus.word_counts.to_dict()
+    assert "king" not in corpus.words
+    assert read(PLAY, drop_speakers=False).word_counts["king"] == 8
+
+
+def test_several_plays_stay_whole_until_turns_are_asked_for():
+    files = [File(f"{name}.txt", PLAY.encode()) for name in "abc"]
+    files.append(File("genres.csv", b"file,genre\na.txt,farce\nb.txt,farce\nc.txt,history"))
+    assert read_corpus(files).metadata["genre"].tolist() == ["farce", "farce", "history"]
+    turns = read_corpus(files, split="turn").metadata
+    assert turns[turns["speaker"] == "FOOL"]["genre"].value_counts()["farce"] == 8
+
+
+@pytest.mark.parametrize(("split", "documents"), [(None, 4), ("file", 1)])
+def test_a_speaker_can_be_left_out(split, documents):
+    text = "".join(f"{who}: {said}\n" for who, said in TALK)
+    corpus = read(text, without_speakers=["ann lee", "Zoe"], split=split)
+    assert sorted(corpus.words) == ["in", "lake", "no", "the"]
+    assert len(corpus.metadata) == documents
+    assert "The speaker “Zoe” was not found." in corpus.notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"0{day}/05/1911, Wind: west.\nWe cut hay.\n\n" for day in range(1, 8)),
+        "Weather: wet\nMood: low\nI stayed in.\n\n" * 6,
+        "Soup\nIngredients: leeks\nMethod: Boil them.\n\n" * 6,
+        "Verse:\nWhere are you?\nChorus:\nHere I am.\n" * 4,
+        "It rained all day. " * 500 + "\n" + SCENE * 3 + "It rained all night. " * 500,
+    ],
+    ids=["diary", "journal", "recipes", "song", "novel"],
+)
+def test_labels_that_are_no_speakers_stay(text):
+    assert find_conversation([text]) is None
+
+
+def test_readings_and_editors_notes_go_but_titles_stay():
+    corpus = read("｜山道《やまみち》を登る。［＃ここから２字下げ］《論語》を読む。")
+    assert corpus.text(0, "") == "山道を登る。《論語》を読む。"
+
+
+@pytest.mark.parametrize("error", [TypeError, MemoryError, RecursionError])
+def test_one_bad_file_never_loses_the_others(monkeypatch, error):
+    def read_file(file, *more, real=reading.read_file):
+        if file.name == "b.txt":
+            raise error
+        return real(file, *more)
+
+    monkeypatch.setattr(reading, "read_file", read_file)
+    files = [File(f"{name}.txt", b"Some words.") for name in "abc"]
+    corpus = read_corpus(files)
+    assert corpus.metadata["name"].tolist() == ["a", "c"]
+    assert corpus.notes[0].startswith("“b.txt” could not be read.")
+    error = Cancelled
+    with pytest.raises(Cancelled):
+        read_corpus(files)
+
+
+PARTS = ["Ann: ", "Bo: ", "KING.", "tea", "tea?", " ", "\n", "\n\n", CUE, "<v Ann>", "<", VOICE]
+PARTS += ["ACT I", "1/2/21, 9:05 - ", "7"]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PARTS), max_size=60).map("".join))
+def test_no_text_breaks_the_readers_or_gains_words(text):
+    try:
+        captions = subtitle_text([text])
+    except InputError:
+        captions = ""
+    for source in text, captions:
+        if talk := find_conversation([source]):
+            said = " ".join(turn.text for turn in talk.turns)
+            assert VOICE not in said
+            assert said.count("tea") <= text.count("tea")
