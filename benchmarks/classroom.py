@@ -41,7 +41,7 @@ QUERIES = {  # name: its share in ten, its page, and the query for a word and te
     "neighbors": (5, "neighbors", {"word": "{word}"}),
     "analogy": (3, "analogies", {"c": "{word}"}),
     "atlas": (1, "map", {"color": "similarity", "like": "{word}"}),
-    "groups": (1, "map", {"view": "Groups", "groups": "one: {word}\nothers: {others}"}),
+    "groups": (1, "map", {"view": "Word lists", "groups": "one: {word}\nothers: {others}"}),
 }
 LARGEST = {"corpus": "class.corpus", "method": "Skip-gram", "dimensions": 1000, "window": 50}
 
@@ -84,14 +84,10 @@ class Lesson:
         for quarter in range(4):
             await self.browse(t, draw, moment := (quarter + 0.3) * self.length / 4)
             await asyncio.sleep(moment - self.now)
-            await t.open("corpus")
+            await t.open("corpus", add="Files")
             own = self.novel + f" {draw.random()}".encode()
-            await self.timed(
-                "novel upload", t, t.upload(f"novel{quarter}.txt", own), f"novel{quarter}"
-            )
-            await self.timed(
-                "novel build and map", t, t.click("Build vectors"), f"Map of novel{quarter}"
-            )
+            upload = t.upload(f"novel{quarter}.txt", own)
+            await self.timed("novel upload to findings", t, upload, f"Map of novel{quarter}")
         await self.browse(t, draw)
 
     async def build_largest(self, t: Tab, draw: random.Random) -> None:
@@ -113,7 +109,7 @@ class Lesson:
     async def bring_workbook(self, t: Tab, draw: random.Random) -> None:
         data = workbook()
         while self.now < self.length:
-            await t.open("corpus")
+            await t.open("corpus", add="Files")
             await t.upload(f"{draw.random()}.xlsx", data)
             await t.settle()
             assert " MB" in " ".join(t.problems), "The workbook was not refused for its size."
@@ -122,7 +118,7 @@ class Lesson:
 
     async def bring_notes(self, t: Tab, draw: random.Random) -> None:
         while self.now < self.length:
-            await t.open("corpus")
+            await t.open("corpus", add="Files")
             text = " ".join(draw.choices(self.words, k=500)).encode()
             await self.timed("small upload", t, t.upload("notes.txt", text), "notes")
             await asyncio.sleep(min(15, self.length - self.now))
@@ -222,7 +218,7 @@ def run(
     seconds, errors = lesson.seconds, lesson.errors
     pages = [name for name in QUERIES if seconds[name]]
     times = np.concatenate([[], *(seconds[page] for page in pages)])
-    assert len(times) and seconds["small upload"] and seconds["novel build and map"], errors[:3]
+    assert len(times) and seconds["small upload"] and seconds["novel upload to findings"], errors[:3]
     quarters = np.array_split(lesson.memory, 4)
     notes = [
         f"{len(times):,} queries, {np.mean(times < 1):.1%} under 1 s",
@@ -240,8 +236,7 @@ def run(
     rows = [Row(f"{job}: 95th percentile of a query", slow, None, target, "; ".join(notes))]
     for name, target in {
         "small upload": "under 5 s",
-        "novel upload": "",
-        "novel build and map": "",
+        "novel upload to findings": "",
     }.items():
         note = f"median {np.median(seconds[name]):.2f} s, of {len(seconds[name])}"
         rows.append(

@@ -14,7 +14,7 @@ from benchmarks.driver import Server
 from benchmarks.measure import Row, opening
 from benchmarks.visitor import tab
 
-STEPS = ("upload", "build", "neighbors")
+STEPS = ("upload and build", "neighbors")
 
 
 def run(corpus: Path) -> list[Row]:
@@ -33,10 +33,7 @@ async def _visit(url: str, text: str, cold: bool) -> list[float]:
         await asyncio.sleep(10 if cold else 2)
         ends = [time.perf_counter()]
         await t.upload("novel.txt", text.encode())
-        await t.settle()
-        ends.append(time.perf_counter())
-        await t.click("Build vectors")
-        while t.busy and t.page == "corpus":  # the map that opens next is not waited for
+        while t.busy and not t.shows("Topical"):  # the rest of the findings are not waited for
             await t.settle(time.monotonic() + 0.01)
         ends.append(time.perf_counter())
         await t.open("neighbors")

@@ -1,13 +1,15 @@
 """Build a model from a corpus, and look after the models that there are."""
 
-from pages.ui import controls, result
-from pages.views.models import build, files, mine, unlike
+from pages.ui import address, controls, result
+from pages.views.models import build, files, mine
 
 VIEWS = {
     "Build": build.show,
     "My models": mine.show,
     "Pretrained": files.pretrained_panel,
     "Import": files.import_panel,
-    "Unusual uses": unlike.show,
 }
+if (address.get("view") or "").casefold() == "unusual uses":  # a link on a teacher's slide
+    query = {"view": "Findings", "corpus": address.get("corpus"), "lead": "unusual"}
+    address.visit("corpus", query)
 result.show(VIEWS[controls.view(*VIEWS)]())

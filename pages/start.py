@@ -11,15 +11,17 @@ PATH = (
     ("cosine", "Measure similarity", "Rows of counts are arrows; compare their angles."),
     ("svd", "Compress", "A few dimensions reveal indirect similarity."),
     ("word2vec", "Predict instead", "Watch a network learn vectors, one step at a time."),
-    ("corpus", "Try your own text", "Upload it, build vectors and explore them."),
+    ("corpus", "Try your own text", "Upload it, and see what its words reveal."),
 )
-OPENING = {"ppmi": {"view": "Sliding window"}}
+OPENING = {"ppmi": {"view": "Guess the word"}, "corpus": {"add": "Files"}}
 
 space = selection.model()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown("Turn any text into word vectors, and see what they know.", width="stretch")
     st.page_link("pages/ppmi.py", label="New to this? Start here", query_params=OPENING["ppmi"])
-    controls.onward("Use your own text", "corpus", icon=":material/upload:", type="primary")
+    controls.onward(
+        "Use your own text", "corpus", OPENING["corpus"], icon=":material/upload:", type="primary"
+    )
 picture = st.container()
 
 st.subheader("New to word vectors?", anchor=False)

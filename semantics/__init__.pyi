@@ -27,13 +27,15 @@ from .analysis.compare.usage import compare_groups as compare_groups
 from .analysis.documents.overlap import sharing_documents as sharing_documents
 from .analysis.documents.search import search_passages as search_passages
 from .analysis.documents.shared import shared_passages as shared_passages
-from .analysis.documents.similar import cluster_documents as cluster_documents
 from .analysis.documents.similar import compare_sentences as compare_sentences
 from .analysis.documents.similar import document_extremes as document_extremes
 from .analysis.documents.similar import document_map as document_map
 from .analysis.documents.similar import document_similarities as document_similarities
 from .analysis.documents.similar import explain_match as explain_match
 from .analysis.documents.similar import nearest_documents as nearest_documents
+from .analysis.documents.theme_edits import edit_themes as edit_themes
+from .analysis.documents.theme_tests import themes_by_group as themes_by_group
+from .analysis.documents.themes import cluster_documents as cluster_documents
 from .analysis.documents.vectors import document_vectors as document_vectors
 from .analysis.evaluation.bias import weat as weat
 from .analysis.evaluation.bias import weat_models as weat_models
@@ -41,8 +43,8 @@ from .analysis.evaluation.prediction import predict_documents as predict_documen
 from .analysis.evaluation.scoring import evaluate as evaluate
 from .analysis.evaluation.scoring import evaluate_models as evaluate_models
 from .analysis.evaluation.sets import read_benchmark as read_benchmark
-from .analysis.kmeans import lloyd_steps as lloyd_steps
 from .analysis.findings import findings as findings
+from .analysis.kmeans import lloyd_steps as lloyd_steps
 from .analysis.maps.layout import word_atlas as word_atlas
 from .analysis.maps.projection import word_axes as word_axes
 from .analysis.maps.projection import word_map as word_map

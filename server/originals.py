@@ -160,8 +160,8 @@ def save_edits(workspace: Workspace, corpus: Corpus, edits: Edits) -> str:
     """Change these cells in the newest version of a corpus, and no others. Returns its new key."""
     with workspace.lock:
         if (key := filters.whole_key(corpus.key)) != corpus.key:  # no row that is filtered is lost
-            name = key.removeprefix("sample-")
-            corpus = workspace.corpus(latest(workspace, key)) if name == key else sample_corpus(name)
+            key, name = latest(workspace, key), key.removeprefix("sample-")
+            corpus = sample_corpus(name) if key.startswith("sample-") else workspace.corpus(key)
         key = latest(workspace, corpus.key)
         own = any(entry.key == key and not entry.shared for entry in workspace.corpora())
         corpus = workspace.corpus(key) if own else corpus

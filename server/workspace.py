@@ -22,7 +22,7 @@ from semantics.errors import InputError
 from semantics.space import Extras, Space
 from semantics.storage import model_file
 from semantics.storage.atomic import Lock
-from server import memory
+from server import filters, memory
 from server.folder import Folder
 from server.hosting import MB, hosting
 from server.library import About, Entry, library, unique
@@ -100,10 +100,11 @@ class Workspace:
     def add_model(self, space: Space) -> str:
         """Keep a model, and its corpus if that is new. Returns its key."""
         with self.lock:
-            if self.find(key := self._own_key(space), "model"):
+            if self.find(key := self.own_key(space), "model"):
                 return key
-            corpus = None if space.corpus and space.corpus.key in self._deleted else space.corpus
-            new = [corpus] if corpus and not self.find(self._own_key(corpus), "corpus") else []
+            gone = space.corpus and filters.whole_key(space.corpus.key) in self._deleted
+            corpus = None if gone else space.corpus
+            new = [corpus] if corpus and not self.find(self.own_key(corpus), "corpus") else []
             self._check_room([space, *new], [space, corpus] if corpus else [space])
             if corpus is None:
                 return self._add(space, About(corpus=None, corpus_words=None))
@@ -112,7 +113,7 @@ class Workspace:
 
     def add_corpus(self, corpus: Corpus) -> str:
         with self.lock:
-            if not (entry := self.find(self._own_key(corpus), "corpus")):
+            if not (entry := self.find(self.own_key(corpus), "corpus")):
                 self._check_room([corpus], [corpus])
                 return self._add(corpus, {})
             if corpus.parse is not None and not entry.shared and not entry.about["parsed"]:
@@ -247,7 +248,7 @@ class Workspace:
         thing.key, thing.name = entry.key, entry.name
         return thing
 
-    def _own_key(self, thing: Space | Corpus) -> str:
+    def own_key(self, thing: Space | Corpus) -> str:
         """A key becomes a file name, so the visitor's copy of a sample gets another."""
         if re.fullmatch(DIGEST, thing.key) or thing.key in library().entries():
             return thing.key
@@ -275,7 +276,7 @@ class Workspace:
 
     def _add(self, thing: Space | Corpus, about: About) -> str:
         thing, kind = copy.copy(thing), "model" if isinstance(thing, Space) else "corpus"
-        key = thing.key = self._own_key(thing)
+        key = thing.key = self.own_key(thing)
         thing.name = self._name(thing.name, kind, "")
         about = cast(About, model_file.summary(thing)) | about | {"created": time.time()}
         self._folder.add(Entry(key, thing.name, False, about, kind), thing)

@@ -78,6 +78,11 @@ def compute(
     st.stop()
 
 
+def is_ready(function: Callable[..., Any], /, *args: Any) -> bool:
+    """Whether `compute` would answer at once."""
+    return RESULTS.get(key_of(function, args, {})) is not MISSING
+
+
 def derived(
     label: str,
     names: tuple[str, ...],

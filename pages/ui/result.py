@@ -4,8 +4,9 @@ Only the browser knows how a picture is turned and zoomed. So a click that needs
 a request to capture.js, and a later run gets the answer.
 """
 
+import itertools
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -117,6 +118,11 @@ class Result:
     # These draw what helps to explore the result, such as further controls. They are not saved.
     beside: Callable[[], object] | None = None
     below: Callable[[], object] | None = None
+    sections: Sequence["Result"] = ()  # further findings, each drawn under its title
+
+    @property
+    def parts(self) -> list["Result"]:
+        return [self, *self.sections]
 
     @property
     def rows(self) -> pd.DataFrame | None:
@@ -130,26 +136,36 @@ def show(result: Result | None) -> None:
     if result is None:
         return
     result.caveats = [*result.caveats, *frame.current().caveats]
-    body, bottom, end = st.container(key="result"), st.container(key="below"), st.container()
-    with body:
-        st.container(key="finding").markdown(result.finding)
-        _pictures(result)
-        if caveats := " ".join(filter(None, result.caveats)):
-            st.container(key="caveats").caption(caveats)
-        _quotations(result.quotations)
-    with end, output.problems():  # first, since a job that `below` waits for ends the run
+    numbers, bottoms = itertools.count(), []
+    for place, part in enumerate(result.parts):
+        own = f"-{place}" if place else ""
+        with st.container(key=f"result{own}"):
+            if place:
+                st.subheader(md(part.title), anchor=False)
+            if part.finding:
+                st.container(key=f"finding{own}").markdown(part.finding)
+            _pictures(part, numbers)
+            if caveats := " ".join(filter(None, part.caveats)):
+                st.container(key=f"caveats{own}").caption(caveats)
+            _quotations(part.quotations)
+        bottoms.append(part.below and st.container(key=f"below{own}"))
+    with (
+        st.container(),
+        output.problems(),
+    ):  # first, since a job that `below` waits for ends the run
         _foot(result)
-    if result.below:
-        with bottom, output.problems():
-            result.below()
+    for part, bottom in zip(result.parts, bottoms, strict=True):
+        if part.below and bottom:
+            with bottom, output.problems():
+                part.below()
 
 
-def _pictures(result: Result) -> None:
+def _pictures(result: Result, numbers: Iterator[int]) -> None:
     """The first picture gets more room than what stands beside it."""
     others = len(result.pictures[1:]) + (result.beside is not None)
     places = st.columns([3, *[2] * others], gap="medium") if others else [st.container()]
-    for number, picture in enumerate(result.pictures):
-        with places[number].container(key=f"picture-{number}"):
+    for place, picture in zip(places, result.pictures, strict=False):
+        with place.container(key=f"picture-{next(numbers)}"):
             picture.draw()
     if not result.pictures and result.rows is not None and len(result.rows):
         with places[0]:
@@ -268,11 +284,12 @@ def _entry(result: Result, used: list[sources.Source]) -> View:
         needs=sources.needs(used, result.code or ""),
         table=None if rows is None else table_json(_readable(result, rows.head(_REPORT_ROWS))),
         about_table=about,
-        finding=result.finding,
-        caveats=" ".join(filter(None, result.caveats)),
+        finding="\n\n".join(part.finding for part in result.parts if part.finding),
+        caveats=" ".join(caveat for part in result.parts for caveat in part.caveats if caveat),
         quotations=[
             (heading, output.quoted(lines.head(_REPORT_ROWS)))
-            for heading, lines in result.quotations
+            for part in result.parts
+            for heading, lines in part.quotations
         ],
         method=result.method,
         picture="" if result.pictures else None,

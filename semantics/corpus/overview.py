@@ -13,9 +13,9 @@ _SHOWN = 600  # characters of a sentence, and a sixth as many tokens
 _COMPARED = 10_000  # sentences
 
 
-def top_counts(corpus: Corpus, n: int, *, content_only: bool = False) -> pd.Series:
-    """The n commonest words, perhaps passing over function words, numbers and marks."""
-    top = list(islice(content_words(corpus) if content_only else corpus.words, n))
+def top_counts(corpus: Corpus, n: int) -> pd.Series:
+    """The n commonest words but for function words, numbers and marks."""
+    top = list(islice(content_words(corpus), n))
     return pd.Series(corpus.counts[[corpus.index[word] for word in top]], index=top)
 
 

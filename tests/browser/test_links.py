@@ -31,8 +31,7 @@ def student(browser, server, planted):
         page.goto("/corpus")
         page.locator("input[type=file]").set_input_files(file)
         expect(page.get_by_role("button", name="Rename")).to_be_visible()
-        page.get_by_role("button", name="Build vectors").click()
-        page.wait_for_url("**/map*")
+        page.locator(".st-key-picture-0").wait_for()  # by then its vectors are built
         page.close()
         yield context
 

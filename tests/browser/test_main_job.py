@@ -1,4 +1,4 @@
-"""Upload a text, build three kinds of model, and explore each."""
+"""Upload a text, follow its findings, build three more kinds of model, and explore each."""
 
 import re
 
@@ -30,7 +30,12 @@ def test_upload_build_and_explore(page, planted, topics):
     page.get_by_role("button", name="Use your own text").click()
     upload = {"name": "farm.txt", "mimeType": "text/plain", "buffer": text.encode()}
     page.locator("input[type=file]").set_input_files(upload)
-    expect(page.get_by_test_id("stMetric").filter(has_text="Words")).to_contain_text("3,600")
+    expect(page.get_by_role("button", name="3,600 words")).to_be_visible()
+    expect(page.locator("input[type=file]")).to_have_count(0)
+    page.get_by_role("link", name="Which words go with").wait_for()
+    assert page.locator(".st-key-picture-0 canvas").first.bounding_box()["y"] < 768 / 2
+    page.get_by_role("link", name="Which words go with").click()
+    expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile("^farm"))
 
     for method in ("PPMI", "SVD", "Skip-gram"):
         go(page, "Models")

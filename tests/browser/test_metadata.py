@@ -37,7 +37,7 @@ def test_values_typed_down_a_column_outlast_a_reload_and_another_view(page):
     settle(page)
     files = [{"name": f"{i}.txt", "mimeType": "text/plain", "buffer": b"Tea."} for i in "abcde"]
     page.locator("input[type=file]").first.set_input_files(files)
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text("5")
+    expect(page.get_by_role("button", name="5 words")).to_be_visible()
     values = [f"value{i}" for i in range(5)]
     type_down(page, values)
     expect(page.get_by_text("Not saved yet: 5 cells")).to_be_visible()

@@ -21,5 +21,4 @@ def test_an_encoding_and_then_a_header_are_asked_about(page):
     upload(page, "stay.csv", table.encode("cp1251"))
     answer(page, "The encoding that looks right", "windows-1251: Аня")
     answer(page, "That line", "Is a row like the others")
-    words = page.get_by_test_id("stMetric").filter(has_text="Words").first
-    expect(words.get_by_test_id("stMetricValue")).to_have_text("7")
+    expect(page.get_by_role("button", name="7 words")).to_be_visible()

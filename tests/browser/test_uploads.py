@@ -14,23 +14,24 @@ def upload(page, files):
     )
 
 
-def number(page, label):
-    return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+def size(page):
+    return page.get_by_role("button", name=re.compile(r"\d words?, "))
 
 
 def test_a_table_is_read_as_text_and_survives_a_reload(page):
     page.goto("/corpus?view=Tokens")
     table = f"{HOSTILE};text\n{HOSTILE};{HOSTILE} 我喜欢喝茶\nplain;=1+1 is a sum\n"
     upload(page, {f"{HOSTILE}.csv": table.encode(), f"{HOSTILE}.png": b"x"})
-    expect(number(page, "Documents")).to_have_text("2")
+    expect(page.get_by_text("Document, from 1 to 2")).to_be_visible()
     expect(page.get_by_test_id("stAlert")).to_contain_text("<img src=x> **b**")
     expect(page.locator("bdi", has_text="喜欢")).to_be_visible()
     assert page.get_by_test_id("stMain").locator("img, a[href*=evil]").count() == 0
 
+    page.get_by_role("button", name="Add a text").click()
     upload(page, {"empty.txt": b" "})
     expect(page.get_by_text("It has no text")).to_be_visible()
     page.reload()
-    expect(number(page, "Documents")).to_have_text("2")
+    expect(page.get_by_text("Document, from 1 to 2")).to_be_visible()
 
 
 def test_a_folder_becomes_vectors(page, tmp_path):
@@ -41,9 +42,8 @@ def test_a_folder_becomes_vectors(page, tmp_path):
     page.goto("/corpus?add=Folder")
     settle(page)
     page.locator("input[type=file]").set_input_files(folder)
-    expect(number(page, "Words")).to_have_text("16")
-    page.get_by_role("button", name="Build vectors").click()
-    expect(page.get_by_role("heading", name="Map", level=1)).to_be_visible()
+    expect(size(page)).to_contain_text("16 words")
+    page.get_by_role("link", name="Which words go with").click()
     expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile("essays"))
 
 
@@ -52,10 +52,10 @@ def test_a_double_click_reads_once(page):
     settle(page)
     page.get_by_role("textbox", name="Text").fill("the cat sat\nthe dog sat")
     page.get_by_role("button", name="Read this text").dblclick()
-    expect(number(page, "Words")).to_have_text("6")
-    page.get_by_role("radio", name="Files").click()
+    expect(size(page)).to_contain_text("6 words")
+    page.get_by_role("button", name="Add a text").click()
     upload(page, {"eau.txt": "Il boit de l'eau, car l'eau est fraîche.".encode()})
-    expect(number(page, "Language")).to_have_text("French")
+    expect(size(page)).to_contain_text("French")
     page.get_by_role("combobox", name="Corpus").click()
     expect(page.get_by_role("option", name="the cat sat")).to_have_count(1)
 
@@ -70,4 +70,4 @@ def test_a_batch_past_the_limit_is_dropped_and_a_file_that_fails_is_named(browse
             upload(page, {"a.txt": b"Cats eat fish.", "large.txt": b"x" * 7_000_000})
         assert re.match(r"1 of 2 files did not.*\nlarge.txt.*or smaller", told.value.message)
         told.value.dismiss()
-        expect(number(page, "Words")).to_have_text("3")
+        expect(size(page)).to_contain_text("3 words")

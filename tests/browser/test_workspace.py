@@ -65,9 +65,7 @@ def test_work_survives_and_stays_private(host, profile):
     expect(ada.get_by_text("30 days")).to_be_visible()
     upload(ada, "diary.txt", SECRET.encode())
     expect(ada.get_by_role("button", name="Rename")).to_be_visible()
-    settle(ada)
-    ada.get_by_role("button", name="Build vectors").click()
-    ada.wait_for_url("**/map*")
+    ada.locator(".st-key-picture-0").wait_for()  # by then its vectors are built
 
     visit(ada, "/neighbors?word=zorblat")
     private, answer = ada.url, neighbors(ada)

@@ -7,12 +7,14 @@ import semantics
 from semantics import File, InputError, read_corpus
 from server import originals
 
-VIEWS = ["Top words", "Zipf's law", "Tokens", "Concordance", "Documents", "Prepare"]
+VIEWS = ["Findings", "Zipf's law", "Tokens", "Concordance", "Documents", "Prepare"]
 ESSAY = ("essay.txt", "The Café sold tea.\nThe café sold cake in 1984.".encode())
 TABLE = ("r.csv", b"title,stars,review\nFine tea,5,The tea was very good\nBad cake,1,It was dry\n")
 
 
 def upload(visitor, *files, box=0):
+    if box == 0 and any(button.label == "Add a text" for button in visitor.at.button):
+        visitor.open("corpus", **visitor.address | {"add": "Files"})
     for name, data in files:
         Path(name).write_bytes(data)  # for "Show the code"
     visitor.at.file_uploader[box].set_value([(name, data, "text/plain") for name, data in files])
@@ -37,7 +39,7 @@ def stored(visitor):
 
 @pytest.fixture
 def student(visitor):
-    visitor.open("corpus", corpus="Pets (sample)")
+    visitor.open("corpus", view="Tokens", corpus="Pets (sample)")
     return visitor
 
 
@@ -159,10 +161,10 @@ def test_a_joined_table_reaches_the_model_and_filters_the_concordance(student):
 
 
 def test_paste_once_then_rename_and_delete(visitor):
-    visitor.open("corpus", add="Paste", corpus="Pets (sample)")
+    visitor.open("corpus", add="Paste")
     visitor.at.text_area(key="pasted").set_value("the cat sat\nthe dog ran\nthe end")
     visitor.click("Read this text")
-    visitor.click("Read this text")
+    assert "Read this text" not in visitor.text
     assert numbers(visitor)[:3] == ["3", "8", "6"]
     widget(visitor.at.text_input, "New name").set_value("Mine")
     visitor.click("Save")
@@ -170,14 +172,6 @@ def test_paste_once_then_rename_and_delete(visitor):
     visitor.click("Yes, delete it")
     assert names(visitor) == []
     assert not visitor.workspace.files.list()
-
-
-@pytest.mark.parametrize("method", ["svd", "adapted"])
-def test_a_sample_builds_in_one_click_and_opens_on_the_map(student, method):
-    student.click("Build vectors" if method == "svd" else "Build adapted vectors")
-    assert student.workspace.models()[0].about["method"] == method
-    assert names(student) == ["Pets"]
-    assert student.at.title[0].value == "Map"
 
 
 def test_unsaved_edits_outlast_a_reload(student):
@@ -280,13 +274,6 @@ def test_quotations_read_as_written(visitor):
     visitor.use(semantics.build(semantics.Corpus.from_texts(text), "ppmi"))
     visitor.open("neighbors", word="tea")
     assert "'**Tea**,' she said." in visitor.text
-
-
-def test_nothing_is_built_while_a_text_is_being_read(student, monkeypatch):
-    assert "Build vectors" in student.text
-    monkeypatch.setattr("pages.views.corpus.add.is_reading", lambda: True)
-    student.run()
-    assert "being read" in student.text and "Build vectors" not in student.text
 
 
 @pytest.mark.parametrize(

@@ -84,10 +84,6 @@ FORMS = {
 }
 # Every other view must give a result, but for these kinds of model, where it must say why not.
 REFUSALS = {
-    ("models", "Unusual uses"): {
-        "is for the language": {"chinese"},
-        "No content word": {"four-sentence"},
-    },
     ("neighbors", "Why similar?"): {"came without its text": {"imported"}},
     ("neighbors", "Nearby or alike"): {"came without its text": {"imported"}},
     ("clusters", "Verbs"): {"too few English nouns": {*FOREIGN, "four-sentence"}},
@@ -159,10 +155,11 @@ def check_table(files, result, case):
 def check_entry(visitor, result, case):
     report = Report.open(visitor.workspace.files)
     view = report.view(report.items[-1])
-    assert (report.items[-1].title, view.finding) == (result.title, result.finding), case
+    findings = "\n\n".join(part.finding for part in result.parts if part.finding)
+    assert (report.items[-1].title, view.finding) == (result.title, findings), case
     assert (view.code, view.method) == (result.code, result.method), case
     assert all(caveat in view.caveats for caveat in filter(None, result.caveats)), case
-    assert len(view.quotations) == len(result.quotations), case
+    assert len(view.quotations) == sum(len(part.quotations) for part in result.parts), case
     if result.rows is not None:
         assert_same_numbers(view.rows, result.rows.head(100), case)
         assert len(view.rows) == len(result.rows) or "The first 100" in view.about_table, case

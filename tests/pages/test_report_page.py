@@ -84,7 +84,7 @@ def test_the_notebook_comes_with_the_uploaded_text(visitor, files):
     texts = [
         (f"{i}.txt", b"Cats chase mice. Dogs chase cats. " * (i + 1), "") for i in range(files)
     ]
-    visitor.open("corpus").file_uploader[0].set_value(texts)
+    visitor.open("corpus", add="Files").file_uploader[0].set_value(texts)
     visitor.run()
     visitor.open("corpus", view="Concordance", word="mice")
     visitor.click("Add to report")
@@ -287,7 +287,7 @@ def test_damage_costs_one_entry_or_the_notes(visitor):
 
 
 def upload(visitor, name, text):
-    visitor.open("corpus").file_uploader[0].upload(name, text.encode())
+    visitor.open("corpus", add="Files").file_uploader[0].upload(name, text.encode())
     visitor.run()
     return visitor.workspace.corpus(visitor.workspace.active_corpus)
 
@@ -325,7 +325,7 @@ def test_no_download_holds_a_column_that_it_does_not_show(visitor, planted):
 
 def test_a_workspace_file_dropped_on_corpus_is_sent_to_the_report(visitor):
     data = archive.pack(visitor.workspace)
-    visitor.open("corpus").file_uploader[0].upload(f"work{archive.SUFFIX}", data)
+    visitor.open("corpus", add="Files").file_uploader[0].upload(f"work{archive.SUFFIX}", data)
     visitor.run()
     assert "Open it under Report > All my work" in visitor.text
     assert not visitor.workspace.files.list()

@@ -70,6 +70,9 @@ function listen(atlas) {
   };
 
   canvas.onwheel = (event) => {
+    // Where more findings follow the map, the wheel scrolls the page until the map is clicked.
+    const inLongPage = getComputedStyle(canvas).getPropertyValue("--tallest");
+    if (inLongPage && !event.ctrlKey && !canvas.matches(":focus")) return;
     event.preventDefault();
     canvas.onpointerleave();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1); // a pinch on a trackpad comes with ctrlKey

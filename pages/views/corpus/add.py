@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, state, uploads
+from pages.ui import address, controls, jobs, selection, state, uploads
 from pages.ui.text import md
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.read import OPTIONS, File
@@ -23,6 +23,7 @@ _WAYS = {"files": "Files", "folder": "Folder", "paste": "Paste"}
 
 
 def show(corpus: Corpus | None) -> None:
+    corpus = corpus and selection.whole(corpus)
     way, box = controls.choice("Add your own text", _WAYS, "add"), st.container()
     extendable = corpus and has_uploads(corpus)
     old = corpus if extendable and controls.toggle("Add to the corpus shown", "append") else None
@@ -46,6 +47,11 @@ def show(corpus: Corpus | None) -> None:
                 "Text, PDF, Word, EPUB, HTML, subtitles, chats, CSV, Excel, JSON and more, in any "
                 "language. Zip many files to upload them faster."
             )
+
+
+def waiting(corpus: Corpus | None) -> None:
+    """The uploads that failed or were canceled."""
+    old = corpus if corpus and has_uploads(corpus) and address.get("append") == "true" else None
     for kind in () if is_reading() else (originals.WAITING, originals.WAITING_SHEET):
         for stored in state.workspace().files.list(kind):
             _waiting(stored, old)
@@ -90,9 +96,9 @@ def _take(old: Corpus | None, files: list[File], name: str = "") -> None:
     if any(file.name.endswith(archive.SUFFIX) for file in files):
         raise InputError("This is a workspace file. Open it under Report > All my work.")
     stored = originals.store(state.workspace(), files)
-    address.change(pasted=None)
+    address.change(pasted=None, add=None)
     if not old:
-        address.change(word=None, **dict.fromkeys(ABOUT_ONE_TEXT))
+        address.change(word=None, lead=None, **dict.fromkeys(ABOUT_ONE_TEXT))
     read(_options(old), old, stored, name)
 
 
@@ -100,7 +106,8 @@ def _options(old: Corpus | None) -> dict[str, Any]:
     """A corpus that gains a file keeps its documents."""
     if not old:
         return {}
-    divided = {"split": "auto"} if old.source.get("split") not in (None, "file") else {}
+    lone = old.source.get("read") == 1 and old.source.get("split") not in (None, "file")
+    divided = {"split": "auto"} if lone else {}
     return divided | originals.options_of(old)
 
 

@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 import plotly.graph_objects as go
 
-from pages.figures import basic, theme
+from pages.figures import theme
 from pages.ui import controls, state
 from pages.ui.result import Chart, Html, Result
 from pages.ui.text import counted, md
@@ -13,7 +13,6 @@ from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
 from server import snippets
 
-_BARS = 12
 _CHIP = "background:rgba(31,127,196,.18);border-radius:4px;padding:0 .4em;overflow-wrap:anywhere"
 
 
@@ -23,26 +22,6 @@ def code(corpus: Corpus, last: str) -> str:
 
 def _word_counts(corpus: Corpus) -> pd.DataFrame:
     return corpus.word_counts.reset_index()
-
-
-def top_words(corpus: Corpus) -> Result:
-    hide = controls.toggle("Hide function words", "content")
-    top = overview.top_counts(corpus, _BARS, content_only=hide)
-    figure = basic.bars(list(top.index), top.to_numpy(), "Count", digits=",d")
-    why = (
-        "The commonest words say little about their neighbors, which is why PPMI and tf-idf "
-        "weight them down."
-    )
-    share = top.sum() / len(corpus.ids)
-    return Result(
-        title=f"Top words of {corpus.name}",
-        finding=f"These {counted(len(top), 'word')} make up **{share:.0%}** of the text.",
-        pictures=[Chart(figure, "The most frequent words and their counts")],
-        caveats=["Function words are hidden." if hide else why],
-        table=state.cached(_word_counts, corpus),
-        summary=top.rename_axis("word").reset_index(name="count"),
-        code=code(corpus, "corpus.word_counts.reset_index()"),
-    )
 
 
 def zipf_law(corpus: Corpus) -> Result:

@@ -59,7 +59,12 @@ def _source() -> Corpus | Space:
             if controls.choice("Build from", options, "from") == "counts":
                 return workspace.model(tables[name])
         corpus = selection.text()
-        st.page_link("pages/corpus.py", label="Add your own text", icon=":material/upload:")
+        st.page_link(
+            "pages/corpus.py",
+            label="Add your own text",
+            icon=":material/upload:",
+            query_params={"add": "Files"},
+        )
     return corpus
 
 

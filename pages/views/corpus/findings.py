@@ -1,0 +1,182 @@
+"""Your text: what a first look finds. The map leads, and each further finding is a section."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.ui import address, controls, jobs, output, state
+from pages.ui.result import Result
+from pages.ui.text import listed, md
+from pages.views import map as maps
+from pages.views.corpus import sections
+from pages.views.documents import groups
+from pages.views.models.build import describe
+from semantics.analysis.findings import METHOD, Contrast, contrast, is_answers, unusual_uses
+from semantics.analysis.words.keyness import key_words
+from semantics.analysis.words.names import Names, main_names
+from semantics.corpus.corpus import Corpus
+from semantics.errors import InputError
+from semantics.limits import Limits
+from semantics.models.methods import build, estimate
+from semantics.progress import Progress
+from semantics.space import Space
+from server import originals
+from server.hosting import hosting
+from server.job import check_fits, duration
+from server.jobs import queue
+
+_AT_ONCE = 1_000_000  # words; vectors from more wait for a click
+_INSTANT = 3_000_000  # words; the key words of more are counted in a job
+_LEAD = "lead"  # in the address: "words" or "unusual", the section that comes first
+Question = tuple[str, str, dict[str, Any]]  # as Markdown, then the page and query that answer it
+
+
+def show(corpus: Corpus) -> Result:
+    is_instant, lead = len(corpus.ids) <= _INSTANT, address.get(_LEAD)
+    space = _model(corpus)
+    run: Any = state.cached if is_instant else partial(jobs.compute, "Finding key words")
+    keys = run(key_words, corpus)
+    words = sections.words(corpus, keys)
+    waiting: list[Callable[[], object]] = []
+
+    def later(label: str, function: Callable[..., Any], **cost: Any) -> Any:
+        """A slow part if it is ready. If not, it is made once the rest is on the screen."""
+        if not jobs.is_ready(function, corpus):
+            waiting.append(partial(jobs.compute, label, function, corpus, **cost))
+            return None
+        return jobs.compute(label, function, corpus, **cost)
+
+    found = {"first": _first(corpus, space, words), "words": words}
+    names = None if is_answers(corpus) else later("Finding names", main_names)
+    found["names"] = names and sections.names(names)
+    differences = later("Comparing dates and groups", contrast)
+    found["contrast"] = differences and sections.contrast(corpus, differences)
+    if corpus.language == "en" and (space or lead == "unusual" or len(corpus.ids) <= _AT_ONCE):
+        with suppress(InputError):  # the host allows no job of this size, or it was canceled
+            cost = check_fits(estimate(corpus, "adapted", limits=hosting().limits))
+            unusual = later("Finding unusual uses", unusual_uses, **cost)
+            found["unusual"] = None if unusual is None else sections.unusual(corpus, unusual)
+    first, *rest = filter(None, [found.pop(lead or "", None), *found.values()])
+    output.uses(corpus, *([space] if space else []))
+
+    def below() -> None:
+        for compute in waiting:
+            compute()
+        if waiting:
+            st.rerun()
+        _ask(_questions(corpus, space, keys["word"].tolist(), names, differences))
+        _vectors(corpus, space)
+
+    method = " ".join(dict.fromkeys(part.method for part in [first, *rest] if part.method))
+    onward = Result(title="Questions to ask next", finding="", below=below)
+    return replace(first, method=method, sections=[*rest, onward])
+
+
+def first_model(corpus: Corpus, progress: Progress, limits: Limits) -> Space | None:
+    """Nobody asked for it, so a text that gives no vectors is no error."""
+    with suppress(InputError):
+        return build(corpus, METHOD, progress=progress, limits=limits)
+    return None
+
+
+def _model(corpus: Corpus) -> Space | None:
+    """The text's model. A short text gets one unasked, once, and a long one gets a button."""
+    workspace = state.workspace()
+    key = workspace.own_key(corpus)
+    for entry in reversed(workspace.models()):
+        if entry.about.get("corpus") == key and entry.about["method"] == METHOD:
+            return workspace.model(entry.key)
+    if queue().is_using(workspace.owner, corpus.key):
+        st.info("The words of your text are being turned into vectors. The map will show here.")
+        if len(corpus.ids) <= _AT_ONCE:
+            st.stop()
+        return None
+    if len(corpus.ids) <= _AT_ONCE and originals.claim_first_build(workspace, key):
+        keep = partial(originals.keep_first_model, key)
+        jobs.start(f"Building vectors from {corpus.name}", first_model, corpus, keep=keep)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if controls.action("Build vectors", type="primary"):
+            jobs.build(corpus.key, METHOD)
+        with output.problems():
+            seconds = estimate(corpus, METHOD, limits=hosting().limits).seconds
+            st.caption(f"A map of the words needs vectors. They take {duration(seconds)}.")
+    return None
+
+
+def _first(corpus: Corpus, space: Space | None, words: Result) -> Result | None:
+    """The themes of short answers, or else the map of the words."""
+    if is_answers(corpus):
+        with suppress(InputError):  # such as answers that are all the same
+            return groups.themes(corpus)
+    if space is None:
+        return None
+    shown = maps.atlas(space, example=sections.example(space, words))
+    return replace(
+        words,
+        title=f"Findings in {corpus.name}",
+        finding=f"{sections.headline(corpus, words)} {shown.finding}",
+        pictures=shown.pictures,
+        caveats=["Words that are used alike lie together. Click one.", *shown.caveats],
+        method=shown.method,
+    )
+
+
+def _questions(
+    corpus: Corpus,
+    space: Space | None,
+    words: list[str],
+    names: Names | None,
+    differences: Contrast | None,
+) -> list[Question]:
+    """The best three that this text can answer."""
+    text = {"corpus": address.get("corpus")}
+    asked: list[Question] = []
+    named = names.queries if names else {}
+    in_names = " ".join(named).lower().split()
+    words = [word for word in words if word.lower() not in in_names] or corpus.words
+    if space and (known := [word for word in words[:20] if word in space]):
+        query = {"model": space.key, "word": known[0]}
+        asked.append((f"Which words go with **{md(known[0])}** here?", "neighbors", query))
+    if differences and not differences.dated:
+        by, group, others = differences.by, differences.group, differences.others
+        query = {"view": "What sets a group apart", "by": by, "group": group}
+        query |= text | {"groups": [group, *others]}
+        asked.append((f"What sets **{md(group)}** apart from {listed(others)}?", "groups", query))
+    elif differences:
+        query = text | {"view": "Ranking", "by": differences.by}
+        asked.append(("Which words changed their use over time?", "change", query))
+    lines = text | {"view": "Concordance"}
+    if named:
+        name = list(named)[:2][-1]  # the first is often on every page
+        query = lines | {"word": named[name]}
+        asked.append((f"What is said about **{md(name)}**?", "corpus", query))
+    if names and names.parts.noun != "part" and len(names.parts.names) > 2:
+        query = text | {"view": "Heat map"}
+        asked.append((f"Which {names.parts.noun}s are most alike?", "documents", query))
+    for word in [*words[1:4], words[0]]:
+        query = lines | {"word": word}
+        asked.append((f"How is **{md(word)}** used?", "corpus", query))
+    return asked[:3]
+
+
+def _ask(questions: list[Question]) -> None:
+    with st.grid(min_column_width=260):
+        for label, page, query in questions:
+            st.container(border=True, height="stretch").page_link(
+                f"pages/{page}.py",
+                label=label,
+                icon=":material/arrow_forward:",
+                query_params=address.packed(query),
+            )
+
+
+def _vectors(corpus: Corpus, space: Space | None) -> None:
+    with st.expander("How the vectors were made" if space else "Other ways to build vectors"):
+        if space:
+            describe(space)
+        query = address.packed({"corpus": address.get("corpus")})
+        st.page_link("pages/models.py", label="Build other vectors", query_params=query)

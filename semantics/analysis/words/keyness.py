@@ -1,0 +1,86 @@
+"""Key words: those that a text, or one part of it, uses far more than the rest does."""
+
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semantics.analysis.shuffling import LEVEL
+from semantics.core.counts import span_counts
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.language import content_words
+from semantics.corpus.tokens import stop_set
+from semantics.models.base import english_base
+
+_WORDS, _LEAST = 5_000, 3  # the commonest content words are tested, if they occur this often
+_MOST_DOCUMENTS, _STRETCHES = 60, 12
+
+
+class Parts(NamedTuple):
+    names: list[str]
+    starts: np.ndarray  # positions in `corpus.ids`, and its length
+    noun: str  # "chapter", "document" or "part"
+
+
+def parts_of(corpus: Corpus) -> Parts:
+    """The documents or, if there is one or there are very many, stretches of about equal length."""
+    starts, names = corpus.document_token_starts, corpus.metadata["name"].astype(str)
+    filled = np.diff(starts) > 0
+    if 2 <= filled.sum() <= _MOST_DOCUMENTS:
+        noun = "chapter" if corpus.source.get("split") == "chapter" else "document"
+        return Parts(names[filled].tolist(), np.unique(starts), noun)
+    cuts = np.linspace(0, len(corpus.ids), _STRETCHES + 1)
+    edges = np.unique(corpus.sentence_starts[corpus.sentence_starts.searchsorted(cuts)])
+    return Parts([f"part {i}" for i in range(1, len(edges))], edges, "part")
+
+
+def key_words(corpus: Corpus) -> pd.DataFrame:
+    """Content words by `keyness`, the log-likelihood of their surplus (Rayson & Garside 2000).
+
+    English is compared with the counts of the ready-made model. In any other language, each word
+    is taken in the `part` that it marks best, and compared with the other parts. `count` is its
+    uses there, and `expected` is what the other side's rate would give. A word is `key` if its
+    surplus passes a binomial test at 5%, allowing for the number of tests (Bonferroni).
+    """
+    from scipy import special
+
+    words = list(islice(content_words(corpus), _WORDS))
+    rows = np.array([corpus.index[word] for word in words], int)
+    rows = rows[corpus.counts[rows] >= _LEAST]
+    if corpus.language == "en":
+        names, sizes = ["the whole text"], np.array([len(corpus.ids)])
+        inside = corpus.counts[rows, None]
+        outside, other_sizes = _in_reference(corpus, rows)
+    else:
+        names, starts, _ = parts_of(corpus)
+        sizes = np.diff(starts)
+        inside = span_counts(corpus.ids, starts, len(corpus.words))[rows].toarray()
+        outside, other_sizes = corpus.counts[rows, None] - inside, len(corpus.ids) - sizes
+    # All of these are words x parts.
+    total, share = inside + outside, sizes / (sizes + other_sizes)
+    surplus = special.rel_entr(inside, total * share)
+    keyness = 2 * (surplus + special.rel_entr(outside, total * (1 - share))) * np.sign(surplus)
+    p_value = special.bdtrc(inside - 1, total, share)
+    best = np.arange(len(rows)), keyness.argmax(axis=1)
+    table = pd.DataFrame(
+        {
+            "word": pd.Series([corpus.words[row] for row in rows], dtype=str),
+            "part": pd.Series([names[part] for part in best[1]], dtype=str),
+            "count": inside[best],
+            "expected": (outside * sizes / np.maximum(other_sizes, 1))[best],
+            "keyness": keyness[best],
+            "key": p_value[best] * inside.size < LEVEL,
+        }
+    )
+    return table.sort_values("keyness", ascending=False, kind="stable", ignore_index=True)
+
+
+def _in_reference(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """These words' counts in the ready-made model, and its size, read as the corpus was read."""
+    base, options = english_base(), corpus.options
+    counts = pd.Series(base.counts, [options.forms.get(word, word) for word in base.words])
+    counts = counts.groupby(level=0).sum().drop(list(stop_set(options)), errors="ignore")
+    # A word that the model lacks is at most as common as its rarest word.
+    found = counts.reindex([corpus.words[row].lower() for row in rows], fill_value=counts.min())
+    return found.to_numpy(int)[:, None], np.array([counts.sum()])
