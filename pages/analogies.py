@@ -65,7 +65,7 @@ def analogy(space: Space) -> Result:
             *caveats,
             f"Scores are by {ANALOGY_METHODS[method]}.",
             "Parallel arrows mean the same relation. They are drawn from the angle at which they "
-            f"look most parallel; in the full space, their cosine is {cosine:.2f}.",
+            f"look most parallel; with all the dimensions, their cosine is {cosine:.2f}.",
         ],
         table=table,
         headers={"similarity": f"Score by {ANALOGY_METHODS[method]}"},

@@ -50,7 +50,8 @@ def show() -> Result:
         )
         spaces = models("against")
     lists, titles, typed = [], [], []
-    with st.expander("Change the words, or write your own"), st.grid(min_column_width=220):
+    editor = st.expander("Change the words, or write your own", type="compact")
+    with editor, st.grid(min_column_width=220):
         for key, (title, words) in zip("xyab", tests[name].items(), strict=True):
             label = f"{'Targets' if key in 'xy' else 'Attributes'} {key.upper()}"
             own = split_list(controls.text(label, ", ".join(words), key, lines=4))
@@ -69,7 +70,8 @@ def show() -> Result:
         return side_by_side(spaces, lists, title, claim)
     output.small_corpus_note(space, "tests of bias")
     caveats = [
-        "A bar is a word's mean cosine with one set of attributes, less that with the other."
+        "Each bar shows how much closer a word is to one list of attribute words than to the "
+        "other, by average cosine."
     ]
     for name, words in zip(titles, lists, strict=True):
         if lacking := [word for word in words if word in test.missing]:

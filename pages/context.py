@@ -4,7 +4,7 @@ from pages.ui import controls, result
 from pages.views.context import probes, senses, train, word
 
 VIEWS = {
-    "Two contexts": word.one_word,
+    "Compare uses": word.one_word,
     "Senses in context": senses.in_context,
     "Predictions": word.predictions,
     "Probes": probes.show,

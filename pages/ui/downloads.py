@@ -27,12 +27,13 @@ def offer(
     """Whether the files are here. If not, a button gets them, for every visitor."""
     if download.is_here():
         return True
-    label = label or ("MiniLM" if download == hub.MINILM else download.name.split("/")[-1])
+    names = {hub.MINILM: "MiniLM", hub.MULTILINGUAL: "multilingual MiniLM"}
+    label = label or names.get(download, download.name.split("/")[-1])
     if allowed(download.name) and controls.action(
         f"Download {md(label)} ({max(download.size / 1e6, 1):,.0f} MB)",
         f"download-{download.name}-{download.files[0]}",
         icon=":material/download:",
-        help="From the Hugging Face hub, once. After that it works offline.",
+        help="It is downloaded once, from Hugging Face. After that it works offline.",
     ):
         seconds = download.size / _BYTES_A_SECOND
         jobs.start(f"Downloading {label}", fetch, download, keep=keep, estimate=seconds)

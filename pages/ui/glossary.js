@@ -7,7 +7,7 @@ if (!window.semanticsGlossary) {
   const byName = new Map(terms.flatMap((term) => term.names.map((name) => [name.toLowerCase(), term])));
   const longestFirst = [...byName.keys()].sort((a, b) => b.length - a.length);
   const escaped = longestFirst.map((name) => name.replace(/[.*+?^$()[\]{}|\\]/g, "\\$&"));
-  const pattern = new RegExp(`\\b(${escaped.join("|")})s?(?![\\p{L}\\d])`, "giu");
+  const pattern = new RegExp(`(^|[^\\p{L}\\d])(${escaped.join("|")})s?(?![\\p{L}\\d])`, "giu");
 
   const UNDERLINED = ".st-key-finding, [data-testid=stCaptionContainer], [data-testid=stWidgetLabel], [data-testid=stAlert]";
   // The visitor's own words are in bold, in lists of quotations, or in rankings.
@@ -28,12 +28,12 @@ if (!window.semanticsGlossary) {
     for (const root of document.querySelectorAll("[data-testid=stMainBlockContainer], [data-testid=stPopoverBody]:not(:has(.terms))")) {
       for (const node of textNodes(root)) {
         for (const match of node.data.matchAll(pattern)) {
-          const term = byName.get(match[1].toLowerCase());
+          const term = byName.get(match[2].toLowerCase());
           if (!term || node.parentElement?.checkVisibility?.() === false) continue;
           present.add(term);
           if (underlined.has(term) || !node.parentElement?.closest(UNDERLINED)) continue;
           const range = new Range();
-          range.setStart(node, match.index);
+          range.setStart(node, match.index + match[1].length);
           range.setEnd(node, match.index + match[0].length);
           underlined.set(term, range);
         }

@@ -37,7 +37,7 @@ TITLES = {page: title for pages in PAGES.values() for page, title in pages.items
 FORMER_VIEWS = {
     "map": {"Groups": "Word lists"},
     "clusters": {"Step by step": "How k-means works", "Senses": "Sense clusters"},
-    "context": {"One word": "Two contexts", "Senses": "Senses in context"},
+    "context": {"One word": "Compare uses", "Senses": "Senses in context"},
     "compare": {"Neighbors": "Side by side", "Maps": "Aligned maps"},
     "evaluate": {"Analogies": "Analogy test", "Prediction": "Label documents"},
 }

@@ -108,7 +108,7 @@ def test_the_atlas_keeps_its_zoom(page):
         expect(page).to_have_url(re.compile(f"color={kind}"))
         settle(page)
         expect(page).to_have_url(zoom)
-    for view in ("Groups", "Atlas"):
+    for view in ("Word lists", "Atlas"):
         open_view(page, view)
     settle(page)
     expect(page).to_have_url(zoom)

@@ -66,8 +66,9 @@ def contexts() -> Result:
     call = snippets.call(nouns.word_features, _COUNTS, word, None)
     return Result(
         title=f"The grammatical contexts of {word}",
-        finding=f"**{md(word)}** has {counted(len(table), 'context')}. By these, its neighbors are "
-        f"{by['grammar']}. By a window of words, they are {by['window']}.",
+        finding=f"**{md(word)}** has {counted(len(table), 'context')}. Judged by grammar, its "
+        f"neighbors are {by['grammar']}. Judged by the words around it, they are "
+        f"{by['window']}.",
         caveats=[
             "The context grow/subject means that the word is the subject of *grow*. Grammar tends "
             "to find words of the same **kind**; a window also finds words of the same **topic**. "
@@ -168,7 +169,10 @@ def verbs() -> Result | None:
     elif shared.has_nouns(space):
         counts = nouns.verb_counts(space)
     else:
-        st.info("This model has no parse of its own, and too few English nouns to borrow ours.")
+        st.info(
+            "This model was built without grammar, and it has too few English nouns to use the "
+            "built-in counts."
+        )
         change = {"source": "Nouns by verbs"}
         st.button("Use nouns by verbs", type="primary", on_click=address.change, kwargs=change)
         return None
@@ -193,8 +197,8 @@ def verbs() -> Result | None:
     origin = md(counts.recipe.get("corpus", {}).get("name") or "this model's text")
     result.caveats = [
         *result.caveats,
-        f"This rests on {seen.sum():,} {relation}s of “{md(verb)}” in **{origin}**. "
-        "The subject of a passive counts as an object.",
+        f"This is based on {seen.sum():,} {relation}s of “{md(verb)}” in **{origin}**. The "
+        "subject of a passive counts as an object.",
     ]
     result.code = snippets.script(opening, str(result.code))
     return result
@@ -203,7 +207,7 @@ def verbs() -> Result | None:
 def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> Result:
     table = nouns.preferences(counts, clusters, verb, relation)
     favored, total = int((table["p_value"] < 0.05).sum()), clusters["cluster"].nunique()
-    reading = "It takes much the same nouns as other verbs, or was seen too seldom."
+    reading = "It occurs with much the same nouns as other verbs, or too rarely to tell."
     if favored:
         reading = "Different clusters often mean different senses of the verb."
     best = table.head(_SHOWN)
@@ -220,9 +224,10 @@ def _kinds(counts: Space, clusters: pd.DataFrame, verb: str, relation: str) -> R
             shared.cards(zip(starred, shares, best["nouns"].str.split(", "), strict=True)),
         ],
         caveats=[
-            "A card gives a cluster's share of the uses, and its nouns, most often seen first. "
-            "Association is its part in how far the verb's nouns differ from those of all verbs: "
-            f"{table['bits'].sum():.1f} bits in all. The clusters hold {coverage:.0%} of the uses."
+            "Each card shows a cluster's share of the verb's uses, and its most frequent nouns. "
+            "Association is how much that cluster adds to the difference between this verb and "
+            f"the average verb, which is {table['bits'].sum():.1f} bits in all. The clusters hold "
+            f"{coverage:.0%} of the uses."
         ],
         table=table,
         summary=best[["name", "count", "association", "p_value", "nouns"]],

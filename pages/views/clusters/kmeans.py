@@ -55,8 +55,13 @@ def clusters() -> Result:
         form = controls.choice("Show", ("Cards", "Map", "Choose k"), "show")
         sought = controls.text("Find a word's cluster", "", "find", width=200, clears=["point"])
     if kind == "list" and weighting:
-        st.caption("Nouns by verbs has only common nouns. For others, use the active model.")
-    chosen = shared.typed(space, limits.MAP_WORDS) if kind == "list" else shared.top(space, kind, n)
+        st.caption(
+            "The “Nouns by verbs” model has only common nouns. For others, use the active model."
+        )
+    if kind == "list":
+        chosen = shared.typed(space, limits.MAP_WORDS, expanded=True)
+    else:
+        chosen = shared.top(space, kind, n)
     if form == "Choose k":
         return _choose_k(space, chosen, seed, opening)
 
@@ -65,10 +70,13 @@ def clusters() -> Result:
     members = table.groupby(["cluster", "name"])["word"].agg(list)
     count = counted(len(members), "cluster")
     found, said = _find(space, table, sought.strip())
-    caveats = ["The tightest clusters come first. Each is named after two central, common words."]
+    caveats = [
+        "Clusters whose words are most alike come first. Each is named after two of its typical "
+        "words."
+    ]
     if k and len(members) < k:
         caveats.append("There are fewer than you asked for, since some vectors are identical.")
-    how = "the verbs that take them" if weighting else "their vectors"
+    how = "the verbs that they occur with" if weighting else "their vectors"
     shown = members[[bool({*found} & {*words}) for words in members]] if found else members
     result = Result(
         title=f"{count} of {chosen.about}",
@@ -117,7 +125,8 @@ def _atlas(space: Space, table: pd.DataFrame, title: str) -> Atlas:
         flat.points,
         words,
         title,
-        f"{flat.summary()} The clusters were found in the full space, so one may look scattered.",
+        f"{flat.summary()} The clusters were found with all the dimensions, so one may look "
+        "scattered on a flat map.",
         groups=rows["name"].tolist(),
         regions=len(words) > 200,  # fewer words leave room for their own labels
         nearest=flat.nearest,
@@ -147,7 +156,7 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> Re
         if k:
             st.button(f"Use k = {k}", on_click=address.change, kwargs={"k": k, "show": "Cards"})
         else:
-            st.markdown("Choose k by the detail that you want.")
+            st.markdown("Choose the number of clusters, k, by how much detail you want.")
 
     return Result(
         title=f"Choosing k for {chosen.about}",
@@ -159,7 +168,7 @@ def _choose_k(space: Space, chosen: shared.Words, seed: int, opening: str) -> Re
         caveats=[
             "The silhouette nears 1 if words lie much closer to their own cluster than to the "
             "next, and 0 if they lie between. The spread is the sum of squared distances to the "
-            "centers. It falls as k grows: look for an elbow."
+            "centers. It falls as k grows, so look for a bend after which it falls more slowly."
         ],
         table=table,
         method=f"{shared.KMEANS} The best silhouette (Rousseeuw 1987) was compared with those of "
@@ -175,7 +184,9 @@ def steps() -> Result:
     space = selection.model()
     with widgets.row():
         k = shared.k_input("centers", 9)
-        about = "Another start may end in other clusters: k-means finds only a local optimum."
+        about = (
+            "Another start may end in other clusters: k-means does not always find the best ones."
+        )
         seed = controls.number("Random start", "start", 0, 9_999, 0, help=about, width=150)
     words = shared.typed(space, limits.LIST_WORDS).words
     flat = jobs.compute("Mapping the words", word_map, space, words, "tsne")

@@ -110,12 +110,13 @@ def k_input(key: str, most: int = limits.MAP_WORDS) -> int | None:
     return controls.number("Clusters", key, 1, most, None, placeholder="Auto", width=130)
 
 
-def typed(space: Space, most: int) -> Words:
+def typed(space: Space, most: int, expanded: bool = False) -> Words:
     """A list of the user's own. It opens on an example."""
     groups = examples.example_groups(space).values()
     words = [word for group in groups for word in group[:6]] or examples.top_words(space, 30)
     label = "Words or phrases, with commas or new lines between them"
-    text = controls.text(label, ", ".join(words), "list", lines=2)
+    with st.expander("Edit the words", expanded, icon=":material/edit:", type="compact"):
+        text = controls.text(label, ", ".join(words), "list", lines=3)
     known = words_in(space, text, most)
     if len(known) < 2:
         raise InputError(f"Clustering needs at least two words that {space.name} knows.")

@@ -43,7 +43,7 @@ def tree() -> Result:
     return Result(
         title=f"A tree of {len(words)} words",
         finding=f"**{md(first)}** and **{md(second)}** are the most alike, and merge first. "
-        f"Colors show a cut into {counted(k, 'cluster')}.",
+        f"Colors show the tree divided into {counted(k, 'cluster')}.",
         pictures=[Chart(_dendrogram(merges, table), "A dendrogram of the words")],
         caveats=[
             "Every word starts alone, and the two nearest clusters merge until one is left. "
@@ -104,13 +104,17 @@ def brown_classes() -> Result:
     call = snippets.call(brown.brown_clusters, corpus, k, words=n)
     return Result(
         title=f"{k:,} Brown classes",
-        finding=f"The top {len(table):,} words fall into **{k:,} classes**. A word's class gives "
-        f"{table.attrs['bits']:.2f} bits of information about the next word's.",
+        finding=f"The top {len(table):,} words fall into **{k:,} classes**. Knowing a word's "
+        f"class gives {table.attrs['bits']:.2f} bits of information about the class of "
+        "the next word.",
         pictures=[
             Chart(_class_tree(table, path[:-2]), "The tree of Brown classes"),
             shared.cards(((p, f"{len(w):,}", w) for p, w in members.items()), found["word"]),
         ],
-        caveats=["Each fork adds a bit to a path. Click a branch to open it. Classes are orange."],
+        caveats=[
+            "Each branching adds a 0 or a 1 to a word's code, which is called its path. Click a "
+            "branch to open it. Classes are orange."
+        ],
         table=table,
         summary=table[table["path"] == path].head(30) if path else table.head(30),
         method="Brown clustering (Brown et al. 1992), which keeps the mutual information between "

@@ -60,8 +60,8 @@ def count_or_predict() -> Result:
         finding=_answer(scored, len(corpus.ids)),
         pictures=[Chart(_scores(scored), "Each model's score on each test")],
         caveats=[
-            "Whiskers are 95% intervals. ★ marks the best score, and ▼ any whose gap to it is "
-            "beyond chance. Scores are Spearman's ρ, accuracy or purity: see Evaluate.",
+            "Whiskers are 95% intervals. ★ marks the best score, and ▼ marks scores that are "
+            "lower beyond chance. Scores are Spearman's ρ, accuracy or purity: see Evaluate.",
             "The default settings were tuned on three of these tests (WordSim-353, SimLex-999 and "
             "Google analogies), so those scores are optimistic.",
             "Times depend on what else the machine was doing.",
@@ -199,7 +199,8 @@ def stability() -> Result:
     space = selection.model()
     if space.corpus is None or not can_rebuild(space):
         output.offer_model(
-            "To see which neighbors hold, the model is built again from resampled documents. "
+            "To see which neighbors are stable, the model is built again from random samples of "
+            "its documents. "
             + ("This model came without its text." if space.corpus is None else _NOT_PLAIN)
         )
     with widgets.row():
@@ -221,7 +222,7 @@ def stability() -> Result:
     figure.update_xaxes(range=[0, 1], tickformat=".0%")
     call = snippets.call(f"{snippets.call(resample, space, runs)}.neighbors", word, n)
     return Result(
-        title=f"Which neighbors of “{word}” hold",
+        title=f"Which neighbors of “{word}” are stable",
         finding=f"With other documents, **{found.count('holds')}** of the {len(table)} words "
         f"nearest to **{md(word)}** would stay nearest, and **{found.count('noise')}** are noise.",
         pictures=[Chart(figure, "How often each neighbor stays among the nearest")],

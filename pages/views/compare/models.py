@@ -28,8 +28,8 @@ from server.store import StoredFile
 
 _ROTATION = "Vectors are centered, and aligned by a Procrustes rotation (Schönemann 1966)."
 _HELP = (
-    "A word of the active model and its translation on each line, as text, CSV or Excel. With no "
-    "list, words that are spelled alike in both models serve as one."
+    "Put a word of this model and its translation on each line, as text, CSV or Excel. Without a "
+    "list, the words that are spelled alike in both models are used."
 )
 
 
@@ -148,10 +148,10 @@ def translate() -> Result:
         others = comparison.other_models("into")
         key = controls.select("Into the words of", others, "into", rival(), width=320)
     # A list belongs to one pair of languages, so it is used only when it is chosen.
-    with st.expander("Word list", icon=":material/upload:"):
+    with st.expander("Word list", icon=":material/upload:", type="compact"):
         more: dict[str, Any] = {"help": _HELP, "max_upload_size": limits.WORD_LIST_BYTES // 10**6}
         file = uploads.brought("Upload a word list", "word-list", "list", latest=False, **more)
-        label, like = "Pairs to use with it, or without", "dog, hund\ncat, katze"
+        label, like = "Or type word pairs, one on each line", "dog, hund\ncat, katze"
         pairs = split_pairs(controls.text(label, "", "pairs", lines=3, placeholder=like))
     lists = {"your typed list": repr(pairs)} if pairs else {}  # and the code that gives each
     if file:
@@ -193,13 +193,13 @@ def _read(file: StoredFile, **how: Any) -> tuple[list[tuple[str, str]], str]:
 
 def _accuracy(ranks: pd.Series) -> str:
     if len(ranks) < 10:
-        return "There are too few pairs to hold some out and test the rotation."
+        return "There are too few word pairs to set some aside as a test."
     said = (
         f"Of {len(ranks):,} words held out as a test, **{(ranks == 1).mean():.0%}** come out "
         f"right, and **{(ranks <= 5).mean():.0%}** have the right word in their top five."
     )
     if (ranks <= 5).mean() < 0.15:
-        said += " That is too few to trust: use models of more text, and on like topics."
+        said += " That is too few to trust: use models of more text, and on similar topics."
     return said
 
 
@@ -215,5 +215,8 @@ def _through(alignment: Alignment, lists: str) -> str:
         said += " The list was read from right to left."
     needed = min(alignment.source.vectors.shape[1], alignment.target.vectors.shape[1])
     if used < needed:
-        said += f" Expect noise: a rotation in {needed:,} dimensions needs more pairs than that."
+        said += (
+            f" The result is unreliable: a rotation in {needed:,} dimensions needs more pairs "
+            "than that."
+        )
     return said

@@ -32,8 +32,8 @@ _WINDOWS: Recipes = {
 _EXAMPLES = {"Models": ("guitar", "war"), "Windows": ("mexico", "london", "music")}
 _LESSONS = {
     "Models": "",
-    "Weightings": "With raw counts, contexts like “the” decide. tf-idf finds words from the same "
-    "documents, and PPMI words with the same telling contexts.",
+    "Weightings": "With raw counts, frequent contexts like “the” dominate. tf-idf finds words "
+    "from the same documents, and PPMI words with the same distinctive contexts.",
     "Measures": "Cosine compares directions; Jaccard and Dice compare overlap. Those two always "
     "rank alike, since Dice = 2J / (1 + J).",
     "Windows": "A short window finds words that fit the same slot in a sentence. A long one finds "
@@ -42,7 +42,7 @@ _LESSONS = {
 
 
 def show() -> Result:
-    about = "Models that you have, or ones built on the spot that differ in just one way."
+    about = "Compare your models, or new ones that differ in just one setting."
     with widgets.row():
         kind = controls.choice("Compare", list(_LESSONS), "across", clears=["measure"], help=about)
         if kind == "Models":
@@ -81,7 +81,9 @@ def show() -> Result:
         pictures=[Chart(_columns(lists), about, [{"word": near} for near in table["word"]])],
         caveats=[
             _LESSONS[kind],
-            "Similarity is minus the distance." if measures == ["euclidean"] else "",
+            "Distances are shown as negative numbers, so that higher still means more alike."
+            if measures == ["euclidean"]
+            else "",
             "Bold words are shared. Click a dot to go to its word.",
         ],
         table=table,

@@ -86,7 +86,7 @@ def to_one_word(label: str, view: str, values: dict[str, Any], **more: Any) -> N
 
     def leave() -> None:
         address.change(**values)
-        address.change_view(view, "One word", list(values))
+        address.change_view(view, "Compare uses", list(values))
 
     st.button(label, on_click=leave, **more)
 

@@ -29,8 +29,8 @@ TASKS = {
         probe_senses,
         tagged.read_senses,
         "Each use of a word gets the sense whose average vector is nearest. Layer 0 cannot tell "
-        "uses of one spelling apart. The plain cosine compares a use with just one example of each "
-        "sense, as One word does.",
+        "uses of one spelling apart. The plain cosine compares a use with just one example of "
+        "each sense, as the Compare uses tab does.",
         "A CSV, TSV or Excel table with the columns word, sense and sentence. An index column may "
         "give the word's place in the sentence.",
         tagged.BUILT_IN_SENSES,
@@ -45,7 +45,7 @@ def show() -> Result:
         name = shared.pick()
     probe, read, how, format_, built_in = TASKS[task]
     opened = bool(address.get("tagged") or address.get("test"))
-    with st.expander("Use your own tagged file", opened):
+    with st.expander("Use your own tagged file", opened, type="compact"):
         st.markdown(f"{format_} Without a test file, 30% of the sentences are held out.")
         most: dict[str, Any] = {"max_upload_size": limits.PROBE_BYTES // 1_000_000}
         left, right = st.columns(2)
@@ -65,8 +65,8 @@ def show() -> Result:
     shared.warn(found.doubt)
     source = md(train.name) if train else "the built-in set, which is small and model-labelled"
     caveats = [
-        f"{how} The untrained network has the same layer 0 and random weights above it. Only a "
-        "layer's lead over it is due to training.",
+        f"{how} The untrained network has the same layer 0 and random weights above it. So only "
+        "the amount by which a layer beats it is due to training.",
         f"Trained on {found.trained:,} words of {source}, and tested on {found.tested:,} from "
         f"{md(test.name) if test else 'other sentences'}. Chance alone can move a score by up to "
         f"{min(98 / found.tested**0.5, 100):.1f} points.",

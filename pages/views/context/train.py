@@ -86,7 +86,9 @@ def _checked(file: File) -> NewFile:
 def _train(*, replaces: bool) -> None:
     st.subheader("Train on a corpus", anchor=False)
     if not has_neural():
-        st.info("Training needs the neural extra. Run this in the project's folder, and restart.")
+        st.info(
+            "Training needs an optional package. Run this in the project's folder, and restart."
+        )
         st.code(INSTALL_NEURAL, language="bash")
         return
     corpus = selection.text()

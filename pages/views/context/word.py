@@ -24,10 +24,10 @@ His new play opened at the theater last night.
 On Sundays my cousins play a card game.
 The children play football in the park."""
 _ABOUT_SURROUNDING = (
-    "The vector of **surrounding words** is not a layer, and is not in the mix. It sums the other "
-    "words' vectors, and words like this one weigh most: a first step toward attention. The plain "
-    "cosine of so small an LSTM often misses a word's sense. Probes, under More, tests what a "
-    "classifier can still find in its layers."
+    "The vector of **surrounding words** is not a layer, and is not in the mix. It adds up the "
+    "other words' vectors, with most weight on those that are like this word. That is a simple "
+    "form of attention. This LSTM is small, so its cosines often miss a word's sense. The Probes "
+    "tab, under More, tests what its layers still know."
 )
 _EXAMPLE = "She wrote a book about her childhood."
 _LSTMS = {name: shared.ENCODERS[name] for name in ("bilm", "own")}
@@ -35,16 +35,15 @@ _LSTMS = {name: shared.ENCODERS[name] for name in ("bilm", "own")}
 
 def one_word() -> Result:
     space = selection.model()
-    with widgets.row():
+    with (row := widgets.row()):
         # The word belongs to the sentences below it, so it does not follow from other pages.
         word = controls.text("Word", "play", "word", width=200).strip()
         name = shared.pick(shared.best())
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
+    with st.expander("Edit the sentences", word != "play", icon=":material/edit:", type="compact"):
         typed = controls.text("Sentences, one on each line", PLAY, "uses", lines=4)
-    with right:
-        encoder = shared.load(name)
-        st.markdown("**Mix** = the sum of λ × layer")
+    encoder = shared.load(name)
+    with row.popover("Layer weights"):
+        st.markdown("The **mix** adds up the layers, each multiplied by its weight λ.")
         lambdas = shared.lambda_sliders(encoder)
     lines = [line.strip() for line in typed.splitlines() if line.strip()]
     sentences = [s for s in lines if in_context.places_in(word, tokenize(s, TOKENS))]
@@ -57,7 +56,11 @@ def one_word() -> Result:
         "Reading", in_context.word_in_context, encoder, word, sentences, lambdas, chance=chance
     )
     one_form = len({tuple(tokens[i] for i in at) for tokens, at in uses}) == 1
-    forms = "every use is the same there" if one_form else "only its forms differ there"
+    forms = (
+        "all uses have the same vector there"
+        if one_form
+        else "uses differ there only if they are spelled differently"
+    )
     static = f"The static model, {md(space.name)}, has no single vector for **{md(word)}**."
     if word in space:
         near = listed(state.cached(space.neighbors, word, 8)["word"].tolist())
@@ -88,7 +91,7 @@ def finding(table: pd.DataFrame) -> str:
     leads = {MIX: "In the mix of the layers", SURROUNDING: "By the surrounding words"}
     found = [f"{lead}, {_nearest(table, name)}" for name, lead in leads.items() if name in table]
     if len(table) == 2:
-        found.append("Add a third sentence to see which is the odd one out.")
+        found.append("Add a third sentence to see which uses are most alike.")
     return " ".join(found)
 
 

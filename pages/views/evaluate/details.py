@@ -60,8 +60,9 @@ def analogies(result: Result, _space: Space, scored: Evaluation) -> Result:
             _list("a is to b as c is to what? The rank is that of the expected word.", wrong)
 
     about = (
-        "The three input words are left out of the ranking. Questions reuse the same few pairs, so "
-        f"the intervals count those. A section needs {FEWEST} covered questions for a score."
+        "The three input words are left out of the ranking. Many questions share the same word "
+        f"pairs, so the intervals are based on the number of pairs. A section needs {FEWEST} "
+        "covered questions for a score."
     )
     return replace(
         result,
@@ -83,8 +84,9 @@ def categories(result: Result, _space: Space, scored: Evaluation) -> Result:
     figure.update_layout(height=min(160 + 22 * len(rows), 700), xaxis_tickangle=-90)
     errors = _errors(scored).drop(columns="cluster").rename(columns={"answer": "put with"})
     about = (
-        "K-means groups the words without seeing their categories. A pure cluster fills one cell "
-        f"of its row. Random clusters would score {chance:.2f}."
+        "K-means groups the words without seeing their categories. If a cluster matches a "
+        "category, all its words are in one cell of its row. Random clusters would score "
+        f"{chance:.2f}."
     )
     return replace(
         result,
@@ -106,7 +108,7 @@ def choice(result: Result, space: Space, scored: Evaluation) -> Result:
     figure = intervals(table["measure"].tolist(), series, "Accuracy", chance=chance)
 
     def below() -> None:
-        with st.expander("The model's wrong answers (this gives the game away)"):
+        with st.expander("The model's wrong answers (these reveal the quiz's answers)"):
             output.table(_errors(scored)[:_ROWS])
         query = {"view": "Odd one out"}
         st.page_link("pages/neighbors.py", label="Pick the odd one out", query_params=query)

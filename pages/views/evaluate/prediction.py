@@ -10,10 +10,10 @@ from pages.ui.result import Chart, Result
 from pages.ui.text import md
 from pages.views.comparison import fitting_text, intervals, is_foreign
 from pages.views.evaluate.sets import borrowed
+from semantics.analysis.documents.embedding import DOWNLOADS, sentence_model
 from semantics.analysis.evaluation import prediction
 from semantics.corpus.corpus import Corpus
 from semantics.space import Space
-from semantics.storage import hub
 from server import snippets
 
 _AT_ONCE, _READ = 20_000, 250  # words that encoders read unasked; and of each document
@@ -40,7 +40,8 @@ def show(space: Space) -> Result:
         about = f"Slower. They read English, and about the first {_READ} words of a document."
         quick = bool(read <= _AT_ONCE) and not is_foreign(corpus)
         if controls.toggle("Language models too", "encoders", quick, help=about):
-            encoders = ["lm", "sentence"] if downloads.offer(hub.MINILM) else ["lm"]
+            download = DOWNLOADS[state.cached(sentence_model, corpus)]
+            encoders = ["lm", "sentence"] if downloads.offer(download) else ["lm"]
     options: dict[str, Any] = {"numeric": numeric, "encoders": encoders}
     asked = prediction.predict_documents, corpus, column, space
     table = jobs.compute(f"Predicting {column}", *asked, **options)
@@ -63,7 +64,8 @@ def show(space: Space) -> Result:
         caveats=[
             borrowed(space),
             f"Whiskers are 95% intervals. {used}. Coverage is the share of their words that were "
-            "used. Documents by one author can fall on both sides of a split.",
+            "used. One author's documents can be in both the training and the test part, which "
+            "can raise the scores.",
         ],
         table=table,
         summary=shown,

@@ -30,7 +30,7 @@ _CANDIDATES = {"300000": "300,000", "30000": "30,000", "10000": "10,000"}
 _ABOUT = {
     "Spearman": "the agreement between the two orders: 1 is the same order, and 0 is chance",
     "Pearson": "how close the points lie to a straight line",
-    "Kendall": "the share of pairs in the same order, less that in the opposite order",
+    "Kendall": "the share of pairs in the same order, minus the share in the opposite order",
     "Accuracy": "the share of questions that the model gets right",
     "MRR": "the mean reciprocal rank: 1 if the expected word comes first, 1/2 if second, and so on",
     "Purity": "the share of words that belong to the commonest category of their k-means cluster",
@@ -119,7 +119,10 @@ def _options(kind: str, spaces: list[Space]) -> dict[str, Any]:
         methods = {method: ANALOGY_METHODS[method] for method in METHODS}
         method = controls.choice("Method", methods, "method", help=about)
         with st.popover("Options", icon=":material/tune:"):
-            about = "Only this many of the most frequent words may ask or answer. Fewer is easier."
+            about = (
+                "Questions and answers use only this many of the most frequent words. A smaller "
+                "number makes the test easier."
+            )
             size = controls.choice("Vocabulary", _CANDIDATES, "vocabulary", help=about)
         return {"method": method, "vocabulary": int(size)}
     if kind in ("similarity", "choice"):
@@ -181,7 +184,7 @@ def _remedy(spaces: Sequence[Space], results: Sequence[Evaluation]) -> str:
     if test.name in (t.label for t in BUILT_IN.values()) and is_foreign(*spaces):
         return "This test is in English, and the model is not. Upload one under “Your own”."
     if len(spaces) > 1 and alone >= FEWEST > covered and test.kind != "preference":
-        return "Each model covers other items. Compare fewer at a time."
+        return "The models know different items of the test. Compare fewer at a time."
     if alone >= FEWEST > covered:
         return "The model knows the nouns, but not these verbs with a subject or an object."
     return "The model lacks the test's words. Use one with more words, or a test that suits it."

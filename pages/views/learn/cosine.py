@@ -69,7 +69,10 @@ def arrows() -> Result:
     finding = _finding(now, first, second)
     if table.shape[1] > 2:
         cosine = number(explain_cosine(whole).cosine.loc[first, second], 3)
-        finding += f" That is in this plane; in all {table.shape[1]} dimensions it is **{cosine}**."
+        finding += (
+            f" That uses only these two contexts. With all {table.shape[1]} dimensions it is "
+            f"**{cosine}**."
+        )
     angle = now.degrees.loc[first, second]
     drawing = plane.arrows(vectors, (first, second), angle, plain.loc[first].to_numpy())
     return Result(
@@ -77,8 +80,8 @@ def arrows() -> Result:
         finding=finding,
         pictures=[Board("Words as arrows", [drawing])],
         caveats=[
-            "Two contexts make a plane, and each word’s row an arrow. Words that are used alike "
-            "point the same way, however long their arrows are."
+            "Each axis is one context, and each word’s two numbers give the tip of its arrow. "
+            "Words that are used alike point the same way, however long their arrows are."
         ],
         table=now.cosine,
         method=_METHOD,
@@ -96,7 +99,7 @@ def all_pairs() -> Result:
     table = table if by_rows else table.T
     vectors = table[table.any(axis=1)]
     if empty := table.index.difference(vectors.index).tolist():
-        st.info(f"Left out, since all zeros point in no direction: {listed(empty)}.")
+        st.info(f"These are left out, because a vector of zeros has no direction: {listed(empty)}.")
     if len(vectors) < 2:
         raise InputError("That leaves nothing to compare. Change the weighting or the counts.")
     with row:
@@ -114,8 +117,8 @@ def all_pairs() -> Result:
         finding=_finding(a, first, second),
         pictures=[Board("The vectors, and the cosine of every pair", [html], picks=picks)],
         caveats=[
-            f"{md(about)} In any number of dimensions, 1 is the same direction, 0 is a right angle "
-            "and −1 is the opposite direction. Click a cosine for its arithmetic."
+            f"{md(about)} In any number of dimensions, 1 is the same direction, 0 is a right "
+            "angle and −1 is the opposite direction. Click a cosine to see how it is calculated."
         ],
         table=a.cosine,
         method=_METHOD,
@@ -135,13 +138,19 @@ def _weighted(table: pd.DataFrame, weighting: str) -> pd.DataFrame:
     if weighting == "counts":
         return table
     if (table < 0).any(axis=None):
-        raise InputError("Negative numbers are not counts to weight. Set Weighting to Raw counts.")
+        raise InputError(
+            "Only counts can be weighted, and this table has negative numbers. Set Weighting to "
+            "Raw counts."
+        )
     return weighted(table, weighting)
 
 
 def _weighting() -> str:
     options = {name: tables.WEIGHTINGS[name] for name in ("counts", "ppmi", "tfidf")}
-    about = "Models take the cosine of weighted rows, so that frequent contexts do not decide it."
+    about = (
+        "Models weight the counts first, so that the most frequent contexts do not dominate the "
+        "cosine."
+    )
     return controls.select("Weighting", options, "weighting", help=about, width=140)
 
 

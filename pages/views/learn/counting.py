@@ -103,14 +103,17 @@ def guess() -> Result:
             cosine = puzzle.likeness[counts.row(typed)]
             rank = place(counts, typed, puzzle.likeness, [counts.row(word)])
             verdict = f"is number {rank} among its neighbors, with a cosine of {cosine:.2f}"
-            verdict = verdict if cosine > 0 else "shares no telling context with it"
+            verdict = verdict if cosine > 0 else "shares no distinctive context with it"
             finding = f"It is not **{md(typed)}**, which {verdict}."
     frames = clue_frames(puzzle, answer)
     return Result(
         title=f"Guesses at hidden word {number}",
         finding=finding,
         pictures=[Board("Lines with a hidden word", frames, -1 if answer else 0, 2_000)],
-        caveats=["The computer sees only the blue words, and looks for words with such neighbors."],
+        caveats=[
+            "The computer sees only the blue words, and looks for words that are usually found "
+            "near them."
+        ],
         table=puzzle.guesses,
         method="Words are ranked by the cosine of their contexts with those in the clues so far.",
         code=snippets.script(

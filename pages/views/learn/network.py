@@ -107,7 +107,7 @@ def _said(words: list[str], step: Step, moment: int, softmax: bool, rate: float)
         h = ", ".join(map(number, p.hidden))
         if len(step.task.inputs) > 1:
             return f"The mean of the one-hot inputs, times W, averages their rows: h = ({h})."
-        return f"The one-hot input times W just picks out one row: h = ({h})."
+        return f"Multiplying the one-hot input by the table W picks out that word’s row: h = ({h})."
     if moment == UPDATE:
         return (
             f"Each c moves by {rate:g} × error × h, and each input row by {rate:g} × Σ error × c. "

@@ -116,12 +116,15 @@ def rotation_frames(r: Rotation) -> list[str]:
             kept = percent(r.variances[0] / total)
             said = f"Drop the second dimension: the first keeps <b>{kept}</b> of the variance."
         elif np.isclose(*r.variances):
-            said = "The cloud is equally long in every direction, so any axis will do."
+            said = "The points are spread equally in every direction, so any axis will do."
         elif share < 1:
             tilt = number(np.degrees(left), 0)
             said = f"The cloud is longest along the orange axis, <b>{tilt}°</b> from flat."
         else:
-            said = "Now the first dimension holds as much variance as any direction can."
+            said = (
+                "Now the first axis points in the direction in which the points are most spread "
+                "out."
+            )
         picture = plane.svg(
             "A cloud of points and its principal axes",
             plane.line(-along, along, "principal first"),

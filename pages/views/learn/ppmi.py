@@ -25,12 +25,28 @@ from semantics.core.ppmi import pmi_of
 from semantics.lessons.worked import Association, decimals_for, explain_ppmi, rare_bias
 
 STEPS = {  # name: (field of Association, what it does)
-    "Counts": ("counts", "Each row is a word’s vector. Frequent words outweigh the rest."),
-    "Probabilities": ("joint", "Divide by the total. The margins are each word’s own share."),
-    "PMI": ("pmi", "Compare with chance: 1 is twice as often as chance, and −1 is half as often."),
-    "PPMI": ("ppmi", "PPMI keeps only what is above chance, since values below it are unreliable."),
+    "Counts": (
+        "counts",
+        "Each row is a word’s vector. In raw counts, frequent words have by far the largest "
+        "numbers.",
+    ),
+    "Probabilities": (
+        "joint",
+        "Dividing each count by the total gives a probability. The sums at the edges are each "
+        "word’s overall share.",
+    ),
+    "PMI": (
+        "pmi",
+        "PMI compares each pair with chance: 1 means twice as often as chance, and −1 half as "
+        "often.",
+    ),
+    "PPMI": ("ppmi", "PPMI replaces negative PMI values with 0, because they are unreliable."),
     "tf-idf": ("tfidf", "tf-idf gives less weight to words that occur in many columns."),
-    "t-test": ("ttest", "The t-test subtracts chance instead, which favors rare pairs less."),
+    "t-test": (
+        "ttest",
+        "The t-test subtracts what chance predicts, where PMI divides by it. This favors rare "
+        "pairs less.",
+    ),
 }
 
 
@@ -52,9 +68,9 @@ def steps() -> Result:
         lines = _ttest(explain_ppmi(counts), word, context)
     else:
         lines = _arithmetic(a, word, context, step, smoothing)
-    caveats = [md(about), "Click any cell for its arithmetic."]
+    caveats = [md(about), "Click any cell to see how it is calculated."]
     if not counts[context].any() and not (add_k and step != "t-test"):
-        caveats.append(f"{md(context)} never occurs, so there is no chance to compare with.")
+        caveats.append(f"{md(context)} never occurs, so its PMI cannot be calculated.")
 
     tables_shown = _heat_maps(
         a, step, add_k, (counts.index.get_loc(word), counts.columns.get_loc(context))
@@ -85,7 +101,10 @@ def rare() -> Result:
     if np.ptp(bias["count"]) == 0:
         found = "Here every context is equally frequent, so none has that advantage."
     elif (smoothing, add_k) == (1, 0):
-        found = f"The rarest, {md(rarest)}, has a top PPMI of **{before:.2f}**. Move a slider."
+        found = (
+            f"The rarest, {md(rarest)}, has a top PPMI of **{before:.2f}**. Move a slider to see "
+            "it fall."
+        )
     else:
         found = (
             f"Smoothing takes P({md(rarest)}) from {plain.context[rarest]:.3f} to "
@@ -107,7 +126,8 @@ def rare() -> Result:
     )
     return Result(
         title=f"PPMI of the table {name}, with α = {smoothing:g} and k = {add_k:g}",
-        finding=f"PMI divides by P(c), so a pair with a rare context scores high. {found}",
+        finding="PMI divides by the context’s probability, so rare contexts get high scores. "
+        f"{found}",
         pictures=[Board("PPMI before and after smoothing", [box("row", *panels)])],
         caveats=["Both sliders make rare contexts look less rare."],
         table=a.ppmi,

@@ -37,8 +37,11 @@ def product() -> Result:
     elif shown == "Reconstruction":
         filled = int(((d.x == 0) & (d.rebuilt(rank) >= 0.005)).to_numpy().sum())
         zeros = f", and {counted(filled, 'zero')} will fill in" if filled else ""
-        said = f"Multiply the kept parts out again{zeros}."
-        field, note = "rebuilt", "No table of this rank comes closer."
+        said = f"Multiplying the three parts gives an approximate copy of the table{zeros}."
+        field, note = (
+            "rebuilt",
+            "No other way of using this many dimensions comes closer to the table.",
+        )
         board = Board("The rebuilt table and its error", [_reconstruction(d, rank)])
     else:
         said = "The rows of W S are the words’ new, short vectors."
@@ -46,8 +49,9 @@ def product() -> Result:
     error = d.error(rank)
     return Result(
         title=f"SVD at rank {rank}: {shown.lower()}",
-        finding=f"{said} Rank {rank} of {len(d.s)} keeps **{percent(d.kept(rank))}** of the summed "
-        f"squares, with an error of **{number(error, 6 if 1e-6 < error < 0.005 else 2)}**.",
+        finding=f"{said} Rank {rank} of {len(d.s)} keeps **{percent(d.kept(rank))}** of the table "
+        "(as a sum of squares), with an error of "
+        f"**{number(error, 6 if 1e-6 < error < 0.005 else 2)}**.",
         pictures=[board],
         caveats=[md(example.about), note],
         table=getattr(d, field)(rank),
@@ -104,7 +108,11 @@ def dimensions() -> Result:
         vectors, code = d.vectors(len(d.s)), f"{code}.vectors({len(d.s)})"
         totals = example.counts.sum(axis=1)
         r = abs(totals.corr(vectors["1"])) if min(totals.std(), vectors["1"].std()) > 1e-9 else 0
-        about = f"Here the first follows the words’ total counts (r = {r:.2f})." if r > 0.8 else ""
+        about = (
+            f"Here the first dimension mostly reflects how frequent a word is (r = {r:.2f})."
+            if r > 0.8
+            else ""
+        )
     else:
         space = selection.model()
         if space.is_sparse:
@@ -137,7 +145,7 @@ def dimensions() -> Result:
         pictures=[
             Board("The words at each dimension's ends", [box("row product spaced", *panels)])
         ],
-        caveats=["Which end is positive is arbitrary.", about],
+        caveats=["It makes no difference which end is the positive one.", about],
         table=vectors,
         summary=shown.loc[list(dict.fromkeys(extremes))],
         method="Words are ranked by their value on each dimension.",
@@ -160,8 +168,9 @@ def rotation() -> Result:
     r = explain_pca(points)
     return Result(
         title="Points on their principal axes",
-        finding="PCA turns the axes so that the first follows the longest stretch of the cloud. "
-        f"Here that axis keeps **{percent(r.variances[0] / r.variances.sum())}** of the variance.",
+        finding="PCA turns the axes so that the first points along the widest spread of the "
+        f"points. Here that axis keeps **{percent(r.variances[0] / r.variances.sum())}** "
+        "of the variance.",
         pictures=[Board("A cloud of points turning", plane.rotation_frames(r), milliseconds=300)],
         caveats=["PCA is the SVD of the points after their mean is subtracted."],
         table=r.turned(),
@@ -188,7 +197,7 @@ def _change(before: float, after: float, rank: int) -> str:
     elif abs(after - before) < 0.1:
         meaning = "So dropping dimensions changes little for these two."
     elif after > max(before, 0.5):
-        meaning = "With few dimensions to share, they have become more alike."
+        meaning = "With fewer dimensions, they have become more alike."
     else:
         meaning = "This rank shows no hidden likeness between them."
     return (

@@ -159,7 +159,11 @@ def _shown(space: Space, about: str) -> tuple[pd.DataFrame, str]:
         counts = _piece(space)
         if controls.action("Build a model from all of it"):
             jobs.start(f"Building SVD from {space.name}", build, space, "svd")
-    return counts, f"{about} The table is too large to show: this piece has totals of its own."
+    return (
+        counts,
+        f"{about} The table is too large to show: you see a part of it, and the totals cover only "
+        "that part.",
+    )
 
 
 def _piece(space: Space) -> pd.DataFrame:

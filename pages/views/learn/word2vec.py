@@ -33,7 +33,7 @@ _TASKS = {
     "cbow": "CBOW learns by guessing the word at the center from its neighbors.",
 }
 _HELP = {
-    "Negative samples": "Random words to push away for each real one.",
+    "Negative samples": "How many random words serve as wrong answers for each real context word.",
     "Window": "Words on each side that count as neighbors.",
     "Learning rate": "How far each step moves the vectors.",
     "Random start": "Another number gives other starting vectors and other noise words.",
@@ -52,7 +52,7 @@ def one_step() -> Result:
     softmax = settings["negatives"] is None
     how = "Negative sampling only asks it to tell the real word from a few random ones."
     if softmax:
-        how = "Softmax scores every word as the answer."
+        how = "Softmax calculates a probability for every word of the vocabulary."
     frames = network.step_frames(training, softmax, settings["learning_rate"])
     return Result(
         title=f"First steps of {METHODS[settings['method']]}",
@@ -104,7 +104,10 @@ def cost() -> Result:
         f"{size * d:,} multiplications against {(1 + k) * d:,}, which is "
         f"**{size / (1 + k):,.0f}×** as many.",
         pictures=[Board("One update under each objective", [both])],
-        caveats=["Both show the same first step. Softmax divides by a sum over the vocabulary."],
+        caveats=[
+            "Both tables show the same first step. Softmax is slow because it needs a score for "
+            "every word."
+        ],
         table=sampled.log,
         method=_method(settings),
         code=_code(text, settings, "log"),
@@ -117,8 +120,11 @@ def hidden_pmi() -> Result:
         sources = [*(["The active model"] if fits else []), "A sample", "My corpus"]
         source = controls.choice("Skip-gram from", sources, "from")
         corpus = selection.text() if source == "My corpus" else None
-        about = "PMI from few meetings is noisy. Counts are weighted by distance, as in training."
-        least = lesson.slider("Least count of a pair", "least", 1, 20, 3, help=about)
+        about = (
+            "PMI is unreliable for pairs that seldom occur together. Counts are weighted by "
+            "distance, as in training."
+        )
+        least = lesson.slider("Minimum count of a pair", "least", 1, 20, 3, help=about)
     if source == "The active model":
         space = selection.model()
         start = snippets.open_space(space)
@@ -139,8 +145,9 @@ def hidden_pmi() -> Result:
 
     def theory() -> None:
         st.markdown(
-            "Skip-gram never counts. Yet its loss is least when each dot product equals the pair’s "
-            f"PMI, shifted by its k = {k} negative samples (Levy and Goldberg, 2014):"
+            "Skip-gram never builds a table of counts. Yet it predicts best when each dot "
+            f"product equals the pair’s PMI, shifted by its k = {k} negative samples (Levy and "
+            "Goldberg, 2014):"
         )
         lesson.formulas([rf"w \cdot c = \ln \frac{{P(w,c)}}{{P(w)\,P_{{{alpha:g}}}(c)}} - \ln {k}"])
 
