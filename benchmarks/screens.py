@@ -29,8 +29,8 @@ _PICTURE_TOP = """() => {
 _FAULTS = """async (only) => {
   const { violations } = await axe.run({ resultTypes: ["violations"], runOnly: only ?? undefined });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  const example = (node) => `${node.html.slice(0, 150)} ${node.any[0]?.message.slice(0, 140) ?? ""}`;
-  return serious.flatMap(({ id, nodes }) => nodes.map((node) => [id, example(node)]));
+  const named = (node) => `${node.html.slice(0, 150)} ${node.any[0]?.message.slice(0, 140) ?? ""}`;
+  return serious.flatMap(({ id, nodes }) => nodes.map((node) => [id, named(node)]));
 }"""
 
 

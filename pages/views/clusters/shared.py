@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
+import streamlit as st
 import plotly.graph_objects as go
 
 from pages.figures import theme
