@@ -1,13 +1,15 @@
-"""Which words changed their use between periods, and how."""
+"""Groups and time, opened on the words that changed their use between periods."""
 
-from pages.ui import controls, result
-from pages.views.change import periods, ranking, word
+from pages.ui import address, selection, state
+from pages.views import groups_and_time
+from pages.views.change.periods import time_columns
 
-VIEWS = {
-    "Ranking": ranking.ranking,
-    "One word": word.show,
-    "Frequency control": ranking.control,
-}
-
-view = controls.view(*VIEWS, keep=[*periods.KEYS, "measure", "from", "to"])
-result.show(VIEWS[view](periods.choose()))
+# In a link to this address, `by` is what splits the text: a time, or else a label such as party.
+if (by := address.get("by")) and address.get("over") is None:
+    text = selection.chosen_text() or state.sample("sotu")
+    if by in text.metadata and by not in time_columns(text):
+        query = {"corpus": address.get("corpus"), "by": by, "words": address.get("word")}
+        address.visit("groups", {"view": "Words", **query})
+    address.note(over=by, by=None)
+address.note(over=address.get("over") or "")
+groups_and_time.show("Ranking")

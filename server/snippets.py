@@ -1,5 +1,6 @@
 """Lines of the public API that repeat what a page did. Users' text only ever appears quoted."""
 
+import keyword
 import re
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +9,12 @@ import numpy as np
 
 import semantics
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.filters import Filter, columns_of
 from semantics.paths import DATA
 from semantics.space import Space
 
 FOLDER = "your_folder/"  # stands for a corpus of many files
+_RESERVED = {*keyword.kwlist, "containing", "function"}  # columns that cannot be keywords
 
 
 class Name(str):
@@ -60,10 +63,19 @@ def build_space(space: Space) -> str:
 def open_corpus(corpus: Corpus, variable: str = "corpus") -> str:
     options = corpus.source.get("options", {}) | corpus.options.changed()
     if "sample" in corpus.source:
-        return f"{variable} = {call('semantics.sample_corpus', corpus.source['sample'], **options)}"
-    files = text_files(corpus)
-    source = files[0] if len(files) == 1 else files
-    return f"{variable} = {call('semantics.read_corpus', source, **options)}"
+        read = call("semantics.sample_corpus", corpus.source["sample"], **options)
+    else:
+        files = text_files(corpus)
+        read = call("semantics.read_corpus", files[0] if len(files) == 1 else files, **options)
+    return f"{variable} = {read}" + "".join(map(_where, corpus.source.get("filters", [])))
+
+
+def _where(chosen: Filter) -> str:
+    columns = columns_of(chosen)
+    word = {"containing": chosen["containing"]} if chosen["containing"] else {}
+    if all(re.fullmatch("[A-Za-z]\\w*", n, re.A) and n not in _RESERVED for n in columns):
+        return call(".where", **{name: Name(repr(v)) for name, v in columns.items()}, **word)
+    return call(".where", columns, **word)
 
 
 def text_files(corpus: Corpus) -> list[str]:

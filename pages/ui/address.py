@@ -22,7 +22,7 @@ from semantics.paths import APP
 from server.store import Store
 
 Query = dict[str, list[str]]
-SHARED = ("model", "corpus", "present")  # these mean the same in every view
+SHARED = ("model", "corpus", "where", "present")  # these mean the same in every view
 _SAVED_TEXTS = 200
 _OUTDATED = 20
 _LONGEST = 3_000  # characters of one value; proxies refuse an address of 8,000

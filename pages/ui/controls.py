@@ -11,9 +11,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import streamlit as st
 
-from pages.ui import address, frame
+from pages.ui import address, frame, state
 from pages.ui.text import md
 from semantics.errors import InputError
+from server import word_lists
 
 Option = TypeVar("Option")
 Options = Iterable[Option] | Mapping[Option, str]  # a mapping gives each option's label
@@ -144,7 +145,7 @@ def text(label: str, example: str, key: str, *, lines: int = 1, **more: Any) -> 
     """A text box that shows an example until the visitor types."""
     asked = address.get(key)
     value = frame.current().boxes[key] = example if asked is None else asked
-    more = _keep(key, value, more)
+    more = _keep(key, value, more, lambda new: word_lists.expanded(state.workspace().files, new))
     if lines > 1:
         st.text_area(label, value, height=46 + 23 * lines, **more)
     else:
@@ -171,7 +172,10 @@ def onward(label: str, page: str, query: Mapping[str, Any] | None = None, **more
 def follow(link: str) -> NoReturn:
     """For an action: open an address such as /neighbors?word=king."""
     url = urlsplit(link)
-    address.visit(url.path[1:], parse_qs(url.query, keep_blank_values=True))
+    query = parse_qs(url.query, keep_blank_values=True)
+    if "corpus" in query:  # it means that text as the link has it, not as the tab has filtered it
+        query.setdefault("where", [""])
+    address.visit(url.path[1:], query)
 
 
 def _labels(options: Options[Option]) -> dict[Option, str]:

@@ -8,6 +8,7 @@ import streamlit as st
 from pages.ui.text import counted
 from semantics.corpus.samples import sample_corpus
 from semantics.space import Space
+from server import filters
 from server.cache import RESULTS, key_of
 from server.visitors import COOKIE
 from server.workspace import Workspace, open_workspace
@@ -47,6 +48,8 @@ def _sample(name: str) -> "Corpus":
 
 def source(key: str) -> "Corpus | Space":
     """What a key names. Callbacks hold keys, so that an idle tab keeps nothing in memory."""
+    if conditions := filters.conditions_in(key):
+        return cached(filters.filtered, source(filters.whole_key(key)), conditions)
     if key.startswith("sample-"):
         return sample(key.removeprefix("sample-"))
     return workspace().model(key) if key in model_names() else workspace().corpus(key)

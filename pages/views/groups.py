@@ -1,6 +1,7 @@
 """Compare groups: how often each uses a word and how differently, and what sets one apart."""
 
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,23 +10,27 @@ import streamlit as st
 
 from pages.figures import basic, theme
 from pages.figures.map import ALL_LABELED, scatter_map
-from pages.ui import address, controls, jobs, output, selection, widgets
+from pages.ui import address, controls, frame, jobs, output, selection, widgets
 from pages.ui.query import explain
 from pages.ui.result import Chart, Quotations, Result
 from pages.ui.text import counted, listed, md
-from pages.views.comparison import intervals, p_value
+from pages.views.comparison import fitting_text, intervals, p_value
+from semantics import limits
 from semantics.analysis.compare.groups import (
     PER,
     compared,
     distinctive_words,
     examples,
+    group_columns,
     group_frequencies,
+    group_periods,
+    group_sizes,
 )
 from semantics.analysis.compare.usage import compare_groups, group_uses, read_through
 from semantics.analysis.shuffling import ENOUGH_DOCUMENTS
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import example_word
-from semantics.corpus.query import split_items
+from semantics.corpus.query import name_of, split_concepts
 from semantics.errors import InputError
 from server import snippets
 
@@ -45,28 +50,112 @@ USE_METHOD = (
     "Spirling & Stewart). Uses and rates are compared by permutation tests that shuffle whole "
     "documents, with Holm's correction for the number of comparisons."
 )
+_WITHIN = (
+    " The groups are not spread alike over time, so documents are shuffled only within periods, "
+    "and the rates that are compared weight those periods alike (Mantel & Haenszel 1959)."
+)
+_UNGROUPED = (
+    "That text has no column to group its documents by, such as a genre or an author. "
+    "Add one in its table of documents, or make its filter wider."
+)
+ABOUT_ONE_TEXT = ["by", "groups", "group", "words", "word", "detail", "over", "step", "point"]
+
+
+class Groups(NamedTuple):
+    by: str
+    names: list[str]
+    uneven: bool  # whether they differ in period
+    within: bool  # whether they are compared within periods
+
+    @property
+    def keywords(self) -> dict[str, bool]:
+        return {"within_periods": False} if self.uneven and not self.within else {}
+
+    @property
+    def lead(self) -> str:
+        """What a verdict on them starts with."""
+        return "Comparing documents of the same period: " if self.within else ""
+
+    @property
+    def method(self) -> str:
+        return _WITHIN if self.within else ""
+
+    def caveat(self, untested: bool) -> str:
+        if self.within and untested:
+            return (
+                "The groups have too few documents from the same periods to tell group from time. "
+                "To compare them all the same, turn off *Within periods*."
+            )
+        if self.uneven and not self.within:
+            return "**The groups differ in period, so time alone may explain a difference.**"
+        return ""
+
+
+def columns_of(corpus: Corpus) -> list[str]:
+    return jobs.compute("Looking for groups", group_columns, corpus)
+
+
+def grouped_text() -> tuple[Corpus, Groups]:
+    with widgets.row():
+        corpus = fitting_text(lambda t: "" if columns_of(t) else _UNGROUPED, clears=ABOUT_ONE_TEXT)
+        by = controls.select(
+            "Group by", columns_of(corpus), "by", clears=["groups", "group"], width=170
+        )
+        return corpus, ask_groups(corpus, by)
+
+
+def ask_groups(corpus: Corpus, by: str) -> Groups:
+    sizes = jobs.compute("Measuring the groups", group_sizes, corpus, by)
+    names = sizes.index[:1_000].tolist()
+    usual = names[: max((sizes[:4] > sizes.max() / 5).sum(), 2)]
+    more: dict[str, Any] = {"max_selections": limits.PERIODS, "clears": ["group", "point"]}
+    groups = sorted(controls.multi("Groups", names, "groups", usual, width=340, **more))
+    if len(groups) < 2:
+        raise InputError("Choose two or more groups, or group by something else.")
+    if (share := sizes[groups].sum() / len(corpus.ids)) < 1:
+        rest = (
+            [counted(len(sizes) - len(groups), "other group")] if len(groups) < len(sizes) else []
+        )
+        if sizes.sum() < len(corpus.ids):
+            rest.append("documents with no value")
+        left_out = f"Left out, with {1 - share:.0%} of the text: {' and '.join(rest)}."
+        frame.current().caveats.append(left_out)
+    uneven = jobs.compute("Dating the groups", group_periods, corpus, by, groups) is not None
+    about = "These groups differ in period. This compares only documents of about the same time."
+    within = uneven and controls.toggle("Within periods", "within", True, help=about)
+    return Groups(by, groups, uneven, within)
 
 
 def ask_words(corpus: Corpus, example: str, key: str, detail: str) -> tuple[list[str], str]:
     """The items of a typed list, and the one that is shown in detail."""
     about = f"Up to {_MOST} words or phrases, with commas. honor* counts honor and honors as one."
+    about += " So does a list in braces, such as {honor, glory}, or a saved list's {name}."
     with widgets.row():
         typed = selection.word_box(
-            corpus, example, key, key.capitalize(), help=about, clears=[detail]
+            corpus, example, key, key.capitalize(), help=about, clears=[detail], width=360
         )
-        if not 1 <= len(items := list(dict.fromkeys(split_items(typed, spaces=False)))) <= _MOST:
-            raise InputError(f"Type 1 to {_MOST} words, not {len(items):,}.")
-        word = controls.select("In detail", items, detail, width=200) if items[1:] else items[0]
+        selection.list_button(corpus, key)
+        if not 1 <= len(items := split_concepts(typed)) <= _MOST:
+            raise InputError(
+                f"Type 1 to {_MOST} words, not {len(items):,}. To count them as one, put them in "
+                "braces or save them as a list."
+            )
+        names = {item: name_of(item) for item in items}
+        word = controls.select("In detail", names, detail, width=200) if items[1:] else items[0]
     explain(corpus, *items)
     return items, word
 
 
-def words(corpus: Corpus, by: str, groups: list[str]) -> Result:
+def words() -> Result:
+    corpus, chosen = grouped_text()
+    by, groups = chosen.by, chosen.names
     items, word = ask_words(corpus, example_word(corpus, ("health", "love"), 500), "words", "word")
     asked = corpus, items, by, groups
     rates = jobs.compute("Counting the words", group_frequencies, *asked)
     reader = jobs.compute("Reading the text", read_through, corpus)
-    found = jobs.compute("Comparing the groups", group_uses, corpus, reader, items, by, groups)
+    found = jobs.compute(
+        "Comparing the groups", group_uses, corpus, reader, items, by, groups, **chosen.keywords
+    )
     pairs, neighbors, lines = found[items.index(word)]
     own, quotations = rates[rates["word"] == word].set_index("group"), []
     for group, (count, documents) in own[["count", "documents"]].iterrows():
@@ -75,7 +164,9 @@ def words(corpus: Corpus, by: str, groups: list[str]) -> Result:
             heading += f" · Nearer here: *{listed(neighbors[group])}*"
         quotations.append(Quotations(heading, lines.get(group, pd.DataFrame())))
     brief = pairs[["first", "second", "distance", "expected", "p_value", "p_corrected"]]
-    series = {str(w): r[["rate", "low", "high"]] for w, r in rates.groupby("word", sort=False)}
+    series = {
+        name_of(str(w)): r[["rate", "low", "high"]] for w, r in rates.groupby("word", sort=False)
+    }
     frequencies = intervals(own.index.tolist(), series, f"Uses in {PER:,} words")
 
     def below() -> None:
@@ -86,34 +177,39 @@ def words(corpus: Corpus, by: str, groups: list[str]) -> Result:
         )
 
     return Result(
-        title=f"The use of {', '.join(items)}, by {by}",
-        finding=f"{rate_verdict(word, pairs)} {_use_verdict(word, pairs)}",
+        title=f"The use of {', '.join(map(name_of, items))}, by {by}",
+        finding=f"{chosen.lead}{rate_verdict(word, pairs)} {_use_verdict(word, pairs)}",
         pictures=[
             Chart(frequencies, "Each word's frequency in each group"),
             Chart(_distances(pairs), "How far apart each two groups' uses are"),
         ],
         caveats=[
+            chosen.caveat(pairs["p_rate"].isna().any()),
             _evidence(own, pairs),
-            "Whiskers are 95% intervals. Groups can differ in more than their label, such as in "
-            "period or topic, so read the lines before you name a cause.",
+            "The dots are rates in all of a group's documents, with 95% intervals. Groups can "
+            "differ in more than their label, so read the lines before you name a cause.",
         ],
         quotations=quotations,
         table=pd.concat([use.pairs for use in found], ignore_index=True),
         summary=brief,
         headers=HEADERS,
-        method=f"{USE_METHOD} The vectors are from {reader.name}.",
+        method=f"{USE_METHOD}{chosen.method} The vectors are from {reader.name}.{concepts(items)}",
         code=snippets.script(
             snippets.open_corpus(corpus),
-            f"print({snippets.call(group_frequencies, *asked)})",
-            snippets.call(compare_groups, *asked),
+            snippets.call(compare_groups, *asked, **chosen.keywords),
         ),
         below=below,
     )
 
 
+def concepts(items: list[str]) -> str:
+    """For a method: the words behind each list that is shown only by its name."""
+    return "".join(f" The list {item} counts as one word." for item in items if "{" in item)
+
+
 def rate_verdict(word: str, pairs: pd.DataFrame) -> str:
     """`pairs` are from `rate_gaps`. It names the widest gap, among the significant ones if any."""
-    name, found = f"**{md(word)}**", pairs[pairs["rate_differs"]]
+    name, found = f"**{md(name_of(word))}**", pairs[pairs["rate_differs"]]
     among = pairs if found.empty else found
     pair = among.loc[(among["rate first"] - among["rate second"]).abs().idxmax()]
     if pair["rate first"] == pair["rate second"]:
@@ -122,7 +218,9 @@ def rate_verdict(word: str, pairs: pd.DataFrame) -> str:
         f"{_rate(pair[f'rate {s}'])} in {md(pair[s])}" for s in ("first", "second")
     )
     if pd.isna(pair["p_rate"]):
-        return f"The rate of {name} is **untested**, with so few documents: it has {rates}."
+        return (
+            f"The rate of {name} is **untested**, with so few documents to compare: it has {rates}."
+        )
     rates += f" ({p_value(pair['p_rate'])})"
     if found.empty:
         return (
@@ -137,11 +235,13 @@ def _rate(rate: float) -> str:
 
 
 def _use_verdict(word: str, pairs: pd.DataFrame) -> str:
-    name, tested = f"**{md(word)}**", pairs["p_corrected"].dropna()
+    name, tested = f"**{md(name_of(word))}**", pairs["p_corrected"].dropna()
     if pairs["distance"].isna().all():
         return f"Fewer than two of these groups use {name}, so its uses cannot be compared."
     if tested.empty:
-        return f"The words around {name} are **untested**, because too few documents have it."
+        return (
+            f"The words around {name} are **untested**, because too few documents can be compared."
+        )
     p = p_value(tested.min())
     if len(tested) > 1:
         p = f"at best {p}, allowing for {len(tested)} pairs"
@@ -169,9 +269,12 @@ def _evidence(rates: pd.DataFrame, pairs: pd.DataFrame) -> str:
     return said
 
 
-def distinctive(corpus: Corpus, by: str, groups: list[str]) -> Result:
+def distinctive() -> Result:
+    corpus, chosen = grouped_text()
+    by, groups = chosen.by, chosen.names
     group = controls.select("Group", groups, "group", width=280)
-    table = jobs.compute("Comparing frequencies", distinctive_words, corpus, group, by, groups)
+    asked = distinctive_words, corpus, group, by, groups
+    table = jobs.compute("Comparing frequencies", *asked, **chosen.keywords)
     documents = jobs.compute("Finding the groups", compared, corpus, by, groups)
     leaning = table.sort_values("z", key=abs, ascending=False)[:_SHOWN]
     shown = pd.concat([leaning, table.nlargest(_SHOWN, "count")]).drop_duplicates("word")
@@ -182,12 +285,13 @@ def distinctive(corpus: Corpus, by: str, groups: list[str]) -> Result:
     for word in table["word"][table["distinct"] & (table["z"] > 0)][:2]:
         lines = jobs.compute("Finding examples", examples, corpus, word, documents[group])
         quotations.append(Quotations(f"**{md(word)}** in {md(group)}", lines))
-    call = snippets.call(distinctive_words, corpus, group, by, groups)
+    call = snippets.call(*asked, **chosen.keywords)
     return Result(
         title=f"Words that set {group} apart from {', '.join(others)}",
-        finding=finding,
+        finding=finding if table["p_value"].isna().all() else chosen.lead + finding,
         pictures=[Chart(_leans(shown, group), "Each word's lean, against its frequency", clicks)],
         caveats=[
+            chosen.caveat(table["p_value"].isna().all()),
             caveat,
             f"Of {counted(len(table), 'word')}, the plot has those that lean most, and the "
             f"commonest. Rates are per {PER:,} words. Click a word to see its uses.",
@@ -197,7 +301,7 @@ def distinctive(corpus: Corpus, by: str, groups: list[str]) -> Result:
         summary=leaning[:30],
         headers=HEADERS,
         method="Each word's rate is tested by a permutation test that shuffles whole documents, at "
-        "a false discovery rate of 5% (Benjamini & Hochberg 1995).",
+        f"a false discovery rate of 5% (Benjamini & Hochberg 1995).{chosen.method}",
         code=snippets.script(snippets.open_corpus(corpus), call),
     )
 
@@ -215,7 +319,7 @@ def _distinctive_verdict(
                 f"Used **{way}** in {md(group)} than in {listed(others)}: {listed(found, _NAMED)}. "
             )
     if untested.all():
-        return f"{said}These differences are **untested**: {sizes} is too few for a test.", (
+        return f"{said}These differences are **untested**: of {sizes}, too few can be compared.", (
             "They may be no larger than those between any two texts. The standard errors treat "
             "every use as independent, which overstates the evidence."
         )

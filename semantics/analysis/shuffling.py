@@ -7,7 +7,7 @@ of `splits`, and `p_values` says how often a shuffle gives as much as the real s
 import dataclasses
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from math import comb
+from math import comb, prod
 
 import numpy as np
 import pandas as pd
@@ -23,10 +23,20 @@ ENOUGH_DOCUMENTS = 10  # on each side, for a test to find most large differences
 _BLOCKS, _MOST_BLOCKS = 50, 500  # on the smaller side and on the larger; more find little more
 
 
-def splits(inside: np.ndarray, shuffles: int) -> np.ndarray:
-    """(1 + shuffles) x documents: which are on side one, in truth and then in each shuffle."""
-    shuffled = np.random.default_rng(0).permuted(np.tile(inside, (shuffles, 1)), axis=1)
-    return np.vstack([inside, shuffled])
+def splits(inside: np.ndarray, shuffles: int, periods: np.ndarray | None = None) -> np.ndarray:
+    """(1 + shuffles) x documents: which are on side one, in truth and then in each shuffle.
+
+    Given each document's period, a shuffle exchanges only documents of the same period.
+    """
+    random, found = np.random.default_rng(0), np.tile(inside, (1 + shuffles, 1))
+    for own in [np.ones_like(inside)] if periods is None else members(periods):
+        found[1:, own] = random.permuted(found[1:, own], axis=1)
+    return found
+
+
+def members(periods: np.ndarray) -> np.ndarray:
+    """periods x documents: which documents each period has."""
+    return np.unique(periods)[:, None] == periods
 
 
 def all_splits(count: int, n: int) -> np.ndarray:
@@ -43,12 +53,24 @@ def p_values(statistic: np.ndarray) -> np.ndarray:
     return 1 - by_chance.searchsorted(real - 1e-6) / (by_chance.size + 1)
 
 
-def can_test(first: int, second: int, comparisons: int = 1) -> bool:
-    """Whether so many documents can be split in enough ways for any result to be significant."""
-    ways = comb(first + second, min(first, second, 20))  # 20 already give over 10¹¹ ways
-    if first == second:
+def can_test(first: int | np.ndarray, second: int | np.ndarray, comparisons: int = 1) -> bool:
+    """Whether so many documents can be split in enough ways for any result to be significant.
+
+    Arrays give the numbers of documents in each period.
+    """
+    sizes = zip(np.ravel(first).tolist(), np.ravel(second).tolist(), strict=True)
+    mixed = [(a, b) for a, b in sizes if a and b]
+    ways = prod(comb(a + b, min(a, b, 20)) for a, b in mixed)  # 20 already give over 10¹¹ ways
+    if all(a == b for a, b in mixed):
         ways //= 2  # a split and its mirror image give the same difference
     return ways > comparisons / LEVEL
+
+
+def can_test_within(first: np.ndarray, second: np.ndarray, comparisons: int = 1) -> bool:
+    """`can_test`, given the period of each document on the two sides."""
+    size = 1 + max(first.max(initial=0), second.max(initial=0))
+    a, b = (np.bincount(side, minlength=size) for side in (first, second))
+    return can_test(a, b, comparisons)
 
 
 def shuffles_for(comparisons: int) -> int:
@@ -63,17 +85,21 @@ def corrected(p_value: pd.Series, testable: Sequence[bool]) -> pd.Series:
     return adjusted.reindex(p_value.index)
 
 
-def blocks(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def blocks(
+    first: np.ndarray, second: np.ndarray, periods: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
     """Join neighboring documents, given the lengths of those on each side of a test.
 
     A shuffle is fair only if the sides' documents are about as long, so short ones are joined to
     match, and so are very many. Returns each document's block, and which blocks are on side one.
+    If these are the documents of one of several `periods`, they get that share of the blocks.
     """
-    size = max(first.mean(), second.mean(), min(first.sum(), second.sum()) / _BLOCKS)
+    size = max(first.mean(), second.mean(), periods * min(first.sum(), second.sum()) / _BLOCKS)
+    fewest, most = max(ENOUGH_DOCUMENTS // periods, 3), _MOST_BLOCKS // periods
     sides = []
     for lengths in first, second:
         count = len(lengths) // max(round(size / lengths.mean()), 1)
-        count = np.clip(count, min(len(lengths), ENOUGH_DOCUMENTS), _MOST_BLOCKS)
+        count = np.clip(count, min(len(lengths), fewest), most)
         sides.append(np.arange(len(lengths)) * count // len(lengths))
     block = np.append(sides[0], sides[1] + sides[0][-1] + 1)
     return block, np.arange(block[-1] + 1) <= sides[0][-1]

@@ -50,7 +50,8 @@ def trend(
     cells = _cells(corpus, over, by, step, groups)
 
     def table(word: str) -> pd.DataFrame:
-        return cells.table.join(rates(cells.corpus, positions(corpus, word), cells.documents))
+        places = positions(corpus, word)
+        return cells.table.join(rates(cells.corpus, places, cells.documents, pooled=True))
 
     if isinstance(query, str):
         return table(query)

@@ -1,8 +1,8 @@
 """One reading of what is typed into any box: a word, a phrase, `honor*`, or a list of those.
 
 `Query` reads it against the vocabulary of a corpus or a model. The concordance finds its uses, and
-a model gives it the mean of its words' vectors. A list in braces is one concept, and may have a name:
-`{immigration: immigrant, alien, refugee*}`.
+a model gives it the mean of its words' vectors. A list in braces is one concept, and may have a
+name: `{immigration: immigrant, alien, refugee*}`.
 """
 
 import fnmatch

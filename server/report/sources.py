@@ -8,13 +8,14 @@ from importlib.metadata import version
 from typing import Any
 
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.filters import described
 from semantics.corpus.prepare import PrepareOptions
 from semantics.corpus.samples import SAMPLES
 from semantics.corpus.tokens import TokenOptions
 from semantics.space import Space
 from semantics.storage import model_file
 from semantics.storage.sharing import shared_recipe
-from server import originals, snippets
+from server import filters, originals, snippets
 from server.large_files import making
 from server.store import KIND, StoredFile
 from server.workspace import Workspace
@@ -58,7 +59,7 @@ def needs(sources: Sequence[Source], code: str) -> list[Need]:
         elif isinstance(source, Space):
             found.append((source.key, snippets.file_name(source)))
         if corpus := _corpus_of(source):
-            found.append((corpus.key, snippets.text_files(corpus)[0]))
+            found.append((filters.whole_key(corpus.key), snippets.text_files(corpus)[0]))
     return [need for need in found if repr(need[1]) in code]
 
 
@@ -178,6 +179,8 @@ def _text(corpus: Corpus) -> Iterator[str]:
         f"different, in {documents}."
     )
     yield from _preparing(corpus)
+    if chosen := corpus.source.get("filters"):
+        yield f"Its documents were chosen by a filter: {'; '.join(map(described, chosen))}."
     yield _tokenizing(corpus.options)
     if sample := SAMPLES.get(corpus.source.get("sample", "")):
         yield f"Source: {sample.about}"

@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, selection, widgets
+from pages.ui import controls, jobs, selection, widgets
 from pages.ui.text import md
+from pages.views.groups import ABOUT_ONE_TEXT
 from semantics import limits
 from semantics.analysis.change.drift import PERIOD_METHODS
 from semantics.analysis.change.periods import POSITION, period_columns, split_periods, usual_periods
@@ -14,7 +15,7 @@ from semantics.corpus.query import split_list
 from semantics.models.methods import METHODS
 from server import snippets
 
-KEYS = ("by", "periods", "starts", "method", "least")  # of the controls that all views share
+KEYS = ("over", "periods", "starts", "method", "least")  # of the controls that all views share
 _AT_ONCE = 3_000_000  # words; more, or a slower method, wait for a click
 
 
@@ -33,9 +34,10 @@ def choose() -> Study:
     ends = ["starts", "from", "to"]
     row = widgets.row()
     with row:
-        corpus = selection.text(unfit=_undated, clears=["by", "word", "detail", *ends])
-        _send_labels_to_groups(corpus)
-        by = controls.select("Split by", _columns(corpus), "by", clears=ends, width=150)
+        corpus = selection.text(unfit=_undated, clears=[*ABOUT_ONE_TEXT, *ends])
+        by = controls.select(
+            "Split by", time_columns(corpus), "over", clears=[*ends, "step"], width=150
+        )
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
     with popover:
         about = "Where each period after the first begins, in place of their number."
@@ -66,20 +68,12 @@ def choose() -> Study:
     return Study(corpus, periods, options, code, method, button, row, popover)
 
 
-def _send_labels_to_groups(corpus: Corpus) -> None:
-    """A link may split by a label such as party. That is a question about groups, not times."""
-    by = address.get("by") or ""
-    if by in corpus.metadata and by not in _columns(corpus):
-        query = {"corpus": address.get("corpus"), "by": by, "words": address.get("word")}
-        address.visit("groups", query)
-
-
-def _columns(corpus: Corpus) -> list[str]:
+def time_columns(corpus: Corpus) -> list[str]:
     return jobs.compute("Looking for dates", period_columns, corpus)
 
 
 def _undated(corpus: Corpus) -> str:
-    if _columns(corpus)[0] != POSITION:
+    if time_columns(corpus)[0] != POSITION:
         return ""
     return (
         "That text has no dates. To add them, give it a column named year or date on the Corpus "

@@ -13,10 +13,11 @@ from pages.ui.result import Chart, Quotations, Result
 from pages.ui.text import counted, listed, md
 from pages.views.change.periods import Study
 from pages.views.comparison import p_value
-from pages.views.groups import HEADERS, USE_METHOD, ask_words, rate_verdict
+from pages.views.groups import HEADERS, USE_METHOD, ask_words, concepts, rate_verdict
 from semantics.analysis.change.history import timeline
 from semantics.analysis.shuffling import FEWEST_DOCUMENTS
 from semantics.corpus.language import example_word
+from semantics.corpus.query import name_of
 from server import snippets
 
 _ENOUGH_USES = 30  # in a period
@@ -41,7 +42,7 @@ def show(study: Study) -> Result:
         quotations.append(Quotations(heading, lines[row["period"]]))
     models = snippets.call(timeline, snippets.Name("periods"), **study.options)
     return Result(
-        title=f"“{word}” over time",
+        title=f"“{name_of(word)}” over time",
         finding=f"{verdict} {rate_verdict(word, rates)}",
         pictures=pictures,
         caveats=[
@@ -52,14 +53,15 @@ def show(study: Study) -> Result:
         quotations=quotations,
         table=history,
         headers=HEADERS | {"raw": "distance"},
-        method=f"{study.method} The map is drawn by multidimensional scaling. {USE_METHOD}",
+        method=f"{study.method} The map is drawn by multidimensional scaling. {USE_METHOD}"
+        + concepts([word]),
         code=snippets.script(*study.code, snippets.call(f"{models}.history", word)),
     )
 
 
 def _verdict(word: str, history: pd.DataFrame) -> tuple[str, str]:
     """The finding, and what to make of it if no change was found."""
-    name, steps = f"**{md(word)}**", history[history["changed"]]
+    name, steps = f"**{md(name_of(word))}**", history[history["changed"]]
     tested = history.dropna(subset="p_corrected")
     if history["raw"].isna().all():
         said = f"Fewer than two periods use {name} enough, so its uses cannot be compared."

@@ -1,27 +1,26 @@
 """Corpus: every use of a word, a page at a time, and its spread through the text."""
 
 from html import escape
-from typing import Any
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from pages.figures import theme
-from pages.ui import controls, jobs, selection, widgets
+from pages.ui import address, controls, jobs, selection, widgets
+from pages.ui.query import explain
 from pages.ui.result import Chart, Result
 from pages.ui.text import counted, listed, md
 from pages.views.corpus.words import code, page_start
 from semantics.corpus import concordance
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.filters import BLANK
 from semantics.corpus.language import example_word
 from semantics.corpus.query import Query
-from semantics.files.metadata import as_text
 from semantics.limits import CONCORDANCE_LINES
 from server import snippets
 
-_LINES, _GROUPS = 20, 1_000
+_LINES = 20
 _ORDERS = {"text": "Text order", "left": "Word before", "right": "Word after"}
 _FAVORITES = ("love", "war", "tezvo")
 _STYLE = """<style>
@@ -36,17 +35,21 @@ _STYLE = """<style>
 
 
 def show(corpus: Corpus) -> Result:
+    if (by := address.get("by")) and (group := address.get("group")):  # a link to one group's uses
+        address.note(by=None, group=None, where=f"{by}={'' if group == BLANK else group}")
+        st.rerun()
     with (row := widgets.row()):
         example = example_word(corpus, _FAVORITES, among=500)
         word = selection.word_box(corpus, example, label="Word or phrase", clears=["page"])
+        selection.list_button(corpus)
         order = controls.choice("Sort by", _ORDERS, "sort", clears=["page"])
-        documents, which, where = _group(corpus)
+    if "{" in word:
+        explain(corpus, word)
     asked = concordance.find_uses, corpus, word, CONCORDANCE_LINES
-    uses = jobs.compute("Finding its uses", *asked, order=order, documents=documents)
-    title, sampled = f"Uses of {word}{where}", len(uses.lines) < uses.total
+    uses = jobs.compute("Finding its uses", *asked, order=order, documents=None)
+    title, sampled = f"Uses of {word}", len(uses.lines) < uses.total
     if not uses.total:
-        place = "this group" if which else "this order"
-        return Result(title=title, finding=f"**{md(word)}** does not occur in {place}.")
+        return Result(title=title, finding=f"**{md(word)}** does not occur in this order.")
     with row:
         first = page_start(len(uses.lines), _LINES)
     shown = uses.lines.iloc[first : first + _LINES, :4]
@@ -55,19 +58,17 @@ def show(corpus: Corpus) -> Result:
         title += f" ({len(uses.lines):,} of {uses.total:,})"
         caveats.append(
             f"**The lines and the table are an even sample of {len(uses.lines):,} of the "
-            f"{uses.total:,} uses.** To get every use, search for a longer phrase, choose a group "
-            f"under *Only in*, or run the code with None in place of {CONCORDANCE_LINES}."
+            f"{uses.total:,} uses.** To get every use, search for a longer phrase, filter the "
+            f"documents, or run the code with None in place of {CONCORDANCE_LINES}."
         )
-    forms, group = "", " in this group" if which else ""
+    forms = ""
     if len(uses.forms) > 1 and all(len(words) == 1 for words in Query(word, corpus).phrases):
         forms = ": " + listed([f"{form} {count:,}" for form, count in uses.forms.items()])
     n = CONCORDANCE_LINES if sampled else None
-    last = snippets.call(
-        concordance.concordance, corpus, word, n, order=order, **which, metadata=True
-    )
+    last = snippets.call(concordance.concordance, corpus, word, n, order=order, metadata=True)
     return Result(
         title=title,
-        finding=f"**{md(word)}** occurs {counted(uses.total, 'time')}{group}{forms}.",
+        finding=f"**{md(word)}** occurs {counted(uses.total, 'time')}{forms}.",
         pictures=[Chart(_dispersion(uses.dispersion), "Its uses in each part of the text")],
         caveats=[*caveats, "A vector is built from such lines."],
         table=uses.lines,
@@ -75,26 +76,6 @@ def show(corpus: Corpus) -> Result:
         code=code(corpus, last),
         below=lambda: st.html(_STYLE + _aligned(shown)),
     )
-
-
-def _group(corpus: Corpus) -> tuple[np.ndarray | None, dict[str, Any], str]:
-    """A mask of the chosen documents, the keyword that gives it in code, and it in words."""
-    sizes = corpus.metadata.head(20 * _GROUPS).nunique()
-    if not (columns := [name for name, size in sizes.items() if 1 < size <= _GROUPS]):
-        return None, {}, ""
-    more: dict[str, Any] = {"width": 170, "placeholder": "All documents"}
-    by = controls.select("Only in", columns, "by", clears=["group", "page"], **more)
-    if by is None:
-        return None, {}, ""
-    cells = as_text(corpus.metadata[by])
-    values = cells.unique() if by == "name" else sorted(cells.unique())
-    labels = {value or "(blank)": value for value in values}
-    group = labels[controls.select(md(by), labels.keys(), "group", clears=["page"], width=220)]
-    mask = (cells == group).to_numpy()
-    (value,) = corpus.metadata[by][mask].head(1).tolist()
-    test = ".isna()" if pd.isna(value) else f" == {value!r}"
-    which = {"documents": snippets.Name(f"corpus.metadata[{by!r}]{test}")}
-    return mask, which, f" where {by} is {group or 'blank'}"
 
 
 def _aligned(lines: pd.DataFrame) -> str:

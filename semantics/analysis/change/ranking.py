@@ -200,7 +200,7 @@ def _usages(
         places, count = np.concatenate(samples), len(samples)
         owners = np.repeat(np.arange(count) * size, [len(one) for one in samples])
         owners += block[pool.document_of(pool.sentence_of(places))]
-        sums, uses = usage_by(pool, places, table, owners, count * size)
+        sums, uses, _ = usage_by(pool, places, table, owners, count * size)
         yield from map(Usage, np.split(sums, count), np.split(uses, count))
 
 

@@ -15,7 +15,13 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis import shuffling
-from semantics.analysis.compare.groups import compared, group_frequencies, rate_gaps
+from semantics.analysis.compare.groups import (
+    compared,
+    group_frequencies,
+    group_periods,
+    rate_gaps,
+    rates,
+)
 from semantics.analysis.shuffling import LEVEL
 from semantics.core.similarity import ratio, top, unit_rows
 from semantics.corpus.concordance import around, lines, positions, spread, window, within
@@ -41,6 +47,11 @@ class Usage(NamedTuple):
 
     sums: np.ndarray  # of its uses' vectors (left context, then right), for each document
     uses: np.ndarray  # in each of those documents
+    periods: np.ndarray | None = None  # of each, if they are to be compared within periods
+
+    @property
+    def period_numbers(self) -> np.ndarray:
+        return np.zeros(len(self.uses), int) if self.periods is None else self.periods
 
 
 def use_vectors(
@@ -73,13 +84,15 @@ def usage_by(
     return Usage(owned @ vectors, owned.sum(axis=1))
 
 
-def usage(corpus: Corpus, places: np.ndarray, table: np.ndarray) -> Usage:
-    """A row for each document that has the word."""
+def usage(
+    corpus: Corpus, places: np.ndarray, table: np.ndarray, periods: np.ndarray | None = None
+) -> Usage:
+    """A row for each document that has the word. `periods` has one for each of the corpus's."""
     places = spread(places, _USES)
     found, documents = np.unique(corpus.document_of(corpus.sentence_of(places)), False, True)
-    sums, uses = usage_by(corpus, places, table, documents, len(found))
+    sums, uses, _ = usage_by(corpus, places, table, documents, len(found))
     kept = spread(np.flatnonzero(uses), _DOCUMENTS)
-    return Usage(sums[kept], uses[kept])
+    return Usage(sums[kept], uses[kept], None if periods is None else periods[found[kept]])
 
 
 def separation(word: Usage, splits: np.ndarray) -> np.ndarray:
@@ -89,7 +102,9 @@ def separation(word: Usage, splits: np.ndarray) -> np.ndarray:
     """
     weights = word.uses**0.25  # a document that repeats a word counts for only a little more
     means = ratio(word.sums, word.uses[:, None])
-    offsets = weights[:, None] * (means - np.average(means, axis=0, weights=weights))
+    offsets = weights[:, None] * means
+    for own in shuffling.members(word.period_numbers):  # from the mean use of the same period
+        offsets[own] -= np.outer(weights[own], np.average(means[own], axis=0, weights=weights[own]))
     first, second = ratio(1, splits @ weights), ratio(1, ~splits @ weights)
     shares = np.where(splits, first[:, None], -second[:, None]).astype(offsets.dtype)
     squared_gap = np.square(shares @ offsets).sum(axis=1)
@@ -108,7 +123,9 @@ def gaps(pairs: Sequence[tuple[Usage, Usage]], progress: Progress = silent) -> p
         progress(len(rows) / len(pairs), "Shuffling documents")
         rows.append(_gap(first, second, shuffling.shuffles_for(len(pairs))))
     table = pd.DataFrame(rows, columns=["distance", "expected", "p_value"], dtype=float)
-    testable = [shuffling.can_test(len(a.uses), len(b.uses), len(pairs)) for a, b in pairs]
+    testable = [
+        shuffling.can_test_within(a.period_numbers, b.period_numbers, len(pairs)) for a, b in pairs
+    ]
     table["p_corrected"] = shuffling.corrected(table["p_value"], testable)
     return table.assign(differs=table["p_corrected"] < LEVEL)
 
@@ -117,9 +134,12 @@ def _gap(first: Usage, second: Usage, shuffles: int) -> tuple[float, float, floa
     if not len(first.uses) or not len(second.uses):
         return np.nan, np.nan, np.nan
     sums, uses = np.vstack([first.sums, second.sums]), np.append(first.uses, second.uses)
+    periods = np.append(first.period_numbers, second.period_numbers)
     order = np.lexsort((sums[:, 0], uses))  # the same, whichever set comes first
-    word = Usage(sums[order].astype(float), uses[order].astype(float))
-    splits = shuffling.splits(order < len(first.uses), shuffles)
+    shared = np.isin(periods[order], np.intersect1d(first.period_numbers, second.period_numbers))
+    order = order[shared] if shared.any() else order  # with none, there is only a distance
+    word = Usage(sums[order].astype(float), uses[order].astype(float), periods[order])
+    splits = shuffling.splits(order < len(first.uses), shuffles, word.periods)
     a, b = unit_rows(splits @ word.sums), unit_rows(~splits @ word.sums)
     distance = (1 - (a * b).sum(axis=1)).clip(0)
     return distance[0], distance[1:].mean(), shuffling.p_values(separation(word, splits)[None])[0]
@@ -148,18 +168,23 @@ def compare_groups(
     by: str,
     groups: Sequence[str] = (),
     *,
+    within_periods: bool = True,
     base: Space | None = None,
     limits: Limits = DEFAULT,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """A row a word and pair of groups: first, second, distance, expected, p_value, p_corrected
-    and differs; then the columns of `rate_gaps`, and the neighbors peculiar to each. A group that
-    lacks the word has no distance.
+    and differs; then the columns of `rate_gaps`, each group's count and its overall rate from low
+    to high, and the neighbors peculiar to each. A group that lacks the word has no distance.
+
+    Groups that differ in period are compared `within_periods`.
     """
     words = [words] if isinstance(words, str) else words
     group_frequencies(corpus, words, by, groups)  # refuses bad input before any work
     reader = read_through(corpus, base, limits=limits, progress=part(progress, 0, 0.7))
-    found = group_uses(corpus, reader, words, by, groups, progress=part(progress, 0.7, 1))
+    found = group_uses(
+        corpus, reader, words, by, groups, within_periods, progress=part(progress, 0.7, 1)
+    )
     return pd.concat([use.pairs for use in found], ignore_index=True)
 
 
@@ -184,12 +209,14 @@ def group_uses(
     words: Sequence[str],
     by: str,
     groups: Sequence[str] = (),
+    within_periods: bool = True,
     *,
     progress: Progress = silent,
 ) -> list[GroupUse]:
     chosen, n = compared(corpus, by, groups), len(words)
+    periods = group_periods(corpus, by, groups) if within_periods else None
     return [
-        _use(corpus, reader, word, chosen, part(progress, i / n, (i + 1) / n))
+        _use(corpus, reader, word, chosen, periods, part(progress, i / n, (i + 1) / n))
         for i, word in enumerate(words)
     ]
 
@@ -203,11 +230,16 @@ def _fitting(corpus: Corpus) -> Space | None:
 
 
 def _use(
-    corpus: Corpus, reader: Reader, word: str, chosen: dict[str, np.ndarray], progress: Progress
+    corpus: Corpus,
+    reader: Reader,
+    word: str,
+    chosen: dict[str, np.ndarray],
+    periods: np.ndarray | None,
+    progress: Progress,
 ) -> GroupUse:
     everywhere = positions(corpus, word)
     places = {group: within(corpus, everywhere, documents) for group, documents in chosen.items()}
-    uses = {group: usage(corpus, here, reader.table) for group, here in places.items()}
+    uses = {group: usage(corpus, here, reader.table, periods) for group, here in places.items()}
     neighbors, quoted = {}, {}
     for group, (own, lead) in _directions(uses).items():
         met = np.unique(around(corpus, places[group], window(10)))
@@ -221,7 +253,16 @@ def _use(
 
     pairs = pd.DataFrame(combinations(chosen, 2), columns=["first", "second"])
     pairs = pairs.join(gaps(list(combinations(uses.values(), 2)), progress))
-    pairs = pairs.merge(rate_gaps(corpus, everywhere, chosen))
+    pairs = pairs.merge(rate_gaps(corpus, everywhere, chosen, periods))
+    overall = rates(corpus, everywhere, list(chosen.values())).set_axis(list(chosen))
+    for side in "first", "second":
+        for name, column in {
+            "count": "count",
+            "overall": "rate",
+            "low": "low",
+            "high": "high",
+        }.items():
+            pairs[f"{name} {side}"] = pairs[side].map(overall[column])
     for side in "first", "second":
         pairs[f"near {side}"] = [", ".join(neighbors.get(group, ())) for group in pairs[side]]
     pairs.insert(0, "word", word)
@@ -229,14 +270,21 @@ def _use(
 
 
 def _directions(uses: dict[str, Usage]) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """Each group's mean use, and the way in which it departs from the other groups' uses."""
-    sums = {  # with the left and right contexts added together
-        group: use.sums.reshape(2 * len(use.uses), -1).sum(axis=0)
-        for group, use in uses.items()
-        if len(use.uses)
-    }
-    whole, found = sum(sums.values()), {}
-    for group, total in sums.items():
-        own, others = unit_rows(np.array([total, whole - total]))
+    """Each group's mean use, and how it departs from the other groups' uses in the same periods."""
+    present = {group: use for group, use in uses.items() if len(use.uses)}
+    if not present:
+        return {}
+    owner = np.repeat(list(present), [len(use.uses) for use in present.values()])
+    sums = np.vstack([use.sums for use in present.values()])
+    sums = sums.reshape(len(sums), 2, -1).sum(axis=1)  # the left and right contexts together
+    counts = np.concatenate([use.uses for use in present.values()])
+    periods, found = np.concatenate([use.period_numbers for use in present.values()]), {}
+    for group in present:
+        inside = owner == group
+        # A document counts by the other side's share of its period, so both get the same periods.
+        share = ratio(np.bincount(periods, counts * inside), np.bincount(periods, counts))[periods]
+        weights = np.where(inside, 1 - share, share)
+        weights = weights if weights.any() else np.ones(len(sums))
+        own, others = unit_rows(np.array([weights * inside, weights * ~inside]) @ sums)
         found[group] = own, unit_rows((own - others)[None])[0]
     return found
