@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pages.ui import controls, downloads, jobs, output, widgets
+from pages.ui import controls, downloads, jobs, output, state, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import md
 from pages.views.comparison import fitting_text, intervals, is_foreign
