@@ -3,12 +3,12 @@
 import streamlit as st
 
 from pages.ui import address, controls, result, selection, widgets
-from pages.views.documents import choose, groups, passages, similar
+from pages.views.documents import choose, groups, passages, similar, themes
 
 VIEWS = {
     "Heat map": similar.heat_map,
     "Map": groups.scatter,
-    "Clusters": groups.clusters,
+    "Themes": themes.show,
     "Nearest": similar.nearest,
     "Search": passages.search,
     "Shared passages": passages.shared,
@@ -21,14 +21,18 @@ def view(default: str) -> str:
     return controls.view(*VIEWS, TYPED, more=["Shared passages", TYPED], default=default, keep=keep)
 
 
+if (address.get("view") or "").casefold() == "clusters":  # its name in older links
+    address.note(view="Themes")
 if (address.get("view") or "").casefold() == TYPED.casefold():
     view(TYPED)
     result.show(similar.two_sentences())
 else:
     tabs, row = st.container(), widgets.row()
     with row:
-        corpus = selection.text(clears=["group", "method", "embeddings", *choose.PICKED])
+        corpus = selection.text(
+            clears=["group", "method", "embeddings", "by", "clusters", *choose.PICKED]
+        )
     with tabs:
         many = choose.is_many_short(corpus) and not address.get("group")
-        name = view("Clusters" if many else "Heat map")
+        name = view("Themes" if many else "Heat map")
     result.show(VIEWS[name](choose.grouped(corpus, row)))

@@ -21,7 +21,7 @@ from semantics.progress import Progress, silent
 from semantics.storage.atomic import writing
 
 TOKENIZER = "tokenizer.json"
-_WHOLE_FILE = 100_000_000  # bytes; a larger file is only ever read in parts
+_WHOLE_FILE = 100_000_000  # bytes; a larger file is read in parts, unless its size was announced
 _PROXY = "If this network needs a login or has a proxy, log in or use another, and try again"
 _NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
@@ -94,6 +94,10 @@ MINILM = Download(  # the whole network, to run
     ("onnx/model_quantized.onnx", TOKENIZER),
     23_684_031,
 )
+_PARAPHRASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL = Download(
+    _PARAPHRASE, LISTED[_PARAPHRASE].revision, ("model.safetensors", TOKENIZER), 479_723_118
+)
 
 
 def folder() -> Path:
@@ -165,7 +169,7 @@ class Remote:
         headers = {"Accept-Encoding": "identity"}  # the hub ignores Range if it may compress
         if length is not None:
             headers["Range"] = f"bytes={start}-{start + length - 1}"
-        elif about.size > _WHOLE_FILE:
+        elif about.size > max(_WHOLE_FILE, self.size):
             raise self._failed(f"its {file} is too large", "Use another model")
         wanted = about.size if length is None else length
         place = None if length is None else f"bytes {start}-{start + length - 1}/{about.size}"

@@ -8,6 +8,7 @@ import pytest
 import semantics
 from semantics import Corpus, InputError
 from semantics.analysis.documents import search
+from semantics.storage import hub
 
 QUERIES = [
     "How do I get my money back?",
@@ -86,3 +87,19 @@ def test_a_paraphrase_stands_out_only_by_meaning():
     table = semantics.compare_sentences(*QUERIES[0:3:2], semantics.ready_made(), sentence=True)
     gaps = table.set_index("vectors").eval("cosine - unrelated")
     assert gaps["Sentence embeddings"] > 0.4 > 0.2 > gaps["tf-idf"]
+
+
+def test_a_typed_theme_takes_texts_with_none_of_its_words():
+    vectors = semantics.document_vectors(Corpus.from_texts(QUERIES), "sentence")
+    themes = semantics.cluster_documents(vectors, 1)
+    names = semantics.edit_themes(vectors, themes, [["add", "Returning payments"]])["name"]
+    assert {0, 2} <= set(np.flatnonzero(names == "Returning payments")) <= {0, 2, 5}
+
+
+def test_a_question_finds_answers_in_other_languages():
+    if not hub.MULTILINGUAL.is_here():
+        pytest.skip("The multilingual model is too large to download for a test.")
+    corpus = Corpus.from_texts(QUERIES)
+    for question in "Где находится вокзал?", "Wie komme ich zum Bahnhof?":
+        found = semantics.search_passages(corpus, question, n=3, sentence=True)
+        assert set(found["passage"]) == {QUERIES[1], QUERIES[4], QUERIES[6]}

@@ -1,5 +1,6 @@
 """Documents: choose how the corpus is grouped, its vectors, and one document."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,20 +13,16 @@ import streamlit as st
 from pages.figures import theme
 from pages.ui import address, controls, downloads, jobs, selection, state
 from pages.ui.text import md
+from semantics.analysis.documents.embedding import DOWNLOADS, reading_seconds, sentence_model
 from semantics.analysis.documents.search import EMBEDDED_WORDS
-from semantics.analysis.documents.vectors import (
-    ENCODERS,
-    METHODS,
-    DocumentVectors,
-    document_vectors,
-    reading_seconds,
-)
+from semantics.analysis.documents.theme_names import SHORT
+from semantics.analysis.documents.vectors import METHODS, DocumentVectors, document_vectors
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import language_of
 from semantics.errors import InputError
 from semantics.files.documents import distinct
-from semantics.storage import hub
 from server import snippets
+from server.cache import key_of
 
 VECTORS = snippets.Name("vectors")
 PICKED = ["color", "document", "match", "first", "second", "point"]  # for one set of documents
@@ -34,17 +31,19 @@ _LISTED = 3_000  # documents in a menu; more would make it slow
 _ABOUT = (
     "tf-idf counts shared words, the rare ones most. LSA compresses those counts, so related words "
     "count too. Word vectors averages the active model's vectors. Sentence embeddings come from "
-    "the transformer MiniLM, and Language model averages the built-in LSTM's states; both read "
-    "English, in order."
+    "the transformer MiniLM, in about 50 languages. Language model averages the states of the "
+    "built-in LSTM, which reads English."
 )
 
 
-_MADE = {  # for the report's methods
+MADE = {  # for the report's methods
     "tfidf": "its words' tf-idf weights",
     "lsa": "its tf-idf weights, reduced by LSA (Deerwester et al. 1990)",
     "average": "the sum of its words' vectors, weighted by tf-idf",
-    "sentence": "a sentence embedding from MiniLM (Wang et al. 2020)",
-    "lm": "the mean state of the built-in LSTM language model",
+    "minilm": "a sentence embedding from all-MiniLM-L6-v2 (Wang et al. 2020)",
+    "multilingual": "a sentence embedding from paraphrase-multilingual-MiniLM-L12-v2 "
+    "(Reimers & Gurevych 2020)",
+    "bilm": "the mean state of the built-in LSTM language model",
 }
 
 
@@ -54,6 +53,8 @@ class Chosen:
     row: Any  # where further controls go
     lines: list[str]  # code that repeats the choices
     method: str = ""  # how the vectors were made, as a sentence
+    settings: dict[str, Any] = dataclasses.field(default_factory=dict)  # the vectors' controls
+    joined: bool = False  # whether its documents were joined by a column
 
     def script(self, *last: str) -> str:
         return snippets.script(*self.lines, *last)
@@ -65,7 +66,7 @@ class Chosen:
 
 def is_many_short(corpus: Corpus) -> bool:
     lengths = np.diff(corpus.document_token_starts)
-    return len(lengths) >= 500 and bool(np.median(lengths) <= 60)
+    return len(lengths) >= 100 and bool(np.median(lengths) <= SHORT)
 
 
 def columns(corpus: Corpus) -> list[str]:
@@ -85,36 +86,54 @@ def grouped(corpus: Corpus, row: Any) -> Chosen:
     if column != _AS_GIVEN:
         corpus = jobs.compute(f"Grouping by {column}", Corpus.grouped, corpus, column)
         lines.append(f"corpus = {snippets.call('corpus.grouped', column)}")
-    return Chosen(corpus, row, lines)
+    return Chosen(corpus, row, lines, joined=column != _AS_GIVEN)
 
 
 def vectors(chosen: Chosen) -> DocumentVectors:
-    """Short English texts share few words, so they open on sentence embeddings if they can."""
+    """Short texts share few words, so they open on sentence embeddings if they can."""
     corpus, more = chosen.corpus, dict[str, Any]()
-    english = language_of(corpus) == "en"
-    fit = english and is_many_short(corpus) and len(corpus.ids) <= EMBEDDED_WORDS
-    default = "sentence" if fit and hub.MINILM.is_here() else "tfidf"
+    model, short = state.cached(sentence_model, corpus), is_many_short(corpus)
+    download, fit = DOWNLOADS[model], short and len(corpus.ids) <= EMBEDDED_WORDS
+    default = "sentence" if fit and download.is_here() else "tfidf"
     with chosen.row:
         name = controls.select("Vectors", METHODS, "method", default, help=_ABOUT, width=210)
         if name == "lsa":
             more["dimensions"] = controls.number("Dimensions", "dimensions", 2, 300, 100, width=130)
     if fit:  # the default depends on what this machine has, and a link must not
         address.note(method=name)
+    chosen.settings = {"method": name} | more
     if name == "average":
         more["space"] = selection.model()
+        chosen.settings["model"] = more["space"].key
         chosen.lines.append(snippets.open_space(more["space"]))
-    if name == "sentence" and not downloads.offer(hub.MINILM):
+    if name == "sentence" and not downloads.offer(download):
         st.caption("Sentence embeddings come from the transformer MiniLM, which is not here yet.")
         st.stop()
-    if fit and name != "sentence":
+    if short and name != "sentence":
         label = "Use sentence embeddings, which suit short texts better"
         st.button(label, on_click=address.change, kwargs={"method": "sentence"})
-    if name in ENCODERS and not english:
+    if name == "lm" and language_of(corpus) != "en":
         st.warning("These vectors are made for English, which this text does not seem to be.")
     chosen.lines.append(f"vectors = {snippets.call(document_vectors, corpus, name, **more)}")
-    chosen.method = f"Each document's vector is {_MADE[name]}."
-    seconds = reading_seconds(corpus.document_token_starts) if name in ENCODERS else 0
-    return jobs.compute("Making vectors", document_vectors, corpus, name, estimate=seconds, **more)
+    seconds = 0.0
+    if name in ("sentence", "lm"):
+        seconds, corpus = reading_seconds(corpus.document_token_starts, model), texts_only(corpus)
+    made = jobs.compute("Making vectors", document_vectors, corpus, name, estimate=seconds, **more)
+    chosen.method = f"Each document's vector is {MADE[made.encoder or name]}."
+    return made
+
+
+def texts_only(corpus: Corpus) -> Corpus:
+    """Under a key that a change of the metadata leaves alone, so that slow work is not repeated."""
+    key = state.cached(texts_key, corpus)
+    return dataclasses.replace(corpus, key=key, name="", metadata=corpus.metadata[["name"]])
+
+
+def texts_key(corpus: Corpus) -> str:
+    texts = corpus.metadata["name"].tolist(), corpus.sentences.to_pylist(), corpus.words
+    return key_of(
+        texts_key, [texts, corpus.ids.tobytes(), corpus.document_starts.tobytes(), corpus.language]
+    )
 
 
 def document(chosen: Chosen, label: str, key: str, default: int, **more: Any) -> int:
@@ -162,13 +181,8 @@ def coverage(vectors: DocumentVectors, shown: int, sample: str = "") -> str:
         parts.append(f"{sample.format(shown)} of {total:,} documents.")
     if empty:
         parts.append(f"Documents with no vector ({empty:,}) are left out of the picture.")
-    if vectors.coverage < 0.995 and vectors.encoded is None:
+    if vectors.coverage < 0.995:
         parts.append(f"{vectors.coverage:.0%} of the words have a vector.")
-    elif vectors.coverage < 0.995:
-        parts.append(
-            "A long document is judged by four parts, from its start to its end, so "
-            f"{vectors.coverage:.0%} of the words were read."
-        )
     return " ".join(parts)
 
 

@@ -2,6 +2,7 @@
 
 import html
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,12 +12,19 @@ from pages.ui.result import Html, Result
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import Chosen
+from semantics.analysis.documents.embedding import (
+    DOWNLOADS,
+    model_for,
+    reading_seconds,
+    sentence_model,
+)
 from semantics.analysis.documents.overlap import PASSAGE, sharing_documents
 from semantics.analysis.documents.search import (
     EMBEDDED_WORDS,
     REREAD,
     UNITS,
     index_passages,
+    is_embedded,
     match_words,
     search_passages,
 )
@@ -28,11 +36,9 @@ from semantics.analysis.documents.shared import (
     mark_words,
     shared_passages,
 )
-from semantics.analysis.documents.vectors import reading_seconds
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.language import content_words, language_of
+from semantics.corpus.language import content_words
 from semantics.errors import InputError
-from semantics.storage import hub
 from server import snippets
 from server.job import duration
 
@@ -51,20 +57,10 @@ def search(chosen: Chosen) -> Result:
     space, corpus = selection.model(), chosen.corpus
     with chosen.row:
         unit = controls.choice("Passages", UNITS, "unit")
-        about = "The transformer MiniLM compares the meaning of whole English sentences."
-        starts = corpus.sentence_starts if unit == "sentences" else corpus.document_token_starts
-        seconds = reading_seconds(starts) if len(corpus.ids) <= EMBEDDED_WORDS else 0
-        if seconds > 1:
-            about += f" It first reads this text for {duration(seconds)}."
-        fit = language_of(corpus) == "en" and (seconds < _BEARABLE or choose.is_many_short(corpus))
-        usual = fit and hub.MINILM.is_here()
-        sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
-    if fit:  # the default depends on what this machine has, and a link must not
-        address.note(embeddings=sentence)
     question = controls.text("Question", state.cached(_example, corpus), "question")
-    sentence = sentence and downloads.offer(hub.MINILM)
-    wait = seconds if sentence else 0
-    index = jobs.compute("Indexing", index_passages, corpus, unit, sentence=sentence, estimate=wait)
+    how, wait = _embeddings(chosen, unit, question)
+    sentence = how["sentence"]
+    index = jobs.compute("Indexing", index_passages, corpus, unit, estimate=wait, **how)
     asked = search_passages, corpus, question
     table = jobs.compute("Searching", *asked, space, sentence=sentence, index=index)
     keywords = jobs.compute("Searching", *asked, index=index)
@@ -96,12 +92,42 @@ def search(chosen: Chosen) -> Result:
         table=table,
         summary=table[["document", "score", "same", "similar"]],
         method="Passages were ranked by BM25 (Robertson et al. 1994), in which a word's neighbors "
-        f"count in part{', and by sentence embeddings from MiniLM' if sentence else ''}.",
+        f"count in part{f', and by {choose.MADE[index.model]}' if sentence else ''}.",
         code=chosen.script(
-            snippets.open_space(space), snippets.call(*asked, space, unit=unit, sentence=sentence)
+            snippets.open_space(space), snippets.call(*asked, space, unit=unit, **how)
         ),
         below=stand_ins,
     )
+
+
+def _embeddings(chosen: Chosen, unit: str, question: str) -> tuple[dict[str, Any], float]:
+    """The keywords that say which embeddings to use, and the seconds that those will take."""
+    corpus = chosen.corpus
+    own = state.cached(sentence_model, corpus)
+    across = "multilingual" in (own, model_for([question]))
+    if not across:
+        about = "Ask in one language, and find answers in another. It needs sentence embeddings."
+        with chosen.row:
+            across = controls.toggle("Any language", "multilingual", help=about)
+    model = "multilingual" if across else "minilm"
+    starts = corpus.sentence_starts if unit == "sentences" else corpus.document_token_starts
+    seconds = reading_seconds(starts, model) if is_embedded(corpus, model) else 0
+    about = "The transformer MiniLM compares the meaning of whole sentences."
+    if seconds > 1:
+        about += f" It first reads this text for {duration(seconds)}."
+    fit = seconds < _BEARABLE or (
+        choose.is_many_short(corpus) and len(corpus.ids) <= EMBEDDED_WORDS
+    )
+    usual = fit and DOWNLOADS[model].is_here()
+    with chosen.row:
+        sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
+    if fit:  # the default depends on what this machine has, and a link must not
+        address.note(embeddings=sentence)
+    if not (sentence and downloads.offer(DOWNLOADS[model])):
+        if across and not sentence:
+            st.caption("To find answers in another language, turn on Sentence embeddings.")
+        return {"sentence": False}, 0
+    return {"sentence": True} | ({"multilingual": True} if across else {}), seconds
 
 
 def _example(corpus: Corpus) -> str:

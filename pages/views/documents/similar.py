@@ -12,11 +12,11 @@ from pages.ui.text import md
 from pages.views.documents import choose
 from pages.views.documents.choose import VECTORS, Chosen, bold
 from semantics.analysis.documents import similar
+from semantics.analysis.documents.embedding import DOWNLOADS, model_for
 from semantics.analysis.documents.vectors import DocumentVectors
 from semantics.contextual.in_context import NEAR_TIE
 from semantics.corpus.language import UNKNOWN, detect
 from semantics.files.documents import distinct
-from semantics.storage import hub
 from server import snippets
 
 _COMPARED = "Documents were compared by the cosine of their vectors."
@@ -145,7 +145,7 @@ def two_sentences() -> Result:
     with right:
         second = controls.text("Second sentence", "I would like a refund.", "second")
     asked = similar.compare_sentences, first, second, space
-    sentence = downloads.offer(hub.MINILM, "sentence embeddings")
+    sentence = downloads.offer(DOWNLOADS[model_for([first, second])], "sentence embeddings")
     table = jobs.compute("Comparing", *asked, sentence=sentence)
     gaps = table["cosine"] - table["unrelated"]
     leaders = [f"**{name}**" for name in table["vectors"][gaps >= gaps.max() - NEAR_TIE]]
@@ -158,7 +158,9 @@ def two_sentences() -> Result:
         "mean cosine of these two with unrelated sentences."
     ]
     if detect([first, second]) not in ("en", UNKNOWN):
-        caveats.append("**The encoders and the unrelated sentences are English, unlike these.**")
+        caveats.append(
+            "**The language model and the unrelated sentences are English, unlike these.**"
+        )
     if "Word vectors" not in set(table["vectors"]):
         caveats.append("Word vectors are left out: the model knows no word of one sentence.")
     return Result(

@@ -15,8 +15,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from semantics.analysis.documents.vectors import embed_spans, embed_texts
-from semantics.contextual.loading import load_encoder
+from semantics import limits
+from semantics.analysis.documents.embedding import (
+    embed_spans,
+    embed_texts,
+    load_model,
+    model_for,
+    sentence_model,
+)
 from semantics.core.counts import span_counts
 from semantics.core.similarity import Matrix, top, with_values
 from semantics.corpus import language
@@ -30,7 +36,7 @@ from semantics.space import Space
 UNITS = {"sentences": "Sentences", "documents": "Whole documents"}
 QUESTION_WORDS = 30
 EMBEDDED_WORDS = 200_000  # of a larger corpus, only the best passages by keywords are embedded
-REREAD = 150  # how many those are
+REREAD, _REREAD_PARTS = 150, 4  # how many those are, and the parts of a long one that are read
 _K1, _B = 0.9, 0.4  # how soon repeats stop counting, and how much length counts against a passage
 _NEIGHBORS = 100
 _SHOWN = 1_000  # characters of a passage
@@ -49,6 +55,7 @@ class Passages:
     table: Matrix  # terms x passages: BM25's weight for the count
     spans: np.ndarray  # each passage's first sentence, and its end
     vectors: np.ndarray | None = None  # their sentence embeddings
+    model: str = "minilm"  # which makes those
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
 
     def idf(self, term: str) -> float:
@@ -76,7 +83,12 @@ class Passages:
 
 
 def index_passages(
-    corpus: Corpus, unit: str = "sentences", *, sentence: bool = False, progress: Progress = silent
+    corpus: Corpus,
+    unit: str = "sentences",
+    *,
+    sentence: bool = False,
+    multilingual: bool = False,
+    progress: Progress = silent,
 ) -> Passages:
     if unit not in UNITS:
         raise InputError(f"There is no unit “{unit}”. Use one of: {', '.join(UNITS)}.")
@@ -97,10 +109,17 @@ def index_passages(
     weights = counts.data * (_K1 + 1) / (counts.data + damping[counts.indices])
     spans = np.column_stack([edges[:-1], edges[1:]])
     index = Passages(unit, terms, with_values(counts, weights), spans)
-    if sentence and len(corpus.ids) <= EMBEDDED_WORDS:
-        encoder = load_encoder("minilm", progress=part(progress, 0, 0.05))
-        index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))[0]
+    if sentence:
+        index.model = "multilingual" if multilingual else sentence_model(corpus)
+    if sentence and is_embedded(corpus, index.model):
+        encoder = load_model(index.model, part(progress, 0, 0.05))
+        index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))
     return index
+
+
+def is_embedded(corpus: Corpus, model: str) -> bool:
+    """Whether every passage is embedded. Keywords cannot choose the best across languages."""
+    return len(corpus.ids) <= (limits.ENCODED_WORDS if model == "multilingual" else EMBEDDED_WORDS)
 
 
 def plain_words(corpus: Corpus) -> set[str]:
@@ -147,14 +166,14 @@ def with_embeddings(
     matches: list[Match],
     progress: Progress = silent,
 ) -> np.ndarray:
-    encoder, keywords = load_encoder("minilm"), index.scores(matches)
+    encoder, keywords = load_model(index.model), index.scores(matches)
     keywords /= sum(index.idf(word) for word in {match.asked for match in matches})
     asked = embed_texts(encoder, [question])[0]
     if index.vectors is not None:
         return (keywords + index.vectors @ asked) / 2
     best, scores = top(np.where(keywords > 0, keywords, -np.inf), REREAD), np.zeros(len(keywords))
     if len(best):
-        vectors = embed_spans(encoder, corpus, index.spans[best], progress)[0]
+        vectors = embed_spans(encoder, corpus, index.spans[best], progress, _REREAD_PARTS)
         scores[best] = (keywords[best] + vectors @ asked) / 2
     return scores
 
@@ -167,16 +186,22 @@ def search_passages(
     *,
     unit: str = "sentences",
     sentence: bool = False,
+    multilingual: bool = False,
     index: Passages | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """passage, document, score, and the `same` and `similar` words that it matched on.
 
     Without a model this is keyword search. `sentence` adds MiniLM, which is downloaded once.
+    The multilingual one is used if the text or the question needs it, or if it is asked for.
     Pass `index_passages(corpus)` to ask many questions.
     """
     matches = match_words(corpus, question, space)
-    index = index or index_passages(corpus, unit, sentence=sentence, progress=progress)
+    if index is None:
+        multilingual = multilingual or (sentence and model_for([question]) == "multilingual")
+        index = index_passages(
+            corpus, unit, sentence=sentence, multilingual=multilingual, progress=progress
+        )
     scores, rows = index.scores(matches), []
     if sentence:
         scores = with_embeddings(corpus, index, question, matches, progress)

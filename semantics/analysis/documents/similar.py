@@ -1,27 +1,24 @@
-"""Which documents are alike, which words make them so, and which clusters they form."""
+"""Which documents are alike, and which words make them so."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from semantics import limits
+from semantics.analysis.documents.embedding import model_for
 from semantics.analysis.documents.vectors import METHODS, DocumentVectors, document_vectors
-from semantics.analysis.kmeans import dot_products, kmeans
+from semantics.analysis.kmeans import dot_products
 from semantics.analysis.maps.projection import Projection, project
 from semantics.contextual.tagged import built_in_senses
-from semantics.core.similarity import dense, top, unit_rows
+from semantics.core.similarity import top
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import tokenize
 from semantics.errors import InputError
-from semantics.models.counts import truncated_svd
-from semantics.progress import Progress, part, silent
+from semantics.progress import Progress, silent
 from semantics.space import Space
 
-MOST_CLUSTERS = 500
-NO_CLUSTER = "(no vector)"
-_BLOCK = 30_000  # documents
-_NAME_WORDS = 3
 MOST = 2_000  # documents that are all compared with each other
 
 
@@ -116,10 +113,14 @@ def compare_sentences(
     others = [" ".join(tokens) for tokens in built_in_senses().sentences[::2]]
     corpus = Corpus.from_texts([first, second, *others])
     rows: list[tuple[str, float, float]] = []
+    asked: dict[str, Any] = {
+        "space": space,
+        "multilingual": model_for([first, second]) == "multilingual",
+    }
     for method in ["tfidf", "average", "lm"] + (["sentence"] if sentence else []):
         progress(len(rows) / 4, METHODS[method])
         known = method != "average" or any(word in space for word in corpus.words)
-        vectors = document_vectors(corpus, method, space=space) if known else None
+        vectors = document_vectors(corpus, method, **asked) if known else None
         if vectors is not None and np.isin([0, 1], vectors.usable).all():
             cosines = np.array([vectors.cosines(0), vectors.cosines(1)], float).clip(-1, 1)
             rows.append((METHODS[method], cosines[0, 1], cosines[:, 2:].mean()))
@@ -130,52 +131,3 @@ def _longest(vectors: DocumentVectors, most: int) -> np.ndarray:
     if not 2 <= most <= MOST:
         raise InputError(f"Compare 2 to {MOST:,} documents, not {most:,}.")
     return np.sort(vectors.compared[top(vectors.lengths[vectors.compared], most)])
-
-
-def cluster_documents(
-    vectors: DocumentVectors, k: int, *, seed: int = 0, progress: Progress = silent
-) -> pd.DataFrame:
-    """A row for each document, in order: document, cluster, name and centrality.
-
-    Cluster 1 is the largest, and 0 holds the documents with no vector. Centrality is the cosine
-    with the cluster's center. Copies stay together, so there may be fewer than k clusters.
-    """
-    usable = vectors.compared
-    if not 1 <= k <= (most := min(len(usable), MOST_CLUSTERS)):
-        raise InputError(f"Ask for 1 to {most:,} clusters of these documents, not {k:,}.")
-    # K-means runs on an even sample. Then every document goes to the nearest center.
-    sample = vectors.rows(spread(usable, limits.MAP_WORDS))
-    points = sample
-    if sparse.issparse(sample):  # k-means would put all that share few words into one large cluster
-        w, singular, _ = truncated_svd(sample, min(4 * k, 300), progress=part(progress, 0, 0.3))
-        points = unit_rows(w * singular)
-    found = kmeans(dot_products(points), k, seed, part(progress, 0.3, 0.7))
-    members = sparse.csr_array((np.ones(len(found), np.float32), (found, np.arange(len(found)))))
-    centers, labels = unit_rows(dense(members @ sample)), np.full(len(vectors.names), -1)
-    centrality = np.full(len(labels), np.nan)
-    for start in range(0, len(usable), _BLOCK):
-        progress(0.7 + 0.3 * start / len(usable), "Sorting the documents")
-        block = usable[start : start + _BLOCK]
-        cosines = vectors.rows(block) @ centers.T
-        labels[block], centrality[block] = cosines.argmax(axis=1), cosines.max(axis=1)
-    numbers = np.argsort(np.argsort(-np.bincount(labels[usable]), kind="stable")) + 1
-    clusters = np.where(labels < 0, 0, numbers[labels])
-    names = np.array([NO_CLUSTER, *_names(vectors, clusters)], object)[clusters]
-    return pd.DataFrame(
-        {"document": vectors.names, "cluster": clusters, "name": names, "centrality": centrality}
-    )
-
-
-def _names(vectors: DocumentVectors, clusters: np.ndarray) -> list[str]:
-    """A word scores p log(p / q), if a share p of the cluster's documents has it, and q of all."""
-    has, size = vectors.weights, len(vectors.words)
-    everywhere = np.bincount(has.indices, minlength=size) / len(vectors.usable)
-    names: list[str] = []
-    for cluster in range(1, clusters.max() + 1):
-        members = np.flatnonzero(clusters == cluster)
-        here = np.bincount(has[members].indices, minlength=size) / len(members)
-        found = np.flatnonzero((here > 0) & vectors.content)
-        scores = here[found] * np.log(here[found] / everywhere[found])
-        name = " · ".join(vectors.words[i] for i in found[top(scores, _NAME_WORDS)])
-        names.append(name if name and name not in names else f"{name} ({cluster})".strip())
-    return names

@@ -10,25 +10,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from semantics import limits
-from semantics._fast.compiled import in_threads
-from semantics.contextual.encoder import Encoder
-from semantics.contextual.loading import load_encoder
+from semantics.analysis.documents.embedding import (
+    embed_spans,
+    embed_texts,
+    load_model,
+    sentence_model,
+)
 from semantics.core.counts import span_counts
 from semantics.core.similarity import Matrix, ratio, row_norms, scale_rows, unit_rows, with_values
 from semantics.corpus import language
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
+from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError
 from semantics.models.counts import truncated_svd
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
-PART_WORDS, PARTS = 80, 4  # a long text is the mean of a few parts, from its start to its end
-_PART_LETTERS = 1_200  # a longer part is one endless sentence, and is cut
-_BATCH = 12_000  # letters
 METHODS = {
     "tfidf": "tf-idf",
     "lsa": "LSA",
@@ -36,11 +38,11 @@ METHODS = {
     "sentence": "Sentence embeddings",
     "lm": "Language model",
 }
-ENCODERS = {"sentence": "minilm", "lm": "bilm"}
 LSA_WORDS = 50_000  # the most frequent
 LSA_DOCUMENTS = 50_000  # the SVD sees an even sample of this many; the rest are folded in
 _SPARSE_DIMENSIONS = 200
 _BLOCK = 10_000  # documents
+_OPENING = 400  # letters
 
 
 @dataclass(eq=False, repr=False)
@@ -53,7 +55,10 @@ class DocumentVectors:
     basis: np.ndarray | None  # words x dimensions; None gives each word an axis
     encoded: np.ndarray | None  # documents x dimensions, from an encoder, in place of the sums
     usable: np.ndarray  # the documents whose vectors are not zero
-    coverage: float  # the share of the text's words that have a vector, or that were read
+    coverage: float  # the share of the text's words that have a vector
+    openings: pa.Array  # how each document starts, as it was written
+    options: TokenOptions
+    encoder: str | None  # the name of the model that made `encoded`
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
 
     @property
@@ -78,6 +83,18 @@ class DocumentVectors:
         if self.encoded is not None:
             return self.encoded @ self.encoded[document]
         return self.weights @ self.word_scores(document)
+
+    def cosines_with(self, text: str) -> np.ndarray:
+        """Every document's cosine with a typed text. It is 0 if no word of that is known."""
+        if self.encoder:
+            return self.encoded @ embed_texts(load_model(self.encoder), [text])[0]
+        typed = set(tokenize(text, self.options))
+        asked = np.array([word in typed for word in self.words]) & self.content
+        df = np.bincount(self.weights.indices, minlength=len(asked)).clip(1)
+        weights = asked * np.log((len(self.usable) + 1) / df)
+        if self.basis is None:
+            return self.weights @ unit_rows(weights[None])[0]
+        return self.weights @ (self.basis @ unit_rows(weights[None] @ self.basis)[0])
 
     def word_scores(self, document: int) -> np.ndarray:
         """Each word's dot product with a document."""
@@ -111,18 +128,25 @@ def document_vectors(
     *,
     space: Space | None = None,
     dimensions: int = 100,
+    multilingual: bool = False,
     progress: Progress = silent,
 ) -> DocumentVectors:
-    """`dimensions` is for "lsa", and `space` for "average". "sentence" downloads MiniLM, once."""
+    """`dimensions` is for "lsa", and `space` for "average".
+
+    "sentence" downloads MiniLM, once: the multilingual one if the text needs it, or if asked for.
+    """
     if method not in METHODS:
         raise InputError(f"There is no method “{method}”. Use one of: {', '.join(METHODS)}.")
     progress(0, "Counting words")
     weights = tfidf_rows(span_counts(corpus.ids, corpus.document_token_starts, len(corpus.words)).T)
-    kept, basis, encoded, read = np.arange(len(corpus.words)), None, None, 1.0
-    if method in ENCODERS:
-        encoder = load_encoder(ENCODERS[method], progress=part(progress, 0, 0.05))
+    kept, basis, encoded, encoder = np.arange(len(corpus.words)), None, None, None
+    if method in ("sentence", "lm"):
+        encoder = "bilm"
+        if method == "sentence":
+            encoder = "multilingual" if multilingual else sentence_model(corpus)
+        model = load_model(encoder, part(progress, 0, 0.05))
         spans = np.column_stack([corpus.document_starts[:-1], corpus.document_starts[1:]])
-        encoded, read = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))
+        encoded = embed_spans(model, corpus, spans, part(progress, 0.05, 1))
     elif method == "lsa":
         kept = kept[:LSA_WORDS]
         basis = _lsa(weights[:, kept], dimensions, part(progress, 0.2, 0.8))
@@ -153,7 +177,10 @@ def document_vectors(
         basis,
         encoded,
         np.flatnonzero(np.diff(weights.indptr)),
-        float(read * corpus.counts[kept].sum() / len(corpus.ids)),
+        float(corpus.counts[kept].sum() / len(corpus.ids)),
+        _openings(corpus),
+        corpus.options,
+        encoder,
     )
 
 
@@ -194,55 +221,7 @@ def _lsa(weights: Matrix, dimensions: int, progress: Progress) -> np.ndarray:
     return np.ascontiguousarray(w[:, singular >= 1e-6 * singular[0]], np.float32)
 
 
-def reading_seconds(starts: np.ndarray) -> float:
-    """About how long MiniLM takes on two cores, for texts that start at these tokens."""
-    words = np.minimum(np.diff(starts), PARTS * PART_WORDS) + 10  # each text costs about 10 more
-    return float(words.sum() / 8_000)
-
-
-def embed_spans(
-    encoder: Encoder, corpus: Corpus, spans: np.ndarray, progress: Progress = silent
-) -> tuple[np.ndarray, float]:
-    """A unit vector for each row of `spans`, and the share of their words that was read.
-
-    A span is a first sentence and an end. One with no words gets zeros.
-    """
-    lengths = np.diff(corpus.sentence_starts[spans]).ravel()
-    if (words := np.minimum(lengths, PARTS * PART_WORDS).sum()) > limits.ENCODED_WORDS:
-        raise InputError(
-            f"The encoder would read {words:,} words, and the limit is {limits.ENCODED_WORDS:,}. "
-            "Use fewer documents, group them, or choose other vectors."
-        )
-    owners, texts, read = [], [], 0.0
-    for number, span in enumerate(spans.tolist()):
-        for first, end in _parts(corpus, *span):
-            text = " ".join(corpus.sentences[first:end].to_pylist())
-            size = corpus.sentence_starts[end] - corpus.sentence_starts[first]
-            read += size * min(1, _PART_LETTERS / len(text))
-            owners.append(number)
-            texts.append(text[:_PART_LETTERS])
-    found = embed_texts(encoder, texts, progress)
-    sums = np.zeros((len(spans), found.shape[1]), np.float32)
-    np.add.at(sums, owners, found)
-    return unit_rows(sums), float(read / lengths.sum())
-
-
-def embed_texts(encoder: Encoder, texts: list[str], progress: Progress = silent) -> np.ndarray:
-    """Unit vectors. Copies are read once, and texts of like length together."""
-    distinct = sorted(dict.fromkeys(texts), key=len)
-    done = np.cumsum([len(text) + 1 for text in distinct])
-
-    def embed(rows: np.ndarray) -> np.ndarray:
-        progress(done[rows[0]] / done[-1], "Reading the texts")
-        return encoder.embed([distinct[row] for row in rows])
-
-    batches = pd.Series(done).groupby(done // _BATCH).indices.values()
-    vectors = np.concatenate(in_threads(embed, batches))
-    return unit_rows(vectors)[pd.Index(distinct, dtype=object).get_indexer(texts)]
-
-
-def _parts(corpus: Corpus, first: int, end: int) -> list[list[int]]:
-    """Runs of whole sentences, as a first and an end."""
-    offsets = corpus.sentence_starts[first:end] - corpus.sentence_starts[first]
-    starts = first + np.unique(offsets // PART_WORDS, return_index=True)[1]
-    return spread(np.column_stack([starts, np.append(starts, end)[1:]]), PARTS).tolist()
+def _openings(corpus: Corpus) -> pa.Array:
+    sentences = pa.LargeListArray.from_arrays(corpus.document_starts, corpus.sentences)
+    texts = pc.binary_join(pc.list_slice(sentences, 0, 6), pa.scalar("\n", corpus.sentences.type))
+    return pc.utf8_slice_codeunits(texts, 0, _OPENING)
