@@ -59,7 +59,8 @@ def store_sheet(workspace: Workspace, corpus: Corpus, sheet: File) -> StoredFile
 
 
 def files_of(workspace: Workspace, corpus: Corpus) -> list[StoredFile]:
-    return [file for file in workspace.files.list() if file.kind == _kind(corpus.key)]
+    kind = _kind(filters.whole_key(corpus.key))
+    return [file for file in workspace.files.list() if file.kind == kind]
 
 
 def as_uploaded(workspace: Workspace, corpus: Corpus) -> list[File]:
@@ -199,7 +200,7 @@ def _keep(old_key: str | None, files: list[StoredFile], workspace: Workspace, ne
     old = workspace.corpus(old_key) if old_key else None  # raises if it was deleted meanwhile
     same = old is not None and _same_tokens(old, new)
     models = [entry for entry in workspace.models() if entry.about.get("corpus") == old_key]
-    first = {file.name for file in workspace.files.list(f"{_FIRST_MODEL}{old_key}")}
+    first = {file.name for file in workspace.files.list(_FIRST_MODEL + (old_key or ""))}
     modeled = any(f"{entry.key} {entry.name}" not in first for entry in models)  # or renamed
     needed = not same and (modeled or not from_the_start(new, files))
     stays = old is not None and (needed or queue().is_using(workspace.owner, old.key))

@@ -10,7 +10,7 @@ import pandas as pd
 from semantics.analysis.change.periods import POSITION, period_columns, split_periods
 from semantics.analysis.change.ranking import rate_changes
 from semantics.analysis.compare.groups import distinctive_words, group_columns, group_sizes
-from semantics.analysis.documents.similar import cluster_documents
+from semantics.analysis.documents.themes import cluster_documents
 from semantics.analysis.documents.vectors import document_vectors
 from semantics.analysis.shuffling import FEWEST_DOCUMENTS
 from semantics.analysis.words.keyness import key_words

@@ -13,7 +13,7 @@ from pages.ui.result import Result
 from pages.ui.text import listed, md
 from pages.views import map as maps
 from pages.views.corpus import sections
-from pages.views.documents import groups
+from pages.views.documents.themes import themes
 from pages.views.models.build import describe
 from semantics.analysis.findings import METHOD, Contrast, contrast, is_answers, unusual_uses
 from semantics.analysis.words.keyness import key_words
@@ -111,7 +111,7 @@ def _first(corpus: Corpus, space: Space | None, words: Result) -> Result | None:
     """The themes of short answers, or else the map of the words."""
     if is_answers(corpus):
         with suppress(InputError):  # such as answers that are all the same
-            return groups.themes(corpus)
+            return themes(corpus)
     if space is None:
         return None
     shown = maps.atlas(space, example=sections.example(space, words))
@@ -147,7 +147,7 @@ def _questions(
         query |= text | {"groups": [group, *others]}
         asked.append((f"What sets **{md(group)}** apart from {listed(others)}?", "groups", query))
     elif differences:
-        query = text | {"view": "Ranking", "by": differences.by}
+        query = text | {"view": "Ranking", "over": differences.by}
         asked.append(("Which words changed their use over time?", "change", query))
     lines = text | {"view": "Concordance"}
     if named:
