@@ -5,14 +5,16 @@ the window is wide, so that words are alike when they belong to the same scenes 
 Function words get vectors too, but lists of neighbors and the map leave them out unless asked.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from semantics.corpus.corpus import Corpus
-from semantics.corpus.language import is_content, stop_words
+from semantics.corpus.language import is_content, stop_list, stop_words
 from semantics.corpus.stream import dictionary_of, lemmas_of
+from semantics.corpus.tokens import segments
 from semantics.models import counts
 from semantics.models.task import Task
 from semantics.progress import Progress, part
@@ -50,14 +52,20 @@ def lemmatized(corpus: Corpus, progress: Progress) -> Corpus:
     words = [word for word in corpus.words if word not in stops and "_" not in word]
     forms = lemmas_of(words, _spellings(corpus), options, progress)
     # A lemma stays itself, or a typed word could stand for two rows.
-    lemmas = set(forms.values())
+    lemmas = Counter(forms.values())
     forms = {form: lemma for form, lemma in forms.items() if lemma and form not in lemmas}
+    # A word with only one form here keeps that spelling, and its lemma leads to it. That also
+    # hides most of the dictionary's slips, such as "gan" for "gone".
+    listed = stop_list(corpus.language)
+    for form, lemma in list(forms.items()):
+        if lemmas[lemma] == 1 and lemma not in corpus.index and lemma not in listed:
+            del forms[form]
+            forms[lemma] = form
     return corpus.counted_as(replace(options, lemmas=True, forms=forms))
 
 
 def _spellings(corpus: Corpus) -> list[str]:
     """The words as they were written, since a capital tells a name from a form of another word."""
     sentences = corpus.sentences.drop_null().cast("large_string")
-    pieces = pc.unique(pc.list_flatten(pc.utf8_split_whitespace(sentences)))
-    words = pc.list_flatten(pc.split_pattern_regex(pieces, r"[^\pL\pM]+"))
-    return [word for word in pc.unique(words).to_pylist() if word]
+    pieces = pc.unique(pc.list_flatten(pc.utf8_split_whitespace(sentences))).to_pylist()
+    return list(set(segments("\n".join(pieces), corpus.options)))

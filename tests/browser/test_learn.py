@@ -46,7 +46,7 @@ def test_the_word_picked_on_the_map_goes_to_neighbors_and_back(page):
     box.press("Enter")
     settle(page)
     menu.get_by_role("link", name="Map").click()
-    expect(page.locator(".st-key-finding")).to_contain_text("Nearest to tea")
+    expect(page.locator(".st-key-finding")).to_contain_text("tea lies in the region")
 
 
 def test_boards_fit_a_projector_and_name_their_rows_on_a_phone(page):

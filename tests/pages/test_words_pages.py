@@ -3,6 +3,7 @@ import pytest
 
 import semantics
 from semantics.corpus.tokens import TokenOptions
+from tests.models.test_topical import book
 
 
 @pytest.fixture
@@ -139,3 +140,12 @@ def test_a_hyphen_joins_words_in_a_sum_with_spaces(visitor):
     expected = visitor.result.table
     visitor.open("analogies", view="Arithmetic", sum="ice-cream + hot")
     assert visitor.result.table.equals(expected)
+
+
+@pytest.mark.parametrize("page", ["neighbors", "map"])
+def test_one_switch_shows_function_words(visitor, page):
+    visitor.use(semantics.build(book(), "topical", dimensions=3))
+    for asked, shown in (({}, False), ({"function_words": "true"}, True)):
+        visitor.open(page, word="mice", n="50", **asked)
+        assert ("the" in set(visitor.result.table["word"])) == shown
+        assert visitor.check_code() == 1

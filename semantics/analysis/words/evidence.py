@@ -73,7 +73,8 @@ def pair_lines(space: Space, first: str, second: str) -> dict[str, pd.DataFrame]
             found[context] = _lines(space, np.array([uses[0] for uses in each]), 2)
         if len(found) == 2:
             break
-    together = _near(space, places[0], second)
+    row = space.find(second)
+    together = _near(space, places[0], second if row is None else space.words[row])
     return {"": _lines(space, together, 2)} | found if len(together) else found
 
 
