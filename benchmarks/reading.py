@@ -1,14 +1,22 @@
 """Reading files: one large text, a table of a million rows and many small files."""
 
 import csv
-import io
+import tempfile
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measure import Row, timed
+from benchmarks.measure import Row, in_new_process, timed
 from semantics import Corpus, File, read_corpus
 from semantics.files.reading import ReadOptions, read_documents
+
+
+def first_read(table: Path, ours: bool) -> float:
+    """The tokenizer, which both sides use, is loaded first. No file has been read before."""
+    Corpus.from_texts([f"The cat sat on mat number {i} all day." for i in range(100_000)])
+    if ours:
+        return timed(lambda: read_corpus(table))[0]
+    return timed(lambda: Corpus.from_texts(pd.read_csv(table)["text"].fillna("").tolist()))[0]
 
 
 def run(corpus: Path) -> list[Row]:
@@ -21,17 +29,12 @@ def run(corpus: Path) -> list[Row]:
     rows = [Row(job, seconds, target="under 0.3 s for 35 MB", note=f"{documents:,} documents")]
 
     lines = [line for line in corpus.read_text("utf-8").split("\n") if len(line) > 40]
-    table = io.StringIO()
     cells = ((i, 1990 + i % 30, lines[i % len(lines)][:80]) for i in range(1_000_000))
-    csv.writer(table).writerows([("id", "year", "text"), *cells])
-    data = table.getvalue().encode()
-
-    def plain() -> Corpus:
-        return Corpus.from_texts(pd.read_csv(io.BytesIO(data))["text"].fillna("").tolist())
-
-    read_corpus(File("warm.csv", data[: data.index(b"\n", 2_000_000)]))  # loads what both use
-    seconds, peer = timed(lambda: read_corpus(File("table.csv", data)))[0], timed(plain)[0]
-    note = f"{len(data) / 1e6:.0f} MB; the peer is pandas.read_csv plus Corpus.from_texts"
+    with tempfile.TemporaryDirectory() as folder:
+        with (table := Path(folder, "table.csv")).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("id", "year", "text"), *cells])
+        seconds, peer = (in_new_process(first_read, table, ours) for ours in (True, False))
+        note = f"{table.stat().st_size / 1e6:.0f} MB; against pandas.read_csv and Corpus.from_texts"
     rows.append(Row("A CSV of a million rows to a corpus", seconds, peer, "0.67x or more", note))
 
     files = [File(f"{i}.txt", lines[i % len(lines)].encode()) for i in range(50_000)]

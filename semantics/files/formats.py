@@ -20,6 +20,7 @@ from semantics.files.records import read_records
 from semantics.files.rows import Delimited
 from semantics.files.tables import Table, TableReader
 from semantics.files.unpack import File, suffix_of
+from semantics.limits import TABLE_COLUMNS
 from semantics.progress import Progress
 
 TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
@@ -62,6 +63,11 @@ def read_file(file: File, reader: TableReader, running_heads: bool = False) -> C
     """The reader's encoding, limits and progress also serve a file that is not a table."""
     content = _read(file.data, suffix_of(file.name), reader, running_heads)
     if content.table:
+        if content.table.cells.shape[1] > TABLE_COLUMNS:
+            raise InputError(
+                f"It has more than {TABLE_COLUMNS:,} columns, the limit. Keep those that you need. "
+                "A table of counts can be imported as a model."
+            )
         content.notes += content.table.notes
         content.encoding = content.encoding or content.table.encoding
     elif content.blocks and is_gutenberg(content.blocks[0], content.blocks[-1]):

@@ -19,13 +19,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from semantics import limits
-from semantics.files.markup import ENTITY
 from semantics.files.unpack import CHUNK, TooLarge
 from semantics.progress import Progress
 
 SEPARATORS = "\t;|,"  # a tie goes to the earlier, which is rarer inside a cell
 MARKS = "marks"  # as a separator: whatever people type between two words
 SAMPLE = 200  # rows
+_ENTITY = re.compile(r"&(amp;|#\w+;|[lg]t;|quot;|nbsp;)+")  # its semicolon separates no cells
 _MARK = re.compile(r"<?-{1,3}>|=>?|[→↔:|,;\t]|\s[-–—]\s")
 
 csv.field_size_limit(2**31 - 1)
@@ -139,7 +139,7 @@ def without(table: pd.DataFrame, cells: list[str]) -> pd.DataFrame:
 def _choose_separator(data: bytes, words: bool) -> str:
     """The one that gives most rows the same number of cells; for one column, one that is absent."""
     lines = [line.decode().rstrip("\n") for line in islice(io.BytesIO(data), 5 * SAMPLE)]
-    sample = [ENTITY.sub("&", line) for line in lines if not line.startswith("# ")]
+    sample = [_ENTITY.sub("&", line) for line in lines if not line.startswith("# ")]
     best, best_score = "\x1f", (0.0, 0)
     if words:
         marked = sum(bool(_MARK.search(line)) for line in sample)

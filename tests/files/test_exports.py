@@ -5,7 +5,7 @@ import json
 import pytest
 
 from benchmarks import fuzz
-from semantics import File, Unclear, read_benchmark, read_corpus
+from semantics import File, InputError, Unclear, read_benchmark, read_corpus
 from semantics.files.matching import match
 
 INDEX = (
@@ -36,6 +36,7 @@ def words(name, data):
         ("a.odt", fuzz.zipped({"content.xml": INDEX}), "hot tea"),
         ("a.rtf", r"{\rtf1 Hot {\b\deleted\revauthdel1 caf\'e9 \} no }tea}", "hot tea"),
         ("a.rtf", r"{\rtf1\viewkind4 Hot \deleted no\deleted0 tea \v x\plain now}", "hot tea now"),
+        ("a.json", '{"columns": [[], "text"], "data": [[1, "hot tea"]]}', "hot tea"),
         ("a.json", '{"columns": ["text"], "data": [{"text": "hot tea"}]}', "hot tea"),
         ("a.json", '{"columns": [{"name": "text"}], "data": [["hot"], ["tea"]]}', "hot tea"),
     ],
@@ -109,6 +110,11 @@ def test_a_sheet_is_never_a_text_and_never_refuses_the_upload():
 def test_a_blank_row_of_a_test_set_is_passed_over(text):
     found = read_benchmark(File("a.csv", text.encode()))
     assert len(found.items) == 4 and "(1, the first on line 3)" in found.notes[-1]
+
+
+def test_a_table_of_documents_has_a_limit_on_columns():
+    with pytest.raises(InputError, match="more than 2,000 columns"):
+        read_corpus(File("a.csv", b"text" + b",a" * 2_000 + b"\nhot tea" + b",1" * 2_000))
 
 
 @pytest.mark.parametrize("reader", fuzz.READERS)

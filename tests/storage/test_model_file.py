@@ -183,6 +183,19 @@ def test_version_2_opens_for_ever():
     assert not space.options.terms and not load(saved(space)).options.terms
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"extras": {"lengths": {}}},
+        {"recipe": {"corpus": {"source": 1}}},
+        {"recipe": {"corpus": {"name": ["a"]}}},
+    ],
+)
+def test_a_model_that_could_not_be_saved_again_is_refused(change):
+    with pytest.raises(InputError, match="damaged"):
+        load(edited(lambda manifest, members: manifest["model"].update(change)))
+
+
 def test_version_3_opens_for_ever():
     space = load(VERSION_1.with_name("version3.semantics"))
     assert space.options.terms and space.corpus.tokens(0) == ["c++", "needs", "e-mail"]

@@ -96,7 +96,7 @@ def test_another_column_of_categories():
         ("similarity", "a,b,1\nc,,2\ne,,3\ng,h,4", "Line 2 has an empty cell"),
         ("similarity", "sun,moon,7,35\ncup,mug,8,5\ncat,dog,6,1", "7.35, not 7,35"),
         ("similarity", "cat animal\ndog animal", "No column holds ratings"),
-        ("analogy", ": s\nman woman king queen\nboy girl son\nhe she his", "Line 3"),
+        ("analogy", ": s\nman woman king queen\nboy girl son\nhe she his her\na b c", "Line 3"),
         ("preference", "eat bread 7\neat dog 2", "subject or object"),
         ("choice", "word,a,b,answer\nbig,wet,large,1\nill,sick,red,0", "count from 0"),
         ("categories", "pos\tthis is a very fine film indeed\n" * 3, "sentences"),
