@@ -1,17 +1,21 @@
-"""Documents at scale, and the quality of search, clusters and token tables.
+"""Documents at scale, and the quality of search, themes and token tables.
 
 python -m benchmarks.documents answers FILE     columns question, sentence, label (1: an answer)
-python -m benchmarks.documents clusters FILE COLUMN     short texts with labels
+python -m benchmarks.documents themes FILE COLUMN [PYTHON]    short texts with labels; PYTHON has
+                                                BERTopic, which then runs on the same texts
 python -m benchmarks.documents tables           the listed token tables, 690 MB to download
 """
 
+import dataclasses
+import json
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import semantics
 from benchmarks.measure import Row, timed
@@ -22,6 +26,24 @@ from semantics.analysis.documents.search import (
 )
 from semantics.analysis.evaluation.statistics import Z, standard_error
 from semantics.storage import hub
+
+_BERTOPIC = """
+import json, sys, time
+from bertopic import BERTopic
+from sentence_transformers import SentenceTransformer
+
+texts, model = json.load(sys.stdin), SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+BERTopic(embedding_model=model).fit(texts[:: len(texts) // 300 + 1])  # compiles its loops
+if len(texts) > 4_096:  # from here on UMAP searches for neighbors with other loops
+    import numpy, umap
+    umap.UMAP(metric="cosine", n_epochs=11).fit(numpy.random.rand(4_100, 8).astype("f4"))
+start = time.perf_counter()
+vectors, topics = model.encode(texts), BERTopic(embedding_model=model)
+labels = topics.fit_transform(texts, vectors)[0]
+found = time.perf_counter() - start
+topics.visualize_documents(texts, embeddings=vectors)
+print(json.dumps([found, time.perf_counter() - start, list(map(int, labels))]))
+"""
 
 
 def run(corpus: Path) -> list[Row]:
@@ -87,19 +109,40 @@ def answers(file: str) -> None:
         before = own["MAP"].to_numpy()
 
 
-def clusters(file: str, column: str) -> None:
+def themes(file: str, column: str, peer: str | None = None) -> None:
+    """From text to themes and a map. Both sides have their model loaded and their loops compiled."""
     corpus = semantics.read_corpus(file)
     labels = corpus.metadata[column]
-    semantics.load_encoder("minilm")
-    for method in "tfidf", "sentence":
-        making, vectors = timed(partial(semantics.document_vectors, corpus, method))
-        mapping, points = timed(partial(semantics.document_map, vectors))
-        sorting, found = timed(partial(semantics.cluster_documents, vectors, labels.nunique()))
-        score = normalized_mutual_info_score(labels, found["cluster"])
+
+    def quality(found: pd.Series) -> str:
+        nmi, rand = normalized_mutual_info_score(labels, found), adjusted_rand_score(labels, found)
+        return f"{found.nunique()} themes, NMI {nmi:.3f}, adjusted Rand {rand:.3f}"
+
+    few = semantics.document_vectors(corpus.select(np.arange(min(len(labels), 300))), "sentence")
+    semantics.cluster_documents(few)
+    semantics.document_map(few)
+    reading, corpus = timed(partial(semantics.read_corpus, file))
+    making, vectors = timed(partial(semantics.document_vectors, corpus, "sentence"))
+    finding, found = timed(partial(semantics.cluster_documents, vectors))
+    mapping, _ = timed(partial(semantics.document_map, vectors))
+    ours = reading + making + finding + mapping
+    print(f"Ours: {ours:.1f} s (vectors {making:.1f}, themes {finding:.1f}, map {mapping:.1f})")
+    print("  Not told:", quality(found["cluster"]))
+    noise = np.random.default_rng(0).permuted(vectors.encoded, axis=0)
+    for name, given, k in [
+        ("Told", vectors, labels.nunique()),
+        ("Noise for vectors, told", dataclasses.replace(vectors, encoded=noise), labels.nunique()),
+        ("tf-idf, not told", semantics.document_vectors(corpus), None),
+    ]:
+        print(f"  {name}:", quality(semantics.cluster_documents(given, k)["cluster"]))
+    if peer:
+        texts = json.dumps([corpus.text(i) for i in range(len(labels))]).encode()
+        answer = subprocess.check_output([peer, "-c", _BERTOPIC], input=texts)
+        topics, total, theirs = json.loads(answer.splitlines()[-1])
         print(
-            f"{method}: vectors {making:.1f} s, a map of {len(points):,} {mapping:.1f} s, "
-            f"{labels.nunique()} clusters {sorting:.1f} s, NMI {score:.3f}"
+            f"BERTopic: {total:.1f} s, {total / ours:.1f} times ours ({topics:.1f} s with no map)"
         )
+        print("  Not told:", quality(pd.Series(theirs)))
 
 
 def tables() -> None:
@@ -111,4 +154,4 @@ def tables() -> None:
 
 
 if __name__ == "__main__":
-    {"answers": answers, "clusters": clusters, "tables": tables}[sys.argv[1]](*sys.argv[2:])
+    {"answers": answers, "themes": themes, "tables": tables}[sys.argv[1]](*sys.argv[2:])

@@ -7,9 +7,9 @@ from pages.views.documents import choose, groups, passages, similar, themes
 
 VIEWS = {
     "Heat map": similar.heat_map,
-    "Map": groups.scatter,
+    "Document map": groups.scatter,
     "Themes": themes.show,
-    "Nearest": similar.nearest,
+    "Similar documents": similar.nearest,
     "Search": passages.search,
     "Shared passages": passages.shared,
 }
@@ -21,8 +21,6 @@ def view(default: str) -> str:
     return controls.view(*VIEWS, TYPED, more=["Shared passages", TYPED], default=default, keep=keep)
 
 
-if (address.get("view") or "").casefold() == "clusters":  # its name in older links
-    address.note(view="Themes")
 if (address.get("view") or "").casefold() == TYPED.casefold():
     view(TYPED)
     result.show(similar.two_sentences())

@@ -6,7 +6,7 @@ import pytest
 import semantics
 from pages.views.documents import choose
 
-VIEWS = ["Heat map", "Map", "Clusters", "Nearest", "Search", "Shared passages"]
+VIEWS = ["Heat map", "Map", "Themes", "Nearest", "Search", "Shared passages"]
 LINE = "Tea <img src=x> and *coffee* are poured into a warm cup every single morning."
 
 
@@ -76,14 +76,53 @@ def test_a_tie_is_called_one(visitor):
     assert "all equally alike (0.000)" in visitor.text
 
 
-def test_many_short_texts_open_on_all_of_them_in_named_clusters(visitor):
+def test_many_short_texts_open_on_all_of_them_in_themes(visitor):
     texts = [f"{topic} n{i}" for i in range(260) for topic in ("lost card today", "slow transfer")]
     visitor.use(semantics.build(semantics.Corpus.from_texts(texts), "counts"))
     visitor.open("documents", clusters="2")
-    assert "520 documents in 2 clusters" in visitor.text
+    assert "520 texts fall into 2 themes" in visitor.text
     assert visitor.address["method"] == "tfidf"  # so the link is the same once MiniLM is here
     visitor.click("Use sentence embeddings")
     assert "(24 MB)" in visitor.text
+
+
+@pytest.fixture
+def survey(visitor):
+    topics = ["The bus is late", "The rent is high", "Cold food is served"]
+    rows = [(f"{topics[i % 3]} n{i}", "old" if i % 3 == 0 or i < 6 else "young") for i in range(60)]
+    pd.DataFrame(rows, columns=["answer", "age"]).to_csv("survey.csv", index=False)
+    corpus = semantics.read_corpus("survey.csv")
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(corpus)
+
+
+def test_edited_themes_outlast_the_page_and_become_a_column(visitor, survey):
+    visitor.open("documents", view="Clusters", name="<b>Buses", theme="Bus is late")
+    before = visitor.address
+    assert before["view"] == "Themes" and "chance" not in visitor.result.finding
+    visitor.click("Rename it")
+    assert visitor.result.table["theme"][0] == "<b>Buses" and visitor.check_code() == 1
+    visitor.open("documents", **before)  # as Back does
+    assert visitor.result.table["theme"][0] == "Bus is late"
+    visitor.open("documents", view="Themes", clusters="2")
+    visitor.click("Return to the themes")
+    assert visitor.result.table["theme"][0] == "<b>Buses"
+    visitor.open("documents", view="Themes", change="Add a theme", name="zebras")
+    visitor.click("Find its texts")
+    assert "No text is close" in visitor.text and visitor.check_code() == 1
+    visitor.click("Save as a column")
+    saved = visitor.workspace.corpus(visitor.workspace.active_corpus).metadata
+    assert saved["theme"][:3].tolist() == ["<b>Buses", "Rent is high", "Cold food is served"]
+    visitor.open("documents", view="Themes", by="age")
+    assert "**<b>Buses** has 83.3% of the texts in **old**, but 0.0%" in visitor.text
+    assert visitor.check_code() == 1
+
+
+def test_themes_saved_under_a_filter_keep_the_other_rows(visitor, survey):
+    visitor.open("documents", view="Themes", where="age=young")
+    visitor.click("Save as a column")
+    [entry] = [entry for entry in visitor.workspace.corpora() if not entry.shared]
+    saved = visitor.workspace.corpus(entry.key).metadata
+    assert len(saved) == 60 and ((saved["theme"] != "") == (saved["age"] == "young")).all()
 
 
 def test_a_pair_that_shares_text_is_one_click_away(visitor):
@@ -105,7 +144,7 @@ def test_typed_names():
         choose.find_by_name(names, "#4")
 
 
-@pytest.mark.parametrize("view", ["Clusters", "Map", "Heat map", "Nearest"])
+@pytest.mark.parametrize("view", ["Themes", "Map", "Heat map", "Nearest"])
 def test_a_table_can_be_pasted_beside_the_sheet(visitor, view):
     tea = "Tea and coffee are poured into a warm cup every single morning."
     texts = [tea, "", "The dog runs to the barn.", "", tea + " Cats sleep.", "A dog runs."]
@@ -119,8 +158,8 @@ def test_a_table_can_be_pasted_beside_the_sheet(visitor, view):
     table = visitor.result.table
     pd.testing.assert_frame_equal(table[list(sheet)], sheet, check_dtype=False)
     assert "a.test" not in visitor.result.summary.to_csv() and visitor.check_code() == 1
-    if view == "Clusters":
-        assert table["cluster (2)"].tolist() in ([1, 0, 2, 0, 1, 2], [2, 0, 1, 0, 2, 1])
+    if view == "Themes":
+        assert table["theme"].factorize()[0].tolist() == [0, 1, 2, 1, 0, 2]
 
 
 def test_long_names_show_the_part_that_differs(visitor):

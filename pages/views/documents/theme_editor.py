@@ -158,9 +158,9 @@ def _other_drafts(draft: Draft) -> None:
         with suppress(ValueError, KeyError, TypeError):
             settings = json.loads(key)
             if edits and key != draft.settings:
+                how = f"{METHODS[settings['method']]}, {settings['clusters'] or 'Auto'}"
                 st.button(
-                    f"Return to your {counted(len(edits), 'change')} with "
-                    f"{METHODS[settings['method']]} and {md(settings['clusters'] or 'automatic')} themes",
+                    f"Return to the themes that you changed before ({md(how)})",
                     f"draft-{key}",
                     on_click=address.change,
                     kwargs=settings,
@@ -184,7 +184,7 @@ def _save(corpus: Corpus, names: pd.Series) -> None:
     cells = zip(corpus.metadata["name"], names.replace(NO_THEME, ""), strict=True)
     page_queue.let_next_run()  # other visitors need not wait for the disk
     edits = {document: {column: theme} for document, theme in cells}
-    key = originals.save_edits(state.workspace(), selection.whole_text(), edits)
+    key = originals.save_edits(state.workspace(), selection.whole(corpus), edits)
     selection.use_text(key)
     st.toast(f"The themes are saved in the column **{md(column)}**.", icon=":material/check:")
     address.go(corpus=key)

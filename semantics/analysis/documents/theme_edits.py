@@ -64,7 +64,7 @@ class _Editor:
             if given[:1] == [name] and list(map(type, given[1:])) == kinds:
                 return action(*given[1:])
         raise InputError(
-            f"{str(edit)[:80]} is not an edit. Write one such as ['rename', 'Old name', 'New name']."
+            f"{str(edit)[:80]} is not an edit. Write one such as ['rename', 'Old', 'New']."
         )
 
     def rename(self, old: str, new: str) -> None:

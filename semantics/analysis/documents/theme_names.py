@@ -76,6 +76,7 @@ def _runs(
                 spans.append((start, end))
         ends = [i for i, word in enumerate(words) if word in scores]
         for place, first in enumerate(ends):
+            start = spans[first - (words[first - 1 : first] == ["how"])][0]  # as in "how long"
             for last in ends[place : place + _LONGEST]:
                 if last - first < _LONGEST:
-                    yield tuple(words[first : last + 1]), clause[spans[first][0] : spans[last][1]]
+                    yield tuple(words[first : last + 1]), clause[start : spans[last][1]]

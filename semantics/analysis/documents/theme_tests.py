@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.documents.themes import NO_THEME
-from semantics.analysis.documents.vectors import tfidf_rows
 from semantics.analysis.kmeans import dot_products
 from semantics.core.counts import span_counts
+from semantics.core.similarity import unit_rows, with_values
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
@@ -35,8 +35,12 @@ def words_go_together(corpus: Corpus) -> bool:
     if len(edges) < 4:
         return False
 
+    idf = np.log1p(len(edges) / np.bincount(ids)).astype(np.float32)  # the same in every shuffle
+
     def strength(ids: np.ndarray) -> float:
-        cosines = dot_products(tfidf_rows(span_counts(ids, edges, len(words)).T))
+        counts = span_counts(ids, edges, len(words)).T.tocsr().astype(np.float32)
+        weights = np.log2(1 + counts.data) * idf[counts.indices]
+        cosines = dot_products(unit_rows(with_values(counts, weights)))
         np.fill_diagonal(cosines, 0)
         cosines -= cosines.mean(axis=0)
         cosines -= cosines.mean(axis=1, keepdims=True)

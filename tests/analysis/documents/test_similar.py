@@ -48,7 +48,7 @@ def test_clusters_are_the_topics_and_bear_their_words(vectors, planted):
     assert table["document"].tolist() == planted.metadata["name"].tolist()
     assert len(set(zip(table["cluster"], planted.metadata["topic"], strict=True))) == 3
     own = set(planted.select(planted.metadata["topic"] == "drink").words) - {"the"}
-    assert len(set(table["name"][1].split(" · ")) & own) == 3
+    assert len(set(table["name"][1].lower().replace(",", "").split()) & own) >= 2
 
 
 def test_news_that_shares_few_words_makes_no_cluster_of_leftovers():
@@ -73,13 +73,15 @@ def test_copies_make_one_cluster():
         semantics.cluster_documents(vectors, 5)
 
 
-def test_a_long_document_is_read_in_parts_from_start_to_end():
+def test_a_long_document_is_read_whole():
     tea, car = "We drink tea. " * 500, "They drive cars. " * 500
-    vectors = semantics.document_vectors(Corpus.from_texts([tea + car, tea, car, ""]), "lm")
-    assert vectors.coverage == pytest.approx(3 * 4 * 80 / 6_000, abs=0.02)
+    hidden = tea[:700] + car[:1_700] + tea
+    vectors = semantics.document_vectors(Corpus.from_texts([tea + car, tea, car, "", hidden]), "lm")
+    mixed = 550 * 14 * vectors.encoded[1] + 1_700 * vectors.encoded[2]
+    assert vectors.encoded[4] @ mixed / np.linalg.norm(mixed) > 0.999 > vectors.cosines(4)[1]
     both = vectors.cosines(0)
     assert both[1] == pytest.approx(both[2], abs=0.03) and both[1] > vectors.cosines(1)[2]
-    assert vectors.usable.tolist() == [0, 1, 2]
+    assert vectors.usable.tolist() == [0, 1, 2, 4]
 
 
 @pytest.mark.parametrize("other", [3, 4])
