@@ -231,7 +231,8 @@ def _follow(job: Job, then: str | None = None) -> None:
 def _watch(jobs: list[Job], place: str = "") -> None:
     """Each look costs the server a run, so a job that is far from its end is looked at seldom."""
     away = min(max(queue().position(job) / 8, job.estimate / 30) for job in jobs)
-    st.fragment(_show, run_every=min(max(away, 0.4), 2))(jobs, place)
+    soonest = 0.4 if hosting().is_class else 0.2
+    st.fragment(_show, run_every=min(max(away, soonest), 2))(jobs, place)
 
 
 def _show(jobs: list[Job], place: str) -> None:
