@@ -9,7 +9,7 @@ if (by := address.get("by")) and address.get("over") is None:
     text = selection.chosen_text() or state.sample("sotu")
     if by in text.metadata and by not in time_columns(text):
         query = {"corpus": address.get("corpus"), "by": by, "words": address.get("word")}
-        address.visit("groups", {"view": "Words", **query})
+        address.visit("groups", {"view": "Uses by group", **query})
     address.note(over=by, by=None)
 address.note(over=address.get("over") or "")
-groups_and_time.show("Ranking")
+groups_and_time.show("Words that changed")

@@ -25,7 +25,7 @@ PARTS = {
     "context": "context#words-in-context",
     "bias": "judging#bias",
     "documents": "context#documents",
-    "groups": "judging#compare-groups",
+    "groups": "judging#trends",
     "change": "judging#change-over-time",
     "models": "methods",
     "evaluate": "judging#evaluate",

@@ -20,7 +20,7 @@ PAGES = {
         "bias": "Bias",
     },
     "Explore documents": {"documents": "Explore documents"},
-    "Groups and time": {"groups": "Compare groups", "change": "Change over time"},
+    "Groups and time": {"groups": "Groups and time", "change": "Groups and time"},
     "Models and tests": {"models": "Models", "evaluate": "Evaluate", "compare": "Compare models"},
     "Lessons": {
         "ppmi": "Counts and PPMI",
@@ -35,9 +35,12 @@ PAGES = {
 TITLES = {page: title for pages in PAGES.values() for page, title in pages.items()}
 # page: {a view's former name: its name now}, so that links on slides keep working.
 FORMER_VIEWS = {
+    "groups": {"Words": "Uses by group"},
+    "change": {"Ranking": "Words that changed", "One word": "Uses over time"},
     "map": {"Groups": "Word lists"},
     "clusters": {"Step by step": "How k-means works", "Senses": "Sense clusters"},
     "context": {"One word": "Compare uses", "Senses": "Senses in context"},
+    "documents": {"Map": "Document map", "Clusters": "Themes", "Nearest": "Similar documents"},
     "compare": {"Neighbors": "Side by side", "Maps": "Aligned maps"},
     "evaluate": {"Analogies": "Analogy test", "Prediction": "Label documents"},
 }
@@ -67,7 +70,7 @@ def siblings(page: str) -> None:
     link = f'[data-testid="stSidebarNavLink"][href$="/{next(iter(pages))}"]'
     st.html(f"<style>{link}, .st-key-sibling-{page} a {{ --current: 1; }}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="siblings"):
-        if len(pages) == 1:
+        if len(set(pages.values())) == 1:  # /groups and /change are two ways into one page
             return
         for number, (name, title) in enumerate(pages.items(), 1):
             label = f"{number}\\. {title}" if entry == "Lessons" else title

@@ -1,4 +1,4 @@
-"""Compare groups: how often each uses a word and how differently, and what sets one apart."""
+"""Groups and time: how often each group uses a word and how differently, and what sets one apart."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -92,7 +92,10 @@ class Groups(NamedTuple):
 
 
 def columns_of(corpus: Corpus) -> list[str]:
-    return jobs.compute("Looking for groups", group_columns, corpus)
+    """In the whole text's order, so that a filter does not change which one a view opens on."""
+    label, whole = "Looking for groups", selection.whole(corpus)
+    usable = jobs.compute(label, group_columns, corpus)
+    return [name for name in jobs.compute(label, group_columns, whole) if name in usable]
 
 
 def grouped_text() -> tuple[Corpus, Groups]:
@@ -126,11 +129,13 @@ def ask_groups(corpus: Corpus, by: str) -> Groups:
     return Groups(by, groups, uneven, within)
 
 
-def ask_words(corpus: Corpus, example: str, key: str, detail: str) -> tuple[list[str], str]:
+def ask_words(
+    corpus: Corpus, example: str, key: str, detail: str, row: Any = None
+) -> tuple[list[str], str]:
     """The items of a typed list, and the one that is shown in detail."""
     about = f"Up to {_MOST} words or phrases, with commas. honor* counts honor and honors as one."
     about += " So does a list in braces, such as {honor, glory}, or a saved list's {name}."
-    with widgets.row():
+    with row or widgets.row():
         typed = selection.word_box(
             corpus, example, key, key.capitalize(), help=about, clears=[detail], width=360
         )
@@ -217,6 +222,9 @@ def rate_verdict(word: str, pairs: pd.DataFrame) -> str:
     rates = " and ".join(
         f"{_rate(pair[f'rate {s}'])} in {md(pair[s])}" for s in ("first", "second")
     )
+    if (unit := f" uses per {PER:,} words") in rates:  # once is enough
+        start, _, rest = rates.partition(unit)
+        rates = start + unit + rest.replace(unit, "")
     if pd.isna(pair["p_rate"]):
         return (
             f"The rate of {name} is **untested**, with so few documents to compare: it has {rates}."
@@ -278,7 +286,7 @@ def distinctive() -> Result:
     documents = jobs.compute("Finding the groups", compared, corpus, by, groups)
     leaning = table.sort_values("z", key=abs, ascending=False)[:_SHOWN]
     shown = pd.concat([leaning, table.nlargest(_SHOWN, "count")]).drop_duplicates("word")
-    clicks = [{"view": "Words", "words": word, "word": None} for word in shown["word"]]
+    clicks = [{"view": "Uses by group", "words": word, "word": None} for word in shown["word"]]
     others = [name for name in groups if name != group]
     finding, caveat = _distinctive_verdict(table, group, others, documents)
     quotations = []

@@ -7,10 +7,10 @@ from semantics.analysis.change.periods import POSITION
 
 VIEWS = {
     "Trends": trends.show,
-    "Words": groups.words,
+    "Uses by group": groups.words,
     "What sets a group apart": groups.distinctive,
-    "Ranking": lambda: ranking.ranking(periods.choose()),
-    "One word": lambda: word.show(periods.choose()),
+    "Words that changed": lambda: ranking.ranking(periods.choose()),
+    "Uses over time": lambda: word.show(periods.choose()),
     "Frequency control": lambda: ranking.control(periods.choose()),
 }
 _KEPT = [*periods.KEYS, "by", "groups", "within", "measure", "from", "to"]
@@ -22,7 +22,7 @@ def show(default: str) -> None:
 
 
 def first_view() -> str:
-    """Trends, unless the link has the box of Words, or the text has groups and no dates."""
+    """Trends, unless the link names `words`, or the text has groups and no dates."""
     text = selection.chosen_text()
     undated = text and periods.time_columns(text)[0] == POSITION and groups.columns_of(text)
-    return "Words" if undated or address.get("words") else "Trends"
+    return "Uses by group" if undated or address.get("words") else "Trends"

@@ -38,8 +38,9 @@ _UNDATED = "This text has no dates, so the chart follows it from its start to it
 
 
 def show() -> Result:
-    with widgets.row():
+    with (row := widgets.row()):
         corpus = selection.text(clears=grouping.ABOUT_ONE_TEXT)
+    with widgets.row():
         over = controls.select(
             "Over", time_columns(corpus), "over", clears=["step", "point"], width=130
         )
@@ -50,7 +51,7 @@ def show() -> Result:
         step = controls.select("In steps of", names, "step", usual, clears=["point"], width=130)
         groups = _groups(corpus, over)
     example = example_word(corpus, ("health", "love"), 500)
-    items, word = grouping.ask_words(corpus, example, "word", "detail")
+    items, word = grouping.ask_words(corpus, example, "word", "detail", row)
     by, chosen = (groups.by, groups.names) if groups else (None, [])
     asked: dict[str, Any] = {"over": over, "by": by, "step": step, "groups": chosen}
     query = items if items[1:] else word
@@ -62,8 +63,8 @@ def show() -> Result:
     points = (drawn["period"].astype(str) + " " + drawn["line"]).tolist()
     top = drawn["count"].where(drawn["word"] == word, -1).to_numpy().argmax()
     place = points.index(asked_for) if (asked_for := address.get("point")) in points else top
-    point, row = drawn.iloc[place], drawn.index[place] % (len(table) // len(items))
-    lines = jobs.compute("Finding its lines", trend_lines, corpus, point["word"], row, **asked)
+    point, cell = drawn.iloc[place], drawn.index[place] % (len(table) // len(items))
+    lines = jobs.compute("Finding its lines", trend_lines, corpus, point["word"], cell, **asked)
     heading = (
         f"**{md(point['line'])}, {md(labels.iloc[place])}** · {counted(point['count'], 'use')} in "
         f"{counted(point['documents'], 'document')}"
@@ -165,6 +166,7 @@ def _lines(rows: pd.DataFrame, over: str, picked: int) -> go.Figure:
                 legendgroup=str(i),
             )
         )
+        whiskers = {"array": own["high"] - own["rate"], "arrayminus": own["rate"] - own["low"]}
         shape = theme.SYMBOLS[i % 3]
         interval = own["low"].map("{:.2f}".format) + " to " + own["high"].map("{:.2f}".format)
         traces.append(
@@ -174,6 +176,7 @@ def _lines(rows: pd.DataFrame, over: str, picked: int) -> go.Figure:
                 name=theme.plain(name),
                 mode="lines+markers",
                 line_color=color,
+                error_y=whiskers if len(known) == 1 else None,  # a band needs two points
                 marker={
                     "symbol": np.where(own["low"].isna(), f"{shape}-open", shape),
                     "size": np.where(own["place"] == picked, 16, 9),

@@ -4,11 +4,12 @@ from server.report.outline import Report
 
 def test_groups_open_on_the_addresses_by_party(visitor):
     visitor.use(semantics.build(semantics.sample_corpus("pets"), "ppmi"))  # it has no groups
-    visitor.open("groups")
+    visitor.open("groups", view="Words")
     pairs = visitor.result.table
     assert {"Democratic", "Republican"} <= {*pairs["first"], *pairs["second"]}
     assert "That text has no column to group its documents by" in visitor.text
     assert pairs["p_value"].notna().all() and "permutation test" in visitor.result.method
+    assert (pairs["low first"] < pairs["overall first"]).all() and pairs["count second"].all()
     visitor.open("groups", words="new york")
     quoted = {word for _, lines in visitor.result.quotations for word in lines["word"]}
     assert quoted == {"New York"}

@@ -90,7 +90,7 @@ def ranking(study: Study) -> Result:
     for word in rows["word"][rows["changed"]][:1]:
         lines = jobs.compute("Finding examples", period_lines, periods, word)
         quotations = [Quotations(f"**{md(word)}** in {md(name)}", lines[name]) for name in lines]
-    clicks = [{"view": "One word", "word": word, "detail": None} for word in rows["word"]]
+    clicks = [{"view": "Uses over time", "word": word, "detail": None} for word in rows["word"]]
     least = table[["earlier", "later"]].min(axis=None)
     return Result(
         title=f"{end} words {between}",

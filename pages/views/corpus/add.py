@@ -23,7 +23,6 @@ _WAYS = {"files": "Files", "folder": "Folder", "paste": "Paste"}
 
 
 def show(corpus: Corpus | None) -> None:
-    corpus = corpus and selection.whole(corpus)
     way, box = controls.choice("Add your own text", _WAYS, "add"), st.container()
     extendable = corpus and has_uploads(corpus)
     old = corpus if extendable and controls.toggle("Add to the corpus shown", "append") else None
@@ -80,6 +79,7 @@ def read(
     options: dict[str, Any], old: Corpus | None, new: StoredFile | None = None, name: str = ""
 ) -> None:
     """Start reading `old` again, or a `new` upload, or both together."""
+    old = old and selection.whole(old)
     kept = files_for(old, options) if old else []
     files = [file for file in kept if not new or file.name != new.name] + ([new] if new else [])
     keep = partial(originals.keep, old.key if old and is_own(old) else None, files)

@@ -5,7 +5,7 @@ Where groups differ in period, the tests compare only documents of the same peri
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -145,6 +145,9 @@ def periods_of(corpus: Corpus, chosen: Mapping[str, np.ndarray]) -> np.ndarray |
                 cuts = np.quantile(everyone, np.arange(n) / n, method="lower")
                 heavy = cuts[1:][np.diff(cuts) == 0]
                 starts = np.union1d(cuts, heavy + 0.25)
+            for one, other in permutations(dated, 2):  # groups that never overlap share no period
+                if one.max() < other.min():
+                    starts = np.union1d(starts, other.min())
             return np.where(np.isnan(time), 0, starts.searchsorted(time, side="right"))
     return None
 
