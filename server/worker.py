@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from loky.backend import get_context
+from loky.backend.context import LokyContext
 from pebble import ProcessPool
 
 import semantics
@@ -44,6 +44,22 @@ _REPORT_SECONDS = 0.1  # between reports of progress
 _held: dict[Stamp, Any] = {}  # in the worker's process; the last used is last
 
 
+class _NoLock:
+    def acquire(self, block: bool = True, timeout: float | None = None) -> bool:
+        return True
+
+    def release(self) -> None:
+        pass
+
+
+class _OneProcess(LokyContext):
+    """A pool's processes take turns at its pipes by two system-wide semaphores, which a killed
+    server would leak. A single process needs none.
+    """
+
+    RLock = _NoLock
+
+
 class Worker:
     """The server's handle on the process."""
 
@@ -54,7 +70,7 @@ class Worker:
         )
         # Pages come first, even while the worker imports its libraries.
         nice = None if sys.platform == "win32" else partial(os.nice, 5)
-        self._pool = ProcessPool(1, initializer=nice, context=get_context("loky"))
+        self._pool = ProcessPool(1, initializer=nice, context=_OneProcess())
         self._pid = self._pool.schedule(_set_up, [os.getpid(), self._folder.name])
         self._warm_up = self._pool.schedule(_warm_up) if warm_up else self._pid
         self._kernels: futures.Future[None] | None = None

@@ -100,10 +100,12 @@ def test_a_worker_and_its_files_go_when_the_server_is_killed(tmp_path, work):
         cwd=APP,
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
     ) as server:
         worker = psutil.Process(int(server.stdout.readline()))
         assert list(tmp_path.glob("semantics-*"))
         server.kill()
+        assert b"leaked" not in server.stderr.read()
     soon(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
     assert not list(tmp_path.glob("semantics-*"))
 
