@@ -21,7 +21,7 @@ from semantics.errors import InputError
 from semantics.lessons.windows import toy_corpus
 from semantics.models.counts import window_counts
 from semantics.models.methods import method_of
-from semantics.models.settings import ModelSettings
+from semantics.models.settings import SMOOTHING, ModelSettings
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -117,7 +117,7 @@ def explain_word2vec(
     def one_pass() -> Iterator[tuple[Task, np.ndarray | None]]:
         if negatives is None:
             return ((task, None) for task in todo)
-        noise = _draw(corpus.counts**s.smoothing, todo, negatives, random)
+        noise = _draw(corpus.counts**SMOOTHING, todo, negatives, random)
         return zip(todo, noise, strict=True)
 
     history, losses, record = [both.copy()], [], []
@@ -180,6 +180,7 @@ def shifted_pmi(space: Space, least: float = 5, *, progress: Progress = silent) 
         space.corpus, ids=text.ids, sentence_starts=text.starts, counts=frequencies
     )
     counts = window_counts(seen, size, s, part(progress, 0, 0.9))
+    assert s.smoothing is not None
     noise = smoothed(frequencies, s.smoothing)
 
     often = np.flatnonzero(counts.data >= least - 1e-9)

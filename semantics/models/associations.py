@@ -17,7 +17,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.models.counts import counted_text, window_counts
 from semantics.models.methods import settings_for
-from semantics.models.settings import ModelSettings
+from semantics.models.settings import SMOOTHING, ModelSettings
 from semantics.models.task import Task
 from semantics.space import Extras, Space
 
@@ -42,7 +42,8 @@ def associations(space: Space, rows: Sequence[int]) -> Associations:
             "This model came without its text. Build one from a corpus to see contexts."
         )
     if (text := space.text) is None:
-        s, contexts = ModelSettings.pick(space.recipe.get("settings", {})), space.words
+        s = ModelSettings.pick({"smoothing": SMOOTHING} | space.recipe.get("settings", {}))
+        contexts = space.words
         row, totals = _stored(space, rows), space.extras["context_totals"].astype(float)
         row_total = totals[list(rows)].sum()
     else:
@@ -51,6 +52,7 @@ def associations(space: Space, rows: Sequence[int]) -> Associations:
         is_context = ~np.isin(np.arange(len(row)), space.hidden_rows())
         row, totals = row * is_context, totals * is_context
         contexts, row_total = text.words[: len(row)], row.sum() + s.add_k * len(row)
+    assert s.smoothing is not None
     n = max(totals.sum(), 1)
     cells = pmi_of((row + s.add_k) / n, row_total / n, smoothed(totals, s.smoothing))
     return Associations(contexts, row, positive(cells, s.shift))
@@ -63,6 +65,7 @@ def strongest_contexts(space: Space, corpus: Corpus) -> Extras:
     """
     s, size = _settings(space, corpus), len(space.words)
     assert corpus.words[:size] == space.words and size <= 2**16 and s.side == "both"
+    assert s.smoothing is not None
     counts = window_counts(corpus, size, s)
     strength = positive(pmi(counts, smoothing=s.smoothing).data) * np.log1p(counts.data)
     most = np.clip(1.5 * np.sqrt(corpus.counts[:size]), 10, 150).astype(int)

@@ -50,6 +50,7 @@ def ppmi(task: Task, without: np.ndarray | None = None) -> Space:
     s = task.settings
 
     def weigh(table: Table) -> Table:
+        assert s.smoothing is not None
         if without is not None:
             table = table.copy()  # the corpus keeps its own
             table.data[np.isin(table.indices, without)] = 0

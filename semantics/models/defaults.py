@@ -9,6 +9,7 @@ from typing import Any
 
 from semantics._fast.compiled import cores
 from semantics.models.base import width_of
+from semantics.models.settings import SMOOTHING
 
 Values = dict[str, Any]
 
@@ -89,7 +90,8 @@ def adapted(tokens: int, given: Values) -> Values:
 
 def topical(tokens: int, given: Values) -> Values:
     """Chosen by how well the two halves of a book agree; see benchmarks/one_book.py."""
-    return _by_size(tokens) | {"window": 30, "within": "document", "subsample": 0.0}
+    values = _by_size(tokens) | {"subsample": 0.0, "smoothing": 0.5}
+    return values | {"window": 30, "distance": "harmonic", "within": "document"}
 
 
 def _by_size(tokens: int) -> Values:
@@ -100,6 +102,7 @@ def _by_size(tokens: int) -> Values:
         "within": "sentence",
         "local_weight": "raw",
         "global_weight": "idf",
+        "smoothing": SMOOTHING,
         "exponent": 0.5,
         "emphasis": 0.0,
         "epochs": _epochs(tokens, 10),

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from semantics import limits
 from semantics.settings import Settings, setting
 
+SMOOTHING = 0.75  # word2vec's, which Levy, Goldberg & Dagan 2015 advise for PPMI too
+
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings(Settings):
@@ -73,10 +75,11 @@ class ModelSettings(Settings):
         "How counts are reweighted before they are reduced.",
         choices=("ppmi", "ttest", "tfidf", "frequencies", "counts"),
     )
-    smoothing: float = setting(
-        0.75,
+    smoothing: float | None = setting(
+        None,
         "Context smoothing",
-        "Raise context counts to this power, so that rare contexts matter less. 1 is no smoothing.",
+        "Raise context counts to this power, so that rare contexts matter less. 0.75 is usual, "
+        "and 1 is no smoothing.",
         low=0,
         high=1,
     )

@@ -26,7 +26,7 @@ class Examples(NamedTuple):
 def examples_of(
     corpus: Corpus, size: int, settings: ModelSettings, random: np.random.Generator
 ) -> Examples:
-    assert settings.window and settings.distance
+    assert settings.window and settings.distance and settings.smoothing is not None
     counts = corpus.counts[:size]
     return Examples(
         ids=np.ascontiguousarray(corpus.ids),
