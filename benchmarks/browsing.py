@@ -46,7 +46,7 @@ def run(corpus: Path) -> list[Row]:
                     page.on("websocket", lambda socket: socket.on("framereceived", _note_end))
                     page.goto(f"{server.url}/cosine")
                     page.wait_for_timeout(10_000)  # the server warms up
-                    titles = [title for name, title in TITLES.items() if name != "start"]
+                    titles = list(dict.fromkeys(TITLES.values()))[1:]  # Start has no link
                     times = dict(pair for title in titles for pair in _page(page, title))
                 rows += _summary(times, f"{len(text.ids):,} words")
     return rows

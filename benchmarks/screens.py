@@ -29,7 +29,7 @@ _PICTURE_TOP = """() => {
 _FAULTS = """async (only) => {
   const { violations } = await axe.run({ resultTypes: ["violations"], runOnly: only ?? undefined });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  const named = (node) => `${node.html.slice(0, 150)} ${node.any[0]?.message.slice(0, 140) ?? ""}`;
+  const named = (node) => `${node.html.slice(0, 150)} ${node.any[0]?.message ?? ""}`;
   return serious.flatMap(({ id, nodes }) => nodes.map((node) => [id, named(node)]));
 }"""
 

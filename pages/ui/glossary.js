@@ -11,7 +11,7 @@ if (!window.semanticsGlossary) {
 
   const UNDERLINED = ".st-key-finding, [data-testid=stCaptionContainer], [data-testid=stWidgetLabel], [data-testid=stAlert]";
   // The visitor's own words are in bold, in lists of quotations, or in rankings.
-  const SKIPPED = "script, style, code, li, .katex, .manual, .st-key-finding strong, [class*=st-key-ranking-]";
+  const SKIPPED = "script, style, code, li, .katex, .manual, .st-key-siblings, .st-key-finding strong, [class*=st-key-ranking-]";
   let marks = [];
   let present = new Set();
 

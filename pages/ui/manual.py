@@ -48,7 +48,7 @@ class Term(NamedTuple):
 
 def help_button(page: str) -> None:
     """glossary.js fills the list with the terms that are on the screen."""
-    with st.popover("Help", icon=":material/help:", type="tertiary", key="help"):
+    with st.popover("Help", icon=":material/help:", type="tertiary", key=f"help-{page}"):
         label = "Read about this page in the manual"
         st.page_link("pages/manual.py", label=label, query_params=_query(PARTS[page]))
         st.html('<dl class="terms" tabindex="0" aria-label="Terms on this screen"></dl>')

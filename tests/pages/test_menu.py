@@ -27,9 +27,9 @@ def test_no_name_stands_for_two_things_and_former_names_lead_somewhere(visitor, 
         raise InputError("Only the tabs are needed.")
 
     monkeypatch.setattr(controls, "view", stop_at_the_tabs)
-    for page in menu.TITLES.keys() - {"start", "bias"}:  # these two have no tabs
+    for page in menu.TITLES.keys() - {"start", "bias", "change"}:  # no tabs, or those of /groups
         visitor.open(page, corpus="pets")
-    names = Counter([*menu.TITLES.values(), *(name for tabs in views.values() for name in tabs)])
+    names = Counter([*{*menu.TITLES.values()}, *(name for tabs in views.values() for name in tabs)])
     assert len(views) > 10 and not [name for name, uses in names.items() if uses > 1]
     for page, renamed in menu.FORMER_VIEWS.items():
         assert set(renamed.values()) <= set(views[page]) and not set(renamed) & set(views[page])
