@@ -35,8 +35,11 @@ _DATE = re.compile(
 _FIELD = re.compile(r"([^\W\d_][\w/-]{0,20}(?: [\w/-]{1,20}){0,2})(?::[ \t\xa0]++|：)(?=\S)")
 _NOTICE = re.compile(r"(?:copyright|\(c\)) (?:©|\(c\)|\d{4})|©|.*all rights reserved\.?$", re.I)
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。！？]|$)")
-_ANSWER = re.compile(r"(?i:yes|no)[,.!]|(?:I|My|Nothing|None)\b")
-_PLACEHOLDER = r"(?i)^\[ ?(deleted|removed|redacted|unavailable|gelöscht|supprimé)( by \w+)? ?\]$"
+_ANSWER = re.compile(r"(?i:yes|no|n/a)(?:[,.!]|$)|(?:I|My|Nothing|None)\b")
+_PLACEHOLDER = re.compile(
+    r"\[ ?(deleted|removed|redacted|unavailable|gelöscht|supprimé)( by \w+)? ?\]", re.I
+)
+_SECTION = re.compile(r"body|full text|end of \w+|(document |page )?# of #( documents)?", re.I)
 _STOPS, _QUESTION = tuple(".!?。！？"), ("?", "？")
 
 
@@ -59,7 +62,15 @@ class Template:
 
     @property
     def is_form(self) -> bool:
-        return len(self.fields) >= 2
+        """Whether the documents have a header, and not just one line that looks like it."""
+        return len(self.fields) + len(self.recurring & {("date", ""), ("notice", "")}) >= 2
+
+    def is_heading(self, piece: Piece) -> bool:
+        """Such as "Body". Without a publisher's notice, a short line may be a stock answer."""
+        published = ("notice", "") in self.recurring
+        return (
+            self.is_form and _is_title(piece) and (published or bool(_SECTION.fullmatch(piece.key)))
+        )
 
     def has(self, piece: Piece) -> bool:
         return (piece.kind, piece.key) in self.recurring
@@ -110,13 +121,15 @@ def records(blocks: list[str]) -> list[str]:
 def _without_placeholders(texts: Any) -> Cleaned:
     """A forum's export has "[deleted]" in place of a post. Its row stays, as an empty document."""
     if isinstance(texts, list):
-        if not any(text.startswith("[") for text in texts):
-            return Cleaned(texts)
-    elif not pc.any(pc.starts_with(texts, "[")).as_py():
+        bracketed = [text for text in texts if text.startswith("[")]
+    else:
+        bracketed = texts.filter(pc.starts_with(texts, "[")).to_pylist()
+    found = Counter(filter(_PLACEHOLDER.fullmatch, bracketed))
+    if not found:
         return Cleaned(texts)
-    array = pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts
-    gone = pc.match_substring_regex(array, _PLACEHOLDER)
-    return Cleaned(pc.if_else(gone, "", array), left_out=Counter(array.filter(gone).to_pylist()))
+    array = pa.array(texts, pa.large_string())
+    gone = pc.is_in(array, pa.array(list(found), pa.large_string()))
+    return Cleaned(pc.if_else(gone, "", array), left_out=found)
 
 
 def _pieces(text: str) -> list[Piece]:
@@ -237,7 +250,7 @@ def _fixed_sentences(pieces: list[Piece], template: Template) -> list[Piece]:
     closing = list(takewhile(fixed.__contains__, reversed(pieces)))
     asking = {p.line for p in pieces[:-1] if p.text.endswith(_QUESTION) and p.text.count(" ") >= 3}
     asking -= {piece.line for piece in pieces if piece not in fixed}
-    found = [p for p in fixed if p.line in asking or (template.is_form and _is_title(p))]
+    found = [p for p in fixed if p.line in asking or template.is_heading(p)]
     inner = fixed.difference(opening, closing, found)
     # Drafts and editions of one text have sentences in common all through.
     if not any(piece.kind == "text" and len(piece.text.split()) >= _LONG for piece in inner):

@@ -5,6 +5,7 @@ the style that opens most of its lines is tried. Since a diary or a form has lab
 only where they behave like speakers: see `_is_conversation`.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -30,7 +31,8 @@ COLON = (  # "Ann: ", perhaps with a time before it or an (aside)
 )
 TIMED = rf"(?P<name>{_NAME}|[\p{{Lo}}\pM]{{1,12}}){_ASIDE}[ \t]+{_TIME}:?[ \t]*$"  # "Ann  0:07"
 CAPITALS = (  # "HAMLET." or "HAMLET" alone
-    rf"(?P<name>(?:{_CAPITALS}\.? |(?:First|Second|Third|\d) ){{0,3}}\p{{Lu}}{_CAPITALS})"
+    rf"(?P<name>(?:{_CAPITALS}\.? |(?:First|Second|Third|\d) ){{0,3}}\p{{Lu}}{_CAPITALS}"
+    rf"|{_CAPITALS} {_CAPITALS} [IVX]{{1,4}})"
     rf"{_ASIDE}(?:\.?[ \t]*$|\.[ \t]+|\t| {{2,}})"
 )
 SHORTENED = r"_?(?P<name>(?:\d\.? )?(?:\p{Lu}[\pL\pM]*\.? )?\p{Lu}\p{Ll}+)\._?"  # "Ham."
@@ -43,7 +45,10 @@ _CHAT = (  # a date and a time. A notice has no name after them.
     r"(?:\]|\s[-–]|,)\s(?:(?P<name>[^:\n]{1,60}?) ?:(?:[ \xa0]|$))?"
 )
 # Plays that name their parts in capitals often do not so name a "Ghost" or a "First Clown".
-_MINOR_PART = r"(?<=\n\n)(?P<name>\p{Lu}\p{Ll}{2,15}(?: \p{Lu}\p{Ll}{2,15}){0,2})(?=\n.)"
+_MINOR_PART = (
+    r"(?<=\n\n[ \t]*)(?!(?:Enter|Exit|Exeunt|Aside|Sings|Reads|Dies|Within|Flourish|Alarum|To)\b)"
+    r"(?P<name>\p{Lu}\p{Ll}{2,15}(?: \p{Lu}\p{Ll}{2,15}){0,2})(?=\n)"
+)
 _STYLES = {
     style: regex.compile(rf"\n[ \t]{{0,60}}+(?:{pattern})", regex.M)
     for style, pattern in {
@@ -54,6 +59,8 @@ _STYLES = {
         "shortened": SHORTENED + r"(?:[ \t]++(?=\S)|[ \t]*+(?=\n.))",
     }.items()
 }
+# Every label matches this, and little else does. It spares ordinary text the slower patterns.
+_POSSIBLE = re.compile(r"\n[ \t]*+(?:[^\n:：]{1,140}+[:：]|[^\sa-z]{2}|(?:\S++ ){0,2}[^\s.]++\.)")
 _MARKED = regex.compile(rf"{VOICE}(?P<name>[^{VOICE}]{{0,200}}){VOICE}")
 _HEADING = regex.compile(
     r"\n[ \t]*+(?=(?P<heading>(?:(?P<act>act[eo]?|akt|atto)|sc[eè]n[ea]|szene|escena)"
@@ -111,6 +118,8 @@ def find_conversation(blocks: list[str], guess: bool = True) -> Conversation | N
         return Conversation("marked", _turns(text, list(_MARKED.finditer(text)), "marked"))
     middle = blocks[len(blocks) // 2]
     sample = "\n" + middle[max(len(middle) - _SAMPLE, 0) // 2 :][:_SAMPLE]
+    if len(_POSSIBLE.findall(sample)) < 2:
+        return None
     names = {style: _names(style, sample) for style in (_STYLES if guess else ["chat"])}
     style = max(names, key=lambda style: len(names[style]))
     if len(names[style]) < 2 or len(set(names[style])) > max(0.8 * len(names[style]), 2):

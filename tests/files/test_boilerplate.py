@@ -64,6 +64,12 @@ def test_a_questionnaire_loses_its_questions_and_keeps_its_stock_answers():
     assert [text.split() for text in found.texts] == [f"{own} No {STOCK}".split() for own in OWN]
 
 
+def test_a_form_keeps_a_short_stock_answer():
+    found = without_boilerplate([f"Age: 20\nTown: Ely\nVery satisfied\n{own}" for own in OWN])
+    assert found.texts == [f"Very satisfied\n{own}" for own in OWN]
+    assert found.fields["town"].tolist() == ["Ely"] * 4
+
+
 def test_a_removed_post_keeps_its_row():
     table = pd.DataFrame({"id": range(4), "text": ["[deleted]", OWN[0], "[No]", "It was deleted"]})
     corpus = read_corpus(File("posts.csv", table.to_csv(index=False).encode()))
@@ -90,7 +96,19 @@ def verse(own):
         [f"{OWN[0]}\n{own.upper()}\n{OWN[1]}\n{own.lower()}" for own in OWN],
         [f"{PROMPT}\n{own}" for own in OWN[:2]],
     ],
-    ids="refrain opening repeated plays no stock yes-no choice pros drafts two".split(),
+    ids=[
+        "refrain",
+        "opening",
+        "repeated",
+        "plays",
+        "no",
+        "stock",
+        "yes-no",
+        "choice",
+        "pros",
+        "drafts",
+        "two",
+    ],
 )
 def test_what_may_be_the_authors_own_is_never_dropped(texts):
     found = without_boilerplate(texts)

@@ -17,7 +17,7 @@ TALK = [
     ("Ann Lee", "Is it cold?"),
     ("Omar", "No."),
 ] * 2
-WORDS = Counter("where do you swim in the lake is it cold no".split() * 2)
+WORDS = Counter(["where", "do", "you", "swim", "in", "the", "lake", "is", "it", "cold", "no"] * 2)
 CUE = "00:00:01.000 --> 00:00:02.000\n"
 SCENE = "KING.\nWho rides there?\n\nFOOL.\nA goose,\nmy lord.\n\nKING.\nFeed it.\n\n"
 PLAY = "".join(f"ACT {act}\n\nSCENE I. A road.\n\n{SCENE * 2}" for act in ("I", "II"))
@@ -59,6 +59,12 @@ def test_a_play_alone_has_speakers_acts_and_scenes():
     assert acts.word_counts.to_dict() == corpus.word_counts.to_dict()
     assert "king" not in corpus.words
     assert read(PLAY, drop_speakers=False).word_counts["king"] == 8
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_kings_with_numbers_and_parts_in_small_letters(gap):
+    scene = f"KING OLAF IV{gap}Who is there?\n\nFirst Groom{gap}Your horse.\n\nExit\n\n"
+    assert find_conversation([scene * 3]).speakers == {"KING OLAF IV": 3, "First Groom": 3}
 
 
 def test_several_plays_stay_whole_until_turns_are_asked_for():

@@ -324,3 +324,28 @@ def test_the_older_corpus_follows_to_models(student):
     student.run()
     student.open("models")
     assert student.address["corpus"] == older
+
+
+def test_boilerplate_is_listed_and_one_click_brings_it_back(student):
+    upload(student, ("posts.csv", b"id,text\n1,Good tea\n2,[deleted]\n3,Dry cake\n"))
+    student.open("corpus", view="Tokens", corpus=student.address["corpus"])
+    assert "deleted" not in shown(student).words
+    assert student.at.dataframe[0].value.to_numpy().tolist() == [["[deleted]", 1]]
+    student.click("Bring it back")
+    assert "deleted" in shown(student).words
+
+
+def test_a_speaker_is_left_out_and_names_come_back_after_a_preview(student):
+    upload(student, ("talk.txt", b"Ann: Tea or cake?\nBo: Milk.\n" * 3))
+    prepare(student, without_speakers="Ann")
+    assert shown(student).words == ["milk"]
+    upload(student, ("more.txt", b"Ann: Tea or cake?\nBo: Milk.\n" * 3))
+    prepare(student, drop_speakers="false")
+    assert shown(student).word_counts["ann"] == 3
+
+
+def test_a_corpus_from_before_speakers_were_found_is_read_again_as_it_was():
+    file = File("talk.txt", b"Ann: Tea or cake?\nBo: Milk.\n" * 3)
+    old = read_corpus(file, drop_speakers=False)
+    old.source = {"read": 1, "options": {}}
+    assert read_corpus(file, **originals.options_of(old)).words == old.words
