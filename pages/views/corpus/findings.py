@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
-from pages.ui import address, controls, jobs, output, state
+from pages.ui import address, controls, jobs, output, selection, state
+from pages.ui.atlas import Map
 from pages.ui.result import Result
 from pages.ui.text import listed, md
 from pages.views import map as maps
@@ -61,6 +62,8 @@ def show(corpus: Corpus) -> Result:
             unusual = later("Finding unusual uses", unusual_uses, **cost)
             found["unusual"] = None if unusual is None else sections.unusual(corpus, unusual)
     first, *rest = filter(None, [found.pop(lead or "", None), *found.values()])
+    if not jobs.is_ready(contrast, corpus):  # a browser that is busy with charts draws the map late
+        rest = []
     output.uses(corpus, *([space] if space else []))
 
     def below() -> None:
@@ -72,7 +75,8 @@ def show(corpus: Corpus) -> Result:
         _vectors(corpus, space)
 
     method = " ".join(dict.fromkeys(part.method for part in [first, *rest] if part.method))
-    onward = Result(title="Questions to ask next", finding="", below=below)
+    title = "More findings" if waiting else "Questions to ask next"
+    onward = Result(title=title, finding="", below=below)
     return replace(first, method=method, sections=[*rest, onward])
 
 
@@ -95,7 +99,8 @@ def _model(corpus: Corpus) -> Space | None:
         if len(corpus.ids) <= _AT_ONCE:
             st.stop()
         return None
-    if len(corpus.ids) <= _AT_ONCE and originals.claim_first_build(workspace, key):
+    is_whole = selection.whole(corpus) is corpus  # each filter would add another model
+    if is_whole and len(corpus.ids) <= _AT_ONCE and originals.claim_first_build(workspace, key):
         keep = partial(originals.keep_first_model, key)
         jobs.start(f"Building vectors from {corpus.name}", first_model, corpus, keep=keep)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -111,16 +116,25 @@ def _first(corpus: Corpus, space: Space | None, words: Result) -> Result | None:
     """The themes of short answers, or else the map of the words."""
     if is_answers(corpus):
         with suppress(InputError):  # such as answers that are all the same
-            return themes(corpus)
+            found = themes(corpus)
+            return replace(found, below=partial(sections.theme_cards, found.rows))
     if space is None:
         return None
     shown = maps.atlas(space, example=sections.example(space, words))
+    card, near = cast(Map, shown.pictures[0]).atlas.card, ""
+    if card and card.near:
+        nearest = listed([word for word, _, _ in card.near[:3]])
+        near = f"Nearest to **{md(card.title)}**: {nearest}."
     return replace(
         words,
         title=f"Findings in {corpus.name}",
-        finding=f"{sections.headline(corpus, words)} {shown.finding}",
+        finding=f"{sections.headline(corpus, words)} {near}",
         pictures=shown.pictures,
-        caveats=["Words that are used alike lie together. Click one.", *shown.caveats],
+        caveats=[
+            "Words from the same scenes and subjects lie together.",
+            *shown.caveats,
+            "More findings follow below.",
+        ],
         method=shown.method,
     )
 
@@ -135,6 +149,9 @@ def _questions(
     """The best three that this text can answer."""
     text = {"corpus": address.get("corpus")}
     asked: list[Question] = []
+    if is_answers(corpus):
+        query = text | {"view": "Themes", "method": "tfidf"}
+        asked.append(("Which answers belong to each theme?", "documents", query))
     named = names.queries if names else {}
     in_names = " ".join(named).lower().split()
     words = [word for word in words if word.lower() not in in_names] or corpus.words

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import streamlit as st
 
 import semantics
 from pages.figures import basic, theme
@@ -21,6 +22,7 @@ from semantics.corpus.language import LANGUAGES
 from semantics.space import Space
 
 _BARS, _NAMED = 10, 5  # words in a chart, and in a sentence
+_THEMES = 6
 
 
 def words(corpus: Corpus, table: pd.DataFrame) -> Result:
@@ -41,7 +43,12 @@ def words(corpus: Corpus, table: pd.DataFrame) -> Result:
         labels = [f"{word} · {part}" for word, part in zip(labels, parts, strict=True)]
     finding = f"The text uses no word {what}, beyond what chance explains."
     if len(keys):
-        finding = f"The text uses {_bold(keys['word'])} {what}."
+        word, count, expected = keys[["word", "count", "expected"]].iloc[0]
+        usual = f"{expected:,.0f}" if expected >= 1 else "less than one"
+        finding = (
+            f"The text uses {_bold(keys['word'])} {what}. At the rate of {other}, the "
+            f"{count:,} uses of *{md(word)}* would be {usual}."
+        )
         axis = "Keyness: how far the count is beyond chance"
         pictures.insert(0, _bars(labels, keys["keyness"], "Key words", axis, ",.0f"))
     return Result(
@@ -73,6 +80,16 @@ def example(space: Space, words: Result) -> str:
     common = space.words[:10]
     keys = [w for w in words.table["word"][2:30] if w in space and w not in common]
     return keys[0] if keys else example_words(space)[0]
+
+
+def theme_cards(sizes: pd.DataFrame | None) -> None:
+    """The largest themes, each with its most typical answer."""
+    assert sizes is not None
+    with st.grid(min_column_width=280):
+        for theme_name, count, _, typical in sizes.head(_THEMES).itertuples(index=False):
+            with st.container(border=True, height="stretch", gap="xxsmall"):
+                st.markdown(f"**{md(theme_name)}** · {counted(count, 'answer')}")
+                st.caption(f"“{md(typical)}”")
 
 
 def names(found: Names) -> Result:

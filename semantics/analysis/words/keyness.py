@@ -52,11 +52,13 @@ def key_words(corpus: Corpus) -> pd.DataFrame:
         names, sizes = ["the whole text"], np.array([len(corpus.ids)])
         inside = corpus.counts[rows, None]
         outside, other_sizes = _in_reference(corpus, rows)
+        tests = max(len(english_base().words), len(rows))  # any of its words could have stood out
     else:
         names, starts, _ = parts_of(corpus)
         sizes = np.diff(starts)
         inside = span_counts(corpus.ids, starts, len(corpus.words))[rows].toarray()
         outside, other_sizes = corpus.counts[rows, None] - inside, len(corpus.ids) - sizes
+        tests = inside.size
     # All of these are words x parts.
     total, share = inside + outside, sizes / (sizes + other_sizes)
     surplus = special.rel_entr(inside, total * share)
@@ -70,7 +72,7 @@ def key_words(corpus: Corpus) -> pd.DataFrame:
             "count": inside[best],
             "expected": (outside * sizes / np.maximum(other_sizes, 1))[best],
             "keyness": keyness[best],
-            "key": p_value[best] * inside.size < LEVEL,
+            "key": p_value[best] * tests < LEVEL,
         }
     )
     return table.sort_values("keyness", ascending=False, kind="stable", ignore_index=True)
