@@ -18,7 +18,7 @@ from semantics.core import svd as core_svd
 from semantics.core.counts import STEPS, distance_weights, span_counts
 from semantics.core.counts import count_windows as count_plainly
 from semantics.core.ppmi import Table
-from semantics.core.similarity import Matrix, row_norms
+from semantics.core.similarity import Matrix, dense, row_norms
 from semantics.core.text import survivors
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.stream import Stream
@@ -208,6 +208,16 @@ def window_counts(
     return table
 
 
+def _exact_top(matrix: Matrix, k: int) -> core_svd.Factors:
+    """The same as the whole SVD, but quicker: the rows of vt are the top eigenvectors of XᵀX."""
+    from scipy.linalg import eigh
+
+    x, columns = dense(matrix).astype(float), matrix.shape[1]
+    _, directions = eigh(x.T @ x, subset_by_index=[columns - k, columns - 1])
+    u, s, rotation = core_svd.decompose_product(x, directions)
+    return core_svd.strongest(u, s, rotation @ directions.T, k)
+
+
 def truncated_svd(
     matrix: Matrix,
     k: int,
@@ -228,7 +238,8 @@ def truncated_svd(
     progress(0, "Finding dimensions")
     with threadpool_limits(1, "blas"):  # its threads would fight ours, and those of other builds
         if core_svd.is_small(matrix):
-            return core_svd.truncated_svd(matrix, k)
+            worthwhile = 300 < columns <= 2 * rows
+            return (_exact_top if worthwhile else core_svd.truncated_svd)(matrix, k)
         tried = k + core_svd.SPARE + -(k + core_svd.SPARE) % WIDTH  # as the compiled loops round it
         if (matrix.size + (rows + columns) * tried) * tried <= _FEW_PRODUCTS:
             precise = matrix.astype(float)

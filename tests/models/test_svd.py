@@ -61,6 +61,17 @@ def test_threads_change_nothing_and_seeds_keep_the_signs(large):
     assert np.sum(one[0] * truncated_svd(large, 5, seed=2)[0], axis=0).min() > 0.99
 
 
+@pytest.mark.parametrize("rank", [3, 400])
+def test_the_top_of_a_small_matrix_is_that_of_the_whole_svd(rank):
+    random = np.random.default_rng(0)
+    matrix = random.normal(size=(350, rank)) @ random.normal(size=(rank, 400))
+    (u, s, vt), (whole_u, whole_s, whole_vt) = (
+        decompose(matrix, 8) for decompose in (truncated_svd, svd.truncated_svd)
+    )
+    np.testing.assert_allclose(u * s, whole_u * whole_s, atol=1e-7)
+    np.testing.assert_allclose(vt[:rank], whole_vt[:rank], atol=1e-7)
+
+
 def test_little_work_gives_the_same_without_compiled_code(large, monkeypatch):
     twins = truncated_svd(large, 12)
     monkeypatch.setattr(counts, "_FEW_PRODUCTS", np.inf)
