@@ -1,4 +1,4 @@
-"""Groups and time: how often each group uses a word and how differently, and what sets one apart."""
+"""Groups and time: how often and how differently groups use a word, and what sets one apart."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

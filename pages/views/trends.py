@@ -34,7 +34,7 @@ _METHOD = (
     "are compared by permutation tests that shuffle whole documents, with Holm's correction. Time "
     "is tested between up to four spans of about as many words."
 )
-_UNDATED = "This text has no dates, so the chart follows it from its start to its end."
+_UNDATED = "There are no dates to go by, so the chart follows the text from its start to its end."
 
 
 def show() -> Result:

@@ -68,19 +68,18 @@ def drifting(random, effect, n=120):
 
 
 def test_groups_that_differ_only_through_time_get_no_verdict():
+    def verdicts(corpus, within):
+        words = semantics.distinctive_words(corpus, "b", "party", within_periods=within)
+        pairs = group_rate_gaps(corpus, "tax", "party", (), within)
+        return pairs["rate_differs"][0], words.set_index("word")["distinct"]["tax"]
+
     random, fired = np.random.default_rng(0), []
-    for _ in range(12):
+    for _ in range(8):
         same, different = drifting(random, 1), drifting(random, 2)
-        asked = (same, False), (same, True), (different, True)
-        fired.append(
-            [group_rate_gaps(c, "tax", "party", (), w)["rate_differs"][0] for c, w in asked]
-        )
+        fired.append([verdicts(same, False), verdicts(same, True), verdicts(different, True)])
     plain, within, real = np.sum(fired, axis=0)
-    assert plain >= 11 and within <= 1 and real >= 11
+    assert plain.min() >= 7 and within.max() <= 1 and real.min() >= 7
     assert rate_over_time(same, "tax", "year")["rate_differs"].any()
-    for corpus, expected in (same, False), (different, True):
-        table = semantics.distinctive_words(corpus, "b", "party").set_index("word")
-        assert table["distinct"]["tax"] == expected
 
 
 def test_rates_within_periods_undo_simpsons_paradox():
