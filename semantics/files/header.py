@@ -115,12 +115,12 @@ def _is_like_the_rest(rows: list[Row]) -> bool:
 def _is_above_prose(rows: list[Row]) -> bool | None:
     """A header of texts has a usual name, a survey's question, or is far shorter than the texts."""
     top, columns = rows[0].cells, _columns(rows)
-    if len(rows) == 1:
-        return False
     for head, below in columns:
         question = head.endswith("?") and sum(cell.endswith("?") for cell in below) * 5 < len(below)
         if question or _USUAL_NAME.fullmatch(head):
             return True
+    if len(rows) == 1:
+        return False
     if not _are_short(rows):
         return None if len(top) > 1 and all(0 < len(cell) < 200 for cell in top) else False
     return any(_is_far_shorter(head, below) for head, below in columns) or None

@@ -20,7 +20,7 @@ Edits = dict[str, dict[str, Any]]
 
 def lists_files(table: pd.DataFrame, own_name: str, names: list[str]) -> bool:
     """Whether a column of the table mostly names other files, each about once."""
-    if len(table) > 2 * len(names) + _ROWS or len(table.columns) < 2:
+    if len(table) > 2 * len(names) + _ROWS:
         return False
     files = [name for name in names[: 100 * _ROWS] if suffix_of(name) != suffix_of(own_name)]
     kinds = set(map(suffix_of, files)) - {""}
@@ -30,7 +30,7 @@ def lists_files(table: pd.DataFrame, own_name: str, names: list[str]) -> bool:
             continue
         if len(cells) / 2 < sum(suffix_of(cell) in kinds for cell in cells) <= 2 * len(files):
             return True  # even if its names are wrong, it is no text
-        found = len(set(match(files, cells).rows.values()))
+        found = len(set(match(files, cells).rows.values())) if table.shape[1] > 1 else 0
         if found >= max(min(len(cells), len(files)) / 2, 1) and (found > 1 or len(cells) <= 2):
             return True
     return False

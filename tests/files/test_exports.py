@@ -98,6 +98,8 @@ def test_a_sheet_is_never_a_text_and_never_refuses_the_upload():
     assert "“lear.txt” was taken to be the row “King Lear” of “a.csv”." in corpus.notes
     corpus = read_corpus([*texts, File("a.csv", b"file,genre\nx.txt,romance\ny.txt,tragedy")])
     assert len(corpus.metadata) == 2 and "No column of “a.csv” names the files" in corpus.notes[-1]
+    for bare in b"file\nlear.txt\ntempest.txt", b"file,genre":
+        assert len(read_corpus([*texts, File("a.csv", bare)]).metadata) == 2
 
 
 @pytest.mark.parametrize(
