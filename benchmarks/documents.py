@@ -110,7 +110,7 @@ def answers(file: str) -> None:
 
 
 def themes(file: str, column: str, peer: str | None = None) -> None:
-    """From text to themes and a map. Both sides have their model loaded and their loops compiled."""
+    """From text to themes and a map. Both sides are loaded and compiled beforehand."""
     corpus = semantics.read_corpus(file)
     labels = corpus.metadata[column]
 

@@ -79,7 +79,7 @@ def embed_spans(
             owners += [number] * len(parts)
             texts += parts
     found = embed_texts(encoder, texts, progress)
-    found *= np.array(list(map(len, texts)))[:, None]  # a short last passage counts for less
+    found *= np.array([[text.count(" ") + 1] for text in texts])  # a short passage counts for less
     sums = np.zeros((len(spans), found.shape[1]), np.float32)
     np.add.at(sums, owners, found)
     return unit_rows(sums)

@@ -6,7 +6,7 @@ import pandas as pd
 from semantics.analysis.documents.themes import NO_THEME
 from semantics.analysis.kmeans import dot_products
 from semantics.core.counts import span_counts
-from semantics.core.similarity import unit_rows, with_values
+from semantics.core.similarity import with_values
 from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import content_words
@@ -20,9 +20,9 @@ _TEXTS, _WORDS, _WORD_SHUFFLES = 1_000, 30, 39
 def words_go_together(corpus: Corpus) -> bool:
     """Whether the texts form groups more than they do when their words are dealt out at random.
 
-    With themes, a few directions hold much of the texts' tf-idf vectors, so the sum of the fourth
-    powers of the eigenvalues of their cosines is high (compare Horn 1965). It must beat all 39
-    shuffles, as it does by chance 2.5% of the time. A sample of texts and words is tested.
+    A table holds the words that each two texts share, weighted by idf. Themes give it a few large
+    eigenvalues (compare Horn 1965). The sum of their fourth powers must beat all 39 shuffles, as it
+    does by chance 2.5% of the time. A sample of the texts and their content words is tested.
     """
     starts, content = corpus.document_token_starts, np.zeros(len(corpus.words), bool)
     content[[corpus.index[word] for word in content_words(corpus)]] = True
@@ -35,16 +35,15 @@ def words_go_together(corpus: Corpus) -> bool:
     if len(edges) < 4:
         return False
 
-    idf = np.log1p(len(edges) / np.bincount(ids)).astype(np.float32)  # the same in every shuffle
+    weights = np.log1p(len(edges) / np.bincount(ids)).astype(np.float32) ** 0.5
 
     def strength(ids: np.ndarray) -> float:
         counts = span_counts(ids, edges, len(words)).T.tocsr().astype(np.float32)
-        weights = np.log2(1 + counts.data) * idf[counts.indices]
-        cosines = dot_products(unit_rows(with_values(counts, weights)))
-        np.fill_diagonal(cosines, 0)
-        cosines -= cosines.mean(axis=0)
-        cosines -= cosines.mean(axis=1, keepdims=True)
-        return float(((cosines @ cosines) ** 2).sum())
+        shared = dot_products(with_values(counts, weights[counts.indices]))
+        np.fill_diagonal(shared, 0)
+        shared -= shared.mean(axis=0)
+        shared -= shared.mean(axis=1, keepdims=True)
+        return float(((shared @ shared) ** 2).sum())
 
     found = strength(ids.astype(np.int32))
     shuffles = (random.permutation(ids).astype(np.int32) for _ in range(_WORD_SHUFFLES))

@@ -77,7 +77,7 @@ def test_a_long_document_is_read_whole():
     tea, car = "We drink tea. " * 500, "They drive cars. " * 500
     hidden = tea[:700] + car[:1_700] + tea
     vectors = semantics.document_vectors(Corpus.from_texts([tea + car, tea, car, "", hidden]), "lm")
-    mixed = 550 * 14 * vectors.encoded[1] + 1_700 * vectors.encoded[2]
+    mixed = 550 * vectors.encoded[1] + 100 * vectors.encoded[2]
     assert vectors.encoded[4] @ mixed / np.linalg.norm(mixed) > 0.999 > vectors.cosines(4)[1]
     both = vectors.cosines(0)
     assert both[1] == pytest.approx(both[2], abs=0.03) and both[1] > vectors.cosines(1)[2]
