@@ -102,7 +102,7 @@ def explain_word2vec(
 
     The rate falls evenly over the passes. The recorded steps all use the full rate.
     """
-    s = ModelSettings(
+    ModelSettings(  # refuses values out of range
         negatives=negatives,
         window=window,
         dimensions=dimensions,
