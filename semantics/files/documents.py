@@ -172,7 +172,11 @@ class Documents:
         self.add_rows(file, texts, table.loc[:, (table != "").any()])
 
     def add_rows(self, file: str, texts: pd.Series, others: pd.DataFrame) -> None:
-        self.tables.append(others.set_axis(pd.RangeIndex(self.count, self.count + len(texts))))
+        numbered = others.set_axis(pd.RangeIndex(self.count, self.count + len(texts)))
+        self._add_named(file, texts, others)
+        self.tables.append(numbered)  # last, so that a file that fails leaves nothing behind
+
+    def _add_named(self, file: str, texts: pd.Series, others: pd.DataFrame) -> None:
         by_name = {name.lower(): name for name in others.columns}
         for cells in (others[by_name[name]] for name in LABELS if name in by_name):
             if not cells.head(1_000).str.isdigit().all() and (cells != "").all():

@@ -3,7 +3,6 @@
 A file that cannot be read is named in the notes, and the rest still load.
 """
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -22,9 +21,9 @@ from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
 from semantics.files.metadata import lists_files
 from semantics.files.tables import TableReader
 from semantics.files.turns import Conversation, find_conversation
-from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size
+from semantics.files.unpack import File, Source, TooLarge, Unpacker, check_size, contained
 from semantics.limits import DEFAULT, TABLE_ROWS, Limits
-from semantics.progress import Cancelled, Progress, part, silent
+from semantics.progress import Progress, part, silent
 from semantics.settings import Settings, setting
 
 _LISTED = 200  # speakers, and kinds of boilerplate, that a corpus remembers
@@ -290,22 +289,17 @@ def read_documents(
         step = part(part(progress, 0.1, 1), index / len(names), (index + 1) / len(names))
         step(0, "Reading files")
         try:
-            data = member.read(most, size, part(step, 0, 0.1))
-            reader.progress = part(step, 0.1, 0.7)
-            content = _content(File(member.name, data), reader, options, names)
-            check_size(size := size + max(len(data), content.size), most)
-            del data
-            reading.add(name, content, part(step, 0.7, 1))
-        except (TooLarge, Unclear, Cancelled):
+            with contained():
+                data = member.read(most, size, part(step, 0, 0.1))
+                reader.progress = part(step, 0.1, 0.7)
+                content = _content(File(member.name, data), reader, options, names)
+                check_size(size := size + max(len(data), content.size), most)
+                del data
+                reading.add(name, content, part(step, 0.7, 1))
+        except (TooLarge, Unclear):
             raise
         except InputError as error:
             reading.failed.append((name, str(error)))
-        except BaseException as error:  # a reader's own fault must not lose the other files
-            if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
-                raise  # such as Ctrl+C. A library in Rust raises PanicException.
-            logging.getLogger(__name__).info("A file could not be read.", exc_info=True)
-            cause = f"Reading it failed ({type(error).__name__}). Save it again, or as plain text."
-            reading.failed.append((name, cause))
     wanted, used = options.text_column, reading.text_column
     if wanted and used and used.casefold() != wanted.strip().casefold():
         known = ", ".join(reading.candidates[:NAMED])

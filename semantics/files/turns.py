@@ -117,18 +117,29 @@ def find_conversation(blocks: list[str], guess: bool = True) -> Conversation | N
         text = "\n" + "".join(blocks)
         return Conversation("marked", _turns(text, list(_MARKED.finditer(text)), "marked"))
     middle = blocks[len(blocks) // 2]
-    sample = "\n" + middle[max(len(middle) - _SAMPLE, 0) // 2 :][:_SAMPLE]
-    if len(_POSSIBLE.findall(sample)) < 2:
-        return None
-    names = {style: _names(style, sample) for style in (_STYLES if guess else ["chat"])}
-    style = max(names, key=lambda style: len(names[style]))
-    if len(names[style]) < 2 or len(set(names[style])) > max(0.8 * len(names[style]), 2):
+    start = max(len(middle) - _SAMPLE, 0) // 2
+    styles = list(_STYLES) if guess else ["chat"]
+    style = _style_of(middle[start : start + _SAMPLE], styles)
+    if not style and start:  # the middle may be one long speech
+        style = _style_of(blocks[0][: _SAMPLE // 3], styles)
+    if not style:
         return None
     text = "\n" + "".join(blocks)
     labels = _labels(text, style)
     if not _is_conversation(text, labels, style):
         return None
     return Conversation(style, _turns(text, labels, style))
+
+
+def _style_of(sample: str, styles: list[str]) -> str | None:
+    """The one with the most labels in a sample, provided that some of their names recur."""
+    sample = "\n" + sample
+    if len(_POSSIBLE.findall(sample)) < 2:
+        return None
+    names, style = max(
+        ((_names(style, sample), style) for style in styles), key=lambda n: len(n[0])
+    )
+    return style if len(names) >= 2 and len(set(names)) <= max(0.8 * len(names), 2) else None
 
 
 def _names(style: str, sample: str) -> list[str]:

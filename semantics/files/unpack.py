@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 
 from semantics import limits
 from semantics.errors import InputError, Unclear, naming
-from semantics.progress import Progress, silent
+from semantics.progress import Cancelled, Progress, silent
 
 COMPRESSED: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -141,7 +141,7 @@ class Unpacker:
                 self.failed.append((member.name, cause))
             else:
                 try:
-                    with _explained():
+                    with contained(), _explained():
                         self._look_into(member, depth)
                 except TooLarge:
                     raise
@@ -245,6 +245,20 @@ def _explained() -> Iterator[None]:
         raise InputError("You have no permission to read it.") from None
     except (*DAMAGE, NotImplementedError, ValueError):
         raise InputError("It is damaged or incomplete. Get a fresh copy.") from None
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """Whatever a reader raises becomes an InputError, so that the other files are still read."""
+    try:
+        yield
+    except (InputError, Cancelled):
+        raise
+    except BaseException as error:
+        kind = type(error).__name__
+        if not isinstance(error, Exception) and kind != "PanicException":  # as Rust code raises
+            raise  # such as Ctrl+C
+        raise InputError(f"Reading it failed ({kind}). Save it again, or as plain text.") from error
 
 
 def as_list(source: Source | Iterable[Source]) -> list[Source]:

@@ -63,6 +63,8 @@ def without_text(space: Space) -> Space:
 def with_text(space: Space, corpus: Corpus) -> Space:
     """The model with its text and its table of documents, but no other part of the files."""
     source = {name: value for name, value in corpus.source.items() if name in _CORPUS_SOURCE}
+    if isinstance(options := source.get("options"), dict):  # no name of a person who was left out
+        source["options"] = {key: options[key] for key in options if key != "without_speakers"}
     has_words = np.diff(corpus.document_starts) > 0
     # A row whose text was left out stays behind, and so do the notes, which quote such things.
     shared = corpus if has_words.all() else corpus.select(has_words)

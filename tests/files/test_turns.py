@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semantics import File, InputError, read_corpus
+from semantics import File, InputError, build, read_corpus
 from semantics.files import reading
 from semantics.files.markup import VOICE
 from semantics.files.speech import subtitle_text
 from semantics.files.turns import find_conversation
 from semantics.progress import Cancelled
+from semantics.storage.sharing import with_text
 
 TALK = [
     ("Ann Lee", "Where do you swim?"),
@@ -119,6 +120,18 @@ def test_one_bad_file_never_loses_the_others(monkeypatch, error):
     error = Cancelled
     with pytest.raises(Cancelled):
         read_corpus(files)
+
+
+def test_a_fault_in_unpacking_loses_only_that_archive(monkeypatch):
+    monkeypatch.setattr("semantics.files.unpack._in_zip", None)  # calling it raises TypeError
+    corpus = read_corpus([File("a.txt", b"Some words."), File("b.zip", b"PK\3\4")])
+    assert corpus.metadata["name"].tolist() == ["a"]
+    assert "TypeError" in corpus.notes[0]
+
+
+def test_a_shared_model_does_not_name_a_speaker_who_was_left_out():
+    corpus = read("Ann: Tea?\nBo: Hot milk.\n" * 3, without_speakers=["Ann"])
+    assert "Ann" not in str(with_text(build(corpus, "counts"), corpus).corpus.source)
 
 
 PARTS = ["Ann: ", "Bo: ", "KING.", "tea", "tea?", " ", "\n", "\n\n", CUE, "<v Ann>", "<", VOICE]

@@ -330,7 +330,7 @@ def test_boilerplate_is_listed_and_one_click_brings_it_back(student):
     upload(student, ("posts.csv", b"id,text\n1,Good tea\n2,[deleted]\n3,Dry cake\n"))
     student.open("corpus", view="Tokens", corpus=student.address["corpus"])
     assert "deleted" not in shown(student).words
-    assert student.at.dataframe[0].value.to_numpy().tolist() == [["[deleted]", 1]]
+    assert "1 × [deleted]" in [text.value for text in student.at.text]
     student.click("Bring it back")
     assert "deleted" in shown(student).words
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from pages.ui import address, controls, jobs, selection, table_choice, widgets
@@ -65,7 +64,7 @@ def left_out(corpus: Corpus) -> None:
     with widgets.row():
         with st.popover(f"Boilerplate left out ({len(found):,})"):
             st.caption("A label's values are kept as metadata. See them under Documents.")
-            st.dataframe(pd.DataFrame(found.items(), columns=["Text", "Times"]), hide_index=True)
+            st.text("\n".join(f"{times:,} × {text}" for text, times in found.items()))
         if add.has_uploads(corpus) and controls.action("Bring it back"):
             add.read(originals.options_of(corpus) | {"keep_boilerplate": True}, corpus)
 
