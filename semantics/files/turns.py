@@ -198,7 +198,7 @@ def _is_conversation(text: str, labels: list[regex.Match[str]], style: str) -> b
 
 
 def _turns(text: str, labels: list[regex.Match[str]], style: str) -> list[Turn]:
-    headings = [] if style == "chat" else _HEADING.finditer(text)
+    headings = [] if style == "chat" else list(_HEADING.finditer(text))
     marks = sorted([*labels, *headings], key=lambda mark: mark.start())
     starts = [*(mark.start() for mark in marks), len(text)]
     turns = [Turn(_TIME_ALONE.sub("", text[: starts[0]]))]
