@@ -102,7 +102,7 @@ def grouped_text() -> tuple[Corpus, Groups]:
     with widgets.row():
         corpus = fitting_text(lambda t: "" if columns_of(t) else _UNGROUPED, clears=ABOUT_ONE_TEXT)
         by = controls.select(
-            "Group by", columns_of(corpus), "by", clears=["groups", "group"], width=170
+            "Group by", columns_of(corpus), "by", clears=["groups", "group"], width=140
         )
         return corpus, ask_groups(corpus, by)
 
@@ -112,7 +112,7 @@ def ask_groups(corpus: Corpus, by: str) -> Groups:
     names = sizes.index[:1_000].tolist()
     usual = names[: max((sizes[:4] > sizes.max() / 5).sum(), 2)]
     more: dict[str, Any] = {"max_selections": limits.PERIODS, "clears": ["group", "point"]}
-    groups = sorted(controls.multi("Groups", names, "groups", usual, width=340, **more))
+    groups = sorted(controls.multi("Groups", names, "groups", usual, width=290, **more))
     if len(groups) < 2:
         raise InputError("Choose two or more groups, or group by something else.")
     if (share := sizes[groups].sum() / len(corpus.ids)) < 1:
@@ -192,7 +192,8 @@ def words() -> Result:
             chosen.caveat(pairs["p_rate"].isna().any()),
             _evidence(own, pairs),
             "The dots are rates in all of a group's documents, with 95% intervals. Groups can "
-            "differ in more than their label, so read the lines before you name a cause.",
+            "differ in more than their label, so read the quotations before you decide on a "
+            "cause.",
         ],
         quotations=quotations,
         table=pd.concat([use.pairs for use in found], ignore_index=True),
@@ -297,11 +298,17 @@ def distinctive() -> Result:
     return Result(
         title=f"Words that set {group} apart from {', '.join(others)}",
         finding=finding if table["p_value"].isna().all() else chosen.lead + finding,
-        pictures=[Chart(_leans(shown, group), "Each word's lean, against its frequency", clicks)],
+        pictures=[
+            Chart(
+                _leans(shown, group),
+                "How strongly each word favors one side, against its frequency",
+                clicks,
+            )
+        ],
         caveats=[
             chosen.caveat(table["p_value"].isna().all()),
             caveat,
-            f"Of {counted(len(table), 'word')}, the plot has those that lean most, and the "
+            f"Of {counted(len(table), 'word')}, the plot has those that differ most, and the "
             f"commonest. Rates are per {PER:,} words. Click a word to see its uses.",
         ],
         quotations=quotations,
@@ -333,8 +340,8 @@ def _distinctive_verdict(
         )
     if said:
         return said.strip(), (
-            "A word lies far out only if many documents agree, so one book's hero does not. "
-            "About 1 in 20 of the colored words may be there by chance."
+            "A word stands out only if many documents use it that way, so a name from a single "
+            "book will not. About 1 in 20 of the colored words may be there by chance."
         )
     enough = "That is enough to find most large differences in common words."
     if min(inside, outside) < ENOUGH_DOCUMENTS:

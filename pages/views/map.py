@@ -140,9 +140,9 @@ def axes(space: Space, _bar: DeltaGenerator) -> Result:
         f"**{md(order[-1])}**.",
         pictures=[Chart(figure, "Words along the chosen axes")],
         caveats=[
-            "Each value is a word's cosine with the arrow from one end to the other. A word on a "
-            "zero line leans neither way. This reflects how the text uses words, stereotypes "
-            "included."
+            "Each value is a word's cosine with the arrow from one end to the other. A value of "
+            "0 means that the word is equally like both ends. This reflects how the text uses "
+            "words, stereotypes included."
         ],
         table=table,
         headers={"x": f"{left} to {right}", "y": f"{low} to {high}"},

@@ -45,7 +45,7 @@ def nearest(space: Space) -> Result:
     if measure != "euclidean" and (none := int((table["similarity"] <= 0).sum())):
         caveats.append(f"The last {none} score 0 or less, so they are not like {md(word)} at all.")
     elif len(more) > n and len(tied_words(more, -1)) > 1:
-        caveats.append("The last place is a tie with words that are not shown.")
+        caveats.append("Other words, not shown, have the same score as the last one.")
     kind = "words" if switch.get("function_words", space.shows_function_words) else "content words"
     return Result(
         title=f"Neighbors of {word}",
@@ -120,8 +120,8 @@ def why(space: Space) -> Result:
         rows = "PPMI rows" if space.corpus else "strongest contexts by PPMI"
         axis += f" of their {rows}"
         result.caveats = [
-            "A dense model's dimensions have no names, so the evidence is from its text: the two "
-            f"words' {rows} have a cosine of {table['contribution'].sum():.3f}."
+            "This model's dimensions have no names, so we look at its text instead. There, the "
+            f"two words' {rows} have a cosine of {table['contribution'].sum():.3f}."
         ]
     figure = basic.bars(contexts, best["contribution"], axis, digits=".3f")
     result.pictures = [Chart(figure, "The shared contexts that contribute most")]

@@ -81,8 +81,8 @@ def show() -> Result:
         pictures=[Chart(chart, "The rate in each period", [{"point": p} for p in points])],
         caveats=[
             caveat,
-            "Click a point to read its lines. Each has a 95% interval, but for hollow ones, which "
-            "rest on a single document.",
+            "Click a point to read its lines. Each has a 95% interval, except the hollow points, "
+            "which come from a single document.",
             _UNDATED if time_columns(corpus)[0] == over == POSITION else "",
         ],
         quotations=[Quotations(heading, lines)],

@@ -29,15 +29,15 @@ def toy_corpus(text: str, **options: Any) -> Corpus:
     """A line end always ends a sentence here. `options` are fields of TokenOptions."""
     if len(text) > 100 * limits.LESSON_TOKENS:
         raise InputError(
-            f"A lesson takes up to {limits.LESSON_TOKENS} words. "
-            "Shorten this text, or use the Corpus page."
+            f"A lesson takes up to {limits.LESSON_TOKENS} words. Shorten this text, or add it "
+            "under Your text."
         )
     corpus = Corpus.from_texts(text.splitlines(), options=TokenOptions(**options))
     if len(corpus.words) > limits.LESSON_WORDS or len(corpus.ids) > limits.LESSON_TOKENS:
         raise InputError(
             f"This text has {len(corpus.ids):,} words, {len(corpus.words):,} of them different. "
             f"To stay readable, a lesson takes up to {limits.LESSON_TOKENS}, with "
-            f"{limits.LESSON_WORDS} different. Shorten it, or use the Corpus page."
+            f"{limits.LESSON_WORDS} different. Shorten it, or add it under Your text."
         )
     if len(corpus.words) < 2 or len(corpus.ids) == len(corpus.sentences):
         raise InputError("No word has a context yet. Type a sentence with a few different words.")

@@ -17,7 +17,7 @@ BANK = """I deposited my money at the bank.
 We sat on the bank of the river.
 The bank approved my loan.
 The river flooded the muddy bank."""
-neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs the neural extra")
+neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs an optional package")
 
 
 @pytest.mark.parametrize(

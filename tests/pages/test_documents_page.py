@@ -67,7 +67,7 @@ def test_two_tiny_documents_give_a_result(visitor, view):
 def test_one_document_leads_to_splitting_it(visitor, view):
     visitor.use(semantics.build(semantics.Corpus.from_texts(["Just one short text."]), "counts"))
     [warning] = visitor.open("documents", view=view).warning
-    assert "Corpus page" in warning.value and not visitor.result
+    assert "under Your text" in warning.value and not visitor.result
 
 
 def test_a_tie_is_called_one(visitor):

@@ -40,11 +40,14 @@ def choose() -> Study:
         )
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
     with popover:
-        about = "Where each period after the first begins, in place of their number."
+        about = "To set the periods yourself, type where the second, the third and so on begin."
         more: dict[str, Any] = {"help": about, "placeholder": "1865, 1945", "clears": ends[1:]}
         typed = "" if by == POSITION else controls.text("Start periods at", "", "starts", **more)
     with count:
-        about = "Each gets about as many words. With more periods, the tests find less."
+        about = (
+            "Each period gets about the same number of words. With more periods, each has less "
+            "text, so changes are harder to find."
+        )
         more = {"help": about, "clears": ends, "disabled": bool(starts := split_list(typed))}
         usual = len(starts) + 1 if starts else usual_periods(corpus)
         n = controls.number("Periods", "periods", 2, limits.PERIODS, usual, **more)
@@ -76,8 +79,8 @@ def _undated(corpus: Corpus) -> str:
     if time_columns(corpus)[0] != POSITION:
         return ""
     return (
-        "That text has no dates. To add them, give it a column named year or date on the Corpus "
-        "page, or name its files as in 2024-01-03.txt. You can also choose it here, and compare "
+        "That text has no dates. To add them, give it a column named year or date under Your "
+        "text, or name its files as in 2024-01-03.txt. You can also choose it here, and compare "
         "its earlier and later parts."
     )
 

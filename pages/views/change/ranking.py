@@ -65,9 +65,9 @@ def _ranked(study: Study) -> Ranked:
         *study.code, snippets.call(word_change, *sides, measure, **study.options)
     )
     method = (
-        f"{study.method} Change is {_MEASURES[measure]}, less what chance gives. Words are marked "
-        "by a permutation test that shuffles whole documents, and that allows for the number of "
-        "words (Westfall & Young 1993)."
+        f"{study.method} Change is {_MEASURES[measure]}, minus the change expected by chance. "
+        "Words are marked by a permutation test that shuffles whole documents, and that allows "
+        "for the number of words (Westfall & Young 1993)."
     )
     shared = {"table": table, "headers": _HEADERS, "method": method, "code": code}
     return Ranked(table, measure, both, f"between {first} and {last}", shared)
@@ -132,12 +132,12 @@ def _verdict(table: pd.DataFrame, measure: str, between: str) -> tuple[str, str]
     if changed := table["word"][table["changed"]].tolist():
         found = f"**{counted(len(changed), 'word')}** changed beyond chance {between}"
         return f"{found}: {listed(changed)}. {tested}", (
-            "Blue bars passed the test. Where nothing changed, it marks any word in about 1 text "
-            "of 20."
+            "Blue bars passed the test. If nothing had changed, it would wrongly mark a word in "
+            "only about 1 text of 20."
         )
     said = f"**No word** changed beyond chance {between}. {tested}"
     if measure == "breadth":
-        return said, "This test misses more than that of the other two measures."
+        return said, "This measure misses more changes than the other two do."
     power = table["power"][0]
     return said, (
         f"There is {'enough' if power > 0.5 else 'too little'} text to find most large changes: "
@@ -167,17 +167,18 @@ def control(study: Study) -> Result:
     uses = table[["earlier", "later"]].min(axis=1)
     raw, controlled = (table.nlargest(_SHOWN, column) for column in ("raw", "change"))
     taken = (
-        "Breadth is noisier for rare words, but only the shift of the whole period is taken off."
+        "Breadth is less reliable for rare words, and is corrected only for the average "
+        "difference between the periods."
         if measure == "breadth"
-        else "Rare words can seem to change only because their vectors are noisy. So the documents "
-        f"were shuffled between the periods {SHUFFLES} times, and the change that each word showed "
-        "then, at its frequency, is taken off."
+        else "Rare words can seem to change only because their vectors are noisy. So the "
+        f"documents were shuffled between the periods {SHUFFLES} times, and the change that "
+        "each word showed then, given its frequency, is subtracted."
     )
     return Result(
         title=f"Change and frequency, {between}",
         finding=f"As measured, the top {len(raw)} words {md(between)} have a median of "
-        f"**{uses[raw.index].median():,.0f}** uses. Once chance is taken off, the top "
-        f"{len(raw)} have **{uses[controlled.index].median():,.0f}**.",
+        f"**{uses[raw.index].median():,.0f}** uses. After subtracting the change due to "
+        f"chance, the top {len(raw)} have **{uses[controlled.index].median():,.0f}**.",
         pictures=[
             _by_frequency(table, uses, "raw", "As measured"),
             _by_frequency(table, uses, "change", "Less what chance gives"),
@@ -185,7 +186,7 @@ def control(study: Study) -> Result:
         caveats=[
             f"Each point is a word, and blue ones changed beyond chance. {taken}",
             f"**As measured:** {listed(raw['word'].tolist()[:8])}.",
-            f"**Less what chance gives:** {listed(controlled['word'].tolist()[:8])}.",
+            f"**After subtracting chance:** {listed(controlled['word'].tolist()[:8])}.",
         ],
         summary=raw[["word", "raw", "expected", "change", "earlier", "later"]],
         **shared,
@@ -232,5 +233,5 @@ def _by_frequency(table: pd.DataFrame, uses: pd.Series, column: str, title: str)
         hoverinfo="text",
     )
     ticks = [n * 10**power for power in range(7) for n in (1, 3)]
-    axis = {"type": "log", "title": "Uses in the period with fewer", "tickvals": ticks}
+    axis = {"type": "log", "title": "Uses in the period where the word is rarer", "tickvals": ticks}
     return Chart(theme.figure([points], xaxis=axis, yaxis_title=title), f"{title}, by frequency")

@@ -55,7 +55,7 @@ _CARD = "border:1px solid #8A8F9855; border-radius:8px; padding:.6em .9em; margi
 
 def search(chosen: Chosen) -> Result:
     space, corpus = selection.model(), chosen.corpus
-    with chosen.row:
+    with chosen.row.popover("Options", icon=":material/tune:"):
         unit = controls.choice("Passages", UNITS, "unit")
     question = controls.text("Question", state.cached(_example, corpus), "question")
     how, wait = _embeddings(chosen, unit, question)
@@ -66,7 +66,7 @@ def search(chosen: Chosen) -> Result:
     keywords = jobs.compute("Searching", *asked, index=index)
 
     def stand_ins() -> None:
-        with st.expander("Which words stand in for which"):
+        with st.expander("Similar words that also count as matches"):
             matches = jobs.compute("Searching", match_words, corpus, question, space)
             output.table(index.stand_ins(matches))
 
@@ -75,7 +75,7 @@ def search(chosen: Chosen) -> Result:
     if len(table):
         new = (~table["passage"].isin(keywords["passage"])).sum()
         finding = (
-            f"The best match is in {choose.bold(table['document'][0])}. The list by keywords only "
+            f"The best match is in {choose.bold(table['document'][0])}. A search by keywords alone "
             f"misses {new} of the {counted(len(table), 'passage')} found {way.lower()}."
         )
     caveats = [_KEY, f"Similar words come from {md(space.name)}."]
@@ -151,7 +151,7 @@ def _found(corpus: Corpus, heading: str, table: pd.DataFrame) -> str:
 def shared(chosen: Chosen) -> Result:
     space, corpus = selection.model(), chosen.corpus
     if len(corpus.metadata) < 2:
-        raise InputError("This text is one document. Split it into several on the Corpus page.")
+        raise InputError("This text is one document. Split it into several under Your text.")
     pairs = jobs.compute("Looking for shared text", sharing_documents, corpus)
     best = pairs.iloc[0, -2:].tolist() if len(pairs) else [0, 1]
     first = choose.document(chosen, "First document", "first", best[0])
@@ -197,14 +197,15 @@ def _pairs(chosen: Chosen, pairs: pd.DataFrame) -> None:
             "any text that most of the documents have."
         )
         return
-    st.caption(
+    folded = st.expander("Other pairs that share passages", type="compact")
+    folded.caption(
         "These pairs share passages, with the number of identical words in gray. Pairs whose "
         "shared text is long and is in few other documents come first."
     )
     shown = pairs.head(_PAIRS)
     names = pd.concat([shown["first"], shown["second"]]).unique()
     short = dict(zip(names, choose.short_names(names), strict=True))
-    with st.container(horizontal=True, gap="xsmall"):
+    with folded.container(horizontal=True, gap="xsmall"):
         for i, a, b, words, _, *positions in shown.itertuples():
             first, second = (choose.in_link(chosen, position) for position in positions)
             label = f"{md(short[a])} and {md(short[b])} :gray[{words:,}]"

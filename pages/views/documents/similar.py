@@ -154,8 +154,8 @@ def two_sentences() -> Result:
     if gaps.max() <= NEAR_TIE:
         finding = "No kind of vector puts them clearly closer than unrelated sentences."
     caveats = [
-        "Each kind of vector has its own level, so compare a bar with the gray one beside it: the "
-        "mean cosine of these two with unrelated sentences."
+        "Some kinds of vector give high cosines to any two sentences, so compare a bar with the "
+        "gray one beside it: the mean cosine of these two with unrelated sentences."
     ]
     if detect([first, second]) not in ("en", UNKNOWN):
         caveats.append(

@@ -18,7 +18,7 @@ from server import snippets
 
 _AT_ONCE, _READ = 20_000, 250  # words that encoders read unasked; and of each document
 _UNFIT = (
-    "That text has no label or grade to predict. On the Corpus page, add a table with a column of "
+    "That text has no label or grade to predict. Under Your text, add a table with a column of "
     "text and a column of labels."
 )
 

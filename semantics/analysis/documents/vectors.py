@@ -67,7 +67,7 @@ class DocumentVectors:
         if len(self.usable) < 2:
             raise InputError(
                 "Fewer than two documents have a vector, so there is nothing to compare. Use a "
-                "corpus of several documents, or split this one on the Corpus page."
+                "corpus of several documents, or split this one under Your text."
             )
         return self.usable
 

@@ -52,7 +52,7 @@ def parse(
         if any(table[n].head(200).str.count(" ").median() > 4 for n in word_columns(table)[:3]):
             raise InputError(
                 "It holds sentences, and these tests take words. To predict labels of texts, add "
-                "it on the Corpus page and use Prediction."
+                "it under Your text, and use Label documents."
             )
         result = Benchmark(name, kind or guess_kind(found), table, found.notes)
         if found.header:
