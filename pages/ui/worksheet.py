@@ -31,7 +31,7 @@ def beside(page: str) -> Any:
         _save_again()
         report = Report.open(report.store)
     if page == "report" or not (item := report.find(report.asking)):
-        return st.container(key="page")
+        return st.container(key="whole-page")
     left, right = st.columns([5, 2], gap="medium")
     with right.container(border=True, key="worksheet"), output.problems():
         _question(report, item)
