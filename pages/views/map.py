@@ -55,8 +55,11 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
         word = _pick(space, layout, shown, example, switch)
 
     which = _which(space, layout, switch)
-    finding = "Words that are used alike lie together. Click one to see its nearest words."
     title, summary = shown.title, table.groupby("region", observed=True).size().rename("words")
+    finding = (
+        f"Words that are used alike form {counted(len(summary), 'region')}. The largest is "
+        f"**{md(str(summary.idxmax()))}**, with {counted(int(summary.max()), 'word')}."
+    )
     if card := shown.card:
         title, column = f"{title}: {card.title}", f"near {card.title}"
         near = pd.DataFrame(card.near, columns=[column, "point", "score"]).drop(columns="point")

@@ -56,7 +56,7 @@ def lay_out(
         return unit[some] @ unit[others].mean(axis=0)
 
     # A function word or a number names a region only if the region has no other words.
-    favor = 100 * is_content(space)[rows] + 1.5 * np.log(unevenness(space)[rows])
+    favor = 100 * is_content(space)[rows] + 3 * np.log(unevenness(space)[rows])
     names = telling_words(space, rows, cosines, regions, favor)
     arrays = (
         rows.astype(np.int32),
