@@ -124,7 +124,7 @@ def test_a_model_keeps_its_text_and_both_corpora_keep_their_files(student):
     student.click("Apply")
     assert numbers(student)[1] == "7"
     assert len(student.workspace.model(model).corpus.ids) == 10
-    assert len(student.workspace.files.list()) == 2
+    assert stored(student) == 2
 
 
 def test_a_corpus_without_its_files_can_still_be_prepared(student):
