@@ -74,7 +74,7 @@ class Groups(NamedTuple):
     @property
     def lead(self) -> str:
         """What a verdict on them starts with."""
-        return "Comparing documents of the same period: " if self.within else ""
+        return "Within the same periods: " if self.within else ""
 
     @property
     def method(self) -> str:
@@ -98,9 +98,11 @@ def columns_of(corpus: Corpus) -> list[str]:
     return [name for name in jobs.compute(label, group_columns, whole) if name in usable]
 
 
-def grouped_text() -> tuple[Corpus, Groups]:
-    with widgets.row():
+def grouped_text(row: Any) -> tuple[Corpus, Groups]:
+    """The text's box goes into `row`, and the groups' controls into a row of their own."""
+    with row:
         corpus = fitting_text(lambda t: "" if columns_of(t) else _UNGROUPED, clears=ABOUT_ONE_TEXT)
+    with widgets.row():
         by = controls.select(
             "Group by", columns_of(corpus), "by", clears=["groups", "group"], width=140
         )
@@ -152,9 +154,10 @@ def ask_words(
 
 
 def words() -> Result:
-    corpus, chosen = grouped_text()
+    corpus, chosen = grouped_text(row := widgets.row())
     by, groups = chosen.by, chosen.names
-    items, word = ask_words(corpus, example_word(corpus, ("health", "love"), 500), "words", "word")
+    example = example_word(corpus, ("health", "love"), 500)
+    items, word = ask_words(corpus, example, "words", "word", row)
     asked = corpus, items, by, groups
     rates = jobs.compute("Counting the words", group_frequencies, *asked)
     reader = jobs.compute("Reading the text", read_through, corpus)
@@ -279,9 +282,10 @@ def _evidence(rates: pd.DataFrame, pairs: pd.DataFrame) -> str:
 
 
 def distinctive() -> Result:
-    corpus, chosen = grouped_text()
+    corpus, chosen = grouped_text(row := widgets.row())
     by, groups = chosen.by, chosen.names
-    group = controls.select("Group", groups, "group", width=280)
+    with row:
+        group = controls.select("Group", groups, "group", width=280)
     asked = distinctive_words, corpus, group, by, groups
     table = jobs.compute("Comparing frequencies", *asked, **chosen.keywords)
     documents = jobs.compute("Finding the groups", compared, corpus, by, groups)

@@ -70,7 +70,7 @@ def show() -> Result:
         f"{counted(point['documents'], 'document')}"
     )
     if len(lines) < point["count"]:
-        heading += f", of which these are {len(lines)}"
+        heading += f" · {len(lines)} are shown"
     finding, caveat = _verdict(corpus, word, over, groups)
     shown = name_of(word) if groups else ", ".join(map(name_of, items))
     chart = _lines(drawn.assign(label=labels), over, place)

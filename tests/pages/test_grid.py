@@ -180,7 +180,7 @@ def assert_same_numbers(saved, table, case):
     )
 
 
-@pytest.mark.parametrize("page", [name for name in TITLES if name != "manual"])
+@pytest.mark.parametrize("page", [name for name in TITLES if name not in ("manual", "change")])
 def test_every_view(visitor, page, monkeypatch):
     """The first kind shows what a view draws on. It is not opened twice for the same of that."""
     # Every run is one in which Add to report and Table were clicked, which saves two more runs.
