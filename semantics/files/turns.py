@@ -55,6 +55,7 @@ _STYLES = {
         "chat": _CHAT,
         "timed": TIMED,
         "colon": COLON,
+        "logged": rf"{_TIME} <?(?P<name>[\w.-]{{1,30}})[:>][ \t]",  # "[10:01] ann_7: "
         "capitals": f"{CAPITALS}|{_MINOR_PART}",
         "shortened": SHORTENED + r"(?:[ \t]++(?=\S)|[ \t]*+(?=\n.))",
     }.items()
@@ -74,6 +75,7 @@ _NOT_SAID = regex.compile(
     regex.M,
 )
 _TIME_ALONE = regex.compile(rf"^[ \t]*+{_TIME}[ \t]*+$|\[\d\d?:\d\d:\d\d(?:\.\d+)?\]", regex.M)
+_TIMED_LABEL = regex.compile(_TIME)
 _ROLE = regex.compile(r"(?i)(interviewer?|moderator|speaker|participant|respondent|q)\b")
 _FIELD = regex.compile(
     r"(?i)title|author|date|subject|from|to|source|url|name|note|example|chapter\b.*|mrs?|dr|st"
@@ -185,15 +187,24 @@ def _is_conversation(text: str, labels: list[regex.Match[str]], style: str) -> b
         return False
     if style == "shortened" and len(labels) < text.count("\n") / 20:
         return False
-    if style == "timed" or any(map(_ROLE.match, recurring)):
+    if all(_TIMED_LABEL.search(label[0]) for label in named) or any(map(_ROLE.match, recurring)):
+        return True
+    return _answer_each_other(text, named)
+
+
+def _answer_each_other(text: str, named: list[regex.Match[str]]) -> bool:
+    """The fields of a form come round in order. Speakers reply, ask questions and say "you"."""
+    names = [label["name"] for label in named]
+    replies = sum(a == c != b for a, b, c in zip(names, names[1:], names[2:], strict=False))
+    # Any two labels alternate, so that alone is no sign unless they are written as in a play.
+    dramatic = named[0]["name"].isupper() and named[0][0].rstrip().endswith(".")
+    if replies >= 0.4 * len(names) and (dramatic or len(set(names)) > 2):
         return True
     ends = [*(label.start() for label in named[1:]), len(text)]
     addressing = sum(
         bool(_ADDRESSING.search(text, label.end(), min(end, label.end() + 300)))
         for label, end in zip(named, ends, strict=True)
     )
-    # The fields of a form come round in order. A speaker often answers the answer.
-    replies = sum(a == c for a, c in zip(names, names[2:], strict=False))
     return addressing >= len(names) * (0.15 if replies >= 0.2 * len(names) else 0.3)
 
 

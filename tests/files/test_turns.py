@@ -50,6 +50,12 @@ def test_every_layout_gives_the_same_words_and_speakers(name, top, layout):
     assert corpus.metadata["speaker"].str.title().tolist() == [who for who, _ in TALK]
 
 
+@pytest.mark.parametrize("layout", ["{}. It is late.\n", "[10:01] {}_7: late\n"])
+def test_speakers_who_ask_nothing(layout):
+    text = "".join(map(layout.format, ["ANN", "OMAR"] * 2))
+    assert find_conversation([text]).speakers.total() == 4
+
+
 def test_a_play_alone_has_speakers_acts_and_scenes():
     corpus = read(PLAY)
     fool = corpus.metadata[corpus.metadata["speaker"] == "FOOL"]
