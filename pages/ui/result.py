@@ -139,7 +139,7 @@ def show(result: Result | None) -> None:
     numbers, bottoms = itertools.count(), []
     for place, part in enumerate(result.parts):
         own = f"-{place}" if place else ""
-        with st.container(key=f"result{own}"):
+        with st.container(key=f"result{own}" if place else "body"):
             if place:
                 st.subheader(md(part.title), anchor=False)
             if part.finding:
