@@ -98,8 +98,20 @@ def unusual_uses(
     except InputError:  # the ready-made model knows none of those words
         return None
     uses = [positions(corpus, word) for word in table["word"]]
-    quoted = lines(corpus, np.array([places[len(places) // 2] for places in uses]))
-    return table.join(quoted.rename(columns={"word": "written"}))
+    middles = np.array([places[len(places) // 2] for places in uses])
+    quoted = lines(corpus, middles).rename(columns={"word": "written"})
+    documents = corpus.document_of(corpus.sentence_of(middles))
+    return table.join(quoted.assign(document=[_source(corpus, number) for number in documents]))
+
+
+def _source(corpus: Corpus, document: int) -> str:
+    """Who says a quotation, or where it is. A name that only repeats the text would not tell."""
+    row = corpus.metadata.iloc[document]
+    if isinstance(speaker := row.get("speaker"), str) and speaker:
+        return speaker
+    name = str(row["name"])
+    is_opening = name.endswith("…") or name == corpus.text(document)
+    return f"document {document + 1}" if is_opening else name
 
 
 def contrast(corpus: Corpus) -> Contrast | None:
@@ -110,7 +122,7 @@ def contrast(corpus: Corpus) -> Contrast | None:
         if (by := period_columns(corpus)[0]) != POSITION:
             (earlier, first), (later, second) = split_periods(corpus, by, 2).items()
             return Contrast(by, True, later, [earlier], rate_changes(first, second))
-        for by in group_columns(corpus):
+        for by in sorted(group_columns(corpus), key=lambda column: column != "speaker"):
             if len(corpus.metadata) >= FEWEST_DOCUMENTS * corpus.metadata[by].nunique():
                 groups = group_sizes(corpus, by).index[:_GROUPS].tolist()
                 words = distinctive_words(corpus, groups[0], by, groups)

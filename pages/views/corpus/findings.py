@@ -117,7 +117,9 @@ def _first(corpus: Corpus, space: Space | None, words: Result) -> Result | None:
     if is_answers(corpus):
         with suppress(InputError):  # such as answers that are all the same
             found = themes(corpus)
-            return replace(found, below=partial(sections.theme_cards, found.rows))
+            about = "Each answer has one theme. Here are the largest, each with a typical answer."
+            cards = partial(sections.theme_cards, found.rows)
+            return replace(found, caveats=[about, *found.caveats[1:]], below=cards)
     if space is None:
         return None
     shown = maps.atlas(space, example=sections.example(space, words))
@@ -162,7 +164,7 @@ def _questions(
         by, group, others = differences.by, differences.group, differences.others
         query = {"view": "What sets a group apart", "by": by, "group": group}
         query |= text | {"groups": [group, *others]}
-        asked.append((f"What sets **{md(group)}** apart from {listed(others)}?", "groups", query))
+        asked.append((f"What sets **{md(group)}** apart?", "groups", query))
     elif differences:
         query = text | {"view": "Ranking", "over": differences.by}
         asked.append(("Which words changed their use over time?", "change", query))
@@ -181,7 +183,7 @@ def _questions(
 
 
 def _ask(questions: list[Question]) -> None:
-    with st.grid(min_column_width=260):
+    with st.container(key="questions"), st.grid(min_column_width=260):
         for label, page, query in questions:
             st.container(border=True, height="stretch").page_link(
                 f"pages/{page}.py",

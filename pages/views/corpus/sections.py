@@ -164,12 +164,8 @@ def contrast(corpus: Corpus, found: Contrast) -> Result:
     group, others, table = md(found.group), listed(found.others), found.words
     distinct = table[table["distinct"]]
     more, less = distinct[distinct["z"] > 0][:_NAMED], distinct[distinct["z"] < 0][::-1][:_NAMED]
-    said = [
-        f"{_bold(rows['word'])} {'is' if len(rows) == 1 else 'are'} used {way} in {group} than in "
-        f"{others}."
-        for way, rows in (("more", more), ("less", less))
-        if len(rows)
-    ]
+    ways = (("more", more), ("less", less))
+    said = ", and ".join(f"{_bold(rows['word'])} {way} often" for way, rows in ways if len(rows))
     nothing = f"No word sets {group} apart from {others} beyond chance."
     if table["p_value"].isna().all():
         nothing = f"There are too few documents to test how {group} differs from {others}."
@@ -183,7 +179,7 @@ def contrast(corpus: Corpus, found: Contrast) -> Result:
         pictures = [_bars(shown["word"].tolist(), gaps, found.group[:60], axis, "+,.0f")]
     return Result(
         title="Earlier and later" if found.dated else f"Differences by {found.by}",
-        finding=" ".join(said) or nothing,
+        finding=f"Compared with {others}, the text of {group} uses {said}." if said else nothing,
         pictures=pictures,
         caveats=["About 1 in 20 such words may be there by chance." if said else ""],
         method="Groups and periods are compared by a permutation test that shuffles whole "
