@@ -149,8 +149,9 @@ def _questions(
     differences: Contrast | None,
 ) -> list[Question]:
     """The best three that this text can answer."""
-    text = {"corpus": address.get("corpus")}
+    text: dict[str, Any] = {"corpus": address.get("corpus")}
     asked: list[Question] = []
+    query: dict[str, Any]
     if is_answers(corpus):
         query = text | {"view": "Themes", "method": "tfidf"}
         asked.append(("Which answers belong to each theme?", "documents", query))

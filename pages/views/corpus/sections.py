@@ -227,7 +227,9 @@ def _appearances(found: Names, unit: str) -> go.Figure:
         ),
         hoverinfo="text",
     )
-    across = {"title": f"{parts.noun.capitalize()}, in order. Larger dots are more {unit}s."}
+    across: dict[str, object] = {
+        "title": f"{parts.noun.capitalize()}, in order. Larger dots are more {unit}s."
+    }
     across |= {"dtick": len(parts.names) // 16 + 1, "range": [0.4, len(parts.names) + 0.6]}
     down = basic.word_axis(list(found.uses.index), range=[len(counts) - 0.4, -0.6], showgrid=True)
     return theme.figure([dots], height=max(90 + 28 * len(counts), 180), xaxis=across, yaxis=down)
