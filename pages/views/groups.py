@@ -68,7 +68,7 @@ class Groups(NamedTuple):
     within: bool  # whether they are compared within periods
 
     @property
-    def keywords(self) -> dict[str, bool]:
+    def keywords(self) -> dict[str, Any]:
         return {"within_periods": False} if self.uneven and not self.within else {}
 
     @property

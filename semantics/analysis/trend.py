@@ -95,8 +95,9 @@ def steps(corpus: Corpus, over: str) -> tuple[list[Step], Step]:
         return [2, 5, 10, 20, 50], 5
     values = _values(corpus, over)
     span = values.max() - values.min()
+    lengths: dict[Step, float]
     if values.dtype.kind == "M":
-        span, lengths = span.days, dict[Step, float](_DAYS)
+        span, lengths = span.days, dict(_DAYS.items())
         lengths |= {years: years * _DAYS["year"] for years in _ROUND if years > 1}
     else:
         least = 1 if (values.dropna() % 1 == 0).all() else 0

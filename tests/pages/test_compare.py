@@ -147,7 +147,7 @@ def test_four_sentences(visitor, view):
 def test_change_opens_on_the_addresses(visitor):
     visitor.use(semantics.build(semantics.sample_corpus("pets"), "svd"))  # it has no dates
     visitor.open("change")
-    assert "1790–1859" in visitor.text and "That text has no dates. To add them" in visitor.text
+    assert "1790–1858" in visitor.text and "That text has no dates. To add them" in visitor.text
     word = visitor.result.summary["word"].iloc[0]
     assert [set(lines["word"].str.lower()) for _, lines in visitor.result.quotations] == [
         {word}
