@@ -43,7 +43,8 @@ def test_a_folder_becomes_vectors(page, tmp_path):
     settle(page)
     page.locator("input[type=file]").set_input_files(folder)
     expect(size(page)).to_contain_text("16 words")
-    page.get_by_role("link", name="Which words go with").click()
+    page.locator(".st-key-picture-0").wait_for()
+    page.goto("/map")
     expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile("essays"))
 
 
