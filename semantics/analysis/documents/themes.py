@@ -100,7 +100,7 @@ def _fingerprints(rows: Matrix) -> np.ndarray:
 
 def _cluster(rows: Matrix, k: int | None, seed: int, progress: Progress) -> np.ndarray:
     n = rows.shape[0]
-    neighbors = int(np.clip(min(n**0.5, n / (k or 1)) / 2, 1, _NEIGHBORS))
+    neighbors = int(np.clip(min(n**0.5, n / (k or 4) / 2), 1, _NEIGHBORS))
     points, links = _smoothed(rows, neighbors, part(progress, 0, 0.6))
     if k is None:
         sizes = np.geomspace(2, np.clip(n // _MEAN_SIZE, 2, _MOST_FOUND), 20).round().astype(int)
