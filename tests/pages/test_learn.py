@@ -295,11 +295,11 @@ def test_a_sparse_model_is_offered_a_dense_one(visitor, sparse_space):
 
 def test_an_unclear_file_asks_how_to_read_it(visitor):
     at = visitor.open("ppmi", table="My CSV file", step="Counts")
-    at.file_uploader[0].upload("t.csv", b"w,caf\xe9,th\xe9\nwar,3,1\npeace,2,5\n", "text/csv")
-    visitor.run().selectbox[-1].set_value("windows-1252")
+    at.file_uploader[0].upload("t.csv", b"w,\xbfal,\xb3za\nwar,3,1\npeace,2,5\n", "text/csv")
+    visitor.run().selectbox[-1].set_value("windows-1250")
     visitor.run()
     visitor.click("Read it this way")
-    assert visitor.result.table.columns.tolist() == ["café", "thé"]
+    assert visitor.result.table.columns.tolist() == ["żal", "łza"]
 
 
 def test_real_tokenizers_wait_for_a_click(visitor):
