@@ -38,7 +38,8 @@ def test_a_click_on_a_bar_follows_that_word(page):
     settle(page)
     word = page.locator(".ytick").all_text_contents()
     click(page, page.locator(".bars .point").first)
-    expect(page.get_by_text("The words around")).to_be_visible(timeout=120_000)
+    finding = page.locator(".st-key-finding")
+    expect(finding).to_contain_text("The words around", timeout=120_000)  # with its capital
     typed = page.get_by_role("textbox", name="Word").input_value()
     assert typed in (word[0], word[-1])  # the axis may list its ticks from either end
     assert typed == "cat" and "word=cat" in page.url
