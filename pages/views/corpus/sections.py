@@ -49,13 +49,17 @@ def words(corpus: Corpus, table: pd.DataFrame) -> Result:
             f"The text uses {_bold(keys['word'])} {what}. At the rate of {other}, the "
             f"{count:,} uses of *{md(word)}* would be {usual}."
         )
-        axis = "Keyness: how far the count is beyond chance"
+        axis = "Keyness"
         pictures.insert(0, _bars(labels, keys["keyness"], "Key words", axis, ",.0f"))
     return Result(
         title="Key words",
         finding=finding,
         pictures=pictures if len(top) else [],
-        caveats=[caveat, "Function words, such as *the* and *of*, are left out."],
+        caveats=[
+            "Keyness says how far a count is beyond chance.",
+            caveat,
+            "Function words, such as *the* and *of*, are left out.",
+        ],
         table=table,
         summary=table.head(2 * _BARS),
         method=f"Key words are ranked by their log-likelihood against {other} (Rayson & Garside "
@@ -127,6 +131,7 @@ def names(found: Names) -> Result:
         finding=finding,
         pictures=pictures,
         caveats=[
+            f"A larger dot is more {unit}s.",
             "" if found.speakers else rule,
             f"The text is cut into {len(uses.columns)} equal parts." if noun == "part" else "",
             f"A passage is {PASSAGE} words.",
@@ -202,7 +207,9 @@ def _bold(words: pd.Series | pd.Index) -> str:
 def _bars(labels: list[str], values: pd.Series, title: str, axis: str, digits: str) -> Chart:
     figure = basic.bars(labels, values.to_numpy(), axis, digits=digits)
     heading = {"text": theme.plain(title), "font": {"size": 15}}
-    return Chart(figure.update_layout(title=heading, margin_t=40), title)
+    return Chart(
+        figure.update_layout(title=heading, margin_t=40, height=120 + 28 * len(labels)), title
+    )
 
 
 def _appearances(found: Names, unit: str) -> go.Figure:
@@ -227,9 +234,7 @@ def _appearances(found: Names, unit: str) -> go.Figure:
         ),
         hoverinfo="text",
     )
-    across: dict[str, object] = {
-        "title": f"{parts.noun.capitalize()}, in order. Larger dots are more {unit}s."
-    }
+    across: dict[str, object] = {"title": f"{parts.noun.capitalize()}, in order"}
     across |= {"dtick": len(parts.names) // 16 + 1, "range": [0.4, len(parts.names) + 0.6]}
     down = basic.word_axis(list(found.uses.index), range=[len(counts) - 0.4, -0.6], showgrid=True)
     return theme.figure([dots], height=max(90 + 28 * len(counts), 180), xaxis=across, yaxis=down)
