@@ -1,7 +1,5 @@
 """Documents: the themes of a text, on a map or counted by group."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -56,7 +54,13 @@ def show(chosen: Chosen) -> Result:
     real = jobs.compute("Testing the themes", words_go_together, corpus)
     result = _by_group(chosen, table, by) if by else _overview(chosen, vectors, table, k)
     result.finding = _doubt(real) + result.finding
-    result.below = partial(_below, chosen, vectors, table, draft)
+
+    def below() -> None:
+        if by and result.summary is not None:
+            output.table(result.summary.rename(columns={"p_value": "p-value"}), height=320)
+        _below(chosen, vectors, table, draft)
+
+    result.below = below
     return result
 
 
@@ -196,7 +200,6 @@ def _by_group(chosen: Chosen, table: pd.DataFrame, by: str) -> Result:
         f"p-value comes from {SHUFFLES:,} shuffles of the groups, and allows for the number of "
         "themes (Westfall & Young 1993).",
         code=chosen.script(snippets.call(themes_by_group, chosen.corpus, _THEMES, by)),
-        beside=lambda: output.table(summary, height=560),
     )
 
 
