@@ -37,8 +37,8 @@ async def _visit(url: str, text: str, cold: bool) -> list[float]:
             await t.settle(time.monotonic() + 0.01)
         ends.append(time.perf_counter())
         await t.open("neighbors")
-        while t.busy and "nearest to" not in t.text:
+        while t.busy and "Nearest to" not in t.text:
             await t.settle(time.monotonic() + 0.01)
         ends.append(time.perf_counter())
-        assert "nearest to" in t.text and not t.problems, t.problems or t.text
+        assert "Nearest to" in t.text and not t.problems, t.problems or t.text
         return np.diff(ends).tolist()
