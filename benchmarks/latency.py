@@ -79,7 +79,7 @@ def _query(page: Page, url: str, words: list[str]) -> float:
     page.wait_for_timeout(10_000)  # the server warms up
     for word in words:
         box.fill(word)
-        times.append(page.evaluate(_QUERY, [box.element_handle(), f"nearest to {word} by"]) / 1000)
+        times.append(page.evaluate(_QUERY, [box.element_handle(), f"Nearest to {word} by"]) / 1000)
         page.wait_for_timeout(200)
     page.close()
     return median(times)
