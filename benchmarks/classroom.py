@@ -218,7 +218,9 @@ def run(
     seconds, errors = lesson.seconds, lesson.errors
     pages = [name for name in QUERIES if seconds[name]]
     times = np.concatenate([[], *(seconds[page] for page in pages)])
-    assert len(times) and seconds["small upload"] and seconds["novel upload to findings"], errors[:3]
+    assert len(times) and seconds["small upload"] and seconds["novel upload to findings"], errors[
+        :3
+    ]
     quarters = np.array_split(lesson.memory, 4)
     notes = [
         f"{len(times):,} queries, {np.mean(times < 1):.1%} under 1 s",

@@ -75,7 +75,7 @@ def welcome() -> None:
 
 
 def text_and_view() -> None:
-    corpus, is_adding = None, address.get("add") is not None
+    corpus, is_adding = None, add.is_open()
     with st.container(key="summary"):
         with output.problems(), widgets.row():  # a text that does not open must not stop an upload
             corpus = selection.text(
@@ -88,7 +88,7 @@ def text_and_view() -> None:
                 ("Close the upload box", "close") if is_adding else ("Add a text", "upload")
             )
             if controls.action(label, "add-text", icon=f":material/{icon}:"):
-                address.go(add=None if is_adding else "Files", append=None)
+                add.set_open(not is_adding)
             summary(corpus)
         if is_adding or not corpus:
             with st.container(border=True):

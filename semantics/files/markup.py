@@ -43,12 +43,8 @@ _HTML: dict[str, Marks] = {
     **{f"h{level}": (PARAGRAPH + HEADING + level, PARAGRAPH) for level in "123456"},
     "br": (LINE, ""),
 }
-_TEI_LEFT_OUT = re.compile(
-    "teiHeader|facsimile|standOff|note|fw|del|desc|figDesc|wit|castList"
-)
-_TEI_BLOCKS = re.compile(
-    r"p|ab|lg|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart"
-)
+_TEI_LEFT_OUT = re.compile("teiHeader|facsimile|standOff|note|fw|del|desc|figDesc|wit|castList")
+_TEI_BLOCKS = re.compile(r"p|ab|lg|u|div\d?|stage|item|cell|label|trailer|opener|closer|titlePart")
 VOICE = "\ufdd0"  # a noncharacter, which stands on both sides of a speaker's name
 _JOIN = "\x02"  # a break inside a word
 _PROLOG = r"(?s:\s|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^\[>]*(?:\[.*?\])?\s*>)*+"

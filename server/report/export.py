@@ -1,10 +1,12 @@
 """A report as a file to hand in: a page of HTML, or a Jupyter notebook. Users' text stays text."""
 
+import ast
 import html
 import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -191,10 +193,19 @@ def _view_html(item: Item, view: View, shown: int) -> Iterator[str]:
         if len(rows) > shown:
             more = _tag("summary", f"{len(rows) - shown:,} more rows")
             yield f"<details>{more}{table_html(rows.iloc[shown:])}</details>"
-    yield _tag("pre", view.code or "")
+    yield _tag("pre", _without_edits(view.code or ""))
     if view.recipes:
         recipes = _tag("pre", json.dumps(view.recipes, indent=1, ensure_ascii=False))
         yield f"<details><summary>The full recipe</summary>{recipes}</details>"
+
+
+def _without_edits(code: str) -> str:
+    """Typed cells and saved themes name every document, so only the notebook spells them out."""
+    with suppress(SyntaxError, ValueError, RecursionError):
+        nodes = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.keyword)]
+        for text in [ast.get_source_segment(code, node) for node in nodes if node.arg == "edits"]:
+            code = code.replace(str(text), "edits=...")
+    return code
 
 
 def _view_cell(view: View) -> dict[str, Any]:

@@ -194,7 +194,12 @@ def _preparing(corpus: Corpus) -> Iterator[str]:
         yield f"Its files were divided into documents by {split}."
     options = PrepareOptions.pick(corpus.source.get("options", {}) | {"metadata": None})
     values = {about.label: getattr(options, name) for name, about in options.describe().items()}
-    yield f"It was prepared with {_listed(values)}."
+    if chosen := _listed(values):
+        yield f"It was prepared with {chosen}."
+    if corpus.source.get("speakers"):
+        yield "Speakers were recognized, and their names were not counted as words."
+    if corpus.source.get("boilerplate"):
+        yield "Lines that recur in most documents were left out."
 
 
 def _tokenizing(options: TokenOptions) -> str:

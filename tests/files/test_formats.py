@@ -20,9 +20,9 @@ from semantics.files.documents import choose_split, split_text
 from semantics.files.formats import read_file
 from semantics.files.pdf import pdf_text
 from semantics.files.tables import TableReader
+from semantics.files.turns import find_conversation
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
-from semantics.files.turns import find_conversation
 
 
 def content(name, data):

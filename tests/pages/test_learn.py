@@ -220,7 +220,10 @@ def test_the_cosine_of_typed_vectors_with_negative_numbers(visitor, view, typed)
         ({"page": "cosine", "counts": "[1, -2]"}, "two or more vectors"),
         ({"page": "cosine", "counts": "[1, -2]\n[1, 2]\n3, 4"}, "each in brackets"),
         ({"page": "cosine", "counts": "[1, -2]\n[1, x]"}, "is not a number"),
-        ({"page": "cosine", "counts": "[1, -2]\n[1, 2]", "weighting": "PPMI"}, "Only counts can be weighted"),
+        (
+            {"page": "cosine", "counts": "[1, -2]\n[1, 2]", "weighting": "PPMI"},
+            "Only counts can be weighted",
+        ),
         ({"page": "ppmi", "counts": "w,x,y\na,1,-2\nb,1,2"}, "is negative"),
     ],
 )

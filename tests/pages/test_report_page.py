@@ -17,7 +17,7 @@ from PIL import Image
 
 import semantics
 from pages.ui.menu import TITLES
-from server import archive
+from server import archive, snippets
 from server.large_files import exported
 from server.report import export, sources, views
 from server.report.outline import DIVIDER, Report
@@ -351,7 +351,17 @@ def test_an_edited_title_and_caption_reach_every_file_and_another_browser(visito
     for text in export.to_html(report), export.to_notebook(report, other):
         assert "Drinks &lt;b&gt;" in text and "Figure 1. Near tea" in text
         assert "Neighbors of tea</h3>" not in text
-    assert "It was prepared with" in export.to_html(report)
+
+
+def test_the_methods_name_the_preparing_and_the_page_leaves_out_typed_cells(visitor):
+    file = semantics.File("a.csv", b"name,text\nZqx,Page 1\nBob,The tea was good. So was cake.")
+    options = {"drop_lines": ["Page #"], "edits": {"Zqx": {"theme": "x"}}, "header": True}
+    corpus = semantics.read_corpus(file, **options)
+    view = View("/corpus", methods=sources.paragraphs([corpus]), code=snippets.open_corpus(corpus))
+    kept(visitor).add("Words", view)
+    page = export.to_html(kept(visitor))
+    assert "prepared with drop lines like (1)" in page and "edits=..." in page
+    assert "Zqx" in view.code and "Zqx" not in page
 
 
 def test_the_word_file_has_the_text_pictures_and_whole_tables(visitor):
