@@ -221,7 +221,8 @@ class Documents:
             return about
         cells = pd.concat(self.tables or [pd.DataFrame()]).reindex(about.index)
         if fields is not None:
-            cells = cells.join(fields, rsuffix=" (in the text)")
+            twice = {name: f"{name} (in the text)" for name in fields if name in cells}
+            cells = cells.join(fields.rename(columns=twice))
         others = pd.DataFrame({name: typed(cells[name]) for name in cells}, about.index)
         year = next((name for name in others if name.lower() == "year"), None)
         if year and others[year].dtype.kind in "if":

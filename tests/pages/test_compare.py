@@ -152,7 +152,11 @@ def test_change_opens_on_the_addresses(visitor):
     assert [set(lines["word"].str.lower()) for _, lines in visitor.result.quotations] == [
         {word}
     ] * 2
-    assert {"energy", "economy", "welfare", "want"} <= set(visitor.result.table["word"][:20])
+    known = ["energy", "economy", "welfare", "want"]
+    assert visitor.result.table.set_index("word").loc[known, "changed"].all()
+    # Their ranks depend on where the first period ends, so those are held for fixed tokens.
+    first, *_, last = semantics.split_periods(semantics.sample_corpus("sotu", terms=False)).values()
+    assert set(known) <= set(semantics.word_change(first, last)["word"][:20])
     visitor.open("change", view="One word", word="nuclear")
     assert visitor.result.table["missing"].tolist() == [True, True, True, False]
     corpus = semantics.sample_corpus("sotu")

@@ -66,11 +66,11 @@ def test_a_build_that_cannot_fit_never_starts(visitor, one_minute):
 
 
 def test_an_unclear_file_is_asked_about_and_then_read(visitor):
-    file = visitor.workspace.files.put("upload", "a.txt", "Un café. ".encode() * 99 + b"\xe9 noir.")
+    file = visitor.workspace.files.put("upload", "a.txt", "Аня, чай и сок".encode("cp1251"))
     assert job_records.start(visitor.workspace, "Reading", Call(read_corpus, (file,))).wait(60)
     assert not visitor.open("cosine").error and "needs a choice" in visitor.text
-    next(box for box in visitor.at.selectbox if "encoding" in box.label).set_value("utf-8")
+    next(box for box in visitor.at.selectbox if "encoding" in box.label).set_value("windows-1251")
     visitor.run()
     visitor.click("Read it this way")
-    assert "noir" in visitor.workspace.corpus(visitor.workspace.active_corpus).words
+    assert "чай" in visitor.workspace.corpus(visitor.workspace.active_corpus).words
     assert "needs a choice" not in visitor.text

@@ -63,7 +63,7 @@ def test_typed_groups_keep_phrases_and_their_names(visitor, sparse_space):
 
 def test_custom_axes_name_every_word_and_have_zero_in_the_middle(visitor):
     at = visitor.open("map", view="Custom axes", left="man, he, him", right="woman, she, her")
-    assert "the mean of man, he, him" in visitor.text
+    assert "the average vector of man, he, him" in visitor.text
     layout = json.loads(at.get("plotly_chart")[0].proto.spec)["layout"]
     for axis in (layout["xaxis"], layout["yaxis"]):
         low, high = axis["autorangeoptions"]["include"]

@@ -43,7 +43,7 @@ def test_phrases_are_items_and_are_explained(visitor):
     assert "The odd one out is **banana**" in visitor.text
     assert len(visitor.result.table) == 4
     visitor.open("neighbors", word="the king of france", n="20")
-    assert "the mean of the, king, of, france" in visitor.text
+    assert "the average vector of the, king, of, france" in visitor.text
     assert len(visitor.result.table) == 20
     visitor.click("Search without function words: king, france")
     assert not {"in", "and", "which"} & set(visitor.result.table["word"])

@@ -91,7 +91,7 @@ def test_a_student_finds_their_work_and_their_lost_build_on_the_other_server(sit
         first.kill()
         soon(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
         async with tab(url, ada) as t:
-            await t.open("corpus")
+            await t.open("corpus", view="Tokens")  # Findings would start jobs of its own
             assert "zorblat" in str(t.elements)
             assert "Building Skip-gram from diary** did not finish" in t.text
             await t.click("Run it again")

@@ -123,13 +123,13 @@ def test_duplicates_are_reported_and_the_first_is_kept():
     assert space.recipe["notes"] == ["Duplicate words (1: “a”) keep only their first vector."]
 
 
-def test_damaged_or_legacy_letters_are_asked_about():
+def test_damaged_or_legacy_letters_are_read_or_asked_about():
     cut = "привет 1 2\n".encode() + ("я" * 50).encode()[:-1] + b" 3 4\n"
-    for data, encoding, word in (cut, "utf-8", "привет"), (b"caf\xe9 1 2", "windows-1252", "café"):
-        with pytest.raises(Unclear) as caught:
-            read(data)
-        assert word in caught.value.choices["encoding"][encoding]
-        assert read(data, encoding=encoding).words[0] == word
+    assert read(cut).words[0] == "привет" and read(b"caf\xe9 1 2").words[0] == "café"
+    with pytest.raises(Unclear) as caught:
+        read(legacy := "чай 1 2".encode("cp1251"))
+    assert "чай" in caught.value.choices["encoding"]["windows-1251"]
+    assert read(legacy, encoding="windows-1251").words[0] == "чай"
     assert "damaged letters (1)" in read(cut, encoding="utf-8").recipe["notes"][0]
 
 
