@@ -232,24 +232,26 @@ def _watch(jobs: list[Job], place: str = "") -> None:
     """Each look costs the server a run, so a job that is far from its end is looked at seldom."""
     away = min(max(queue().position(job) / 8, job.estimate / 30) for job in jobs)
     soonest = 0.4 if hosting().is_class else 0.2
-    st.fragment(_show, run_every=min(max(away, soonest), 2))(jobs, place)
-
-
-def _show(jobs: list[Job], place: str) -> None:
-    if not all(job.active for job in jobs):
-        st.rerun()
+    show = st.fragment(_show, run_every=min(max(away, soonest), 2))
     for job in jobs:
-        with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                st.progress(float(job.done), f"**{md(job.label)}** · {_status(job)}")
-                st.button("Cancel", f"cancel-{place}{job.id}", on_click=queue().cancel, args=[job])
-            if neighbors := job.live.get("neighbors"):
-                st.markdown(f"Nearest to the watched word now: {listed(neighbors, 10)}")
-            if len(losses := job.live.get("losses", ())) > 1:
-                from pages.figures.basic import loss_curve
+        with st.container(border=True, horizontal=True):
+            with st.container():
+                show(job, jobs, place)
+            # Inside the fragment, a click would be lost if it came while the whole page runs.
+            st.button("Cancel", f"cancel-{place}{job.id}", on_click=queue().cancel, args=[job])
 
-                chart = loss_curve(losses).update_layout(height=130)
-                st.plotly_chart(chart, key=f"loss-{place}{job.id}", config={"staticPlot": True})
+
+def _show(job: Job, watched: list[Job], place: str) -> None:
+    if not all(other.active for other in watched):
+        st.rerun()
+    st.progress(float(job.done), f"**{md(job.label)}** · {_status(job)}")
+    if neighbors := job.live.get("neighbors"):
+        st.markdown(f"Nearest to the watched word now: {listed(neighbors, 10)}")
+    if len(losses := job.live.get("losses", ())) > 1:
+        from pages.figures.basic import loss_curve
+
+        chart = loss_curve(losses).update_layout(height=130)
+        st.plotly_chart(chart, key=f"loss-{place}{job.id}", config={"staticPlot": True})
 
 
 def _status(job: Job) -> str:
