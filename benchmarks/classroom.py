@@ -121,6 +121,7 @@ class Lesson:
             await t.open("corpus", add="Files")
             text = " ".join(draw.choices(self.words, k=500)).encode()
             await self.timed("small upload", t, t.upload("notes.txt", text), "notes")
+            await t.open("report")  # so that the next upload arrives from another page
             await asyncio.sleep(min(15, self.length - self.now))
 
     async def attend(self, role: Callable[..., Awaitable[None]], number: int) -> None:

@@ -75,7 +75,7 @@ def welcome() -> None:
 
 
 def text_and_view() -> None:
-    corpus, is_adding = None, add.is_open()
+    corpus, is_adding = None, address.get("add") is not None
     with st.container(key="summary"):
         with output.problems(), widgets.row():  # a text that does not open must not stop an upload
             corpus = selection.text(

@@ -19,7 +19,6 @@ from server.store import StoredFile
 
 CHOICES = ["header_row", *(name for kind in OPTIONS for name in kind.describe())]  # under Prepare
 ABOUT_ONE_TEXT = [*CHOICES, "by", "group", "page", "document", "unsaved"]  # in the address
-_UPLOADED = "_uploaded_text"  # this tab sent a text that is still being read
 _WAYS = {"files": "Files", "folder": "Folder", "paste": "Paste"}
 
 
@@ -57,18 +56,8 @@ def waiting(corpus: Corpus | None) -> None:
             _waiting(stored, old)
 
 
-def is_open() -> bool:
-    """Whether the upload box shows. It stays closed while this tab's upload is read, since a look
-    at the job's progress can still carry the address from before the upload.
-    """
-    if st.session_state.get(_UPLOADED):
-        address.note(add=None)
-        st.session_state[_UPLOADED] = is_reading()
-    return address.get("add") is not None
-
-
 def set_open(wanted: bool) -> None:
-    st.session_state[_UPLOADED] = False
+    st.session_state[jobs.UPLOADED] = False
     address.go(add="Files" if wanted else None, append=None)
 
 
@@ -113,7 +102,7 @@ def _take(old: Corpus | None, files: list[File], name: str = "") -> None:
         raise InputError("This is a workspace file. Open it under Report > All my work.")
     stored = originals.store(state.workspace(), files)
     address.change(pasted=None, add=None)
-    st.session_state[_UPLOADED] = True
+    st.session_state[jobs.UPLOADED] = True
     if not old:
         address.change(word=None, lead=None, **dict.fromkeys(ABOUT_ONE_TEXT))
     read(_options(old), old, stored, name)
