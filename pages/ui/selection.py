@@ -170,6 +170,8 @@ def word(source: "Space | Corpus", example: str, key: str = "word") -> str:
         if _is_known(asked, source):
             _current().word = asked
         return asked
+    if internals.came_by_history():  # that screen had no word picked, so it showed its example
+        _current().word = None
     if (last := _current().word) and _is_known(last, source):
         address.note(**{key: last})
         return last
