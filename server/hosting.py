@@ -92,6 +92,11 @@ class Hosting(Settings):
         "Downloads",
         "The hub models that visitors may download: any, listed, none, or names with commas.",
     )
+    user_header: str = setting(
+        "",
+        "Sign-in header",
+        "The header in which your proxy gives the signed-in name. Work then belongs to that name.",
+    )
 
     @property
     def is_class(self) -> bool:

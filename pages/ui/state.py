@@ -10,6 +10,7 @@ from semantics.corpus.samples import sample_corpus
 from semantics.space import Space
 from server import filters
 from server.cache import RESULTS, key_of
+from server.hosting import hosting
 from server.visitors import COOKIE
 from server.workspace import Workspace, open_workspace
 
@@ -24,6 +25,12 @@ def workspace() -> Workspace:
         cookie = st.context.cookies.get(COOKIE)
         st.session_state["_workspace"] = open_workspace(cookie if isinstance(cookie, str) else None)
     return st.session_state["_workspace"]
+
+
+def signed_in() -> str:
+    """The name under which the host's proxy signed the visitor in, or ""."""
+    header = hosting().user_header
+    return st.context.headers.get(header, "") if header else ""
 
 
 def model_names() -> dict[str, str]:
