@@ -66,7 +66,7 @@ def main() -> None:
         space = semantics.ready_made(name) if given.extras else build(recipe, given.corpora)
         if not space.is_sparse:
             add_extras(name, space, read(*(given.corpora / file for file in recipe["files"])))
-        save(space, given.out / f"{name}{SUFFIX}", half=True)
+        save(space, given.out / f"{name}{SUFFIX}", small=True)
         print(f"{space} in {space.recipe['seconds']:.0f} s", flush=True)
 
 

@@ -36,9 +36,9 @@ class DamagedError(InputError):
     """The file is not a whole model file."""
 
 
-def save(space: Space, path: Target, *, corpus: bool = False, half: bool = False) -> None:
-    """With `corpus`, the file holds the text too. `half` rounds dense vectors to 16 bits."""
-    _write(path, space, space.corpus if corpus else None, half)
+def save(space: Space, path: Target, *, corpus: bool = False, small: bool = False) -> None:
+    """With `corpus`, the file holds the text too. `small` rounds dense vectors to 8 bits."""
+    _write(path, space, space.corpus if corpus else None, small)
 
 
 def share(space: Space, path: Target, *, corpus: bool = False) -> None:
@@ -99,13 +99,13 @@ def summary(thing: Space | Corpus) -> dict[str, Any]:
     return {"words": words, "dimensions": dimensions, "method": method, "sparse": thing.is_sparse}
 
 
-def _write(path: Target, space: Space | None, corpus: Corpus | None, half: bool) -> None:
+def _write(path: Target, space: Space | None, corpus: Corpus | None, small: bool) -> None:
     with writing(path) as file, zipfile.ZipFile(file, "w") as archive:
         writer = Writer(archive)
         manifest = {
             "format": FORMAT,
             "version": VERSION,
-            "model": space and _write_model(writer, space, half),
+            "model": space and _write_model(writer, space, small),
             "corpus": corpus and _write_corpus(writer, corpus),
         }
         writer.json("manifest", manifest)
@@ -171,10 +171,11 @@ def _read_common(reader: Reader, about: Manifest) -> dict[str, Any]:
     }
 
 
-def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
+def _write_model(writer: Writer, space: Space, small: bool) -> Manifest:
     about = _common(writer, "model", space)
     about["recipe"] = space.recipe
-    about["vectors"] = writer.matrix("model/vectors", space.vectors, half)
+    write = writer.rounded if small and not space.is_sparse else writer.matrix
+    about["vectors"] = write("model/vectors", space.vectors)
     about["contexts"] = space.contexts and writer.texts("model/contexts", list(space.contexts))
     about["extras"] = {}
     for i, (name, extra) in enumerate(cast(dict[str, Any], space.extras).items()):
@@ -185,8 +186,7 @@ def _write_model(writer: Writer, space: Space, half: bool) -> Manifest:
         ):
             about["extras"][name] = "vectors"
         else:
-            rounded = half and extra.shape[1:] == space.vectors.shape[1:]
-            about["extras"][name] = writer.matrix(f"model/extras/{i}", extra, rounded)
+            about["extras"][name] = writer.matrix(f"model/extras/{i}", extra)
     return about
 
 

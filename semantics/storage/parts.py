@@ -61,15 +61,19 @@ class Writer:
             "starts": self.array(f"{name}/starts", starts - starts[0]),
         }
 
-    def matrix(self, name: str, matrix: Matrix, half: bool = False) -> dict[str, Any]:
+    def matrix(self, name: str, matrix: Matrix) -> dict[str, Any]:
         if isinstance(matrix, np.ndarray):
-            if half and matrix.ndim == 2 and matrix.dtype.kind == "f" and abs(matrix).max() < 6e4:
-                matrix = matrix.astype(np.float16)
             return {"dense": self.array(name, matrix)}
         rows = matrix.tocsr()
         arrays = {"data": rows.data, "indices": rows.indices, "indptr": rows.indptr}
         members = {part: self.array(f"{name}/{part}", values) for part, values in arrays.items()}
         return {"shape": list(rows.shape), **members}
+
+    def rounded(self, name: str, vectors: np.ndarray) -> dict[str, Any]:
+        """Each row as whole numbers from -127 to 127, and the scale that they are multiplied by."""
+        scales = np.abs(vectors).max(axis=1).astype(np.float32) / 127
+        steps = np.rint(vectors / np.where(scales, scales, 1)[:, None]).astype(np.int8)
+        return {"steps": self.array(name, steps), "scales": self.array(f"{name}/scales", scales)}
 
     def table(self, name: str, table: pd.DataFrame) -> list[dict[str, Any]]:
         return [
@@ -135,6 +139,11 @@ class Reader:
     def matrix(self, about: dict[str, Any]) -> Matrix:
         if "dense" in about:
             return self._numbers(about["dense"], None)
+        if "steps" in about:
+            steps, scales = self.array(about["steps"], "i", 2), self._numbers(about["scales"], 1)
+            require(steps.dtype == np.int8 and len(steps) == len(scales), "its scales are wrong")
+            require(np.abs(scales).max(initial=0) < 1e36, "its scales are too large")
+            return steps * scales.astype(np.float32)[:, None]
         from scipy import sparse
 
         indices, starts = self.array(about["indices"], "i"), self.array(about["indptr"], "i")

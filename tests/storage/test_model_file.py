@@ -112,18 +112,18 @@ def test_any_words_survive(words):
     assert load(saved(Space(words, np.ones((len(words), 1))))).words == words
 
 
-def test_a_matrix_is_stored_once_and_half_precision_halves_it():
+def test_a_matrix_is_stored_once_and_rounding_makes_it_a_quarter_of_the_size():
     vectors = np.random.default_rng(0).normal(size=(100, 500)).astype("f4")
     extras = {"word_vectors": vectors.copy(), "context_vectors": None}
     space = Space(list(map(str, range(100))), vectors, extras=extras)
     assert len(saved(space).getvalue()) < 1.05 * vectors.nbytes
-    assert len(saved(space, half=True).getvalue()) < 0.55 * vectors.nbytes
-    again = load(saved(space, half=True))
+    assert len(saved(space, small=True).getvalue()) < 0.3 * vectors.nbytes
+    again = load(saved(space, small=True))
     assert again.extras["word_vectors"] is again.vectors and again.extras["context_vectors"] is None
     assert again.vectors.dtype == np.float32
-    np.testing.assert_allclose(again.vectors, vectors, rtol=1e-3, atol=1e-6)
-    large = dataclasses.replace(space, vectors=vectors * 1e6)
-    assert np.array_equal(load(saved(large, half=True)).vectors, large.vectors)
+    uneven = dataclasses.replace(space, vectors=vectors * np.arange(100, dtype="f4")[:, None] ** 4)
+    errors = np.abs(load(saved(uneven, small=True)).vectors - uneven.vectors).max(axis=1)
+    assert (errors <= np.abs(uneven.vectors).max(axis=1) / 250).all()
 
 
 def test_a_dense_model_opens_without_scipy(dense_space, tmp_path):
