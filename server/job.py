@@ -77,6 +77,8 @@ class Job:
     def __post_init__(self) -> None:
         function = self.call and self.call.function
         self.kind = getattr(getattr(function, "func", function), "__qualname__", self.label)
+        given = self.call.args if self.call else ()
+        self.words = sum(len(text.ids) for text in given if isinstance(text, Corpus))
         self.long, self._over = self.estimate > LONG_SECONDS, threading.Event()
 
     @property

@@ -21,6 +21,7 @@ from server.job import LONG_SECONDS, Call, Job, Stopped
 from server.worker import UNEXPECTED, Worker
 
 _INSTANT = 0.2  # seconds
+_SHORT_TEXT = 20_000  # words, which take about as long as a job's fixed costs
 _QUICK_WORKERS = 3
 _PER_OWNER = 8  # unfinished jobs
 _PATIENCE = 3  # seconds for which a quick job waits for the same visitor's earlier one
@@ -38,7 +39,7 @@ class JobQueue:
         self._jobs: list[Job] = []  # those that have not ended, oldest first
         self._running: dict[Job, Worker] = {}
         self._idle: list[Worker] = []  # the last used is last
-        self._took: dict[str, list[float]] = {}  # the seconds of the latest jobs of each kind
+        self._took: dict[str, list[float]] = {}  # each kind's latest seconds for a unit of `_size`
         self._lock, self._caches_shrunk = threading.RLock(), 0.0
         self._keep_warm = False
         threading.Thread(target=self._monitor, name="jobs", daemon=True).start()
@@ -98,7 +99,7 @@ class JobQueue:
         return sorted(waiting, key=lambda job: LONG_SECONDS if job.long else self._expected(job))
 
     def _expected(self, job: Job) -> float:
-        return job.estimate or median(self._took.get(job.kind, [_INSTANT]))
+        return job.estimate or median(self._took.get(job.kind, [_INSTANT])) * _size(job)
 
     def _is_instant(self, job: Job) -> bool:
         return job.shared and self._expected(job) < _INSTANT
@@ -153,7 +154,8 @@ class JobQueue:
             if self._running.get(job) is not worker:
                 return
             if job.active and not error:
-                self._took[job.kind] = [*self._took.get(job.kind, [])[-4:], worker.cpu_seconds]
+                earlier = self._took.get(job.kind, [])[-4:]
+                self._took[job.kind] = [*earlier, worker.cpu_seconds / _size(job)]
                 job.state = "saving"
         self._end(job, worker, _finish(job, value) if job.state == "saving" else error)
 
@@ -262,6 +264,11 @@ def _finish(job: Job, value: Any) -> InputError | None:
         _log.exception("A result could not be saved")
         return InputError(UNEXPECTED)
     return None
+
+
+def _size(job: Job) -> float:
+    """1 for a job with no text, and more as its text grows, so that a note passes a novel."""
+    return 1 + job.words / _SHORT_TEXT
 
 
 def _large_allowance() -> int:

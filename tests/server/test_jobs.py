@@ -207,6 +207,15 @@ def test_quick_jobs_go_shortest_first(queue):
     assert [queue.position(job) for job in asked] == [0, 0, 3, 1, 2]
 
 
+def test_without_an_estimate_a_note_passes_the_novels_that_came_before_it(queue):
+    def read(owner, words):
+        text = semantics.Corpus.from_texts(["Cats eat. " * (words // 2)])
+        return queue.submit(Job(owner, owner, "", Call(chores.until, (text,))))
+
+    asked = [read(owner, n) for owner, n in zip("abcd", [9_000, 9_000, 9_000, 90], strict=True)]
+    assert [queue.position(job) for job in asked] == [0, 0, 2, 1]
+
+
 def test_a_view_that_takes_an_instant_passes_a_full_house(queue):
     def view():
         return queue.submit(Job("ada", object(), "", Call(chores.echo), shared=True))
