@@ -124,6 +124,8 @@ def test_a_build_carries_on_through_a_reload_an_upload_and_a_delete(profile):
     upload(page, "notes.txt", SECRET.encode())
     expect(page.get_by_role("combobox", name="Corpus")).to_have_value("notes")
     expect(building).to_be_in_viewport()
-    page.get_by_role("button", name="Cancel").click()
+    # The new text's findings may be under way too, with a Cancel button of their own.
+    row = page.get_by_test_id("stHorizontalBlock").filter(has=building).last
+    row.get_by_role("button", name="Cancel").click()
     expect(building).to_be_hidden()
     assert "diary" not in offered(page, "Corpus")
