@@ -200,15 +200,15 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", choices=READERS)
-    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seconds", type=float, default=600, help="of processor time")
     parser.add_argument("--first", type=int, default=0)
     given = parser.parse_args()
     read_corpus(File("warm.txt", b"This compiles the loops."))
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     signal.signal(signal.SIGPROF, _too_slow)
     outcomes: Counter[str] = Counter()
-    end = time.monotonic() + given.seconds
-    while not outcomes or time.monotonic() < end:
+    end = time.process_time() + given.seconds
+    while not outcomes or time.process_time() < end:
         number = given.first + outcomes.total()
         signal.setitimer(signal.ITIMER_PROF, SECONDS)
         try:
