@@ -15,6 +15,7 @@ import pandas as pd
 from cachetools import TTLCache
 
 from semantics import limits
+from server.cgroup import capped
 
 Result = TypeVar("Result")
 MISSING: Any = object()
@@ -112,4 +113,4 @@ class Cache:
             self._items.clear()
 
 
-RESULTS = Cache(limits.RESULT_BYTES, idle_seconds=1_800)  # what pages have computed
+RESULTS = Cache(capped(limits.RESULT_BYTES, 0.1), idle_seconds=1_800)  # what pages have computed

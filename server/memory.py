@@ -15,6 +15,7 @@ from semantics.space import Extras, Space
 from semantics.storage import model_file
 from semantics.storage.atomic import writing
 from server.cache import RESULTS, Cache, size_of
+from server.cgroup import capped
 from server.hosting import MB, hosting
 from server.library import Entry
 
@@ -29,7 +30,8 @@ def footprint(thing: Space | Corpus) -> int:
 
 @cache
 def memory() -> Cache:
-    return Cache(hosting().total_memory_mb * MB, hosting().idle_minutes * 60, footprint)
+    most = capped(hosting().total_memory_mb * MB, 0.25)
+    return Cache(most, hosting().idle_minutes * 60, footprint)
 
 
 def opened(entry: Entry) -> Any:

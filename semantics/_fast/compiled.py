@@ -5,7 +5,6 @@ Kernels are serial and release the interpreter lock; threads come from `in_threa
 """
 
 import hashlib
-import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterable
@@ -79,9 +78,10 @@ def padded_zeros(rows: int, columns: int) -> np.ndarray:
 
 
 def processors() -> int:
-    """How many this process may run on. More threads than that would only take memory."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return usable or 1
+    """How many this process may use, within a container's quota. More threads would only wait."""
+    import loky
+
+    return loky.cpu_count()
 
 
 def cores() -> int:

@@ -1,7 +1,7 @@
 import pytest
 
 from semantics.storage import model_file
-from server import workspace
+from server import cgroup, workspace
 from server.hosting import hosting, variable
 from server.library import library
 from server.memory import _alive, memory
@@ -21,6 +21,7 @@ def restart(monkeypatch, tmp_path):
         _alive.clear()
 
     monkeypatch.setattr(model_file, "READY_MADE", tmp_path / "ready")
+    monkeypatch.setattr(cgroup, "memory_limit", lambda: None)  # as if outside any container
     start(data_dir=tmp_path / "data", download_dir=tmp_path / "hub")
     yield start
     monkeypatch.undo()
