@@ -51,7 +51,7 @@ def _shell() -> None:
     with output.problems():
         jobs.collect()
         with st.container(key="jobs"):
-            state.keeping_notice(page.url_path in ("", "corpus", "models"))
+            state.keeping_notice(page.url_path in ("", "corpus", "models", "report"))
             jobs.panel()
         with worksheet.beside(page.url_path), output.problems():
             page.run()

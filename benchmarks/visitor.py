@@ -56,12 +56,10 @@ class Tab:
 
     async def upload(self, name: str, data: bytes) -> None:
         box, file = self.find("file_uploader").id, uuid.uuid4().hex
-        await asyncio.to_thread(self.http.get, f"{self.url}/_stcore/health")
         answer = await asyncio.to_thread(
             self.http.put,
             f"{self.url}/_stcore/upload_file/{self._session}/{file}",
             files={"file": (name, data)},
-            headers={"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]},
         )
         answer.raise_for_status()
         files = [{"name": name, "size": len(data), "file_id": file}]

@@ -11,14 +11,14 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from semantics.cli import add_flags, given_flags
 from semantics.errors import InputError
 from semantics.paths import APP
-from server.hosting import FOR_A_CLASS, Hosting, hosting, variable
+from server.hosting import FOR_A_CLASS, LOOPBACK, Hosting, hosting, variable
 from server.job_records import listing
 
-_LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 _EVERYWHERE = ("0.0.0.0", "::")
 _PORTS = range(8501, 8601)
 
@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> None:
     else:
         asked = _app_parser().parse_args(arguments)
         settings = given_flags(asked, Hosting)
-        _serve(asked.host, asked.port, asked.allow_host, settings, not asked.no_browser)
+        _serve(asked.host, asked.port, settings, not asked.no_browser)
 
 
 def _app_parser() -> argparse.ArgumentParser:
@@ -41,27 +41,23 @@ def _app_parser() -> argparse.ArgumentParser:
     add("--port", type=int, help="Default: the first free one from 8501.")
     add("--no-browser", action="store_true", help="Do not open a browser.")
     add("--host", default="127.0.0.1", help="Default: this machine only. 0.0.0.0 serves a class.")
-    add(
-        "--allow-host",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="A name in visitors' addresses, such as a proxy's. No others are then accepted.",
-    )
     add_flags(parser, "hosting", Hosting, FOR_A_CLASS)
     return parser
 
 
-def _serve(
-    host: str, port: int | None, names: list[str], settings: dict[str, Any], browser: bool
-) -> None:
-    flags = prepare(host, names, settings)
+def _serve(host: str, port: int | None, settings: dict[str, Any], browser: bool) -> None:
+    flags = prepare(host, settings)
     port = _free_port(host, port)
     own = "127.0.0.1" if host in _EVERYWHERE else host
-    address = f"http://{f'[{own}]' if ':' in own else own}:{port}"
+    address = f"http://{f'[{own}]' if ':' in own else own}:{port}{hosting().path}"
     print(f"Semantics Lab is at {address}. Press Ctrl+C to stop it.")
     if host in _EVERYWHERE:
-        print(f"Others can reach it at http://{(names or [socket.gethostname()])[0]}:{port}.")
+        name = next(
+            (name for name in hosting().allow_host if "*" not in name), socket.gethostname()
+        )
+        print(f"Others can reach it at http://{name}:{port}{hosting().path}.")
+    if hosting().user_header and host not in LOOPBACK:
+        print("Let only your proxy reach this port: anyone else could give any student's name.")
     print(f"Work is kept in {hosting().folder}.", flush=True)
     if browser:
         threading.Thread(target=_open_browser, args=[own, port, address], daemon=True).start()
@@ -69,12 +65,13 @@ def _serve(
     runpy.run_module("streamlit", run_name="__main__")
 
 
-def prepare(host: str, names: list[str], settings: dict[str, Any]) -> list[str]:
+def prepare(host: str, settings: dict[str, Any]) -> list[str]:
     """Put the settings in the environment, and return Streamlit's flags."""
-    os.environ.update({variable(name): str(value) for name, value in settings.items()})
-    if host not in _LOOPBACK or names:
-        for name, value in FOR_A_CLASS.items():
-            os.environ.setdefault(variable(name), str(value))
+    for name, value in settings.items():
+        os.environ[variable(name)] = ",".join(value) if isinstance(value, list) else str(value)
+    if host not in LOOPBACK:
+        names = os.environ.get(variable("allow_host")) or "*"
+        os.environ[variable("allow_host")] = names if host in _EVERYWHERE else f"{names},{host}"
     hosting.cache_clear()
     if hosting().library and not Path(hosting().library).expanduser().is_dir():
         raise InputError(f"There is no folder “{hosting().library}”. Check --library.")
@@ -83,12 +80,11 @@ def prepare(host: str, names: list[str], settings: dict[str, Any]) -> list[str]:
         folder.mkdir(0o700, parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
         raise InputError(f"Work cannot be saved in “{folder.parent}”. Choose another --data-dir.")
-    accepted = [*_LOOPBACK, host, *names] if names or host in _LOOPBACK else ["*"]
     return [
         f"--server.address={host}",
         f"--server.maxUploadSize={hosting().upload_mb}",
         "--logger.hideWelcomeMessage=true",
-        *(f"--server.allowedHosts={name}" for name in accepted),
+        *([f"--server.baseUrlPath={unquote(hosting().path)}"] if hosting().path else []),
     ]
 
 

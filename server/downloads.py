@@ -1,4 +1,4 @@
-"""A download is served only to the browser that was given its address.
+"""A download is served only to the visitor who was given its address.
 
 Streamlit serves a file to anyone who has the address, and an address stays in a browser's history
 and in a proxy's log.
@@ -13,9 +13,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from server.visitors import COOKIE
+from server.visitors import visitor_of
 
-_REFUSAL = "This download belongs to another browser. Open the app, and click its button again."
+_REFUSAL = "This download belongs to another visitor. Open the app, and click its button again."
 
 
 class Downloads:
@@ -23,12 +23,12 @@ class Downloads:
 
     def __init__(self, app: ASGIApp, address_in: Callable[[bytes], str]) -> None:
         self.app, self._address_in = app, address_in
-        self._offered: LRUCache[tuple[str, str | None], bool] = LRUCache(20_000)  # file, cookie
+        self._offered: LRUCache[tuple[str, str | None], bool] = LRUCache(20_000)  # file, owner
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        visitor, refused = HTTPConnection(scope).cookies.get(COOKIE), False
+        visitor, refused = visitor_of(HTTPConnection(scope)), False
 
         async def watch(message: Message) -> None:
             nonlocal refused

@@ -18,6 +18,7 @@ from semantics.storage.model_file import DEFAULT_MODEL
 from server import job_records, memory
 from server.downloads import Downloads
 from server.folder import tidy
+from server.gate import Gate
 from server.hosting import hosting
 from server.jobs import queue
 from server.large_files import Uploads
@@ -34,6 +35,7 @@ def middleware(
 ) -> list[Middleware]:
     """`drop_over` is for Uploads, and `address_in` for Downloads."""
     return [
+        Middleware(Gate),
         Middleware(Visitors),
         Middleware(Downloads, address_in),
         Middleware(Uploads, drop_over),

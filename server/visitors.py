@@ -1,8 +1,12 @@
-"""Who is asking: each browser gets a random key, in a cookie that scripts cannot read."""
+"""Who is asking: the name that the host's proxy signed in, or else the browser.
 
-import logging
+Each browser gets a random key, in a cookie that scripts cannot read.
+"""
+
+import hashlib
 import re
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -15,14 +19,44 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from semantics.errors import InputError
+from server.hosting import hosting
 from server.workspace import open_workspace
 
 COOKIE = "semantics_workspace"
 JOINED = "semantics_joined"  # the browser has met our other name. It lists the keys given up.
+_VISITOR = "x-semantics-visitor"  # .streamlit/config.toml binds a session to it
 _JOIN = "/_join"
 _OTHER_NAME = {"localhost": "127.0.0.1", "127.0.0.1": "localhost"}
 _KEY = re.compile(r"[\w-]{43}", re.ASCII)
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow. Every visit renews it.
+
+
+def signed_in(values: list[str]) -> str:
+    """The name in these values of the host's header. Of two, one may be the visitor's own."""
+    name = values[0].strip() if hosting().user_header and len(values) == 1 else ""
+    with suppress(UnicodeError):  # headers are read as Latin-1, and proxies write UTF-8
+        return name.encode("latin-1").decode()
+    return name
+
+
+def browser_key(cookies: Mapping[str, str]) -> str | None:
+    key = cookies.get(COOKIE)
+    return key if isinstance(key, str) and _KEY.fullmatch(key) else None
+
+
+def visitor(name: str, cookies: Mapping[str, str]) -> str | None:
+    """Whose workspace to open. No key has a colon, so no cookie can stand for a name."""
+    return f"name:{name}" if name else browser_key(cookies)
+
+
+def visitor_of(request: HTTPConnection) -> str | None:
+    return visitor(signed_in(request.headers.getlist(hosting().user_header)), request.cookies)
+
+
+class _Tab(NamedTuple):
+    browser: str | None
+    visitor: str | None
+    send: Send
 
 
 class _Detour(NamedTuple):
@@ -34,6 +68,7 @@ class Visitors:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         self._joining: TTLCache[str, _Detour] = TTLCache(100, 5)  # by token
+        self._tabs: list[_Tab] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -51,7 +86,7 @@ class Visitors:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if headers.get("content-type", "").startswith("text/html"):
-                    _give(headers, request, COOKIE, _key(request))
+                    give_cookie(headers, request, COOKIE, _key(request))
                 elif "content-disposition" in headers:
                     headers["cache-control"] = "no-store"
             await send(message)
@@ -59,12 +94,19 @@ class Visitors:
         await self.app(scope, receive, send_with_cookie)
 
     async def _connect(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
-        if not _from_our_page(request):
-            return await send({"type": "websocket.close", "code": 1008})
-        # Given an origin that it does not know, Streamlit asks an outside host about it.
-        del MutableHeaders(scope=request.scope)["origin"]
+        tab = _Tab(browser_key(request.cookies), visitor_of(request), send)
+        for old in list(self._tabs):  # those that the last student at this computer left open
+            if tab.browser and old.browser == tab.browser and old.visitor != tab.visitor:
+                with suppress(RuntimeError, OSError):  # it has just closed
+                    await old.send({"type": "websocket.close", "code": 1008})
+        digest = hashlib.sha256(f"session {tab.visitor}".encode()).hexdigest()
+        MutableHeaders(scope=request.scope)[_VISITOR] = digest
         await run_in_threadpool(_gather, _key(request), _keys(request)[1:])
-        await self.app(request.scope, receive, send)
+        self._tabs.append(tab)
+        try:
+            await self.app(request.scope, receive, send)
+        finally:
+            self._tabs.remove(tab)
 
     def _join(self, request: HTTPConnection) -> Response | None:
         """Browsers keep separate cookies for localhost and 127.0.0.1. On its first visit to one,
@@ -75,7 +117,8 @@ class Visitors:
             not other
             or request.headers.get("sec-fetch-dest") != "document"
             or (request.scope.get("server") or [""])[0] != "127.0.0.1"
-            or "x-forwarded-proto" in request.headers
+            or {"x-forwarded-proto", "x-forwarded-host"} & {*request.headers}
+            or hosting().path
         ):
             return None
         if request.url.path == _JOIN:
@@ -89,7 +132,7 @@ class Visitors:
         response = RedirectResponse(
             request.url.replace(hostname=other, path=_JOIN, query=f"token={token}")
         )
-        _give(response.headers, request, COOKIE, key)
+        give_cookie(response.headers, request, COOKIE, key)
         return response
 
     def _continue_detour(self, request: HTTPConnection) -> Response:
@@ -102,8 +145,8 @@ class Visitors:
             response = RedirectResponse(detour.address)
         else:
             response = RedirectResponse(request.url.replace(hostname=first_name))
-        _give(response.headers, request, COOKIE, detour.keys[0])
-        _give(response.headers, request, JOINED, ".".join(detour.keys[1:21]) or "yes")
+        give_cookie(response.headers, request, COOKIE, detour.keys[0])
+        give_cookie(response.headers, request, JOINED, ".".join(detour.keys[1:21]) or "yes")
         return response
 
 
@@ -123,24 +166,11 @@ def _gather(key: str, given_up: list[str]) -> None:
             open_workspace(key).absorb(open_workspace(old))
 
 
-def _give(headers: MutableHeaders, request: HTTPConnection, name: str, value: str) -> None:
-    secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
-    flags = f"Max-Age={_COOKIE_SECONDS}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * secure
-    headers.append("set-cookie", f"{name}={value}; {flags}")
+def give_cookie(headers: MutableHeaders, request: HTTPConnection, name: str, value: str) -> None:
+    """In another site's frame, only a partitioned cookie outlasts a ban on third-party cookies."""
+    forwarded = request.headers.get("x-forwarded-proto", "")  # each proxy may add its own
+    secure = request.url.scheme == "https" or forwarded.startswith("https")
+    sites = "None; Partitioned" if secure and hosting().allow_frame else "Lax"
+    flags = f"Max-Age={_COOKIE_SECONDS}; Path={hosting().path or '/'}; HttpOnly; SameSite={sites}"
+    headers.append("set-cookie", f"{name}={value}; {flags}" + "; Secure" * secure)
     headers["cache-control"] = "no-store"  # or a proxy could hand the key on
-
-
-def _from_our_page(request: HTTPConnection) -> bool:
-    """A page on another port or subdomain gets the cookie sent too, and must not get to use it."""
-    origin, headers = request.headers.get("origin"), request.headers
-    if origin is None or urlsplit(origin).netloc in (
-        headers.get("host"),
-        headers.get("x-forwarded-host"),
-    ):
-        return True
-    logging.getLogger(__name__).warning(
-        "Refused a connection from %r to %r. A proxy must pass on the Host header, with its port.",
-        origin,
-        headers.get("host"),
-    )
-    return False

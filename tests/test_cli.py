@@ -75,9 +75,9 @@ def test_help_comes_from_the_settings(command, capsys):
     ],
 )
 def test_serving_others_tightens_the_bounds(host, names, any_name, disk):
-    flags = commands.prepare(host, names, {"upload_mb": 7})
-    assert ("--server.allowedHosts=*" in flags) == any_name and hosting().disk_mb == disk
-    assert {"--server.maxUploadSize=7", *(f"--server.allowedHosts={n}" for n in names)} <= {*flags}
+    flags = commands.prepare(host, {"upload_mb": 7} | ({"allow_host": names} if names else {}))
+    assert hosting().allow_host == ("*",) * any_name + tuple(names) and hosting().disk_mb == disk
+    assert {"--server.maxUploadSize=7", f"--server.address={host}"} <= {*flags}
 
 
 def test_build_goes_on_from_a_base_model():

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
-from pages.ui.text import counted
+from pages.ui.text import counted, md
 from semantics.corpus.samples import sample_corpus
 from semantics.space import Space
-from server import filters
+from server import filters, visitors
 from server.cache import RESULTS, key_of
-from server.hosting import hosting
-from server.visitors import COOKIE
+from server.hosting import codespace, hosting
 from server.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
@@ -22,15 +21,15 @@ Result = TypeVar("Result")
 
 def workspace() -> Workspace:
     if "_workspace" not in st.session_state:
-        cookie = st.context.cookies.get(COOKIE)
-        st.session_state["_workspace"] = open_workspace(cookie if isinstance(cookie, str) else None)
+        visitor = visitors.visitor(signed_in(), st.context.cookies)
+        st.session_state["_workspace"] = open_workspace(visitor)
     return st.session_state["_workspace"]
 
 
 def signed_in() -> str:
     """The name under which the host's proxy signed the visitor in, or ""."""
     header = hosting().user_header
-    return st.context.headers.get(header, "") if header else ""
+    return visitors.signed_in(st.context.headers.get_all(header)) if header else ""
 
 
 def model_names() -> dict[str, str]:
@@ -63,11 +62,32 @@ def source(key: str) -> "Corpus | Space":
 
 
 def keeping_notice(relevant: bool) -> None:
-    """Say so if work will not be kept for good."""
-    if relevant and not workspace().persistent:
-        st.info(
-            "Your work lasts only for this visit, since no cookie reached the server. "
-            "Download any model that you want to keep."
-        )
-    elif relevant and (days := workspace().retention_days):
+    """Say whose work this is, and if it will not be kept for good."""
+    if not relevant:
+        return
+    if name := signed_in():
+        st.caption(f"You are signed in as {md(name)}. Your work is kept under that name.")
+        _offer_earlier_work(name)
+    remedy = "To keep it, download it from Report, under All my work."
+    if not workspace().persistent:
+        st.info(f"Your work lasts only for this visit, since your cookies are blocked. {remedy}")
+        if hosting().allow_frame and st.context.url:
+            st.link_button("Open in its own tab, where cookies may work", st.context.url)
+    elif hosting().temporary:
+        st.info(f"This server loses your work whenever it restarts or goes to sleep. {remedy}")
+    elif days := workspace().retention_days:
         st.caption(f"This server deletes your work {counted(days, 'day')} after your last visit.")
+    elif codespace():
+        st.caption(f"Your work is deleted with this codespace. {remedy}")
+
+
+def _offer_earlier_work(name: str) -> None:
+    """Work saved under the cookie may be another student's, so it moves only when asked for."""
+    key = visitors.browser_key(st.context.cookies)
+    if key and (earlier := open_workspace(key)).bytes_used:
+        with st.expander("This browser has work that was saved without signing in"):
+            st.write("On a shared computer it may be someone else's. If so, leave it for them.")
+            if st.button(f"It is mine: move it to {md(name)}"):
+                workspace().check_disk(earlier.bytes_used)
+                workspace().absorb(earlier)
+                st.rerun()

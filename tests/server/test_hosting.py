@@ -62,6 +62,7 @@ def site(tmp_path):
     )
     subprocess.run(certificate.split(), cwd=tmp_path, check=True, capture_output=True)
     flags = ["--no-browser", "--allow-host", "lab.example.edu", "--data-dir", tmp_path / "data"]
+    flags += ["--user-header", "X-Forwarded-User"]
     commands = [[sys.executable, "-m", "semantics.cli", f"--port={n}", *flags] for n in ports[:2]]
     commands.append(["nginx", "-p", tmp_path, "-e", "stderr", "-c", "nginx.conf"])
     with ExitStack() as stack:
@@ -90,6 +91,7 @@ def test_a_student_finds_their_work_and_their_lost_build_on_the_other_server(sit
         workers = first.children()
         first.kill()
         soon(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
+        ada.cookies.clear()  # as on another computer
         async with tab(url, ada) as t:
             await t.open("corpus", view="Tokens")  # Findings would start jobs of its own
             assert "zorblat" in str(t.elements)

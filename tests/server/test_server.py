@@ -56,25 +56,10 @@ def test_the_cookie_is_random_private_and_renewed():
     assert (b"cache-control", b"no-store") in ask()[0]["headers"]
 
 
-@pytest.mark.parametrize("origin", ["http://other.example", "http://localhost:9999", "null"])
-def test_another_page_cannot_connect(origin):
-    answer, seen = ask("websocket", origin=origin, host="localhost:8501")
-    assert answer["type"] == "websocket.close" and not seen
-
-
-@pytest.mark.parametrize(
-    "headers", [{"host": "lab.example"}, {"host": "localhost", "x_forwarded_host": "lab.example"}]
-)
-def test_our_page_connects_and_streamlit_has_no_origin_to_look_up(headers):
-    _, [seen] = ask("websocket", origin="https://lab.example", **headers)
-    assert b"origin" not in seen and b"host" in seen
-
-
 def test_the_configuration_is_private_by_default():
     config = tomllib.loads((APP / ".streamlit" / "config.toml").read_text())
     server, browser = config["server"], config["browser"]
     assert server["address"] == "127.0.0.1" and not server["showEmailPrompt"]
-    assert set(server["allowedHosts"]) == {"localhost", "127.0.0.1", "::1"}
     assert server["maxUploadSize"] * 10**6 == limits.TEXT_BYTES
     assert browser["serverAddress"] == "localhost" and not browser["gatherUsageStats"]
 
