@@ -10,6 +10,7 @@ ARCHIVE_DEPTH = 3  # archives inside archives
 
 VOCABULARY = 500_000  # words in a model that is built here
 IMPORTED_WORDS = 1_000_000  # words in a file of vectors
+LABEL_LETTERS = 200  # letters of an item's label that name it; its row holds the whole
 WINDOW = 50  # words on each side
 DIMENSIONS = 1_000  # dimensions of a model that is built here
 DENSE_CELLS = 200_000_000  # words x dimensions of one dense model
@@ -42,6 +43,8 @@ PROBE_BYTES = 50_000_000  # bytes of a tagged file, after unpacking
 ENCODER_BYTES = 50_000_000  # bytes of a language model's file, after unpacking
 
 WORKSHEET_BYTES = 200_000  # bytes of a worksheet
+HAND_IN_BYTES = 100_000_000  # bytes of a handed-in report, after unpacking
+HAND_INS = 5_000  # files in one upload of hand-ins
 RESULT_BYTES = 500_000_000  # bytes of results that pages keep, for all visitors together
 
 

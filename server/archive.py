@@ -26,16 +26,14 @@ from semantics.storage.parts import Writer, require
 from semantics.storage.sharing import shared_recipe
 from server import job_records, large_files
 from server.hosting import MB, hosting
-from server.report import outline
+from server.report import hand_ins, outline
 from server.store import DIGEST, KIND, NewFile, StoredFile
 from server.workspace import MOST_ENTRIES, Entry, Workspace
 
 FORMAT, VERSION, SUFFIX = "semantics-lab-workspace", 1, ".semantics-work"
 UPLOAD = "workspace"  # the kind of stored file under which one waits to be opened
-_PRIVATE = (
-    job_records.KIND,
-    UPLOAD,
-)  # a job's record names code to run, so none may come from outside
+# These neither leave nor enter: a job's record names code to run, and hand-ins are others' work.
+_PRIVATE = (job_records.KIND, UPLOAD, hand_ins.KIND)
 _MANIFEST = "workspace.json"
 _MOST_FILES = 20_000
 

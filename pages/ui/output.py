@@ -1,12 +1,12 @@
 """Outputs that pages share: figures, tables, problems and downloads."""
 
-import re
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import pandas as pd
+import regex
 import streamlit as st
 
 from pages.figures.theme import IN_PAGE, for_projector
@@ -95,7 +95,8 @@ def send(data: bytes | str, name: str) -> None:
 
 
 def file_name(*parts: str) -> str:
-    return "-".join(re.findall(r"\w+", " ".join(parts)))[:120] or "result"
+    """Unlike `re`, `regex` counts the vowel signs of scripts such as Devanagari as letters."""
+    return "-".join(regex.findall(r"\w+", " ".join(parts)))[:120] or "result"
 
 
 def corpus_lines(lines: pd.DataFrame) -> None:

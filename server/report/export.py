@@ -66,9 +66,9 @@ def for_word(report: Report) -> str:
     return to_html(report, rows_shown=sys.maxsize)
 
 
-def figure_html(title: str, origin: str, charts: list[str] | None, image: str | None) -> str:
+def figure_html(title: str, origin: str, charts: list[str] | None, whole: str | None) -> str:
     """A view's pictures as a page: Plotly's JSON of each, or else one image of them all."""
-    pictures = map(_chart, charts) if charts else [_image(image or "", title)]
+    pictures = map(_chart, charts) if charts else [image(whole or "", title)]
     wide = "<style>body { max-width: 1100px; } img { max-height: none; }</style>"
     return _page(title, [wide, _tag("h1", title), _tag("p", origin), *pictures], bool(charts))
 
@@ -107,7 +107,7 @@ def finding(view: View) -> str:
 def picture(item: Item, view: View) -> str:
     if view.picture == "":
         return _tag("small", "The view was closed before its picture was saved.")
-    return _image(view.picture or "", item.title)
+    return image(view.picture or "", item.title)
 
 
 def caption(item: Item) -> str:
@@ -212,7 +212,7 @@ def _view_cell(view: View) -> dict[str, Any]:
     rows = view.rows
     table = "" if rows is None else _tag("p", view.about_table) + table_html(rows)
     if not view.code:
-        return _prose(_image(view.picture or "", ""), table)
+        return _prose(image(view.picture or "", ""), table)
     shown = [{"text/html": _inert(table)}] if table else []
     if view.picture:
         kind, data = view.picture.removeprefix("data:").split(";base64,")
@@ -234,7 +234,7 @@ def _chart(figure: str) -> str:
     return f'<div class="figure"></div><script>Plotly.newPlot({place}, {data})</script>'
 
 
-def _image(address: str, alt: str) -> str:
+def image(address: str, alt: str) -> str:
     return f'<img src="{html.escape(address)}" alt="{html.escape(alt)}">' if address else ""
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 _LETTERS = 95  # that fit across a printed table
-_IMAGE = re.compile("data:image/(png|jpeg);base64,[A-Za-z0-9+/=]+")
+IMAGE = re.compile("data:image/(png|jpeg);base64,[A-Za-z0-9+/=]+")
 
 
 @dataclass
@@ -36,7 +36,7 @@ class View:
     method: str = ""
 
     def __post_init__(self) -> None:
-        if self.picture and not _IMAGE.fullmatch(self.picture):
+        if self.picture and not IMAGE.fullmatch(self.picture):
             raise ValueError("A picture is a PNG or a JPEG image.")
 
     @cached_property

@@ -10,8 +10,9 @@ import lxml.html
 from docx.enum.style import WD_STYLE_TYPE
 from docx.shared import Inches, Pt
 
-_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "li": "List Bullet", "p": "Normal"}
-_STYLES |= {"small": "Note", "figcaption": "Caption"}
+# Only the student's own words are in the style Normal, which is how `reading.py` finds them.
+STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2", "p": "Report Text"}
+STYLES |= {"li": "Report Quotation", "small": "Note", "figcaption": "Caption"}
 _WIDTH, _HEIGHT = Inches(6), Inches(5)  # the most that a picture takes
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -19,15 +20,20 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def to_word(page: str) -> bytes:
     """Its headings, text, pictures and tables. Code and what is folded away are left out."""
     document = docx.Document()
-    note = document.styles.add_style("Note", WD_STYLE_TYPE.PARAGRAPH)
-    note.base_style, note.font.size = document.styles["Normal"], Pt(9)
+    styles = document.styles
+    for tag, base in (("p", "Normal"), ("small", "Normal"), ("li", "List Bullet")):
+        style = styles.add_style(STYLES[tag], WD_STYLE_TYPE.PARAGRAPH)
+        style.base_style, style.next_paragraph_style = styles[base], styles["Normal"]
+    styles["Note"].font.size = Pt(9)
     parser = lxml.html.HTMLParser(huge_tree=True)  # a picture is one long attribute
     root = lxml.html.document_fromstring(_NOT_XML.sub(" ", page), parser)
     document.core_properties.title = (root.findtext(".//h1") or "")[:255]
     document.core_properties.author = document.core_properties.comments = ""
     for element in root.body.xpath("./* | ./ul/li"):
-        if element.tag in _STYLES and element.text_content():
-            _add_text(document.add_paragraph(style=_STYLES[element.tag]), element)
+        if element.get("class") == "note":
+            _add_text(document.add_paragraph(), element)
+        elif element.tag in STYLES and element.text_content():
+            _add_text(document.add_paragraph(style=STYLES[element.tag]), element)
         elif element.tag == "img":
             _add_picture(document, element.get("src"), element.get("alt"))
         elif element.tag == "table":

@@ -79,6 +79,7 @@ FORMS = {
     ("report", "My report"): "Choose a worksheet",
     ("report", "Worksheets"): "Start",
     ("report", "All my work"): "Download all my work",
+    ("report", "Hand-ins"): "For instructors",
     ("compare", "Count or predict?"): "Build and score",
     ("compare", "Sweep"): "Build and score",
 }
