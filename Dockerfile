@@ -21,7 +21,7 @@ ENV HOME=/home/lab \
 COPY --chown=1000:1000 pyproject.toml .
 RUN python3 -m venv /venv \
     && pip install --no-cache-dir uv \
-    && uv pip install --no-cache --requirements pyproject.toml
+    && uv pip install --no-cache --compile-bytecode --requirements pyproject.toml
 
 COPY --chown=1000:1000 . .
 RUN uv pip install --no-cache --no-deps --editable . \

@@ -13,6 +13,7 @@ services:
     environment:
       SEMANTICS_ALLOW_HOST: ${DOMAIN:?Put a line such as DOMAIN=lab.example.edu in the file .env}
       SEMANTICS_CLASS_CODE: ${CLASS_CODE:?Put a line CLASS_CODE=... in the file .env, with at least 6 characters that students will type}
+      FORWARDED_ALLOW_IPS: "*"  # believe Caddy about who asks, or one guesser locks out the class
     volumes:
       - work:/data
       - library:/library
@@ -27,7 +28,7 @@ services:
       app:
         condition: service_healthy  # so that `up` fails if the app refuses its settings
     environment:
-      DOMAIN: ${DOMAIN}
+      DOMAIN: ${DOMAIN:-}
     ports: ["80:80", "443:443", "443:443/udp"]
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro,z

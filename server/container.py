@@ -46,6 +46,7 @@ def use_every_kernel() -> None:
     corpus = semantics.sample_corpus("sotu")
     space = semantics.build(corpus, "svd", max_words=3_000)
     semantics.word_atlas(space)
+    semantics.word_atlas(semantics.build(corpus, "ppmi", max_words=3_000))
     semantics.evaluate(space, "google")
     semantics.shared_passages(corpus, "2010 Obama", "2011 Obama", space)
     news = semantics.sample_corpus("lee")
