@@ -1,12 +1,12 @@
 """Build a model from a corpus, and look after the models that there are."""
 
 from pages.ui import address, controls, result
-from pages.views.models import build, files, mine
+from pages.views.models import build, files, mine, pretrained
 
 VIEWS = {
     "Build": build.show,
     "My models": mine.show,
-    "Pretrained": files.pretrained_panel,
+    "Pretrained": pretrained.show,
     "Import": files.import_panel,
 }
 if (address.get("view") or "").casefold() == "unusual uses":  # a link on a teacher's slide

@@ -8,6 +8,7 @@ import streamlit as st
 from pages.ui import controls, jobs
 from pages.ui.text import md
 from semantics.storage import hub
+from semantics.storage.catalog import CLASSIC
 from server.hosting import hosting
 from server.workspace import Workspace
 
@@ -28,12 +29,13 @@ def offer(
     if download.is_here():
         return True
     names = {hub.MINILM: "MiniLM", hub.MULTILINGUAL: "multilingual MiniLM"}
+    source = "gensim's collection on GitHub" if download.name in CLASSIC else "Hugging Face"
     label = label or names.get(download, download.name.split("/")[-1])
     if allowed(download.name) and controls.action(
         f"Download {md(label)} ({max(download.size / 1e6, 1):,.0f} MB)",
         f"download-{download.name}-{download.files[0]}",
         icon=":material/download:",
-        help="It is downloaded once, from Hugging Face. After that it works offline.",
+        help=f"It is downloaded once, from {source}. After that it works offline.",
     ):
         seconds = download.size / _BYTES_A_SECOND
         jobs.start(f"Downloading {label}", fetch, download, keep=keep, estimate=seconds)

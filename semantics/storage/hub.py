@@ -19,55 +19,16 @@ from semantics.corpus.pieces import Tokenizer, open_tokenizer
 from semantics.errors import InputError
 from semantics.progress import Progress, silent
 from semantics.storage.atomic import writing
+from semantics.storage.catalog import CLASSIC, LISTED
 
 TOKENIZER = "tokenizer.json"
 _WHOLE_FILE = 100_000_000  # bytes; a larger file is read in parts, unless its size was announced
-_PROXY = "If this network needs a login or has a proxy, log in or use another, and try again"
+PROXY = "If this network needs a login or has a proxy, log in or use another, and try again"
 _NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 
 class Missing(InputError):
     """The model has no such file."""
-
-
-class Listed(NamedTuple):
-    label: str
-    about: str
-    revision: str
-    tokenizer_bytes: int
-    table_bytes: int
-
-
-LISTED = {
-    "sentence-transformers/all-MiniLM-L6-v2": Listed(
-        "MiniLM",
-        "English, in lower case. Trained to compare sentences, and the best here for similarity.",
-        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-        466_247,
-        46_881_792,
-    ),
-    "openai-community/gpt2": Listed(
-        "GPT-2",
-        "English, with capitals. Trained to predict the next token, and the best for analogies.",
-        "607a30d783dfa663caf39e06633721c8d4cfcd7e",
-        1_355_256,
-        154_389_504,
-    ),
-    "google-bert/bert-base-uncased": Listed(
-        "BERT",
-        "English, in lower case. Trained to fill in hidden tokens.",
-        "86b5e0934494bd15c9632b12f734a8a67f723594",
-        466_062,
-        93_763_584,
-    ),
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": Listed(
-        "Multilingual MiniLM",
-        "About 50 languages in one space, so that a word's neighbors are its translations.",
-        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        9_081_518,
-        384_056_832,
-    ),
-}
 
 
 class Download(NamedTuple):
@@ -115,10 +76,10 @@ def model_folder(name: str) -> Path:
 
 
 def is_allowed(name: str, rule: str) -> bool:
-    """`rule` is a host's list, with commas, of hub names and the words any, listed and none."""
+    """`rule` is a host's list, with commas, of names and the words any, listed and none."""
     allowed = {item.strip().lower() for item in rule.split(",")}
     if "listed" in allowed:
-        allowed |= {listed.lower() for listed in (*LISTED, MINILM.name)}
+        allowed |= {listed.lower() for listed in (*LISTED, *CLASSIC, MINILM.name)}
     return bool({"any", name.lower()} & allowed)
 
 
@@ -158,7 +119,7 @@ class Remote:
                 address, timeout=client.constants.HF_HUB_DOWNLOAD_TIMEOUT
             )
         if about.size is None or not re.fullmatch("[0-9a-f]+", about.commit_hash or ""):
-            raise self._failed("the answer did not come from the hub", _PROXY)
+            raise failed(self.name, "the answer did not come from the hub", PROXY)
         self.revision = about.commit_hash  # a branch may move on between two reads
         return about
 
@@ -170,7 +131,7 @@ class Remote:
         if length is not None:
             headers["Range"] = f"bytes={start}-{start + length - 1}"
         elif about.size > max(_WHOLE_FILE, self.size):
-            raise self._failed(f"its {file} is too large", "Use another model")
+            raise failed(self.name, f"its {file} is too large", "Use another model")
         wanted = about.size if length is None else length
         place = None if length is None else f"bytes {start}-{start + length - 1}/{about.size}"
         with self._client(file) as (client, address):
@@ -181,8 +142,8 @@ class Remote:
             ) as answer:
                 client.hf_raise_for_status(answer)
                 if place and answer.headers.get("Content-Range") != place:
-                    raise self._failed(
-                        f"the part of {file} that was asked for was not sent", _PROXY
+                    raise failed(
+                        self.name, f"the part of {file} that was asked for was not sent", PROXY
                     )
                 for chunk in answer.iter_bytes(1 << 18):
                     data += chunk
@@ -190,7 +151,7 @@ class Remote:
                     if len(data) > wanted:
                         break
         if len(data) != wanted or (length is None and not _has_hash(data, about.etag or "")):
-            raise self._failed(f"its {file} was cut off or changed on the way", _PROXY)
+            raise failed(self.name, f"its {file} was cut off or changed on the way", PROXY)
         return data
 
     @contextmanager
@@ -206,7 +167,9 @@ class Remote:
                 huggingface_hub.hf_hub_url(self.name, file, revision=self.revision),
             )
         except errors.OfflineModeIsEnabled as error:
-            raise self._failed("HF_HUB_OFFLINE is set", "Unset it to allow downloads") from error
+            raise failed(
+                self.name, "HF_HUB_OFFLINE is set", "Unset it to allow downloads"
+            ) from error
         except errors.HfHubHTTPError as error:
             if (status := error.response.status_code) == 404:
                 raise Missing(
@@ -216,20 +179,21 @@ class Remote:
             remedy = "Try again later"
             if status in (401, 403):
                 remedy = "Check the name. A model that needs a login needs HF_TOKEN to be set"
-            raise self._failed(f"the hub refused (HTTP {status})", remedy) from error
+            raise failed(self.name, f"the hub refused (HTTP {status})", remedy) from error
         except errors.HFValidationError as error:
-            raise self._failed("the hub allows no such name", "Check the name") from error
+            raise failed(self.name, "the hub allows no such name", "Check the name") from error
         except httpx.HTTPError as error:
             cause = "the hub could not be reached, fell silent or broke off"
-            raise self._failed(cause, "Check the internet connection and try again") from error
+            raise failed(self.name, cause, "Check the internet connection and try again") from error
 
     def _advance(self, received: int) -> None:
         self.done += received
         size = max(self.size, self.done, 1)
         self.progress(self.done / size, f"{self.done / 1e6:.0f} of {size / 1e6:.0f} MB")
 
-    def _failed(self, cause: str, remedy: str) -> InputError:
-        return InputError(f"“{self.name}” could not be downloaded: {cause}. {remedy}.")
+
+def failed(name: str, cause: str, remedy: str) -> InputError:
+    return InputError(f"“{name}” could not be downloaded: {cause}. {remedy}.")
 
 
 def _has_hash(data: bytearray, etag: str) -> bool:

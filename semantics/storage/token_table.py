@@ -22,8 +22,9 @@ from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.progress import Progress, part, silent
 from semantics.space import Recipe, Space
-from semantics.storage import hub, model_file
+from semantics.storage import classic, hub, model_file
 from semantics.storage.atomic import writing
+from semantics.storage.catalog import CLASSIC, LISTED
 
 _WEIGHTS = "model.safetensors"
 _TABLE = re.compile(
@@ -64,7 +65,13 @@ class Place(NamedTuple):
 def pretrained(
     name: str | os.PathLike[str], *, progress: Progress = silent, limits: Limits = DEFAULT
 ) -> Space:
-    """The token table of a model in a folder, or on the hub, from where it is downloaded once."""
+    """Classic word vectors by gensim's name, or the token table of a hub model or of a folder.
+
+    What is downloaded is stored, and works offline from then on.
+    """
+    if isinstance(name, str) and name in CLASSIC:
+        download = classic.download_of(name)
+        return model_file.load(classic.store(download, progress=progress, limits=limits))
     if (path := Path(name).expanduser()).is_dir():
         return _space(Folder(path), progress, limits)
     if not isinstance(name, str) or path.is_absolute():
@@ -78,7 +85,7 @@ def table_download(
 ) -> hub.Download:
     """What must be fetched. The hub is asked only about a model that is neither listed nor here."""
     files = (f"{hub.model_folder(name).name}{model_file.SUFFIX}",)
-    if listed := hub.LISTED.get(name):
+    if listed := LISTED.get(name):
         size = listed.tokenizer_bytes + listed.table_bytes
         return hub.Download(name, listed.revision, files, size, whole=False)
     if stored := next(hub.model_folder(name).glob(f"*/{files[0]}"), None):
@@ -102,7 +109,7 @@ def store_table(
 
 
 def stored_tables(library: Path | None = None) -> list[Path]:
-    """Model files: the downloaded tables, and one for each model's folder under `library`."""
+    """Model files: all that were downloaded, and one for each model's folder under `library`."""
     paths = sorted(hub.folder().glob(f"*/*/*{model_file.SUFFIX}"))
     for tokenizer in sorted(library.rglob(hub.TOKENIZER)) if library else []:
         source = tokenizer.parent
@@ -147,7 +154,7 @@ def _space(files: Folder | hub.Remote, progress: Progress, limits: Limits) -> Sp
     vectors -= center
     rows = np.full(len(table), -1, np.int32)
     rows[whole + others] = np.arange(len(ids))
-    label = hub.LISTED[files.name].label if files.name in hub.LISTED else files.name
+    label = LISTED[files.name].label if files.name in LISTED else files.name
     note = f"{len(whole):,} of its {len(ids):,} tokens are whole words. The rest serve as pieces."
     return Space(
         [texts[i] for i in whole],
