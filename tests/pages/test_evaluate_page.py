@@ -1,6 +1,7 @@
 import itertools
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import semantics
@@ -127,3 +128,14 @@ def test_prediction(visitor, dense_space, column):
     assert table["statistic"][0] == ("Accuracy" if column == "topic" else "Mean error")
     visitor.open("evaluate", view="Prediction", corpus="Pets (sample)")
     assert "no label or grade" in visitor.text
+
+
+def test_spelling_ranks_a_typed_word_and_its_verdict_needs_real_vectors(visitor):
+    visitor.open("evaluate", view="Spelling", sentence="They played muzic in a band. Qqqqzzz!")
+    assert "The context helps" in visitor.result.finding and "Lee news" in visitor.result.title
+    assert "becomes **music**" in visitor.text and "one edit away from" in visitor.text
+    ready = semantics.ready_made()
+    noise = np.random.default_rng(0).permutation(ready.vectors[:8_000])
+    visitor.use(semantics.Space(ready.words[:8_000], noise, counts=ready.counts[:8_000]))
+    visitor.open("evaluate", view="Spelling", sentence="the")
+    assert "finds no gain" in visitor.result.finding and "no unknown word" in visitor.text

@@ -104,6 +104,10 @@ REFUSALS = {
             "Verb preferences",
         )
     },
+    ("evaluate", "Spelling"): {
+        "too few for a spell checker": SMALL - {"chinese"},
+        "no words of three letters": {"chinese"},
+    },
     ("evaluate", "Label documents"): {
         "knows none of this text": {"chinese"},
     },

@@ -3,7 +3,8 @@
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
+from itertools import pairwise
 from math import comb
 from typing import Any
 
@@ -11,13 +12,17 @@ import numpy as np
 import pandas as pd
 
 from semantics.analysis.clusters.grouping import purity
+from semantics.analysis.evaluation import spelling
 from semantics.analysis.evaluation.kinds import Benchmark
 from semantics.analysis.evaluation.sets import Source, read_benchmark
 from semantics.analysis.evaluation.statistics import CORRELATIONS, chance_gap, scored
 from semantics.analysis.evaluation.tasks import Answers, Options, TestedModel
+from semantics.corpus.corpus import Corpus
+from semantics.corpus.samples import sample_corpus
 from semantics.errors import InputError
 from semantics.measures import MEASURES
 from semantics.progress import Progress, part, silent
+from semantics.settings import refuse_unknown
 from semantics.space import Space
 
 FEWEST = 10  # items; fewer get no score
@@ -27,6 +32,7 @@ STATISTICS = {  # the first of each is the score
     "choice": ("Accuracy",),
     "categories": ("Purity",),
     "preference": CORRELATIONS,
+    spelling.NAME: spelling.METHODS,
 }
 
 
@@ -42,6 +48,7 @@ class Evaluation:
     items: pd.DataFrame = field(repr=False)  # those that were scored, with the model's answers
     known: float = field(repr=False)  # the share of the set whose words this model knows
     missing: list[str] = field(repr=False)  # the words that the model lacks
+    note: str = ""  # for spelling, whether the model has seen the text
     key: str = field(default_factory=lambda: uuid.uuid4().hex, repr=False)  # names it in caches
 
     def errors(self) -> pd.DataFrame:
@@ -74,6 +81,20 @@ class Evaluation:
             rows.append(row)
         return pd.DataFrame(rows)
 
+    def gains(self) -> pd.DataFrame:
+        """Spelling's `scores`, with the `gap` by which the first method leads each.
+
+        A gap that is larger than its `margin` is beyond chance.
+        """
+        if self.benchmark.kind != spelling.NAME or self.problem:
+            raise InputError(self.problem or "Only the spelling test has gains.")
+        names = self.scores["statistic"]
+        each = [self.items[name].to_frame("correct") for name in names]
+        return self.scores.assign(
+            gap=self.scores["score"][0] - self.scores["score"],
+            margin=[0.0] + [chance_gap("Accuracy", each[0], other, 1) for other in each[1:]],
+        )
+
     def chance(self) -> float:
         """What guessing would score: for purity, the same clusters with the words shuffled."""
         if "cluster" in self.items:
@@ -87,6 +108,7 @@ def evaluate(space: Space, benchmark: Source, **options: Any) -> Evaluation:
     """Score a model on a built-in set, a file or a Benchmark.
 
     The options are `measure`, `method`, `vocabulary`, `progress`, and `brief` for one statistic.
+    The test "spelling" takes `text`, a Corpus to plant typos in; by default, the Lee news sample.
     """
     return compare([space], benchmark, **options)[1][0]
 
@@ -114,11 +136,31 @@ def compare(
     if not spaces:
         raise InputError("Give at least one model.")
     named = spaces.items() if isinstance(spaces, Mapping) else [(s.name, s) for s in spaces]
-    test, steps = read_benchmark(benchmark), np.linspace(0, 0.5, len(spaces) + 1).tolist()
-    models = [TestedModel(space, test, Options(**options)) for _, space in named]
-    asked = pd.concat([model.covers for model in models], axis=1).all(axis=1)
-    answers = [m.answer(asked, part(progress, *steps[i : i + 2])) for i, m in enumerate(models)]
+    steps = [part(progress, *ends) for ends in pairwise(np.linspace(0, 0.5, len(spaces) + 1))]
+    ask = _ask_spelling if benchmark == spelling.NAME else partial(_ask, benchmark)
+    test, answers = ask([space for _, space in named], steps, **options)
     return tabulate([name for name, _ in named], test, answers, brief, part(progress, 0.5, 1))
+
+
+def _ask(
+    benchmark: Source, spaces: list[Space], steps: list[Progress], **options: Any
+) -> tuple[Benchmark, list[Answers]]:
+    test = read_benchmark(benchmark)
+    models = [TestedModel(space, test, Options(**options)) for space in spaces]
+    asked = pd.concat([model.covers for model in models], axis=1).all(axis=1)
+    return test, [model.answer(asked, step) for model, step in zip(models, steps, strict=True)]
+
+
+def _ask_spelling(
+    spaces: list[Space], steps: list[Progress], text: Corpus | None = None, **others: Any
+) -> tuple[Benchmark, list[Answers]]:
+    refuse_unknown(others, ["text"], "The spelling test")
+    text = sample_corpus(spelling.SAMPLE) if text is None else text
+    if not isinstance(text, Corpus):
+        raise InputError("text must be a Corpus. Read it with semantics.read_corpus first.")
+    test = spelling.plant_typos(text)
+    pairs = zip(spaces, steps, strict=True)
+    return test, [spelling.answer(space, test, text, step) for space, step in pairs]
 
 
 def tabulate(
@@ -178,6 +220,7 @@ def _result(
         items=items,
         known=given.known,
         missing=given.missing,
+        note=given.note,
     )
 
 

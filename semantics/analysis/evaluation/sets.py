@@ -57,7 +57,8 @@ def read_benchmark(
         return _built_in(source)
     if not isinstance(source, File) and not Path(source).expanduser().exists():
         raise InputError(
-            f"There is no file “{source}”. Give a path, or one of: {', '.join(BUILT_IN)}."
+            f"There is no file “{source}”. Give a path, or one of: {', '.join(BUILT_IN)}. "
+            "To evaluate, there is also spelling."
         )
     return parse(*one_file(source, limits.BENCHMARK_BYTES, member), kind, **options)
 

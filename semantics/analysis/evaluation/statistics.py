@@ -80,7 +80,9 @@ def share_interval(values: np.ndarray, units: np.ndarray | None = None) -> tuple
 
 def _values(name: str, items: pd.DataFrame) -> np.ndarray:
     """What each item adds to a statistic that is a mean."""
-    return (1 / items["rank"] if name == "MRR" else items["correct"]).to_numpy(float)
+    if name == "MRR":
+        return 1 / items["rank"].to_numpy(float)
+    return items[name if name in items else "correct"].to_numpy(float)
 
 
 def _units(items: pd.DataFrame) -> np.ndarray:

@@ -38,6 +38,7 @@ class Answers(NamedTuple):
     items: pd.DataFrame  # those that the model could answer, with its answers
     known: float  # the share of the set whose words it knows
     missing: list[str]  # the words that it lacks
+    note: str = ""
 
 
 class TestedModel:
