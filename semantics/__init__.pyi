@@ -24,7 +24,9 @@ from .analysis.compare.neighbors import aligned_map as aligned_map
 from .analysis.compare.neighbors import compare_neighbors as compare_neighbors
 from .analysis.compare.neighbors import neighbor_overlap as neighbor_overlap
 from .analysis.compare.usage import compare_groups as compare_groups
+from .analysis.documents.export import document_space as document_space
 from .analysis.documents.overlap import sharing_documents as sharing_documents
+from .analysis.documents.retrieval import evaluate_search as evaluate_search
 from .analysis.documents.search import search_passages as search_passages
 from .analysis.documents.shared import shared_passages as shared_passages
 from .analysis.documents.similar import compare_sentences as compare_sentences
@@ -88,8 +90,8 @@ from .models.methods import build as build
 from .progress import Cancelled as Cancelled
 from .space import Space as Space
 from .storage.counts import read_counts as read_counts
+from .storage.export import write_vectors as write_vectors
 from .storage.model_file import load as load
 from .storage.model_file import ready_made as ready_made
 from .storage.token_table import pretrained as pretrained
 from .storage.vectors import read_vectors as read_vectors
-from .storage.vectors import write_vectors as write_vectors

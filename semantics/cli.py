@@ -1,4 +1,4 @@
-"""The command line: start the app, `build` a model file, or list and cancel a server's `jobs`."""
+"""The command line: start the app, `build` or `import` a model, or see a server's `jobs`."""
 
 import argparse
 import importlib
@@ -22,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments[:1] == ["build"]:
             _build(_build_parser().parse_args(arguments[1:]))
+        elif arguments[:1] == ["import"]:
+            _import(_import_parser().parse_args(arguments[1:]))
         else:  # the app lies beside the library, which works without it
             sys.path.append(str(APP))
             importlib.import_module("server.commands").run(arguments)
@@ -56,6 +58,23 @@ def _build_parser() -> argparse.ArgumentParser:
     add_flags(parser, "model", ModelSettings)
     for title, kind in zip(("reading files", "preparing", "tokens"), OPTIONS, strict=True):
         add_flags(parser, title, kind)
+    return parser
+
+
+def _import_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "semantics import", description="Make a model file from vectors that were made elsewhere."
+    )
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="The vectors, and any file of their labels.")
+    add("--out", required=True, metavar="FILE", help="The model file, such as shop.semantics.")
+    add("--with-columns", action="store_true", help="Include the items' other columns.")
+    add("--label", metavar="COLUMN", help="The column that names the items.")
+    add("--vectors", metavar="COLUMN", help="The column of vectors, if there are several.")
+    add("--limit", type=int, metavar="N", help="Keep only the first rows.")
+    add("--member", metavar="NAME", help="The file to read from an archive.")
+    add("--encoding", metavar="NAME", help="The files' encoding, if it is unclear.")
+    add("--quiet", action="store_true", help="Show no progress bar.")
     return parser
 
 
@@ -114,6 +133,22 @@ def _build(asked: argparse.Namespace) -> None:
         print(note, file=sys.stderr)
     rows, columns = space.vectors.shape
     print(f"Wrote {out}: {rows:,} words x {columns:,} dimensions, from {len(corpus.ids):,} words.")
+
+
+def _import(asked: argparse.Namespace) -> None:
+    from semantics.storage.vectors import read_vectors
+
+    out = _checked_target(Path(asked.out).expanduser())
+    names = ("label", "vectors", "limit", "member", "encoding")
+    with _bar(asked.quiet) as progress:
+        space = read_vectors(asked.files, progress=progress, **{n: vars(asked)[n] for n in names})
+    space.save(out, metadata=asked.with_columns)
+    for note in space.recipe["notes"]:
+        print(note, file=sys.stderr)
+    if space.columns and not asked.with_columns:
+        print("The file holds only the labels. --with-columns adds the rest.", file=sys.stderr)
+    rows, columns = space.vectors.shape
+    print(f"Wrote {out}: {rows:,} {space.noun}s x {columns:,} dimensions.")
 
 
 def _checked_target(out: Path) -> Path:

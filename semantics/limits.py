@@ -35,6 +35,8 @@ SWEEP_VALUES = 12  # models built for one curve
 REBUILDS = 50  # rebuilds of a model on resampled documents
 SHARED_WORDS = 600_000  # words in each of two documents, to find shared passages
 
+PASSAGE_WORDS = 20_000_000  # words in passages of a chosen size, with their overlap
+QUESTIONS = 5_000  # questions on which a search is scored
 ENCODED_WORDS = 3_000_000  # words that an encoder reads to make document vectors
 SENTENCE_TOKENS = 250  # tokens in a sentence that is encoded in context
 CONTEXT_USES = 12  # uses of a word in typed sentences

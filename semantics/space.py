@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -18,10 +19,12 @@ from semantics.core.similarity import Matrix, dense, row_norms, similarities, un
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import is_content
 from semantics.corpus.pieces import subword_pieces, token_pieces
-from semantics.corpus.query import Query, find_word, unknown_word
+from semantics.corpus.query import Query, find_word, split_labels, unknown_item, unknown_word
 from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError, UnknownWordError
 from semantics.measures import ANALOGY_METHODS, MEASURES
+
+WORD_COLUMN = re.compile(r"(word|token|term|lemma)s?|vocab(ulary)?", re.I)
 
 
 class Recipe(TypedDict, total=False):
@@ -83,11 +86,14 @@ class Space:
     extras: Extras = field(default_factory=lambda: Extras())
     name: str = ""
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
+    metadata: pd.DataFrame | None = None  # of imported items: a row for each, its label first
 
     def __post_init__(self) -> None:
         # An extra that is the vectors themselves stays the same object, so that it is held once.
         same = [name for name, extra in self.extras.items() if extra is self.vectors]
         self.__dict__["vectors"] = self._checked(self.vectors)
+        if self.metadata is not None and len(self.metadata) != len(self.words):
+            raise InputError(f"The metadata needs a row for each of {len(self.words):,} vectors.")
         if same:
             self.extras = self.extras | cast(Extras, dict.fromkeys(same, self.vectors))
 
@@ -121,7 +127,7 @@ class Space:
 
     def __repr__(self) -> str:
         rows, columns = self.vectors.shape
-        return f"<Space {self.name!r}: {rows:,} words x {columns:,} dimensions>"
+        return f"<Space {self.name!r}: {rows:,} {self.noun}s x {columns:,} dimensions>"
 
     def __contains__(self, word: str) -> bool:
         return self.find(word) is not None
@@ -129,6 +135,23 @@ class Space:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
+
+    @property
+    def noun(self) -> str:
+        """What a row stands for: a "word", or an "item" such as a sentence or a product."""
+        are_words = self.metadata is None or WORD_COLUMN.fullmatch(str(self.metadata.columns[0]))
+        return "word" if are_words else "item"
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of the metadata, but for the labels."""
+        return [] if self.metadata is None else list(self.metadata.columns[1:])
+
+    @cached_property
+    def _whole_labels(self) -> dict[str, int]:
+        """The first row of each label as it was written, which `words` may have shortened."""
+        labels = [] if self.metadata is None else self.metadata.iloc[:, 0].tolist()
+        return {label: row for row, label in reversed(list(enumerate(labels)))}
 
     @cached_property
     def norms(self) -> np.ndarray:
@@ -173,6 +196,8 @@ class Space:
     def find(self, word: str) -> int | None:
         """The row of a typed word, or None if it is unknown or its vector is all zeros."""
         row = find_word(word, self.index, self.options)
+        if self.metadata is not None and word not in self.index:
+            row = self._whole_labels.get(word, row)
         return row if row is not None and self.norms[row] > 0 else None
 
     def row(self, word: str) -> int:
@@ -187,6 +212,8 @@ class Space:
                 "Try another word, more text or another method.",
                 [],
             )
+        if self.noun == "item":
+            raise unknown_item(word, self.words)
         count = None
         if (text := self.text) is not None:
             found = find_word(word, text.index, self.options)
@@ -198,6 +225,9 @@ class Space:
         """The words that stand for a text: itself, or all that a phrase, list or `honor*` names."""
         if text in self:
             return [text]
+        if self.noun == "item":  # the words of a label are no items, but a list may hold several
+            items = split_labels(text, self.index)
+            return items if items and all(item in self for item in items) else [text]
         terms = Query(text, self).terms()
         if len(terms) > limits.LIST_WORDS:
             raise InputError(
@@ -318,14 +348,18 @@ class Space:
         scores, inputs = self.analogy_scores(a, b, c, method)
         return self.ranked(scores, n, inputs if exclude else ())
 
-    def save(self, path: str | os.PathLike[str], *, corpus: bool = False) -> None:
-        """Write one model file. Only with `corpus` does it hold more of the text than its words."""
+    def save(
+        self, path: str | os.PathLike[str], *, corpus: bool = False, metadata: bool = False
+    ) -> None:
+        """Write one model file. Only with `corpus` does it hold more of the text than its words,
+        and only with `metadata` more of its items than their labels.
+        """
         from semantics.storage.model_file import share
 
-        share(self, path, corpus=corpus)
+        share(self, path, corpus=corpus, metadata=metadata)
 
     def to_gensim(self) -> Any:
         """The vectors as gensim's KeyedVectors."""
-        from semantics.storage.vectors import to_gensim
+        from semantics.storage.export import to_gensim
 
         return to_gensim(self)

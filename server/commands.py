@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> None:
 def _app_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "semantics",
-        description="Start Semantics Lab. See also: semantics build --help, semantics jobs --help",
+        description="Start Semantics Lab. See also the --help of semantics build, import and jobs.",
     )
     add = parser.add_argument
     add("--port", type=int, help="Default: the first free one from 8501.")

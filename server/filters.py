@@ -8,12 +8,14 @@ from urllib.parse import quote, unquote
 
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.filters import Filter, columns_of
+from semantics.space import Space
 
 HAS = "has:"
 
 
-def parsed(corpus: Corpus, conditions: Sequence[str]) -> tuple[Filter, list[str]]:
+def parsed(corpus: Corpus | Space, conditions: Sequence[str]) -> tuple[Filter, list[str]]:
     """The filter, and the conditions that name no column of this corpus."""
+    assert corpus.metadata is not None
     names = sorted({*corpus.metadata.columns, "date"}, key=len, reverse=True)
     starts = [(name, sign) for name in names for sign in (">=", "<=", "=")]
     chosen, unknown = Filter(values={}, ranges={}, containing=""), []

@@ -7,20 +7,25 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
 
 import psutil
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import Limits
 from semantics.space import Space
-from semantics.storage import model_file, vectors
+from semantics.storage import export, model_file
 from server.cache import size_of
 from server.hosting import MB, hosting
 from server.job import Call, Job
 from server.jobs import queue
 from server.workspace import Workspace
+
+if TYPE_CHECKING:
+    from semantics.analysis.documents.vectors import DocumentVectors
 
 _SMALL = 5 * MB  # these never wait
 _PATIENCE = 45  # seconds
@@ -48,9 +53,9 @@ def making(size: int) -> Iterator[None]:
         yield
 
 
-def made_by_job(owner: str, label: str, size: int, call: Call) -> bytes:
-    """A download of about `size` bytes, which a worker makes while this thread waits."""
-    made: list[bytes] = []
+def made_by_job(owner: str, label: str, size: int, call: Call) -> Any:
+    """A result of about `size` bytes, which a worker makes while this thread waits."""
+    made: list[Any] = []
     with making(size):
         job = queue().submit(Job(owner, object(), label, call, made.append, shared=True))
     job.wait()
@@ -61,11 +66,11 @@ def made_by_job(owner: str, label: str, size: int, call: Call) -> bytes:
 
 def exportable(space: Space) -> bool:
     """Whether it may be written as text."""
-    return vectors.exportable(space, Limits(dense_cells=hosting().memory_mb * MB // _NUMBER_BYTES))
+    return export.exportable(space, Limits(dense_cells=hosting().memory_mb * MB // _NUMBER_BYTES))
 
 
 def exported(workspace: Workspace, key: str, format: str, with_text: bool) -> bytes:
-    """A model as a file."""
+    """A model as a file. `with_text` adds its text, or the other columns of its items."""
     space = workspace.model(key)
     if format != "model":
         space = dataclasses.replace(space, corpus=None)
@@ -75,12 +80,29 @@ def exported(workspace: Workspace, key: str, format: str, with_text: bool) -> by
     return made_by_job(workspace.owner, f"Writing {space.name}", size, call)
 
 
+def documents_exported(
+    owner: str, vectors: "DocumentVectors", corpus: Corpus, format: str, with_text: bool
+) -> bytes:
+    """Documents' vectors as a file. `with_text` adds their text and their other columns."""
+    from semantics.analysis.documents.export import document_space  # it needs SciPy
+
+    space = document_space(vectors, corpus)
+    rows, columns = space.vectors.shape
+    if not exportable(space):
+        raise InputError(
+            f"Written out in full, {rows:,} documents by {columns:,} dimensions are too much for "
+            "this server. Choose shorter vectors, such as LSA."
+        )
+    call = Call(_written, (space, format, with_text))
+    return made_by_job(owner, "Writing the vectors", _NUMBER_BYTES * rows * columns, call)
+
+
 def _written(space: Space, format: str, with_text: bool, limits: Limits) -> bytes:
     file = io.BytesIO()
     if format == "model":
-        model_file.share(space, file, corpus=with_text)
+        model_file.share(space, file, corpus=with_text, metadata=with_text)
     else:
-        vectors.write_vectors(space, file, format, limits=limits)
+        export.write_vectors(space, file, format, metadata=with_text, limits=limits)
     return file.getvalue()
 
 

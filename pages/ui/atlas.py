@@ -23,6 +23,8 @@ class Map:
     alone: bool = False  # whether a selection can be added to `only` in the address
     example: str = ""  # a label that is picked at first, but not flown to
     quotes: Callable[[str], list[list[str]]] | None = None  # for the label under the pointer
+    # A label's other columns. They are sent for one point at a time, and are in no download.
+    row: Callable[[str], list[tuple[str, str]]] | None = None
 
     def draw(self) -> None:
         atlas, picked = self.atlas, address.get(self.key)
@@ -34,11 +36,19 @@ class Map:
             "stay": bool(self.example) and picked is None,
             "turn": self._sent("asked").get("turn", 0),
             "large": frame.current().presenting,
-            "quotes": self.quotes is not None,
+            "quotes": bool(self.quotes or self.row),
         }
-        point = atlas.find(f"#{self._sent('lingered').get('point')}") if self.quotes else None
-        if self.quotes and point is not None:
-            scene["lingered"] = {"point": point, "quotes": self.quotes(atlas.labels[point])}
+        point = atlas.find(f"#{self._sent('lingered').get('point')}") if scene["quotes"] else None
+        if point is not None:
+            quotes = self.quotes(atlas.labels[point]) if self.quotes else []
+            scene["lingered"] = {"point": point, "quotes": quotes}
+        if self.row:
+            points = [
+                point,
+                atlas.find(atlas.view["find"]),
+                *(atlas.card.points if atlas.card else ()),
+            ]
+            scene["rows"] = {str(i): self.row(atlas.labels[i]) for i in points if i is not None}
         # As bytes, since Streamlit would write a dict as JSON twice more.
         data = b'{"key": %b, %b' % (json.dumps(self.key).encode(), atlas.map_json[1:])
         component = st.components.v2.component

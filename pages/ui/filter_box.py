@@ -17,8 +17,8 @@ _LABEL = 32  # characters
 Change = Callable[[Filter], None]
 
 
-def show(whole: Corpus, chosen: Filter, change: Change) -> None:
-    """`change` is called with the new filter."""
+def show(whole: Any, chosen: Filter, change: Change, noun: str = "documents") -> None:
+    """`whole` is a Corpus, or a Space with metadata. `change` is called with the new filter."""
     said = described(chosen)
     label = md(said if len(said) <= _LABEL else said[:_LABEL] + "…") or "Filter"
     box = st.popover(
@@ -34,7 +34,7 @@ def show(whole: Corpus, chosen: Filter, change: Change) -> None:
         columns = state.cached(_columns, whole)
         used = [*chosen["ranges"], *chosen["values"]]
         key = f"filter-column-{filters.whole_key(whole.key)}"
-        picked = st.selectbox("Choose documents by", columns, key=key)
+        picked = st.selectbox(f"Choose {noun} by", columns, key=key)
         for name in dict.fromkeys([picked, *used]):
             if name not in columns:
                 continue
@@ -48,13 +48,14 @@ def show(whole: Corpus, chosen: Filter, change: Change) -> None:
             query = word_lists.expanded(state.workspace().files, typed.strip())
             change(chosen | {"containing": query})
 
-        _box("Containing the word", "filter-word", chosen["containing"], contains, "immigra*")
+        hint = "immigra*" if isinstance(whole, Corpus) else "A part of the label"
+        _box("Containing the word", "filter-word", chosen["containing"], contains, hint)
         everything = Filter(values={}, ranges={}, containing="")
-        st.button("Use all documents", on_click=change, args=[everything], disabled=not said)
+        st.button(f"Use all {noun}", on_click=change, args=[everything], disabled=not said)
 
 
 def _columns(corpus: Corpus) -> list[str]:
-    return [*with_dates(corpus.metadata).columns[1:], "name"]
+    return [*with_dates(corpus.metadata).columns[1:], corpus.metadata.columns[0]]
 
 
 def _offered(corpus: Corpus, name: str) -> list[str]:

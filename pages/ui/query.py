@@ -9,7 +9,7 @@ from pages.ui import controls, output
 from pages.ui.text import counted, listed, md
 from semantics import limits
 from semantics.analysis.words.typed import differs, known_items
-from semantics.corpus.query import Query, split_list
+from semantics.corpus.query import Query, split_labels, split_list
 from semantics.errors import InputError, UnknownWordError
 from semantics.space import Space
 
@@ -35,6 +35,8 @@ def explain(source: "Space | Corpus", *texts: str) -> None:
 
 def function_word_switch(space: Space) -> dict[str, Any]:
     """Draw the switch. Returns the keyword for the library, if it is not at the model's default."""
+    if space.noun == "item":
+        return {}
     about = (
         "Function words, such as “the” and “of”, hold a sentence together but name no subject. "
         "This also shows or hides numbers and stray letters."
@@ -46,7 +48,8 @@ def function_word_switch(space: Space) -> dict[str, Any]:
 
 def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_WORDS) -> list[str]:
     """The items of a typed list that have vectors. The page says how they were read."""
-    items = split_list(typed)
+    has_labels = space.noun == "item" and isinstance(typed, str)
+    items = split_labels(str(typed), space.index) if has_labels else split_list(typed)
     if len(items) > most:
         raise InputError(f"The list has {len(items):,} items, and the limit here is {most:,}.")
     known, unknown = known_items(space, items)
@@ -65,7 +68,7 @@ def words_in(space: Space, typed: str | Iterable[str], most: int = limits.LIST_W
 
 
 def _matches(source: "Space | Corpus", text: str) -> list[str]:
-    if "*" not in text and "{" not in text:
+    if ("*" not in text and "{" not in text) or getattr(source, "noun", "") == "item":
         return []
     query = Query(text, source)
     lacking = [f"Not found here, and left out: {listed(query.left_out)}."] if query.left_out else []

@@ -21,6 +21,7 @@ QUESTIONS: dict[str, tuple[str, type]] = {  # by the readers' keyword
     "header": ("That line", bool),
     "kind": ("Kind of test", str),
     "words": ("The words are in", list),
+    "vectors": ("The vectors are in", str),
     "column": ("The ratings are in", str),
 }
 

@@ -17,64 +17,85 @@ from pages.ui.atlas import Map
 from pages.ui.query import explain, function_word_switch, words_in
 from pages.ui.result import Chart, Picture, Result
 from pages.ui.text import counted, listed, md
+from pages.views import items
+from pages.views.items import named
 from semantics import limits
 from semantics.analysis.maps import layout as layouts
 from semantics.analysis.maps import projection
 from semantics.analysis.maps.layout import Layout
 from semantics.analysis.words import examples, typed
+from semantics.corpus.filters import described
 from semantics.errors import InputError
 from semantics.space import Space
 from server import snippets
 
+_COLUMN = "column:"  # in a link, before the name of the column to color by
 _BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 110}
 
 
 def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") -> Result:
     """The controls go in `bar`. Without one, there are none."""
-    coloring, question = "region", []
+    coloring, question, passed, agreement = "region", [], "", ""
     asked: dict[str, Any] = {}
     switch: dict[str, Any] = {}
+    where: dict[str, Any] = {}
     with st.container():  # always there, so that the map is not mounted anew
         if bar is not None:
             with bar:
                 coloring, asked = _coloring(space)
+                chosen, where = items.chosen_filter(space)
+                passed = described(chosen)
                 analogy = controls.toggle("Analogy", "analogy", clears=["word"])
                 switch = function_word_switch(space)
             question = _analogy(space) if analogy else []
-        whole, shown = _whole(space, switch)
+        whole, shown = _whole(space, switch | where)
         layout, shown = (whole, shown) if bar is None else _narrowed(space, whole, shown, bar)
         table, colored = layouts.layout_table(space, layout), {}
         with output.problems():
             explain(space, *([asked["like"]] if "like" in asked else asked.get("axis", [])))
             table, colored = layouts.layout_table(space, layout, **asked), asked
-            _shade(shown, table, coloring, asked)
+            if "column" in asked:
+                shown, agreement = items.colored(space, layout, shown, asked["column"])
+            else:
+                _shade(shown, table, coloring, asked)
         if question:
             with output.problems():
                 explain(space, *question)
                 shown.card = analogy_card(space, layout, *question)
         word = _pick(space, layout, shown, example, switch)
 
-    which = _which(space, layout, switch)
+    which = _which(space, layout, switch, passed)
     title, summary = shown.title, table.groupby("region", observed=True).size().rename("words")
-    finding = (
-        f"Words that are used alike form {counted(len(summary), 'region')}. The largest is "
-        f"**{md(str(summary.idxmax()))}**, with {counted(int(summary.max()), 'word')}."
+    alike = "Words that are used alike" if space.noun == "word" else "Similar items"
+    finding = agreement or (
+        f"{alike} form {counted(len(summary), 'region')}. The largest is "
+        f"**{md(str(summary.idxmax()))}**, with {counted(int(summary.max()), space.noun)}."
     )
     if card := shown.card:
-        title, column = f"{title}: {card.title}", f"near {card.title}"
+        title, column = f"{title}: {card.title[:80]}", f"near {card.title[:80]}"
         near = pd.DataFrame(card.near, columns=[column, "point", "score"]).drop(columns="point")
-        finding = _where(card, layout) if word or not question else _answer(card)
+        finding = _where(space, card, layout) if word or not question else _answer(card)
+        finding = f"{finding} {agreement}".strip()
     words = [] if layout is whole else [layout.words]
     quoting = partial(quotes, space) if space.corpus else None
+    row = None if space.metadata is None else partial(items.row_of, space)
+    alone = bar is not None and shown.regions  # a group of a column is mapped alone by the filter
+    if words:
+        where = {}
+    elif "where" in where:  # a range must stay a tuple
+        where["where"] = snippets.Name(repr(where["where"]))
     return Result(
         title=title,
         finding=finding,
-        pictures=[Map(shown, "word", bar is not None, example or word, quoting)],
-        caveats=[f"{which}.", shown.about, "Long distances mean little."],
+        pictures=[Map(shown, "word", alone, example or word, quoting, row)],
+        caveats=[f"{md(which) if passed else which}.", shown.about, "Long distances mean little."],
         table=table,
+        headers={"word": "Item", "words": "Items"} if space.noun == "item" else {},
         summary=near if card else summary.reset_index(),
         method=f"{which} are laid out by t-SNE, and joined into regions by Ward's method.",
-        code=snippets.on_space(space, layouts.word_atlas, space, *words, **colored, **switch),
+        code=snippets.on_space(
+            space, layouts.word_atlas, space, *words, **colored, **switch, **where
+        ),
     )
 
 
@@ -154,10 +175,10 @@ def axes(space: Space, _bar: DeltaGenerator) -> Result:
     )
 
 
-def _distortion(flat: projection.Projection) -> str:
-    kept = flat.faithfulness * flat.neighbors
+def _distortion(flat: projection.Projection, noun: str = "word") -> str:
+    kept, one = flat.faithfulness * flat.neighbors, "a word" if noun == "word" else "an item"
     said = (
-        f"A map distorts: on average, {kept:.1f} of a word's {flat.neighbors} nearest words "
+        f"A map distorts: on average, {kept:.1f} of {one}'s {flat.neighbors} nearest {noun}s "
         "among these are drawn next to it."
     )
     if flat.variance is None:
@@ -165,15 +186,17 @@ def _distortion(flat: projection.Projection) -> str:
     return f"{said} It keeps {flat.variance:.0%} of the variance."
 
 
-def _where(card: Card, layout: Layout) -> str:
+def _where(space: Space, card: Card, layout: Layout) -> str:
     """The card lists a word's neighbors, so the finding says where on the map they lie."""
     if len(card.points) != 1:
-        return f"The card lists the words that are nearest to **{md(card.title)}**."
+        return (
+            f"The card lists the {space.noun}s that are nearest to **{named(space, card.title)}**."
+        )
     region = layout.regions[card.points[0]]
     inside = sum(point >= 0 and layout.regions[point] == region for _, point, _ in card.near)
     return (
-        f"**{md(card.title)}** lies in the region **{md(region)}**, with {inside} of its "
-        f"{counted(len(card.near), 'nearest word')}."
+        f"**{named(space, card.title)}** lies in the region **{md(region)}**, with {inside} of its "
+        f"{counted(len(card.near), f'nearest {space.noun}')}."
     )
 
 
@@ -183,9 +206,9 @@ def _answer(card: Card) -> str:
 
 
 def _whole(space: Space, switch: dict[str, Any]) -> tuple[Layout, Atlas]:
-    """The model keeps its usual map. The one with the switch the other way is only cached."""
+    """The model keeps its usual map. One with a filter or the other switch is only cached."""
     rows = state.cached(layouts.mapped_rows, space, **switch)
-    label = f"Mapping {counted(len(rows), 'word')}"
+    label = f"Mapping {counted(len(rows), space.noun)}"
     if switch:
         return _opened(space, jobs.compute(label, layouts.lay_out, space, rows))
     return _opened(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
@@ -199,7 +222,7 @@ def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
 
 def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
     shown = atlas_of(space, layout := layouts.read_layout(space, arrays))
-    shown.about = _distortion(layout.projection)
+    shown.about = _distortion(layout.projection, space.noun)
     assert shown.map_json  # made now, so that it is cached
     return layout, shown
 
@@ -217,9 +240,11 @@ def _pick(space: Space, layout: Layout, shown: Atlas, example: str, switch: dict
     return word
 
 
-def _which(space: Space, layout: Layout, switch: dict[str, Any]) -> str:
+def _which(space: Space, layout: Layout, switch: dict[str, Any], passed: str) -> str:
     n, words = len(layout.rows), len(space.words)
-    which = f"All {n:,} words" if n == words else f"{n:,} of {words:,} words"
+    which = f"All {n:,} {space.noun}s" if n == words else f"{n:,} of {words:,} {space.noun}s"
+    if passed:
+        which += f" ({passed})"
     if n == limits.MAP_POINTS < words:
         return f"The first {which}"
     if not switch.get("function_words", space.shows_function_words):
@@ -233,7 +258,11 @@ def _coloring(space: Space) -> tuple[str, dict[str, Any]]:
     """What to color by, and the keywords that add its column to the table."""
     kinds = ["region", *(["frequency"] if space.counts is not None else []), "similarity", "axis"]
     labels = {kind: f"Color by {kind}" for kind in kinds}
-    kind = controls.select("Color by", labels, "color", label_visibility="collapsed", width=190)
+    labels |= {_COLUMN + name: f"Color by “{name}”" for name in space.columns}
+    more: dict[str, Any] = _BARE | {"width": 190, "clears": ["lasso"] if space.columns else []}
+    kind = controls.select("Color by", labels, "color", **more)
+    if kind.startswith(_COLUMN):
+        return kind, {"column": kind.removeprefix(_COLUMN)}
     if kind == "similarity":
         picked = address.get("word") or ""
         word = picked if picked in space else examples.example_words(space)[0]
@@ -268,7 +297,9 @@ def _narrowed(
         if len(rows) < 2:
             frame.notice("The selection was made on another map, so it was not used.")
             break
-        arrays = jobs.compute(f"Mapping {counted(len(rows), 'word')}", layouts.lay_out, space, rows)
+        arrays = jobs.compute(
+            f"Mapping {counted(len(rows), space.noun)}", layouts.lay_out, space, rows
+        )
         layout, shown = _opened(space, arrays)
     return layout, shown
 

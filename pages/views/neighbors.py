@@ -10,6 +10,7 @@ from pages.ui import address, controls, jobs, output, selection, state, widgets
 from pages.ui.query import explain, function_word_switch, words_in
 from pages.ui.result import Chart, Quotations, Ranking, Result
 from pages.ui.text import counted, listed, md
+from pages.views.items import as_typed, named, row_of
 from semantics.analysis.words import evidence, similarity
 from semantics.analysis.words.examples import example_words
 from semantics.analysis.words.similarity import tied_words
@@ -39,23 +40,32 @@ def nearest(space: Space) -> Result:
     table, code = _as_shown(more.head(n), code, measure)
     words, name = table["word"].tolist(), _NAMES[measure].lower()
 
+    first = words[: 3 if space.noun == "word" else 1]
+    beside = partial(_used_together, space, word, words) if space.corpus else None
     caveats = _what_they_show(space, word)
     if "frequency" in table:
         caveats.append("The number with × is how often a word occurs.")
     if measure != "euclidean" and (none := int((table["similarity"] <= 0).sum())):
-        caveats.append(f"The last {none} score 0 or less, so they are not like {md(word)} at all.")
+        caveats.append(
+            f"The last {none} score 0 or less, so they are not like {named(space, word)} at all."
+        )
     elif len(more) > n and len(tied_words(more, -1)) > 1:
-        caveats.append("Other words, not shown, have the same score as the last one.")
-    kind = "words" if switch.get("function_words", space.shows_function_words) else "content words"
+        caveats.append(f"Other {space.noun}s, not shown, have the same score as the last one.")
+    kind = (
+        f"{space.noun}s"
+        if switch.get("function_words", space.shows_function_words)
+        else "content words"
+    )
     return Result(
-        title=f"Neighbors of {word}",
-        finding=f"Nearest to **{md(word)}** by {name}: **{listed(words[:3])}**.",
+        title=f"Neighbors of {word[:80]}",
+        finding=f"Nearest to **{named(space, word)}** by {name}: **{named(space, *first)}**.",
         pictures=[Ranking(table, "neighbor", sets="pair" if space.corpus else "word")],
         caveats=caveats,
         table=table,
         method=f"All other {kind} of the model are ranked by {name}.",
         code=code,
-        beside=partial(_used_together, space, word, words) if space.corpus else None,
+        headers={"word": "Item"} if space.noun == "item" else {},
+        beside=partial(_row, space, word) if row_of(space, word) else beside,
     )
 
 
@@ -73,14 +83,16 @@ def two_words(space: Space) -> Result:
     if measure == "euclidean":
         spread, score = abs(spread), f"are **{value:.3f}** apart"
     share = "over 99.9%" if beats > 0.999 else f"{beats:.1%}"
-    finding = f"**{md(word)}** and **{md(other)}** {score}, nearer than {share} of random pairs."
+    one, two = named(space, word), named(space, other)
+    finding = f"**{one}** and **{two}** {score}, nearer than {share} of random pairs."
     scores = space.scores(space.vector(word), measure)
     left_out = space.known_rows(word) + space.hidden_rows()
     if other in space and (place := similarity.place(space, other, scores, left_out)):
-        finding += f" Among the neighbors of {md(word)}, {md(other)} ranks {place}."
-    figure = basic.histogram(spread, value, f"{word} – {other}", _NAMES[measure], "Random pairs")
+        finding += f" Among the neighbors of {one}, {two} ranks {place}."
+    pair = f"{word} – {other}" if space.noun == "word" else "These two"
+    figure = basic.histogram(spread, value, pair, _NAMES[measure], "Random pairs")
     return Result(
-        title=f"{word} and {other} against random pairs",
+        title=f"{word[:60]} and {other[:60]} against random pairs",
         finding=finding,
         pictures=[Chart(figure, "The pair's similarity against those of random pairs")],
         table=table,
@@ -163,16 +175,23 @@ def rank(space: Space) -> Result:
         word, measure = _word(space), _measure(space)
     explain(space, word)
     example = [*space.neighbors(word, 3)["word"], *state.cached(example_words, space, 4)[1:]]
-    typed = controls.text("Words to rank", ", ".join(dict.fromkeys(example)), "list")
+    typed = _list(space, f"{space.noun.title()}s to rank", list(dict.fromkeys(example)), "list")
     words = words_in(space, typed)
     table = similarity.rank_words(space, word, words, measure=measure)
     if len(best := tied_words(table)) > 1:
-        finding = f"It is a tie: **{listed(best)}** are equally near to **{md(word)}**."
+        finding = (
+            f"It is a tie: **{named(space, *best)}** are equally near to **{named(space, word)}**."
+        )
     else:
-        finding = f"Of these, **{md(best[0])}** is nearest to **{md(word)}**."
+        finding = f"Of these, **{named(space, best[0])}** is nearest to **{named(space, word)}**."
     code = snippets.on_space(space, similarity.rank_words, space, word, words, measure=measure)
-    axis = f"{_NAMES[measure]} with {word}"
-    return _bars(f"Words by nearness to {word}", finding, axis, *_as_shown(table, code, measure))
+    axis = f"{_NAMES[measure]} with {word[:40]}"
+    return _bars(
+        f"{space.noun.title()}s by nearness to {word[:80]}",
+        finding,
+        axis,
+        *_as_shown(table, code, measure),
+    )
 
 
 def odd(space: Space) -> Result:
@@ -182,17 +201,17 @@ def odd(space: Space) -> Result:
         near = space.neighbors(first, 2_000)["word"].tolist()
         example = [first, *near[:3], *near[3:][-1:]]
     with widgets.row():
-        typed, measure = controls.text("Words", ", ".join(example), "odd"), _measure(space)
+        typed, measure = _list(space, f"{space.noun.title()}s", example, "odd"), _measure(space)
     words = words_in(space, typed)
     table = similarity.odd_one_out(space, words, measure=measure)
     if len(last := tied_words(table, -1)) == len(table):
         finding = "There is no odd one out: each is equally like the rest."
     elif len(last) > 1:
-        finding = f"It is a tie: **{listed(last)}** are equally unlike the rest."
+        finding = f"It is a tie: **{named(space, *last)}** are equally unlike the rest."
     else:
-        finding = f"The odd one out is **{md(last[0])}**: it is least like the rest."
+        finding = f"The odd one out is **{named(space, last[0])}**: it is least like the rest."
     code = snippets.on_space(space, similarity.odd_one_out, space, words, measure=measure)
-    axis = f"{_NAMES[measure]}, averaged over the other words"
+    axis = f"{_NAMES[measure]}, averaged over the other {space.noun}s"
     return _bars("The odd one out", finding, axis, *_as_shown(table, code, measure))
 
 
@@ -206,7 +225,25 @@ def _bars(title: str, finding: str, axis: str, table: pd.DataFrame, code: str) -
 
 def _word(space: Space) -> str:
     example = state.cached(example_words, space)[0]
+    if space.noun == "item":
+        about = "Type a part of its label, and then choose among the items that have it."
+        return selection.word_box(
+            space, example, label="Item", clears=_STALE, width=420, help=about
+        )
     return selection.word_box(space, example, label="Word or phrase", clears=_STALE)
+
+
+def _list(space: Space, label: str, example: list[str], key: str) -> str:
+    return controls.text(
+        label, as_typed(space, example), key, lines=1 if space.noun == "word" else 5
+    )
+
+
+def _row(space: Space, word: str) -> None:
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**{md(word)}**")
+        for name, cell in row_of(space, word):
+            st.markdown(f":gray[{md(name)}:] {md(cell)}")
 
 
 def _pair(space: Space) -> tuple[str, str]:

@@ -8,8 +8,10 @@ name: `{immigration: immigrant, alien, refugee*}`.
 import fnmatch
 import glob
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 
+from semantics import limits
 from semantics.corpus import tokens
 from semantics.corpus.language import Vocabulary
 from semantics.corpus.tokens import TokenOptions
@@ -130,6 +132,19 @@ def split_list(words: Iterable[str] | str) -> list[str]:
     return list(words)
 
 
+def split_labels(text: str, index: Mapping[str, int]) -> list[str]:
+    """The items of a typed list, where the labels in `index` may hold commas of their own."""
+    ends = [*(found.start() for found in SEPARATOR.finditer(text)), len(text)]
+    items, start = [], 0
+    while start < len(text):
+        first = bisect_left(ends, start)
+        near = ends[first : bisect_left(ends, start + 2 * limits.LABEL_LETTERS)]
+        end = next((e for e in reversed(near) if text[start:e].strip() in index), ends[first])
+        items.append(text[start:end].strip())
+        start = end + 1
+    return list(dict.fromkeys(filter(None, items)))
+
+
 def find_word(text: str, index: Mapping[str, int], options: TokenOptions) -> int | None:
     """The id of `text` as typed, or as the corpus would have read it: "New York " is new_york."""
     return next((index[s] for s in _spellings(text, options) if s in index), None)
@@ -183,6 +198,15 @@ def unknown_word(
     else:
         reason = "is not in this model's vocabulary"
     return UnknownWordError(f"“{word}” {reason}.", near_spellings(word, words), text.strip())
+
+
+def unknown_item(text: str, labels: list[str]) -> UnknownWordError:
+    """It suggests the shortest labels that hold all the typed words."""
+    if not (words := text.casefold().split()):
+        return UnknownWordError("Type a label, or a part of one.", [])
+    holding = [label for label in labels if all(word in label.casefold() for word in words)]
+    near = sorted(holding, key=len)[:5] or near_spellings(text.strip()[:60], labels)
+    return UnknownWordError(f"No item has the label “{text.strip()[:60]}”.", near, text.strip())
 
 
 def near_spellings(word: str, words: list[str], n: int = 5) -> list[str]:

@@ -5,6 +5,7 @@ context and a count.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -83,12 +84,12 @@ class Matrix(NamedTuple):
 
 def read_matrix(file: File, progress: Progress, **options: Any) -> Matrix:
     """The options are a TableReader's."""
-    style = Style(_are_numbered, words=True, matrix=True)
     with naming(file.name):
-        table = TableReader(style, progress=part(progress, 0, 0.6), **options).read(file.data)
+        table = TableReader(STYLE, progress=part(progress, 0, 0.6), **options).read(file.data)
         cells, notes = table.cells, table.notes
-        (word, *texts), contexts = _roles(cells.head(SAMPLE))
-        values = _values(cells[contexts], notes, part(progress, 0.6, 1))
+        (word, *texts), contexts = roles(cells)
+        blocks = number_columns(cells[contexts], notes, part(progress, 0.6, 1))
+        values = sparse.vstack(list(map(sparse.csr_array, blocks))).T.tocsr()
     if texts and len(contexts) == 1:
         places, names = pd.factorize(cells[texts.pop(0)])
         cell, shape = values.tocoo(), (len(cells), len(names))
@@ -114,9 +115,12 @@ def _are_numbered(cells: list[str]) -> bool:
     return bool(_CORNER.fullmatch(corner)) or (years and names == sorted(names))
 
 
-def _roles(sample: pd.DataFrame) -> tuple[list[str], list[str]]:
+STYLE = Style(_are_numbered, words=True, matrix=True)
+
+
+def roles(cells: pd.DataFrame) -> tuple[list[str], list[str]]:
     """The columns of text, the words' first, and those of numbers."""
-    names = list(sample.columns)
+    names, sample = list(cells.columns), cells.head(SAMPLE)
     # One stray word among numbers is a mistake, which is reported later.
     filled = [name for name in names if set(sample[name]) - {"", "-"}]
     texts = [name for name in filled if not is_numeric(sample[name].tolist(), 0.49)]
@@ -133,8 +137,10 @@ def _roles(sample: pd.DataFrame) -> tuple[list[str], list[str]]:
     return texts, numbers
 
 
-def _values(cells: pd.DataFrame, notes: list[str], progress: Progress) -> sparse.csr_array:
-    """The table's first cells settle which mark is the decimal point."""
+def number_columns(
+    cells: pd.DataFrame, notes: list[str], progress: Progress
+) -> Iterator[np.ndarray]:
+    """A few columns at a time, each as a row. The first cells settle the decimal mark."""
     sample = pd.concat([column.head(SAMPLE) for _, column in cells.iloc[:, :SAMPLE].items()])
     dotted, point = sample[sample.str.contains(".", regex=False)], decimal_mark(sample)
     if not point and 0 < len(dotted) < len(sample):
@@ -142,7 +148,7 @@ def _values(cells: pd.DataFrame, notes: list[str], progress: Progress) -> sparse
             f"Line {dotted.index[0]:,} has {shown(dotted.iloc[0])}, in which the dot may be a "
             "decimal point or may mark thousands. Save the numbers without thousands separators."
         )
-    parts, blanks, step = [], 0, max(1_000_000 // len(cells), 1)
+    blanks, step = 0, max(1_000_000 // len(cells), 1)
     for start in range(0, cells.shape[1], step):
         progress(start / cells.shape[1], "Reading numbers")
         written = pd.concat([column for _, column in cells.iloc[:, start : start + step].items()])
@@ -153,8 +159,7 @@ def _values(cells: pd.DataFrame, notes: list[str], progress: Progress) -> sparse
             raise InputError(
                 f"Line {line:,} has {shown(cell)} where a number should be. Correct it, or put 0."
             )
-        parts.append(sparse.csr_array(numbers.reshape(-1, len(cells))))
+        yield numbers.reshape(-1, len(cells))
         blanks += blank.sum()
     if blanks:
         notes.append(f"Empty cells ({blanks:,}) were read as 0.")
-    return sparse.vstack(parts).T.tocsr()

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from semantics.progress import Progress
 from semantics.space import Recipe, Space
 
 BLOCK = 1 << 21  # bytes that are read at one time
+_ENDINGS = "txt|vec|bin|[tc]sv|xlsx?|ods|parquet|jsonl?|np[yz]|w2v|emb|semantics|gz|bz2|xz|zip"
 LARGEST = 1e15  # its square, summed, still fits in 32 bits
 
 
@@ -30,14 +31,14 @@ class Rows:
 
     def __init__(self, dimensions: int, promised: int | None, request: Request) -> None:
         self.dimensions, self.promised, self.limit = dimensions, promised, request.words
-        self._progress = request.progress
-        self._fitting = min(limits.IMPORTED_WORDS, request.cells // dimensions)
+        self._request = request
         self.words: list[str] = []
         self.notes: list[str] = []
         self.count = 0
         self._values = bytearray()  # grows in place, where a list of arrays would be copied
         if promised and not self.limit:
-            self._check(promised, f"The header on line 1 says {promised:,} words. ")
+            cause = f"The header on line 1 says {promised:,} words. "
+            check_cells(promised, dimensions, request, cause)
 
     @property
     def room(self) -> int | None:
@@ -46,8 +47,9 @@ class Rows:
 
     def add(self, words: list[str], values: np.ndarray, done: float) -> None:
         self.count += len(values)
-        self._progress(max(done, self.count / self.limit if self.limit else 0), "Reading vectors")
-        self._check(self.count)
+        done = max(done, self.count / self.limit if self.limit else 0)
+        self._request.progress(done, "Reading vectors")
+        check_cells(self.count, self.dimensions, self._request)
         self.words += words
         self._values += values.astype(np.float32, copy=False).tobytes()
 
@@ -61,13 +63,14 @@ class Rows:
             self.notes.append(f"{problem} All were read.")
         return np.frombuffer(self._values, np.float32).reshape(-1, self.dimensions)
 
-    def _check(self, count: int, cause: str = "") -> None:
-        if count > self._fitting:
-            raise InputError(
-                f"{cause}This file has more than {self._fitting:,} words, the limit for vectors of "
-                f"{self.dimensions:,} dimensions. Import only its first words, which are usually "
-                "the most frequent (in Python, give `limit`)."
-            )
+
+def check_cells(rows: int, dimensions: int, request: Request, cause: str = "") -> None:
+    if rows > (most := min(limits.IMPORTED_WORDS, request.cells // max(dimensions, 1))):
+        raise InputError(
+            f"{cause}This file has more than {most:,} words, the limit for vectors of "
+            f"{dimensions:,} dimensions. Import only its first words, which are usually "
+            "the most frequent (in Python, give `limit`)."
+        )
 
 
 def first_unusable(values: np.ndarray) -> int | None:
@@ -84,13 +87,10 @@ def repeats_note(words: list[str], outcome: str) -> list[str]:
 
 
 def name_of(file: str) -> str:
-    endings = r"(\.(txt|vec|bin|tsv|csv|xlsx?|ods|parquet|w2v|emb|semantics|gz|bz2|xz|zip))+$"
-    return re.sub(endings, "", PurePath(file).name, flags=re.I)
+    return re.sub(rf"(\.({_ENDINGS}))+$", "", PurePath(file).name, flags=re.I)
 
 
-def imported(
-    file: str, words: list[str], vectors: np.ndarray, notes: list[str], counts: Any = None
-) -> Space:
+def imported(file: str, words: list[str], vectors: np.ndarray, notes: list[str]) -> Space:
     first = dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))
     if first.pop("", None) is not None:
         notes = [*notes, f"Rows with no word were left out ({words.count(''):,})."]
@@ -98,10 +98,9 @@ def imported(
         notes = notes + repeats_note(words, "keep only their first vector")
         kept = sorted(first.values())
         words, vectors = [words[row] for row in kept], vectors[kept]
-        counts = None if counts is None else counts[kept]
     if not vectors.any():
         raise InputError("The file holds no vectors, or only zeros. Choose another.")
     if damaged := [word for word in words if "\ufffd" in word]:
         notes = [*notes, f"Words with damaged letters ({len(damaged):,}): {shown(damaged[0])}."]
     recipe = Recipe(method="imported", file=PurePath(file).name, notes=notes)
-    return Space(words, vectors, recipe, counts=counts, name=name_of(file))
+    return Space(words, vectors, recipe, name=name_of(file))

@@ -41,12 +41,14 @@ def save(space: Space, path: Target, *, corpus: bool = False, small: bool = Fals
     _write(path, space, space.corpus if corpus else None, small)
 
 
-def share(space: Space, path: Target, *, corpus: bool = False) -> None:
-    """Write a file for others. It holds what `sharing` lists and, with `corpus`, the text too."""
+def share(space: Space, path: Target, *, corpus: bool = False, metadata: bool = False) -> None:
+    """Write a file for others. It holds what `sharing` lists, and the text or items' columns only
+    if they are asked for.
+    """
     if corpus and space.corpus is not None:
         save(sharing.with_text(space, space.corpus), path, corpus=True)
     else:
-        save(sharing.without_text(space), path)
+        save(sharing.without_text(space, metadata), path)
 
 
 def save_corpus(corpus: Corpus, path: Target) -> None:
@@ -177,6 +179,8 @@ def _write_model(writer: Writer, space: Space, small: bool) -> Manifest:
     write = writer.rounded if small and not space.is_sparse else writer.matrix
     about["vectors"] = write("model/vectors", space.vectors)
     about["contexts"] = space.contexts and writer.texts("model/contexts", list(space.contexts))
+    if space.metadata is not None:
+        about["metadata"] = writer.table("model/metadata", space.metadata)
     about["extras"] = {}
     for i, (name, extra) in enumerate(cast(dict[str, Any], space.extras).items()):
         if extra is None:
@@ -202,9 +206,19 @@ def _read_model(reader: Reader, about: Manifest) -> Space:
         recipe=about["recipe"],
         contexts=reader.texts(about["contexts"]).to_pylist() if about["contexts"] else None,
         extras=cast(Extras, extras),
+        metadata=_read_items(reader, about),
     )
     _check_model(space)
     return space
+
+
+def _read_items(reader: Reader, about: Manifest) -> Any:
+    if "metadata" not in about:
+        return None
+    table = reader.table(about["metadata"])
+    is_whole = len(table.columns) and all(isinstance(name, str) for name in table.columns)
+    require(is_whole and len(table) == about["about"]["words"], "its items lack rows")
+    return table
 
 
 def _write_corpus(writer: Writer, corpus: Corpus) -> Manifest:

@@ -1,7 +1,8 @@
 """What a model or a corpus takes along when it leaves the app: the fields listed here, no others.
 
 Without its text, a model holds the text's vocabulary and counts. It holds no rows, edits,
-replacements, file names or lines. Models from earlier releases pass through the same lists.
+replacements, file names or lines. Imported items take along their labels, but no other column.
+Models from earlier releases pass through the same lists.
 Tables leave as CSV files that are safe to open in a spreadsheet.
 """
 
@@ -43,8 +44,8 @@ def short_name(name: str) -> str:
     return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1].rstrip() + "…"
 
 
-def without_text(space: Space) -> Space:
-    """The model as it may be given to someone who is not to see its text."""
+def without_text(space: Space, metadata: bool = False) -> Space:
+    """The model for someone who is not to see its text, nor without `metadata` its items' rows."""
     public = _is_public(space.recipe)
     contexts = space.contexts
     by_document = _first_step(space.recipe).get("settings", {}).get("contexts") == "documents"
@@ -57,7 +58,15 @@ def without_text(space: Space) -> Space:
         contexts=contexts,
         options=_shared_options(space.options, space.words),
         corpus=None,
+        metadata=None if space.metadata is None else item_table(space, metadata),
     )
+
+
+def item_table(space: Space, metadata: bool) -> pd.DataFrame:
+    """A row for each vector: the labels as the pages show them or, if asked for, all columns."""
+    if metadata and space.metadata is not None:
+        return space.metadata
+    return pd.DataFrame({"word" if space.noun == "word" else "label": space.words})
 
 
 def with_text(space: Space, corpus: Corpus) -> Space:
@@ -70,7 +79,7 @@ def with_text(space: Space, corpus: Corpus) -> Space:
     shared = corpus if has_words.all() else corpus.select(has_words)
     shared = dataclasses.replace(shared, source=cast(Origin, source), parse=corpus.parse, notes=[])
     recipe = shared_recipe(space.recipe, named=True)
-    return dataclasses.replace(space, recipe=recipe, corpus=shared)
+    return dataclasses.replace(space, recipe=recipe, corpus=shared, metadata=None)
 
 
 def shared_recipe(recipe: Mapping[str, Any], named: bool = False) -> Recipe:
@@ -137,16 +146,19 @@ def _shared_options(options: TokenOptions, words: list[str]) -> TokenOptions:
     )
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def to_csv(table: pd.DataFrame, header: bool = True) -> bytes:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    Without `header`, these are further rows of a file.
+    """
     if not pd.api.types.is_integer_dtype(table.index):
         table = table.reset_index(allow_duplicates=True)
     safe = table.set_axis(range(table.shape[1]), axis=1)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].astype(object).map(_inert)
-    header = [_inert(str(name)) for name in table.columns]
-    # Excel needs the byte order mark to read UTF-8.
-    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+    names = header and [_inert(str(name)) for name in table.columns]
+    text = safe.to_csv(index=False, header=names, lineterminator="\r\n")
+    return text.encode("utf-8-sig" if header else "utf-8")  # Excel needs the byte order mark
 
 
 def _inert(cell: Any) -> Any:

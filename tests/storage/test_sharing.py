@@ -4,6 +4,7 @@ import dataclasses
 import io
 import zipfile
 
+import pandas as pd
 import pytest
 
 import semantics
@@ -111,3 +112,23 @@ def test_vectors_for_other_tools_hold_no_marker(format):
     semantics.write_vectors(space, file := io.BytesIO(), format)
     data = contents(file) if zipfile.is_zipfile(file) else file.getvalue()
     assert b"tea" in data and MARK.encode() not in data.lower()
+
+
+@pytest.mark.parametrize(
+    "format", ["model", "word2vec", "projector", "parquet", "csv", "jsonl", "npz"]
+)
+def test_the_columns_of_items_leave_only_when_they_are_asked_for(format):
+    table = (
+        b'zqxtext,zqxmail,v\nHot tea,zqx@example.org,"[1, 2]"\nDry cake,zqx@example.org,"[3, 1]"'
+    )
+    space = semantics.read_vectors(semantics.File("zqxitems.csv", table))
+    for asked in (False, True):
+        if format == "model":
+            model_file.share(space, file := io.BytesIO(), metadata=asked)
+        else:
+            semantics.write_vectors(space, file := io.BytesIO(), format, metadata=asked)
+        data = contents(file) if zipfile.is_zipfile(file) else file.getvalue()
+        if format == "parquet":
+            data += pd.read_parquet(file).to_csv().encode()
+        data = data.replace(b"\0", b"")  # NumPy writes four bytes for each letter
+        assert b"cake" in data and (MARK.encode() in data) == (asked and format != "word2vec")

@@ -14,7 +14,7 @@ from semantics.core.similarity import dense
 from semantics.errors import Unclear
 from semantics.files.unpack import File
 from semantics.limits import Limits
-from semantics.storage.vectors import FORMATS
+from semantics.storage.export import FORMATS
 
 WORDS = ["the", "café", "new york", "1984", "apollo 11", "nan", "#", '"']
 VALUES = np.arange(24, dtype="f4").reshape(8, 3) / 4 - 2.125
@@ -125,7 +125,10 @@ def test_duplicates_are_reported_and_the_first_is_kept():
 
 def test_damaged_or_legacy_letters_are_read_or_asked_about():
     cut = "привет 1 2\n".encode() + ("я" * 50).encode()[:-1] + b" 3 4\n"
-    assert read(cut).words[0] == "привет" and read(b"caf\xe9 1 2").words[0] == "café"
+    with pytest.raises(Unclear) as caught:
+        read(cut)
+    assert "привет" in caught.value.choices["encoding"]["utf-8"]
+    assert read(b"it\x92s 1 2\nthe 3 4\ncaf\xe9 5 6").words[2] == "café"
     with pytest.raises(Unclear) as caught:
         read(legacy := "чай 1 2".encode("cp1251"))
     assert "чай" in caught.value.choices["encoding"]["windows-1251"]
@@ -164,7 +167,7 @@ def test_files_of_many_blocks(format, monkeypatch, tmp_path):
     write_vectors(space, path := tmp_path / "v.gz", format)
     again = read_vectors(path)
     assert again.words == space.words and np.array_equal(again.vectors, vectors)
-    assert format != "projector" or np.array_equal(again.counts, space.counts)
+    assert format.startswith(("word2vec", "glove")) or np.array_equal(again.counts, space.counts)
     if format == "glove":
         with pytest.raises(InputError, match="Line 301 has 1 number"):
             read(gzip.decompress(path.read_bytes()) + b"x 1")

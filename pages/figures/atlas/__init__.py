@@ -44,6 +44,7 @@ class Atlas:
     noun: str = "word"  # what a point is
     groups: Any = None  # one a point, for colors and a legend; a Categorical keeps its order
     regions: bool = False  # whether the groups are areas, to be named on the map
+    legend_title: str = ""  # in place of "Regions" or "Groups"
     notes: Sequence[str] | None = None  # a longer text for each point, which is searched too
     counts: np.ndarray | None = None  # how often each occurs
     nearest: np.ndarray | None = None  # n x k: each point's nearest points, as in a Projection
@@ -114,6 +115,7 @@ class Atlas:
             "notes": None if self.notes is None else list(map(str, self.notes)),
             "groups": None if self.groups is None else _packed(self.legend.codes, np.int32),
             "groupNames": list(map(str, self.legend.categories)),
+            "legendTitle": self.legend_title or ("Regions" if self.regions else "Groups"),
             "colors": theme.COLORS,
             "regions": self.regions,
             "counts": _packed(self.counts, np.uint32),

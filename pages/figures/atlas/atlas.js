@@ -160,7 +160,8 @@ class Atlas extends Display {
 
   pick(i, fly) {
     const label = this.map.labels[i];
-    const plain = label && label.length <= 60 && this.map.labels.indexOf(label) === i;
+    const longest = this.map.noun === "item" ? 220 : 60; // an item is known to other pages by its label
+    const plain = label && label.length <= longest && this.map.labels.indexOf(label) === i;
     this.change({ find: plain ? label : `#${i}` }, fly);
   }
 

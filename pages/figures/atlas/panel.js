@@ -26,7 +26,7 @@ function pointRow(atlas, label, i, figure, share = 0) {
   return element(
     "button",
     {
-      className: "row",
+      className: atlas.map.noun === "item" ? "row tall" : "row",
       style: `--bar: ${100 * share}%`,
       title: atlas.map.notes?.[i] ?? label,
       onpointerenter: point(i),
@@ -43,9 +43,10 @@ function cardNodes(atlas, card) {
   const { map } = atlas;
   const i = card.points.length === 1 ? card.points[0] : -1;
   const group = map.groups?.[i];
+  const row = atlas.scene.rows?.[i]; // the item's other columns, which only a page has
   const facts = [
     map.counts?.[i] && `Occurs ${counted(map.counts[i], "time")}`,
-    map.groupNames[group]?.replace(/^/, map.regions ? "Region: " : ""),
+    (map.regions || !row) && map.groupNames[group]?.replace(/^/, map.regions ? "Region: " : ""),
   ];
   const quote = ([left, word, right, source]) =>
     element("blockquote", { dir: "auto" }, left, element("b", {}, word), `${right} `, element("small", {}, source));
@@ -53,6 +54,12 @@ function cardNodes(atlas, card) {
     title(card.title, atlas.view.find && card === atlas.chosen && (() => atlas.change({ find: "" }))),
     ...facts.map((fact) => fact && element("div", { className: "faint" }, fact)),
     map.notes?.[i] && map.notes[i] !== card.title && element("p", { dir: "auto" }, map.notes[i]),
+    row?.length &&
+      element(
+        "dl",
+        {},
+        ...row.flatMap(([name, cell]) => [element("dt", { dir: "auto" }, name), element("dd", { dir: "auto" }, cell)]),
+      ),
     card.near.length && element("h3", {}, card.heading),
     ...card.near.map(([label, j, score]) => pointRow(atlas, label, j, score.toFixed(2), score)),
     card.quotes.length && element("h3", {}, "In the text"),
@@ -118,6 +125,6 @@ function showLegend(atlas) {
         element("small", {}, grouped(members.length)),
       ),
     );
-  const heading = `${map.regions ? "Regions" : "Groups"}${shown.length > LISTED ? ` (the first ${LISTED})` : ""}`;
+  const heading = `${map.legendTitle}${shown.length > LISTED ? ` (the first ${LISTED})` : ""}`;
   atlas.root.querySelector(".legend").replaceChildren(...(rows.length ? [element("h3", {}, heading), ...rows] : []));
 }

@@ -1,6 +1,7 @@
 """Clusters: k-means as cards or a map, help with choosing k, and its steps as an animation."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ from pages.figures.map import scatter_map
 from pages.ui import address, controls, jobs, output, selection, widgets
 from pages.ui.atlas import Map
 from pages.ui.result import Chart, Result
-from pages.ui.text import counted, listed, md
+from pages.ui.text import counted, listed
 from pages.views.clusters import shared
+from pages.views.items import named, row_of
 from semantics import limits
 from semantics.analysis.clusters import grouping
 from semantics.analysis.kmeans import Step, lloyd_steps
@@ -49,11 +51,13 @@ def clusters() -> Result:
         # Where the noun model was only the default, a list goes to the active model instead.
         stale = ["k", "source"] if weighting and selection.model_key() == DEFAULT_MODEL else ["k"]
         default = "nouns" if shared.has_nouns(space) else "words"
-        kind = controls.choice("Words", _KINDS, "words", default, clears=stale)
+        kinds = _KINDS if space.noun == "word" else {"words": "All", "list": _KINDS["list"]}
+        kind = controls.choice(f"{space.noun.title()}s", kinds, "words", default, clears=stale)
         k = shared.k_input("k")
     with second:
         form = controls.choice("Show", ("Cards", "Map", "Choose k"), "show")
-        sought = controls.text("Find a word's cluster", "", "find", width=200, clears=["point"])
+        one = "a word" if space.noun == "word" else "an item"
+        sought = controls.text(f"Find {one}'s cluster", "", "find", width=200, clears=["point"])
     if kind == "list" and weighting:
         st.caption(
             "The “Nouns by verbs” model has only common nouns. For others, use the active model."
@@ -70,9 +74,9 @@ def clusters() -> Result:
     members = table.groupby(["cluster", "name"])["word"].agg(list)
     count = counted(len(members), "cluster")
     found, said = _find(space, table, sought.strip())
+    after = "two of its typical words" if space.noun == "word" else "what is typical of its labels"
     caveats = [
-        "Clusters whose words are most alike come first. Each is named after two of its typical "
-        "words."
+        f"Clusters whose {space.noun}s are most alike come first. Each is named after {after}."
     ]
     if k and len(members) < k:
         caveats.append("There are fewer than you asked for, since some vectors are identical.")
@@ -81,7 +85,11 @@ def clusters() -> Result:
     result = Result(
         title=f"{count} of {chosen.about}",
         finding=f"These are **{count}** of {chosen.about}, by {how}. {said}",
-        pictures=[shared.cards(((name, f"#{c}", w) for (c, name), w in members.items()), found)],
+        pictures=[
+            shared.cards(
+                ((name, f"#{c}", w) for (c, name), w in members.items()), found, space.noun
+            )
+        ],
         caveats=caveats,
         table=table,
         summary=shown.head(10).rename("words").reset_index(),
@@ -90,7 +98,8 @@ def clusters() -> Result:
     )
     if form == "Map":
         atlas, example = _atlas(space, table, result.title), found[0] if found else ""
-        result.pictures = [Map(atlas, example=example)]
+        row = None if space.metadata is None else partial(row_of, space)
+        result.pictures = [Map(atlas, example=example, row=row)]
         asked = address.get("point")
         point = atlas.find(example if asked is None else asked)
         if point is not None and atlas.nearest is not None:
@@ -107,12 +116,12 @@ def _find(space: Space, table: pd.DataFrame, sought: str) -> tuple[list[str], st
     if not sought:
         return [], ""
     with output.problems():
-        named = known_items(space, [sought, *space.terms(sought)])[0]
-        rows = table[table["word"].isin(named)]
-        said = f"**{listed(rows['word'].tolist())}** can be found in"
+        known = known_items(space, [sought, *space.terms(sought)])[0]
+        rows = table[table["word"].isin(known)]
+        said = f"**{named(space, *rows['word'])}** can be found in"
         if rows.empty:
             rows = table[table["cluster"] == grouping.nearest_cluster(space, table, sought)].head(1)
-            said = f"**{md(sought)}** was not clustered, and is nearest to"
+            said = f"**{named(space, sought)}** was not clustered, and is nearest to"
         return rows["word"].tolist(), f"{said} {listed(rows['name'].unique().tolist(), 4)}."
     return [], ""
 
@@ -120,13 +129,14 @@ def _find(space: Space, table: pd.DataFrame, sought: str) -> tuple[list[str], st
 def _atlas(space: Space, table: pd.DataFrame, title: str) -> Atlas:
     rows = table.iloc[table.groupby("cluster").cumcount().argsort(kind="stable")]  # central first
     words = rows["word"].tolist()
-    flat = jobs.compute(f"Mapping {counted(len(words), 'word')}", _flatten, space, words)
+    flat = jobs.compute(f"Mapping {counted(len(words), space.noun)}", _flatten, space, words)
     return Atlas(
         flat.points,
         words,
         title,
-        f"{flat.summary()} The clusters were found with all the dimensions, so one may look "
-        "scattered on a flat map.",
+        f"{flat.summary(space.noun)} The clusters were found with all the dimensions, so one "
+        "may look scattered on a flat map.",
+        space.noun,
         groups=rows["name"].tolist(),
         regions=len(words) > 200,  # fewer words leave room for their own labels
         nearest=flat.nearest,

@@ -12,8 +12,10 @@ from pages.figures import theme
 from pages.ui import address, controls, jobs, output, selection, state
 from pages.ui.query import words_in
 from pages.ui.result import Html
+from pages.views.items import as_typed
 from semantics import limits
 from semantics.analysis.clusters import grouping, nouns
+from semantics.analysis.maps.naming import shortened
 from semantics.analysis.words import examples
 from semantics.errors import InputError
 from semantics.models.methods import build
@@ -26,7 +28,7 @@ KMEANS = (
     "Words were clustered by k-means on vectors of length 1, with Hartigan's rule and a k-means++ "
     "start (Arthur & Vassilvitskii 2007)."
 )
-_CARD_WORDS = 30
+_CARD_WORDS, _CARD_ITEMS = 30, 4
 _STYLE = """<style>
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: 0.6rem;
   max-height: 34rem; overflow-y: auto; }
@@ -34,6 +36,7 @@ _STYLE = """<style>
   overflow-wrap: anywhere; }
 .cards div:has(mark) { background: rgba(230, 159, 0, 0.2); }
 .cards b { display: block; font-size: 1.1rem; }
+.cards p { margin: 0.3rem 0 0; font-size: 0.9rem; line-height: 1.3; }
 .cards small { float: right; opacity: 0.75; margin-left: 0.5rem; }
 </style>"""
 
@@ -92,11 +95,17 @@ def top(space: Space, kind: str, n: int) -> Words:
     function = nouns.top_nouns if kind == "nouns" else examples.top_words
     words = state.cached(function, space, n)
     about = f"the {len(words):,} most frequent {kind}"
+    if space.noun == "item":
+        about = f"all {len(words):,} items"
+        if len(words) < len(space.words):
+            about = f"an even sample of {len(words):,} of the {len(space.words):,} items"
     return Words(words, about, snippets.Name(snippets.call(function, space, n)))
 
 
 def has_nouns(space: Space) -> bool:
     """Whether there are enough to open on; a few may be chance in another language."""
+    if space.noun == "item":
+        return False
     try:
         return len(top(space, "nouns", 2_000).words) >= min(max(len(space.words) // 20, 12), 1_000)
     except InputError:
@@ -117,32 +126,37 @@ def typed(space: Space, most: int, expanded: bool = False) -> Words:
     words = [word for group in groups for word in group[:6]] or examples.top_words(space, 30)
     label = "Words or phrases, with commas or new lines between them"
     with st.expander("Edit the words", expanded, icon=":material/edit:", type="compact"):
-        text = controls.text(label, ", ".join(words), "list", lines=3)
+        text = controls.text(label, as_typed(space, words), "list", lines=3)
     known = words_in(space, text, most)
     if len(known) < 2:
         raise InputError(f"Clustering needs at least two words that {space.name} knows.")
-    return Words(known, f"your {len(known):,} words", known)
+    return Words(known, f"your {len(known):,} {space.noun}s", known)
 
 
 def kmeans(space: Space, chosen: Words, k: int | None, seed: int = 0) -> tuple[pd.DataFrame, str]:
     """The clusters, and the call that gives them. Auto is about ten words to a cluster."""
     words = chosen.words
     size = k or max(len(words) // 10, min(len(words) // 6, 10), 2)
-    label = f"Clustering {len(words):,} words"
+    if space.noun == "item":  # fewer, since each takes longer to read
+        size = k or max(round((len(words) / 2) ** 0.5), 2)
+    label = f"Clustering {len(words):,} {space.noun}s"
     table = jobs.compute(label, grouping.cluster_words, space, words, size, seed=seed)
     return table, snippets.call(grouping.cluster_words, space, chosen.code, size, seed=seed)
 
 
-def cards(items: Iterable[tuple[str, str, Sequence[str]]], found: Collection[str] = ()) -> Html:
+def cards(
+    items: Iterable[tuple[str, str, Sequence[str]]], found: Collection[str] = (), noun: str = "word"
+) -> Html:
     """Each item is a title, a note for the corner, and words. `found` words come first, marked."""
     parts, marked = [], set(found)
+    most, gap = (_CARD_WORDS, ", ") if noun == "word" else (_CARD_ITEMS, "")
     for title, note, words in sorted(items, key=lambda item: marked.isdisjoint(item[2])):
-        text = ", ".join(
-            f"<mark>{html.escape(word)}</mark>" if word in marked else html.escape(word)
-            for word in sorted(words, key=lambda word: word not in marked)[:_CARD_WORDS]
-        )
-        if len(words) > _CARD_WORDS:
-            text += f" and {len(words) - _CARD_WORDS:,} more"
+        shown = []
+        for word in sorted(words, key=lambda word: word not in marked)[:most]:
+            text = html.escape(shortened(word, 90))
+            text = f"<mark>{text}</mark>" if word in marked else text
+            shown.append(text if noun == "word" else f"<p>{text}</p>")
+        text = gap.join(shown) + (f" and {len(words) - most:,} more" if len(words) > most else "")
         note, title = map(html.escape, (note, title))
         parts.append(f'<div dir="auto"><small>{note}</small><b>{title}</b>{text}</div>')
     return Html(f'{_STYLE}<section class="cards" tabindex="0">{"".join(parts)}</section>')

@@ -11,8 +11,9 @@ from pages.figures import theme
 from pages.figures.theme import labels, plain
 from pages.ui import controls, jobs, output, selection, state, widgets
 from pages.ui.result import Chart, Result
-from pages.ui.text import counted, md
+from pages.ui.text import counted
 from pages.views.clusters import shared
+from pages.views.items import named
 from semantics import limits
 from semantics.analysis.clusters import grouping
 from semantics.corpus.corpus import Corpus
@@ -39,10 +40,10 @@ def tree() -> Result:
     k = k or max(min(len(words) // 6, 9), 2)
     merges = state.cached(grouping.word_tree, space, words, linkage)
     table = grouping.cut_tree(merges, k)
-    first, second = merges.index[0]
+    first, second = (named(space, word) for word in merges.index[0])
     return Result(
-        title=f"A tree of {len(words)} words",
-        finding=f"**{md(first)}** and **{md(second)}** are the most alike, and merge first. "
+        title=f"A tree of {len(words)} {space.noun}s",
+        finding=f"**{first}** and **{second}** are the most alike, and merge first. "
         f"Colors show the tree divided into {counted(k, 'cluster')}.",
         pictures=[Chart(_dendrogram(merges, table), "A dendrogram of the words")],
         caveats=[

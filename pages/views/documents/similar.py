@@ -1,23 +1,27 @@
 """Documents: all pairs as a heat map, one document's nearest, and two typed sentences."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from pages.figures import basic, theme
-from pages.ui import controls, downloads, jobs, output, selection
+from pages.ui import controls, downloads, jobs, output, selection, state, widgets
 from pages.ui.result import Chart, Result
-from pages.ui.text import md
+from pages.ui.text import listed, md
 from pages.views.documents import choose
 from pages.views.documents.choose import VECTORS, Chosen, bold
 from semantics.analysis.documents import similar
 from semantics.analysis.documents.embedding import DOWNLOADS, model_for
 from semantics.analysis.documents.vectors import DocumentVectors
 from semantics.contextual.in_context import NEAR_TIE
+from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import UNKNOWN, detect
 from semantics.files.documents import distinct
-from server import snippets
+from semantics.storage import export
+from server import large_files, snippets
 
 _COMPARED = "Documents were compared by the cosine of their vectors."
 
@@ -111,7 +115,28 @@ def nearest(chosen: Chosen) -> Result:
         method=f"{chosen.method} {_COMPARED}",
         code=chosen.rows_script(similar.nearest_documents, VECTORS, *asked),
         beside=lambda: _match(chosen, vectors, first, others),
+        below=partial(_export, chosen.corpus, vectors),
     )
+
+
+def _export(corpus: Corpus, vectors: DocumentVectors) -> None:
+    with st.expander("Download the documents' vectors", icon=":material/download:"):
+        with widgets.row():
+            format = controls.choice("Download as", export.TABLES, "format")
+            whole = controls.toggle("Include the text and the other columns", "columns")
+        columns = (
+            f", its text and these columns: {listed(list(corpus.metadata.columns), 20)}"
+            if whole
+            else ""
+        )
+        st.caption(
+            f"The file has each document's name and vector{columns}. To explore it as a model, "
+            "import it on the Models page."
+        )
+        make = partial(
+            large_files.documents_exported, state.workspace().owner, vectors, corpus, format, whole
+        )
+        output.download("Download the vectors", make, f"document-vectors.{format}")
 
 
 def _match(chosen: Chosen, vectors: DocumentVectors, first: int, others: pd.Series) -> None:

@@ -152,7 +152,7 @@ def describe(space: Space, lead: str = "") -> None:
     (rows, columns), recipe = space.vectors.shape, space.recipe
     filled = f", {space.vectors.nnz / rows / columns:.1%} filled" if space.is_sparse else ""
     built = f", built in {recipe['seconds']:,.1f} s" if "seconds" in recipe else ""
-    size = f"{counted(rows, 'word')} × {counted(columns, 'dimension')}{filled}{built}"
+    size = f"{counted(rows, space.noun)} × {counted(columns, 'dimension')}{filled}{built}"
     st.markdown(f"{lead}**{md(space.name)}**. {size}.")
     if "base" in recipe:
         st.markdown(origin(recipe["base"].get("name", ""), recipe.get("settings", {}).get("mix")))

@@ -22,7 +22,10 @@ _KINDS = {
 }
 _ABOUT = {
     "vectors": "A Semantics Lab model file; word2vec (text or binary), GloVe or fastText .vec, "
-    "plain or compressed; or the Embedding Projector's two TSV files together.",
+    "plain or compressed; or the Embedding Projector's two TSV files together.\n\n"
+    "For **your own embeddings** of sentences, products or anything else: a CSV, Parquet or JSON "
+    "Lines table with a column of lists; a JSON object of vectors; or a NumPy .npy or .npz file "
+    "together with a file of labels. The other columns are kept, to color and filter the map by.",
     "counts": "A CSV or Excel table with a word in each row and a context in each column. "
     "Afterwards, Build can turn it into PPMI, tf-idf or SVD vectors.",
 }

@@ -12,7 +12,7 @@ from pages.views.models.build import describe
 from semantics.core.similarity import dense
 from semantics.corpus.corpus import Corpus
 from semantics.space import Space
-from semantics.storage import model_file
+from semantics.storage import export, model_file
 from server import large_files, snippets
 
 _CORNER = 20  # rows and columns of the matrix that are shown
@@ -21,6 +21,7 @@ _EXPORTS = {  # format: label, the end of the file's name
     "word2vec": ("word2vec text", ".txt"),
     "word2vec-binary": ("word2vec binary", ".bin"),
     "projector": ("Embedding Projector", ".zip"),
+    **{name: (label, f".{name}") for name, label in export.TABLES.items()},
 }
 
 
@@ -93,8 +94,18 @@ def _export(space: Space) -> None:
         return
     elif chosen == "projector":
         st.caption("Unzip it, and load vectors.tsv and metadata.tsv in the Embedding Projector.")
+    elif chosen in export.TABLES:
+        st.caption(f"A row for each {space.noun}, with its vector under “embedding”.")
     else:
         st.caption("For gensim and most other tools. A space inside a word becomes an underscore.")
+    if space.columns and not chosen.startswith("word2vec"):
+        with_text = controls.toggle("Include the other columns", "columns")
+        columns = listed(space.columns, 20)
+        st.caption(
+            f"Anyone with the file can read: {columns}."
+            if with_text
+            else f"The file holds the labels, but not: {columns}."
+        )
 
     content = partial(large_files.exported, state.workspace(), space.key, chosen, with_text)
     name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]

@@ -16,7 +16,7 @@ from semantics.analysis.kmeans import (
     kmeans,
     spread,
 )
-from semantics.analysis.maps.layout import telling_words
+from semantics.analysis.maps.layout import group_names, telling_words
 from semantics.analysis.maps.projection import unit_vectors
 from semantics.analysis.words.typed import as_space, known_items
 from semantics.core.similarity import Matrix, ratio
@@ -61,10 +61,7 @@ def cluster_words(
 def _names(space: Space, words: list[str], cosines: np.ndarray, labels: np.ndarray) -> np.ndarray:
     rows = np.array([space.index.get(word, len(space.words) - 1) for word in words])  # phrases last
     places = telling_words(space, rows, lambda *at: cosines[np.ix_(*at)].mean(axis=1), labels)
-    names: list[list[str]] = [[] for _ in range(labels.max() + 1)]
-    for i in (*np.flatnonzero(places == 1), *np.flatnonzero(places == 2)):
-        names[labels[i]].append(words[i])
-    return np.array([" · ".join(pair) for pair in names], object)
+    return np.array(group_names(space, words, labels, places), object)
 
 
 def nearest_cluster(space: Space, clusters: pd.DataFrame, word: str) -> int:

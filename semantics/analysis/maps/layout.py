@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
 from semantics import limits
 from semantics.analysis.kmeans import cluster_means, lloyd
+from semantics.analysis.maps.naming import item_names
 from semantics.analysis.maps.projection import Projection, direction, project
 from semantics.core.similarity import Matrix, dense, top
+from semantics.corpus.filters import described, filter_of, passing
 from semantics.corpus.language import content_words, is_content
 from semantics.corpus.query import split_list
-from semantics.errors import InputError
+from semantics.errors import InputError, listed
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
@@ -33,9 +35,24 @@ class Layout(NamedTuple):
     regions: pd.Categorical
 
 
-def mapped_rows(space: Space, function_words: bool | None = None) -> np.ndarray:
-    """The rows that have a vector and are not hidden, up to the limit."""
+def mapped_rows(
+    space: Space,
+    function_words: bool | None = None,
+    where: Mapping[str, Any] | None = None,
+    containing: str = "",
+) -> np.ndarray:
+    """The rows that have a vector, are not hidden and pass the filter, up to the limit."""
     rows = np.setdiff1d(np.flatnonzero(space.norms > 0), space.hidden_rows(function_words))
+    if said := described(chosen := filter_of(where or {}, containing)):
+        table = (
+            space.metadata if space.metadata is not None else pd.DataFrame({"word": space.words})
+        )
+        holds = table.iloc[:, 0].astype(str).str.contains(containing, case=False, regex=False)
+        rows = rows[(passing(table, chosen) & holds.to_numpy())[rows]]
+        if len(rows) < 2:
+            raise InputError(
+                f"Fewer than two {space.noun}s pass the filter: {said}. Make it wider."
+            )
     return rows[: limits.MAP_POINTS]
 
 
@@ -46,7 +63,7 @@ def lay_out(
     rows = mapped_rows(space) if rows is None else rows
     if len(rows) < 2:
         raise InputError("A map needs at least two words that have vectors.")
-    unit = space.unit(rows).astype(np.float32)
+    unit = space.unit(rows).astype(np.float32, copy=False)
     flat = project(unit, "tsne", progress=part(progress, 0, 0.95))
     assert flat.nearest is not None and flat.cosines is not None
     progress(0.95, "Naming regions")
@@ -73,17 +90,29 @@ def lay_out(
 def read_layout(space: Space, arrays: Arrays) -> Layout:
     rows, points, regions, places, (kept, judged), near, cosines = (arrays[key] for key in STORED)
     words = [space.words[row] for row in rows.tolist()]
-    telling = np.r_[np.flatnonzero(places == 1), np.flatnonzero(places == 2)]
-    names = [
-        " · ".join(words[i] for i in telling[regions[telling] == region])
-        for region in range(regions.max() + 1)
-    ]
+    names = group_names(space, words, regions, places)
     flat = Projection(points.astype(float), None, float(kept), int(judged), near, cosines / 100)
     return Layout(rows, words, flat, pd.Categorical.from_codes(regions, pd.Index(names)))
 
 
+def group_names(
+    space: Space, words: list[str], groups: np.ndarray, places: np.ndarray
+) -> list[str]:
+    """Each group's name, from the `places` that `telling_words` gives."""
+    pairs: list[list[str]] = [[] for _ in range(groups.max() + 1)]
+    for i in (*np.flatnonzero(places == 1), *np.flatnonzero(places == 2)):
+        pairs[groups[i]].append(words[i])
+    if space.noun == "item":
+        return item_names(words, groups, [pair[0] for pair in pairs])
+    return [" · ".join(pair) for pair in pairs]
+
+
 def layout_table(
-    space: Space, layout: Layout, like: str | None = None, axis: Sequence[str] | None = None
+    space: Space,
+    layout: Layout,
+    like: str | None = None,
+    axis: Sequence[str] | None = None,
+    column: str | None = None,
 ) -> pd.DataFrame:
     table = layout.projection.table(layout.words).assign(region=layout.regions)
     if space.counts is not None:
@@ -92,6 +121,13 @@ def layout_table(
         table["similarity"] = space.scores(space.vector(like))[layout.rows].astype(float)
     if axis is not None:
         table["axis"] = space.scores(direction(space, *axis))[layout.rows].astype(float)
+    if column is not None:
+        if space.metadata is None or column not in space.columns:
+            raise InputError(
+                f"There is no column “{column}”. This model has: {listed(space.columns) or 'none'}."
+            )
+        cells = space.metadata[column].iloc[layout.rows]
+        table[f"{column} (column)" if column in table else column] = cells.array
     return table
 
 
@@ -101,12 +137,17 @@ def word_atlas(
     *,
     like: str | None = None,
     axis: Sequence[str] | None = None,
+    column: str | None = None,
+    where: Mapping[str, Any] | None = None,
+    containing: str = "",
     function_words: bool | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """word, x, y, region and frequency, for the whole vocabulary or for `words` alone.
 
     `like` adds each word's similarity to a word, and `axis` its lean between two words.
+    `column` adds one of its metadata. `where` filters by that, as `Corpus.where` does, and
+    `containing` by a part of the label.
     `function_words` says whether to map words such as "the". Models for one book do not.
     The whole layout stays in `space.extras`, and so is saved with the model.
     """
@@ -114,11 +155,12 @@ def word_atlas(
     if words is not None:
         rows = np.unique([space.row(word) for word in split_list(words)])
         arrays = lay_out(space, rows, progress=progress)
-    elif function_words not in (None, space.shows_function_words):
-        arrays = lay_out(space, mapped_rows(space, function_words), progress=progress)
+    elif where or containing or function_words not in (None, space.shows_function_words):
+        rows = mapped_rows(space, function_words, where, containing)
+        arrays = lay_out(space, rows, progress=progress)
     elif not arrays.keys() >= set(STORED):
         arrays |= lay_out(space, progress=progress)
-    return layout_table(space, read_layout(space, arrays), like, axis)
+    return layout_table(space, read_layout(space, arrays), like, axis, column)
 
 
 def find_regions(points: np.ndarray, unit: Matrix) -> np.ndarray:

@@ -26,7 +26,14 @@ lawyer librarian pilot carpenter poet banker"""
 
 
 def top_words(space: Space, n: int) -> list[str]:
-    """The n most frequent content words with a vector. Other words fill up a short list."""
+    """The n most frequent content words with a vector. Other words fill up a short list.
+
+    Items have no frequency, so they are taken at even steps from first to last.
+    """
+    if space.noun == "item":
+        rows = space.norms.nonzero()[0]
+        size = min(n, len(rows))
+        return [space.words[rows[i * len(rows) // size]] for i in range(size)]
     found: dict[str, None] = {}
     for word in chain(content_words(space), space.words):
         if len(found) >= n:
