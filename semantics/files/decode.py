@@ -3,6 +3,8 @@
 import codecs
 import io
 import re
+from collections.abc import Iterator
+from itertools import filterfalse, islice
 from typing import Any
 
 import pyarrow as pa
@@ -15,39 +17,33 @@ COMMON_ENCODINGS = """utf-8 windows-1252 mac-roman utf-16-le utf-16-be iso-8859-
 windows-1250 iso-8859-2 windows-1251 koi8-r cp866 windows-1253 windows-1254 windows-1255
 windows-1256 windows-1257 windows-1258 cp874 gb18030 big5 cp932 euc-jp cp949""".split()  # noqa: SIM905
 REPAIRED = "Garbled letters, such as Ã© for é, were repaired."
-_SAMPLE = 1_000_000  # bytes
-_SURE = 0.3  # of chardet's confidence. It gives up to 0.26 to wrong names for damaged UTF-8.
-_UTF8_LETTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]")
-_ENCODED_TWICE = re.compile("Ã|Â|Ð|â€".encode())  # how the commonest letters then start
+_SURE = 0.3  # of chardet's confidence. Its wrong names for damaged UTF-8 mostly get less.
+# Given all that it knows, chardet takes short Windows-1252 texts for its rare look-alikes.
+_CANDIDATES = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be
+cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 mac-roman koi8-r
+koi8-u iso-8859-1 iso-8859-2 iso-8859-5 iso-8859-7 iso-8859-8 iso-8859-9 iso-8859-13 big5hkscs
+gb18030 cp932 shift_jis_2004 euc_jis_2004 iso2022_jp_2 cp949"""
+_TRIAL_LINES = 300
 
 
 def find_encoding(data: bytes) -> str:
-    """ASCII counts as UTF-8, since `data` may be only the start of a file.
-
-    chardet is seldom sure of Windows-1252, whose texts have few accents. It is the commonest legacy
-    encoding, so it is taken if it is at least half as likely as chardet's first choice.
-    """
+    """chardet's answer. An unsure Windows-1252 is taken, as browsers do; any other is unclear."""
     import chardet
 
-    ranked = chardet.detect_all(data, True, max_bytes=len(data) or 1, prefer_superset=True)
-    best = ranked[0]["confidence"]
-    likely = [(r["encoding"] or "").lower() for r in ranked if r["confidence"] >= best / 2]
-    if not (encoding := likely[0]):
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=_CANDIDATES.split()
+    )
+    if not (encoding := (found["encoding"] or "").lower()):
         raise InputError("It does not hold text. If it should, save it again as UTF-8 text.")
-    if encoding in ("windows-1252", "iso-8859-1"):
+    if encoding in ("windows-1252", "iso-8859-1"):  # ASCII may be the start of a UTF-8 file
         return "utf-8" if data.isascii() else "windows-1252"
-    if encoding.startswith("utf") or data.isascii() or best > _SURE:
+    if found["confidence"] > _SURE or data.isascii():
         return encoding
-    sample = data[:_SAMPLE]  # chardet rules out UTF-8 for a single damaged byte
-    if len(_UTF8_LETTER.findall(sample)) > 10 * sample.decode(errors="replace").count("\ufffd") + 1:
-        return "utf-8"
-    if "windows-1252" in likely:
-        return "windows-1252"
     start = max(re.match(rb"[\0-\x7f]*", data).end() - 20, 0)  # type: ignore[union-attr]
     line = b" ".join(data[start : start + 50].split())
-    offered = [*COMMON_ENCODINGS[:2], encoding, *COMMON_ENCODINGS]
+    offered = ["utf-8", encoding, *COMMON_ENCODINGS]
     raise Unclear(
-        "Its encoding is unclear. It is most often utf-8 or windows-1252.",
+        "Its encoding is unclear. Choose the one in which its letters look right.",
         {"encoding": {name: f"{name}: {line.decode(name, 'replace')}" for name in offered}},
     )
 
@@ -58,21 +54,26 @@ def repaired(text: str) -> str:
     return "\n".join(line if line.isascii() else fix_encoding(line) for line in text.split("\n"))
 
 
+def _trial(stream: io.TextIOWrapper) -> Iterator[str]:
+    """The first lines that are not ASCII. A long line counts as several."""
+    chunks = filterfalse(str.isascii, iter(lambda: stream.read(BLOCK // 8), ""))
+    lines = (line for chunk in chunks for line in re.findall(".{1,1000}", chunk))
+    return islice(filterfalse(str.isascii, lines), _TRIAL_LINES)
+
+
 class Decoder:
     """Reads a file that starts with `data`. If `encoding` is given, nothing is repaired."""
 
     def __init__(self, data: bytes, encoding: str | None = None) -> None:
         self.detected = not encoding
         self.encoding = checked(encoding, data) if encoding else find_encoding(data)
-        # ftfy is slow, so it is run only on a file with signs of what it repairs.
-        if self.encoding == "windows-1252":
-            signs = _UTF8_LETTER.search(data)
-        else:
-            signs = _ENCODED_TWICE.search(data, 0, 100_000) if "utf-8" in self.encoding else None
-        self.repairs, self.repaired = self.detected and bool(signs), False
+        self.repairs, self.repaired = self.detected and not data.isascii(), False
+        if self.repairs:  # ftfy is slow, so it gets the whole file only if it changes a sample
+            lines = _trial(self.open(io.BytesIO(data)))
+            self.repairs = any(repaired(line) != line for line in lines)
 
     def open(self, file: Any) -> io.TextIOWrapper:
-        if self.repairs and self.encoding == "windows-1252":
+        if self.detected and self.encoding == "windows-1252":
             import ftfy.bad_codecs  # noqa: F401 (its codec keeps the five bytes that have no letter)
 
             return io.TextIOWrapper(file, "sloppy-windows-1252")

@@ -31,6 +31,7 @@ _CONTROL = re.compile(rb"[\x00-\x08]")
 def blocks_of_lines(file: Any, encoding: str | None) -> Iterator[bytes]:
     """Whole lines in UTF-8 that end in "\\n"."""
     decoder = Decoder(file.read(BLOCK), encoding)
+    decoder.repairs &= not decoder.encoding.startswith("utf")  # a model's odd words are its own
     file.seek(0)
     text = decoder.open(file)
     start = text.read(1).removeprefix("\ufeff")

@@ -22,9 +22,6 @@ def words(name, data):
 @pytest.mark.parametrize(
     ("name", "data", "expected"),
     [
-        ("a.txt", "A naïve café".encode("cp1252"), "a naïve café"),
-        ("a.txt", "Утро было тёплым.".encode() + b"\xff", "утро было тёплым"),
-        ("a.csv", "text\nУтро было".encode() + b"\xff\n" + "тёплым".encode(), "утро было тёплым"),
         (
             "a.json",
             json.dumps([{"text": "Un thé glacé".encode().decode("latin-1")}]),

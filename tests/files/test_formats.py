@@ -50,6 +50,26 @@ def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
 
 
 @pytest.mark.parametrize(
+    ("data", "encoding", "word"),
+    [
+        ("text\nA naïve café".encode("cp1252"), "windows-1252", "naïve"),
+        ("text\nУтро было".encode() + b"\xff\n" + "тёплым".encode(), "utf-8", "утро"),
+        ("id;metin\n1;Çay çok güzel\n2;Işık ve ağaç".encode("cp1254"), "windows-1254", "ağaç"),
+    ],
+)
+def test_any_other_unsure_answer_is_a_question_that_offers_the_right_one(data, encoding, word):
+    with pytest.raises(Unclear) as caught:
+        read_corpus(File("a.csv", data))
+    assert encoding in list(caught.value.choices["unclear_encoding"])[:3]
+    assert word in read_corpus(File("a.csv", data), unclear_encoding=encoding).words
+
+
+def test_garbled_letters_are_found_far_into_a_file():
+    text = "It is late.\n" * 20_000 + "Było już późno, że aż żal."
+    assert decode.decode(text.encode().decode("cp1252").encode()) == text
+
+
+@pytest.mark.parametrize(
     "paragraph",
     [
         "Als die Frau am Morgen aus dem Haus ging, lag noch Nebel über dem Fluß. Sie hatte die "
