@@ -8,7 +8,8 @@ import pandas as pd
 
 from benchmarks.measure import Row, in_new_process, timed
 from semantics import Corpus, File, read_corpus
-from semantics.files.reading import ReadOptions, read_documents
+from semantics.files.options import ReadOptions
+from semantics.files.reading import read_documents
 
 
 def first_read(table: Path, ours: bool) -> float:

@@ -15,7 +15,8 @@ from semantics.corpus.tokens import TokenOptions
 from semantics.errors import Unclear
 from semantics.files.conllu import join_parses
 from semantics.files.metadata import as_text, edited, joined, sheets_of, with_one_spelling
-from semantics.files.reading import ReadOptions, read_documents
+from semantics.files.options import ReadOptions
+from semantics.files.reading import read_documents
 from semantics.files.tables import read_table
 from semantics.files.unpack import File, Source, as_list, one_file
 from semantics.limits import DEFAULT, Limits

@@ -34,9 +34,12 @@ _SIGNS = frozenset("-‐‑*⋅∙•&+#")  # Unicode's rules already keep Kund:
 _SAME_SIGNS = str.maketrans("‐‑⋅∙•", "--···")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 _LONGEST_TERM = 60  # characters, after which no further part is joined
-_PRONOUNS = {  # that a hyphen attaches to a verb, as in dit-il
-    language: re.compile(rf"(?i)(?:[-‐‑](?:{pronouns}))+$")
-    for language, pronouns in {
+# No term ends in a pronoun that follows its verb (dit-il), or in a word that opens a clause, where
+# the hyphen stands for a dash (he said-and left).
+_APART = {
+    language: re.compile(rf"(?i)(?:[-‐‑](?:{words}))+$")
+    for language, words in {
+        "en": "and|but|because|(al)?though|which|the|s?he|we|they",
         "fr": "t|je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|l[ea]|les|lui|leur|y|([mt]')?en|ci|là",
         "pt": "[mts]e|[ln]?[oa]s?|lhes?|vos",
         "ca": "[mtsn]e|l[oa]s?|les|li|[nv]os|us|h[io]",
@@ -174,14 +177,14 @@ def _with_terms(found: list[str], language: str | None) -> list[str]:
         if count := _parts_to_join(*found[place - 1 : place + 3]):
             parts = slice(place - 1, place + count)
             found[parts] = [""] * count + ["".join(found[parts])]
-    if pronouns := _PRONOUNS.get(language or ""):
-        found = [part for segment in found for part in _without_pronouns(segment, pronouns)]
+    if apart := _APART.get(language or ""):
+        found = [part for segment in found for part in _taken_apart(segment, apart)]
     return list(filter(None, found))
 
 
-def _without_pronouns(segment: str, pronouns: re.Pattern[str]) -> list[str]:
+def _taken_apart(segment: str, apart: re.Pattern[str]) -> list[str]:
     """a-t-il gives a, t and il, with the hyphens between them."""
-    if segment.isalpha() or not (attached := pronouns.search(segment)) or ADDRESS.match(segment):
+    if segment.isalpha() or not (attached := apart.search(segment)) or ADDRESS.match(segment):
         return [segment]
     return [segment[: attached.start()], *re.split("([-‐‑])", attached[0])]
 

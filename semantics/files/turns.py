@@ -7,6 +7,7 @@ only where they behave like speakers: see `_is_conversation`.
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -81,12 +82,22 @@ _FIELD = regex.compile(
     r"(?i)title|author|date|subject|from|to|source|url|name|note|example|chapter\b.*|mrs?|dr|st"
     r"|(chorus|refrain|verse|bridge|intro|outro)\b.*"
 )
+_SENTENCES = regex.compile(
+    r"\s*+(?P<several>\S++ )?(?s:(?!\n\n).)*[.!?…][\"'”’)]?[ \t]*+(?P<gap>\n?)\s*+"
+)
+_DIRECTION = regex.compile(
+    r"((?:^|(?<=[.!?] ))[ \t_]*+\[_?\pL[^\[\]]{2,600}+\][._]*+"  # "[Aside]", but not "the [k]ing"
+    r"|\[_?Ex(?:it|eunt)\b[^\[\]\n]*+\]?"  # old editions leave this bracket open
+    r"|(?<=\n\n)[ \t_]*+(?:[^.\n]{1,40}+\. ){0,4}"  # a paragraph such as "Drums. Enter the King"
+    r"(?:Enter|Re-enter|Exit|Exeunt|Aside)\b.*(?:\n.+)*+)",
+    regex.M,
+)
 _ADDRESSING = regex.compile(r"[?？؟]|\b(?:[Yy]our?|[Tt]hou)\b")
 
 
 class Turn(NamedTuple):
     text: str
-    speaker: str = ""  # none for what comes before the first label, or under a heading
+    speaker: str = ""  # none before the first label, under a heading or for a stage direction
     date: str = ""
     act: str = ""
     scene: str = ""
@@ -131,6 +142,17 @@ def find_conversation(blocks: list[str], guess: bool = True) -> Conversation | N
     if not _is_conversation(text, labels, style):
         return None
     return Conversation(style, _turns(text, labels, style))
+
+
+def directions_apart(turns: list[Turn]) -> Iterator[Turn]:
+    """A play's turns, with each stage direction as a turn of its own that has no speaker."""
+    for turn in turns:
+        if not turn.speaker or ("[" not in turn.text and "\n\n" not in turn.text):
+            yield turn
+            continue
+        for number, piece in enumerate(_DIRECTION.split(turn.text)):
+            if piece.strip():
+                yield turn._replace(text=piece.strip(), speaker="" if number % 2 else turn.speaker)
 
 
 def _style_of(sample: str, styles: list[str]) -> str | None:
@@ -196,9 +218,11 @@ def _answer_each_other(text: str, named: list[regex.Match[str]]) -> bool:
     """The fields of a form come round in order. Speakers reply, ask questions and say "you"."""
     names = [label["name"] for label in named]
     replies = sum(a == c != b for a, b, c in zip(names, names[1:], names[2:], strict=False))
-    # Any two labels alternate, so that alone is no sign unless they are written as in a play.
+    # Any two labels alternate, so that alone is no sign unless they are written as turns are.
     dramatic = named[0]["name"].isupper() and named[0][0].rstrip().endswith(".")
-    if replies >= 0.4 * len(names) and (dramatic or len(set(names)) > 2):
+    if replies >= 0.4 * len(names) and (
+        dramatic or len(set(names)) > 2 or _are_sentences(text, named[:200])
+    ):
         return True
     ends = [*(label.start() for label in named[1:]), len(text)]
     addressing = sum(
@@ -206,6 +230,18 @@ def _answer_each_other(text: str, named: list[regex.Match[str]]) -> bool:
         for label, end in zip(named, ends, strict=True)
     )
     return addressing >= len(names) * (0.15 if replies >= 0.2 * len(names) else 0.3)
+
+
+def _are_sentences(text: str, named: list[regex.Match[str]]) -> bool:
+    """Whether most turns are a paragraph of sentences, with the same gap after each.
+
+    Both people must at times say several words. The values of a form are seldom all
+    sentences, and a title, a date or a wider gap sets its entries apart.
+    """
+    turns = [_SENTENCES.fullmatch(text, a.end(), b.start()) for a, b in pairwise(named)]
+    gaps = Counter(turn["gap"] for turn in turns if turn)
+    talkers = {label["name"] for label, t in zip(named, turns, strict=False) if t and t["several"]}
+    return len(talkers) > 1 and max(gaps.values()) >= 0.7 * len(turns)
 
 
 def _turns(text: str, labels: list[regex.Match[str]], style: str) -> list[Turn]:

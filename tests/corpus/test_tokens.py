@@ -172,6 +172,7 @@ def test_samples():
             "1914-1918 issue#4 a+b salt&pepper *very* 2*3",
             "1914 1918 issue 4 a b salt pepper very 2 3",
         ),
+        ("en", "said-and left-she rock-and-roll", "said and left she rock-and-roll"),
         ("de", "Lehrer*innen, Kund:innen", "lehrer*innen kund:innen"),
         ("fr", "A-t-il l'arc-en-ciel, ami⋅e⋅s ami·e·s", "a t il l' arc-en-ciel ami·e·s ami·e·s"),
         ("zh", "北京-上海", "北京 上海"),

@@ -16,7 +16,8 @@ from semantics import File, read_corpus
 from semantics.errors import InputError, Unclear
 from semantics.files import rows, tables
 from semantics.files.columns import text_columns, to_numbers, typed, year_in_name, years_of_dates
-from semantics.files.reading import ReadOptions, read_documents
+from semantics.files.options import ReadOptions
+from semantics.files.reading import read_documents
 from semantics.files.records import read_records
 from semantics.files.tables import read_table
 from semantics.limits import Limits

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semantics import File, InputError, build, read_corpus
+from semantics import File, InputError, build, findings, read_corpus
 from semantics.files import reading
 from semantics.files.markup import VOICE
 from semantics.files.speech import subtitle_text
@@ -50,10 +50,18 @@ def test_every_layout_gives_the_same_words_and_speakers(name, top, layout):
     assert corpus.metadata["speaker"].str.title().tolist() == [who for who, _ in TALK]
 
 
-@pytest.mark.parametrize("layout", ["{}. It is late.\n", "[10:01] {}_7: late\n"])
+@pytest.mark.parametrize(
+    "layout",
+    ["{}. It is late.\n", "[10:01] {}_7: late\n", "{}: It is late.\n", "{}: It is\nlate.\n\n"],
+)
 def test_speakers_who_ask_nothing(layout):
     text = "".join(map(layout.format, ["ANN", "OMAR"] * 2))
     assert find_conversation([text]).speakers.total() == 4
+
+
+def test_a_transcript_with_short_replies():
+    text = "ANN: Hi, Bob.\nBOB: Hi.\nANN: Hot.\nBOB: Yes.\nANN: So.\nBOB: It is.\nANN: Bye."
+    assert read(text).metadata["speaker"].tolist() == ["ANN", "BOB"] * 3 + ["ANN"]
 
 
 def test_a_play_alone_has_speakers_acts_and_scenes():
@@ -72,6 +80,26 @@ def test_a_play_alone_has_speakers_acts_and_scenes():
 def test_kings_with_numbers_and_parts_in_small_letters(gap):
     scene = f"KING OLAF IV{gap}Who is there?\n\nFirst Groom{gap}Your horse.\n\nExit\n\n"
     assert find_conversation([scene * 3]).speakers == {"KING OLAF IV": 3, "First Groom": 3}
+
+
+def test_stage_directions_stay_in_the_text_but_give_no_key_words():
+    scene = (
+        "KING.\nEnter, [g]oose.\n\nDrums. Enter a Goose\n\nIt honks.\n\n"
+        "FOOL.\n[_Aside._] A goose! [Exit.\n\n"
+    )
+    corpus = read(scene * 20)
+    turns = [(corpus.metadata["speaker"][i], corpus.text(i)) for i in range(6)]
+    assert turns == [
+        ("KING", "Enter, [g]oose."),
+        ("", "Drums. Enter a Goose"),
+        ("KING", "It honks."),
+        ("", "[_Aside._]"),
+        ("FOOL", "A goose!"),
+        ("", "[Exit."),
+    ]
+    counts = findings(read(scene * 20, language="en")).key_words.set_index("word")["count"]
+    assert counts["enter"] == counts["goose"] == 20
+    assert not {"drums", "aside", "exit"} & set(counts.index)
 
 
 def test_several_plays_stay_whole_until_turns_are_asked_for():
@@ -97,10 +125,14 @@ def test_a_speaker_can_be_left_out(split, documents):
         "".join(f"0{day}/05/1911, Wind: west.\nWe cut hay.\n\n" for day in range(1, 8)),
         "Weather: wet\nMood: low\nI stayed in.\n\n" * 6,
         "Soup\nIngredients: leeks\nMethod: Boil them.\n\n" * 6,
+        "MORNING: We cut hay.\nEVENING: I slept well.\n\n" * 6,
+        "3 May.\nWEATHER: It rained.\nWORK: We cut hay.\n\n" * 6,
+        "TERM: Osmosis.\nMEANING: Water passes a membrane.\n" * 6,
+        "Soup\nINGREDIENTS: Two leeks.\nMETHOD: Boil them.\n" * 6,
         "Verse:\nWhere are you?\nChorus:\nHere I am.\n" * 4,
         "It rained all day. " * 500 + "\n" + SCENE * 3 + "It rained all night. " * 500,
     ],
-    ids=["diary", "journal", "recipes", "song", "novel"],
+    ids=["diary", "journal", "recipes", "days", "dated", "glossary", "cookbook", "song", "novel"],
 )
 def test_labels_that_are_no_speakers_stay(text):
     assert find_conversation([text]) is None

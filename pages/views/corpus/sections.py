@@ -14,7 +14,7 @@ from pages.views.corpus.words import code
 from semantics.analysis.compare.groups import PER
 from semantics.analysis.findings import Contrast
 from semantics.analysis.words.examples import example_words
-from semantics.analysis.words.keyness import parts_of
+from semantics.analysis.words.keyness import parts_of, speeches
 from semantics.analysis.words.names import PASSAGE, Names
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
@@ -41,6 +41,9 @@ def words(corpus: Corpus, table: pd.DataFrame) -> Result:
         )
         parts = theme.short_names(keys["part"], 14)
         labels = [f"{word} · {part}" for word, part in zip(labels, parts, strict=True)]
+    unspoken = ""
+    if speeches(corpus) is not None:
+        unspoken = " Headings and stage directions give no key words."
     finding = f"The text uses no word {what}, beyond what chance explains."
     if len(keys):
         word, count, expected = keys[["word", "count", "expected"]].iloc[0]
@@ -58,7 +61,7 @@ def words(corpus: Corpus, table: pd.DataFrame) -> Result:
         caveats=[
             "Keyness says how far a count is beyond chance.",
             caveat,
-            "Function words, such as *the* and *of*, are left out.",
+            "Function words, such as *the* and *of*, are left out." + unspoken,
         ],
         table=table,
         summary=table.head(2 * _BARS),

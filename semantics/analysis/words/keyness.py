@@ -35,6 +35,16 @@ def parts_of(corpus: Corpus) -> Parts:
     return Parts([f"part {i}" for i in range(1, len(edges))], edges, "part")
 
 
+def speeches(corpus: Corpus) -> np.ndarray | None:
+    """A mask without the headings and stage directions between turns, or None if there are none."""
+    table = corpus.metadata
+    if not corpus.source.get("speakers") or not {"speaker", "file"} <= set(table):
+        return None
+    named = (table["speaker"].fillna("") != "") & (np.diff(corpus.document_token_starts) > 0)
+    spoken = named | ~table["file"].isin(table["file"][named])
+    return None if spoken.all() else spoken.to_numpy()
+
+
 def key_words(corpus: Corpus) -> pd.DataFrame:
     """Content words by `keyness`, the log-likelihood of their surplus (Rayson & Garside 2000).
 
@@ -42,9 +52,12 @@ def key_words(corpus: Corpus) -> pd.DataFrame:
     is taken in the `part` that it marks best, and compared with the other parts. `count` is its
     uses there, and `expected` is what the other side's rate would give. A word is `key` if its
     surplus passes a binomial test at 5%, allowing for the number of tests (Bonferroni).
+    Of a play in turns, only the speeches count.
     """
     from scipy import special
 
+    if (spoken := speeches(corpus)) is not None:
+        corpus = corpus.select(spoken)
     words = list(islice(content_words(corpus), _WORDS))
     rows = np.array([corpus.index[word] for word in words], int)
     rows = rows[corpus.counts[rows] >= _LEAST]
