@@ -18,6 +18,7 @@ from semantics import limits
 from semantics.errors import InputError
 from semantics.files.unpack import UNREADABLE, File, TooLarge, Unpacker
 from server.report.reading import NOT_A_REPORT, Answer, read_report
+from server.report.sources import NOTEBOOK
 from server.report.worksheets import offered, read_worksheet
 from server.store import NewFile, StoredFile
 
@@ -74,8 +75,6 @@ def read_files(files: list[File]) -> list[NewFile]:
     """What to store of each upload, and of each file in a ZIP. Run it as a job."""
     found = Unpacker()
     found.add(files)
-    if len(found.members) + len(found.failed) > limits.HAND_INS:
-        raise InputError(f"There are more than {limits.HAND_INS:,} files. Add fewer at a time.")
     hand_ins = [
         HandIn(name, problem=NOT_A_REPORT if cause in UNREADABLE.values() else cause)
         for name, cause in found.failed
@@ -91,9 +90,23 @@ def read_files(files: list[File]) -> list[NewFile]:
         except Exception:  # json, lxml and python-docx each have their own
             hand_in.problem = _DAMAGED
         hand_ins.append(hand_in)
+    hand_ins = _without_data(hand_ins)
+    for file in files:
+        if not any(hand_in.file.startswith(file.name) for hand_in in hand_ins):
+            hand_ins.append(HandIn(file.name, problem=NOT_A_REPORT))  # such as an empty ZIP
+    if len(hand_ins) > limits.HAND_INS:
+        raise InputError(f"There are more than {limits.HAND_INS:,} files. Add fewer at a time.")
     records = [json.dumps(dataclasses.asdict(hand_in)).encode() for hand_in in hand_ins]
     # Named by content, a file that is added twice is stored once, and none replaces another.
     return [NewFile(KIND, hashlib.sha256(data).hexdigest(), data) for data in records]
+
+
+def _without_data(hand_ins: list[HandIn]) -> list[HandIn]:
+    """A "Notebook and data" ZIP holds one report. Its texts and models are not hand-ins."""
+    read = [hand_in.file for hand_in in hand_ins if not hand_in.problem]
+    folders = [name.removesuffix(NOTEBOOK) for name in read if name.endswith(f".zip/{NOTEBOOK}")]
+    own = tuple(f for f in folders if sum(name.startswith(f) for name in read) == 1)
+    return [h for h in hand_ins if not (h.problem and h.file.startswith(own))]
 
 
 def load(stored: list[StoredFile]) -> dict[str, HandIn]:
@@ -120,7 +133,7 @@ def sheets(hand_ins: list[HandIn]) -> dict[str, Sheet]:
             question = _question(answer, known)
             row = own.setdefault(question.worksheet, Row(hand_in.student, [hand_in.file], {}, {}))
             paragraphs = [row.texts.get(question, ""), *answer.paragraphs]
-            row.texts[question] = "\n\n".join(paragraphs).strip()
+            row.texts[question] = "\n".join(paragraphs).strip()
             row.pictures.setdefault(question, []).extend(answer.pictures)
         for title, row in own.items():
             rows[title].append(row)

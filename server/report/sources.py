@@ -20,6 +20,7 @@ from server.large_files import making
 from server.store import KIND, StoredFile
 from server.workspace import Workspace
 
+NOTEBOOK = "report.ipynb"  # in the ZIP of a notebook and its data
 Source = Space | Corpus | StoredFile
 Need = tuple[str, str]  # a key or a kind of stored file, and the name by which code opens it
 
@@ -94,7 +95,7 @@ def with_files(notebook: str, wanted: list[Need], workspace: Workspace) -> bytes
     """A ZIP of the notebook and of those of its files that still exist."""
     packed = io.BytesIO()
     with making(workspace.bytes_used), zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("report.ipynb", notebook, zipfile.ZIP_DEFLATED)
+        archive.writestr(NOTEBOOK, notebook, zipfile.ZIP_DEFLATED)
         for need, folder in folders(wanted, workspace).items():
             opener = _opener(need, workspace)
             for name, data in dict(opener() if opener else ()).items():

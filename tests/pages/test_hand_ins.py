@@ -94,9 +94,9 @@ def test_what_was_added_in_word_or_jupyter_counts():
     document.add_table(1, 1).cell(0, 0).text = "More"
     document.save(file := io.BytesIO())
     notebook = json.loads(saved(report, "ipynb"))
-    notebook["cells"].append({"cell_type": "markdown", "source": ["Later\n", "\n", "More"]})
+    notebook["cells"].append({"cell_type": "markdown", "source": ["Later\n", "More"]})
     files = {"a.docx": file.getvalue(), "b.ipynb": json.dumps(notebook, sort_keys=True).encode()}
-    assert cells(files) == [["Ana", "a.docx\nb.ipynb", "", "one", "two", "three\n\nLater\n\nMore"]]
+    assert cells(files) == [["Ana", "a.docx\nb.ipynb", "", "one", "two", "three\nLater\nMore"]]
 
 
 def test_moved_and_removed_questions_keep_their_columns_even_from_version_2_0():
@@ -109,7 +109,7 @@ def test_moved_and_removed_questions_keep_their_columns_even_from_version_2_0():
     ana, _, olga = cells(old | {"a.html": saved(report), "b.html": saved(filled("Bo"))})
     assert ana == ["Ana", "a.html", "", MISSING, "two", "three"]
     assert olga[:3] == ["Olga Old", "version2.0.html\nversion2.0.ipynb", ""]
-    first = "Old answer 1\nin two lines\n\n[View: Neighbors of cat]\n\nOld note"
+    first = "Old answer 1\nin two lines\n[View: Neighbors of cat]\nOld note"
     assert olga[3:] == [first, MISSING, "Old answer 3\nin two lines"]
 
 
@@ -150,6 +150,22 @@ def test_each_file_that_cannot_be_read_is_named(monkeypatch):
     assert good.student == "Ana" and not any(answer.pictures for answer in good.answers)
     assert found.keys() == bad.keys()
     assert all(cause in found[name].problem for name, (_, cause) in bad.items())
+
+
+def test_the_data_of_a_notebook_is_passed_over_but_no_other_file():
+    notebook, page = saved(filled("Ana"), "ipynb"), saved(filled("Bo"))
+    files = {
+        "ana.zip": zipped({"report.ipynb": notebook, "texts/1.txt": "Cats.", "m.semantics": ""}),
+        "class.zip": zipped({"report.ipynb": notebook, "bo.html": page, "cy.pdf": "%PDF"}),
+        "empty.zip": zipped({}),
+    }
+    assert {hand_in.file: hand_in.student for hand_in in read(files)} == {
+        "ana.zip/report.ipynb": "Ana",
+        "class.zip/report.ipynb": "Ana",
+        "class.zip/bo.html": "Bo",
+        "class.zip/cy.pdf": "",
+        "empty.zip": "",
+    }
 
 
 def test_the_instructor_reads_a_question_and_downloads_the_sheet(visitor):

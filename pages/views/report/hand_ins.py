@@ -41,7 +41,10 @@ def show() -> None:
         about = "A CSV file for a spreadsheet: a row for each student, a column for each question."
         name = f"{output.file_name(title, 'answers')}.csv"
         output.download("Download the sheet", lambda: to_csv(sheet.table()), name, help=about)
-        pictures = controls.toggle("Show pictures", "pictures")
+        about = "Tables, and the charts of reports from version 2.0, are only in the files."
+        pictures = controls.toggle("Show pictures", "pictures", help=about)
+    if others := [other for other in sheets if other != title]:
+        st.caption(f"Also under **Worksheet**: {listed([titles[other] for other in others])}.")
     _answers(sheet, sheet.questions[place - 1], pictures)
 
 
