@@ -3,9 +3,10 @@
 import streamlit as st
 
 from pages.ui import controls, result, selection
-from pages.views import map as maps
+from pages.views.map import atlas
+from pages.views.map_of_lists import axes, groups
 
-VIEWS = {"Atlas": maps.atlas, "Word lists": maps.groups, "Custom axes": maps.axes}
+VIEWS = {"Atlas": atlas, "Word lists": groups, "Custom axes": axes}
 
 space = selection.model()
 bar = st.container(horizontal=True, vertical_alignment="center")  # for the tabs and the controls

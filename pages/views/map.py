@@ -1,4 +1,4 @@
-"""Map: the atlas of the whole vocabulary, typed groups, and axes from one word to another."""
+"""Map: the atlas of the whole vocabulary."""
 
 import copy
 from functools import partial
@@ -11,11 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.figures.atlas import Atlas, Card
 from pages.figures.atlas.words import analogy_card, atlas_of, quotes, word_card
-from pages.figures.map import ALL_LABELED, axes_map, scatter_map
-from pages.ui import address, controls, frame, jobs, output, selection, state, widgets
+from pages.ui import address, controls, frame, jobs, output, selection, state
 from pages.ui.atlas import Map
-from pages.ui.query import explain, function_word_switch, words_in
-from pages.ui.result import Chart, Picture, Result
+from pages.ui.query import explain, function_word_switch
+from pages.ui.result import Result
 from pages.ui.text import counted, listed, md
 from pages.views import items
 from pages.views.items import named
@@ -23,9 +22,8 @@ from semantics import limits
 from semantics.analysis.maps import layout as layouts
 from semantics.analysis.maps import projection
 from semantics.analysis.maps.layout import Layout
-from semantics.analysis.words import examples, typed
+from semantics.analysis.words import examples
 from semantics.corpus.filters import described
-from semantics.errors import InputError
 from semantics.space import Space
 from server import snippets
 
@@ -99,83 +97,7 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
     )
 
 
-def groups(space: Space, bar: DeltaGenerator) -> Result:
-    with bar:
-        with st.popover("Edit the words", icon=":material/edit:"):
-            about = "One group on each line, as in “pets: cat, dog”. The name is optional."
-            text = controls.text(about, examples.groups_text(space), "groups", lines=8, width=520)
-        method, dimensions, settings = _projection()
-    given = typed.split_groups(text)
-    items = dict.fromkeys(item for group in given.values() for item in group)
-    words = words_in(space, items, limits.MAP_WORDS)
-    if len(words) < 2:
-        raise InputError("Use “Edit the words” to list at least two words that the model knows.")
-    known = {name: set(typed.known_items(space, group)[0]) for name, group in given.items()}
-    names = [" and ".join(name for name in given if word in known[name]) for word in words]
-
-    size, unit = counted(len(words), "word"), projection.unit_vectors(space, words)[0]
-    flat = jobs.compute(f"Mapping {size}", projection.project, unit, method, dimensions, **settings)
-    what = f"{size} by {projection.PROJECTIONS[method]}"
-    title = f"{what}: {', '.join(given if len(given) > 1 else words)}"[:100]
-    picture: Picture
-    if len(words) > ALL_LABELED and dimensions == 2:  # these need a map that zooms
-        picture = Map(Atlas(flat.points, words, title, _distortion(flat), groups=names), "word")
-    else:
-        width = output.chart_width()
-        height = max(540, min(len(words) * 6_000 // width, 1_400))
-        figure = scatter_map(
-            flat.points, words, groups=names, one_scale=method != "tsne", width=width, height=height
-        )
-        picture = Chart(figure, "A map of the listed words")
-    call = snippets.call(projection.word_map, space, words, method, dimensions, **settings)
-    code = f"{call}.{snippets.call('assign', group=names)}"
-    return Result(
-        title=title,
-        finding=f"{what}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}.",
-        pictures=[picture],
-        caveats=[_distortion(flat)],
-        table=flat.table(words).assign(group=names),
-        method=f"Vectors of length 1 are projected by {projection.PROJECTIONS[method]}.",
-        code=snippets.script(snippets.open_space(space), code),
-    )
-
-
-def axes(space: Space, _bar: DeltaGenerator) -> Result:
-    ends = examples.example_ends(space)
-    example = [word for word in examples.OCCUPATIONS.split() if word in space]
-    example = example if len(example) > 5 else examples.top_words(space, 16)
-    with widgets.row():
-        left = controls.text("Across, from", ends[0], "left", width=150)
-        right = controls.text("to", ends[1], "right", width=150)
-        about = "Clear this to rank the words along one axis."
-        low = controls.text("Upward, from", ends[2], "low", width=150, help=about)
-        high = controls.text("up to", ends[3], "high", width=150)
-    words = words_in(space, controls.text("Words to place", ", ".join(example), "words"))
-    if not words:
-        raise InputError("List at least one word that the model knows.")
-    across, upward = [left, right], [low, high] if low.strip() and high.strip() else None
-    explain(space, *across, *(upward or ()))
-    table = projection.word_axes(space, words, across, upward)
-    order = table.sort_values("x")["word"].tolist()
-    figure = axes_map(table, across, upward, output.chart_width())
-    return Result(
-        title=f"Words from {left} to {right}" + (f", and from {low} to {high}" if upward else ""),
-        finding=f"From {md(left)} to {md(right)}, the words run from **{md(order[0])}** to "
-        f"**{md(order[-1])}**.",
-        pictures=[Chart(figure, "Words along the chosen axes")],
-        caveats=[
-            "Each value is a word's cosine with the arrow from one end to the other. A value of "
-            "0 means that the word is equally like both ends. This reflects how the text uses "
-            "words, stereotypes included."
-        ],
-        table=table,
-        headers={"x": f"{left} to {right}", "y": f"{low} to {high}"},
-        method="Each word is placed by its cosine with the difference between two ends' vectors.",
-        code=snippets.on_space(space, projection.word_axes, space, words, across, upward),
-    )
-
-
-def _distortion(flat: projection.Projection, noun: str = "word") -> str:
+def distortion(flat: projection.Projection, noun: str = "word") -> str:
     kept, one = flat.faithfulness * flat.neighbors, "a word" if noun == "word" else "an item"
     said = (
         f"A map distorts: on average, {kept:.1f} of {one}'s {flat.neighbors} nearest {noun}s "
@@ -189,9 +111,10 @@ def _distortion(flat: projection.Projection, noun: str = "word") -> str:
 def _where(space: Space, card: Card, layout: Layout) -> str:
     """The card lists a word's neighbors, so the finding says where on the map they lie."""
     if len(card.points) != 1:
-        return (
-            f"The card lists the {space.noun}s that are nearest to **{named(space, card.title)}**."
-        )
+        title = f"**{named(space, card.title)}**"
+        if not card.points:
+            return f"{title} is not on this map. The card lists its nearest {space.noun}s."
+        return f"The card lists the {space.noun}s that are nearest to {title}."
     region = layout.regions[card.points[0]]
     inside = sum(point >= 0 and layout.regions[point] == region for _, point, _ in card.near)
     return (
@@ -222,7 +145,7 @@ def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
 
 def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
     shown = atlas_of(space, layout := layouts.read_layout(space, arrays))
-    shown.about = _distortion(layout.projection, space.noun)
+    shown.about = distortion(layout.projection, space.noun)
     assert shown.map_json  # made now, so that it is cached
     return layout, shown
 
@@ -245,8 +168,9 @@ def _which(space: Space, layout: Layout, switch: dict[str, Any], passed: str) ->
     which = f"All {n:,} {space.noun}s" if n == words else f"{n:,} of {words:,} {space.noun}s"
     if passed:
         which += f" ({passed})"
-    if n == limits.MAP_POINTS < words:
-        return f"The first {which}"
+    if n < np.count_nonzero(space.norms) and n in (limits.MAP_POINTS, layout.rows[-1] + 1):
+        by_frequency = space.counts is not None and (np.diff(space.counts) <= 0).all()
+        return f"The {'most frequent' if by_frequency else 'first'} {which}"
     if not switch.get("function_words", space.shows_function_words):
         return f"{which} (function words and numbers are left out)"
     if n == np.count_nonzero(space.norms) < words:
@@ -321,19 +245,3 @@ def _shade(shown: Atlas, table: pd.DataFrame, kind: str, asked: dict[str, Any]) 
         reach = np.percentile(np.abs(values), 99)
         shown.value_title = f"Cosine with the axis, ±{reach:.2f}"
         shown.value_range, shown.value_ends = (-reach, reach), asked["axis"]
-
-
-def _projection() -> tuple[str, int, dict[str, Any]]:
-    with st.popover("Projection", icon=":material/tune:"):
-        about = (
-            "t-SNE keeps neighbors together, but its long distances mean little. PCA keeps the "
-            "directions of most variance. MDS keeps all distances as well as it can."
-        )
-        method = controls.choice("Projection", projection.PROJECTIONS, "projection", help=about)
-        dimensions = controls.choice("Dimensions", {2: "2-D", 3: "3-D"}, "dimensions")
-        if method != "tsne":
-            return method, dimensions, {}
-        about = "About how many neighbors each word keeps, up to a third of the words."
-        usual = projection.PERPLEXITY
-        value = controls.slider("Perplexity", "perplexity", 2, 100, usual, help=about)
-        return method, dimensions, {"perplexity": value}

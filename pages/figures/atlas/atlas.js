@@ -60,7 +60,7 @@ class Atlas extends Display {
 
   // Take a scene from the host. With `at`, go there; otherwise go to whatever is new in it.
   show(scene, at) {
-    const subject = (card) => JSON.stringify([card?.points ?? [], card?.arrows ?? []]);
+    const subject = (card) => String(this.pointsOf(card));
     const first = !this.scene;
     const before = subject(this.chosen);
     const hovered = this.card !== this.chosen && this.card;
@@ -109,9 +109,17 @@ class Atlas extends Display {
     return { title: this.name(i), heading: this.map.heading, near, points: [i], arrows: [], quotes: [] };
   }
 
+  // The points that a card is about. For a word that is not on the map, its nearest neighbor stands in.
+  pointsOf(card) {
+    if (!card) return [];
+    const own = [...card.points, ...card.arrows.flat()];
+    const neighbors = card.near.map(([, i]) => i).filter((i) => i >= 0);
+    return own.length ? own : neighbors.slice(0, 1);
+  }
+
   // A point is shown with most of its neighbors, and several points all together.
   viewOf(card) {
-    const own = card ? [...card.points, ...card.arrows.flat()].map((i) => this.place(i)) : [];
+    const own = this.pointsOf(card).map((i) => this.place(i));
     if (own.length !== 1) return own.length && this.camera.around(own, 4 * this.street);
     const [x, y] = own[0];
     const offsets = card.near

@@ -149,7 +149,8 @@ def word_atlas(
     `column` adds one of its metadata. `where` filters by that, as `Corpus.where` does, and
     `containing` by a part of the label.
     `function_words` says whether to map words such as "the". Models for one book do not.
-    The whole layout stays in `space.extras`, and so is saved with the model.
+    The whole layout stays in `space.extras`, and so is saved with the model. The default
+    ready-made model comes with a layout of its most frequent words.
     """
     arrays = cast(dict[str, np.ndarray], space.extras)
     if words is not None:
