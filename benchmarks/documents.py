@@ -19,12 +19,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import semantics
 from benchmarks.measure import Row, timed
-from semantics.analysis.documents.search import (
-    index_passages,
-    match_words,
-    with_embeddings,
-)
-from semantics.analysis.evaluation.statistics import Z, standard_error
+from semantics.analysis.documents.search import index_passages, score_passages
 from semantics.storage import hub
 
 _BERTOPIC = """
@@ -54,7 +49,7 @@ def run(corpus: Path) -> list[Row]:
         rows.append(Row(f"Document vectors: {method}", seconds, note=documents))
     seconds, _ = timed(lambda: semantics.nearest_documents(found, int(found.usable[0])))
     rows.append(Row("Nearest documents", seconds, target="under 1 s", note=documents))
-    seconds, index = timed(lambda: index_passages(text))
+    seconds, index = timed(lambda: index_passages(text, space=space))
     rows.append(Row("Index passages", seconds, note=f"{len(text.sentences):,} sentences"))
     question = "How tall is the highest mountain in Africa?"
     seconds, _ = timed(lambda: semantics.search_passages(text, question, space, index=index))
@@ -72,41 +67,38 @@ def run(corpus: Path) -> list[Row]:
 
 
 def answers(file: str) -> None:
-    """MAP and MRR over the questions that have right and wrong candidates.
+    """Rank each question's own candidates, and then search all the file's sentences.
 
-    Such files list the right answers first, so ties are broken at random, 20 times over.
+    Such files list the right answers first, so the rows are shuffled. The control gives each word,
+    or each passage, the vector of another.
     """
-    table, space = pd.read_csv(file, sep="\t", quoting=3), semantics.ready_made()
-    corpus, random = (
-        semantics.Corpus.from_texts(table["sentence"].tolist()),
-        np.random.default_rng(0),
-    )
-    index, right = (
-        index_passages(corpus, "documents", sentence=True),
-        table["label"].to_numpy() == 1,
-    )
-    rows = []
-    for question, places in table.groupby("question", sort=False).indices.items():
-        if 0 < right[places].sum() < len(places):
-            matches = match_words(corpus, question, space)
-            rankings = {
-                "Keywords": index.scores(match_words(corpus, question, None)),
-                "Similar words": index.scores(matches),
-                "Sentence embeddings too": with_embeddings(corpus, index, question, matches),
-            }
-            for name, scores in rankings.items():
-                keys = [(random.random(len(places)), -scores[places]) for _ in range(20)]
-                ranks = np.array([np.flatnonzero(right[places][np.lexsort(k)]) + 1 for k in keys])
-                precisions = np.arange(1, ranks.shape[1] + 1) / ranks
-                rows.append((name, precisions.mean(), (1 / ranks[:, 0]).mean()))
-    before = None
-    print(len(rows) // 3, "questions")
-    for name, own in pd.DataFrame(rows, columns=["by", "MAP", "MRR"]).groupby("by", sort=False):
-        print(f"{name}: MAP {own['MAP'].mean():.3f}, MRR {own['MRR'].mean():.3f}")
-        if before is not None:
-            gain = own["MAP"].to_numpy() - before
-            print(f"  gain in MAP {gain.mean():.3f} ± {Z * standard_error(gain):.3f}")
-        before = own["MAP"].to_numpy()
+    table = pd.read_csv(file, sep="\t", quoting=3).sample(frac=1, random_state=0, ignore_index=True)
+    texts, random = table["sentence"].unique(), np.random.default_rng(0)
+    corpus, space = semantics.Corpus.from_texts(texts), semantics.ready_made()
+    table["place"] = pd.Index(texts).get_indexer(table["sentence"])
+    noise = semantics.Space(space.words, random.permutation(space.vectors))
+    embedded = index_passages(corpus, "documents", sentence=True)
+    shuffled = dataclasses.replace(embedded, vectors=random.permutation(embedded.vectors))
+    for name, model, index in [
+        ("Word vectors", space, index_passages(corpus, "documents", space)),
+        ("Shuffled word vectors", noise, index_passages(corpus, "documents", noise)),
+        ("Sentence embeddings", space, embedded),
+        ("Shuffled sentence embeddings and word vectors", noise, shuffled),
+    ]:
+        rows = []
+        for question, own in table.groupby("question"):
+            if own["label"].nunique() == 2:
+                for ranking, scores in score_passages(corpus, index, question, model).items():
+                    order = np.argsort(-scores[own["place"]], kind="stable")
+                    ranks = np.flatnonzero(own["label"].to_numpy()[order]) + 1
+                    precisions = np.arange(1, len(ranks) + 1) / ranks
+                    rows.append((ranking, precisions.mean(), 1 / ranks[0]))
+        means = pd.DataFrame(rows, columns=["by", "MAP", "MRR"]).groupby("by", sort=False).mean()
+        print(f"\n{name}\nAmong the candidates of {len(rows) // 3} questions:", means, sep="\n")
+        found = semantics.evaluate_search(corpus, file, model, index=index)
+        asked = (found.questions["problem"] == "").sum()
+        print(f"Among {len(texts):,} sentences, {asked} questions:", found, sep="\n")
+        print(found.differences)
 
 
 def themes(file: str, column: str, peer: str | None = None) -> None:

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from pages.ui import address, controls, result, selection, widgets
-from pages.views.documents import choose, groups, passages, similar, themes
+from pages.views.documents import choose, groups, passages, search, similar, themes
 
 VIEWS = {
     "Heat map": similar.heat_map,
     "Document map": groups.scatter,
     "Themes": themes.show,
     "Similar documents": similar.nearest,
-    "Search": passages.search,
+    "Search": search.show,
     "Shared passages": passages.shared,
 }
 TYPED = "Two sentences"  # this view needs no corpus

@@ -173,6 +173,37 @@ def test_long_names_show_the_part_that_differs(visitor):
 def test_a_search_reads_stars(visitor, plays):
     visitor.workspace.active_corpus = visitor.workspace.add_corpus(plays)
     visitor.open("documents", view="Search", question="Is it a hor*?", embeddings="false")
-    assert visitor.result.table[["passage", "same"]].to_numpy().tolist() == [
-        ["A horse runs.", "horse"]
-    ]
+    found = visitor.result.table.query("ranking == 'keywords'")
+    assert found[["passage", "same"]].to_numpy().tolist() == [["A horse runs.", "horse"]]
+
+
+def test_a_search_cuts_passages_and_shows_a_vector(visitor, plays):
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(plays)
+    link = {"view": "Search", "question": "barn", "size": "4", "embeddings": "false"}
+    at = visitor.open("documents", **link, overlap="1", passage="Vectors 2")
+    assert visitor.result.table["passage"][0] == "to the barn." and visitor.check_code()
+    found = semantics.search_passages(
+        plays, "barn", semantics.ready_made(), ranking="vectors", size=4, overlap=1, vectors=True
+    )
+    assert at.code[0].value.startswith("[{:.3f}, {:.3f}, ".format(*found["vector"][1]))
+    assert "<img" not in visitor.result.pictures[0].markup
+    visitor.open("documents", **link, overlap="4")
+    assert "overlap must be less" in visitor.text and not visitor.result
+
+
+def test_a_search_is_scored_on_a_file(visitor, plays):
+    visitor.workspace.active_corpus = visitor.workspace.add_corpus(plays)
+    link = {"view": "Search", "ask": "File of questions", "embeddings": "false"}
+    for text, verdict in [
+        ("Who runs?,horse\nWho *sings*?,a bird\n", "at least 7 questions"),
+        ("".join(f"Which barn{'?' * n},dog\n" for n in range(1, 9)), "could be chance"),
+        ("".join(f"Which pony{'?' * n},horse\n" for n in range(1, 9)), "beats the keyword ranking"),
+    ]:
+        Path("asked.csv").write_text(text)
+        file = visitor.workspace.files.put("questions", "asked.csv", text.encode())
+        visitor.open("documents", **link, file=file.name)
+        assert verdict in visitor.result.finding
+        assert ("beats" in visitor.result.finding) == ("pony" in text)
+        assert ("word for word:** “Who *sings*?”" in visitor.text) == ("sings" in text)
+        visitor.workspace.files.delete("questions", file.name)
+    assert visitor.check_code()

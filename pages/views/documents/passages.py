@@ -1,151 +1,34 @@
-"""Documents: search passages, and find those that two documents share."""
+"""Documents: find the passages that two documents share, and mark their words."""
 
 import html
-from itertools import islice
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.ui import address, controls, downloads, jobs, output, selection, state
+from pages.ui import address, jobs, output, selection
 from pages.ui.result import Html, Result
 from pages.ui.text import counted, md
 from pages.views.documents import choose
 from pages.views.documents.choose import Chosen
-from semantics.analysis.documents.embedding import (
-    DOWNLOADS,
-    model_for,
-    reading_seconds,
-    sentence_model,
-)
 from semantics.analysis.documents.overlap import PASSAGE, sharing_documents
-from semantics.analysis.documents.search import (
-    EMBEDDED_WORDS,
-    REREAD,
-    UNITS,
-    index_passages,
-    is_embedded,
-    match_words,
-    search_passages,
-)
 from semantics.analysis.documents.shared import (
     SAME,
     SIMILAR,
     Marked,
     find_shared,
-    mark_words,
     shared_passages,
 )
-from semantics.corpus.corpus import Corpus
-from semantics.corpus.language import content_words
 from semantics.errors import InputError
 from server import snippets
-from server.job import duration
 
 _SHOWN, _PAIRS = 20, 6  # passages, and pairs of documents
-_BEARABLE = 3  # seconds, for which the view may wait for what nobody has asked for
 _STYLES = {  # they differ in line as well as in color
     SAME: "background: rgba(31,127,196,0.25)",
     SIMILAR: "background: rgba(230,159,0,0.3); text-decoration: underline dotted 2px",
     "name": "font-weight: 600",
 }
-_KEY = "Identical words are marked in blue, and similar words in orange with a dotted line."
+KEY = "Identical words are marked in blue, and similar words in orange with a dotted line."
 _CARD = "border:1px solid #8A8F9855; border-radius:8px; padding:.6em .9em; margin-bottom:.6em"
-
-
-def search(chosen: Chosen) -> Result:
-    space, corpus = selection.model(), chosen.corpus
-    with chosen.row.popover("Options", icon=":material/tune:"):
-        unit = controls.choice("Passages", UNITS, "unit")
-    question = controls.text("Question", state.cached(_example, corpus), "question")
-    how, wait = _embeddings(chosen, unit, question)
-    sentence = how["sentence"]
-    index = jobs.compute("Indexing", index_passages, corpus, unit, estimate=wait, **how)
-    asked = search_passages, corpus, question
-    table = jobs.compute("Searching", *asked, space, sentence=sentence, index=index)
-    keywords = jobs.compute("Searching", *asked, index=index)
-
-    def stand_ins() -> None:
-        with st.expander("Similar words that also count as matches"):
-            matches = jobs.compute("Searching", match_words, corpus, question, space)
-            output.table(index.stand_ins(matches))
-
-    way = "With sentence embeddings" if sentence else "With similar words"
-    finding = "No passage matches. Try other words."
-    if len(table):
-        new = (~table["passage"].isin(keywords["passage"])).sum()
-        finding = (
-            f"The best match is in {choose.bold(table['document'][0])}. A search by keywords alone "
-            f"misses {new} of the {counted(len(table), 'passage')} found {way.lower()}."
-        )
-    caveats = [_KEY, f"Similar words come from {md(space.name)}."]
-    if sentence and index.vectors is None:
-        caveats.append(
-            f"In a text this long, embeddings reorder the {REREAD} best matches by words."
-        )
-    columns = _columns(_found(corpus, way, table), _found(corpus, "Keywords only", keywords))
-    return Result(
-        title=f"Search for “{question[:80]}”",
-        finding=finding,
-        pictures=[Html(columns)],
-        caveats=caveats,
-        table=table,
-        summary=table[["document", "score", "same", "similar"]],
-        method="Passages were ranked by BM25 (Robertson et al. 1994), in which a word's neighbors "
-        f"count in part{f', and by {choose.MADE[index.model]}' if sentence else ''}.",
-        code=chosen.script(
-            snippets.open_space(space), snippets.call(*asked, space, unit=unit, **how)
-        ),
-        below=stand_ins,
-    )
-
-
-def _embeddings(chosen: Chosen, unit: str, question: str) -> tuple[dict[str, Any], float]:
-    """The keywords that say which embeddings to use, and the seconds that those will take."""
-    corpus = chosen.corpus
-    own = state.cached(sentence_model, corpus)
-    across = "multilingual" in (own, model_for([question]))
-    if not across:
-        about = "Ask in one language, and find answers in another. It needs sentence embeddings."
-        with chosen.row:
-            across = controls.toggle("Any language", "multilingual", help=about)
-    model = "multilingual" if across else "minilm"
-    starts = corpus.sentence_starts if unit == "sentences" else corpus.document_token_starts
-    seconds = reading_seconds(starts, model) if is_embedded(corpus, model) else 0
-    about = "The transformer MiniLM compares the meaning of whole sentences."
-    if seconds > 1:
-        about += f" It first reads this text for {duration(seconds)}."
-    fit = seconds < _BEARABLE or (
-        choose.is_many_short(corpus) and len(corpus.ids) <= EMBEDDED_WORDS
-    )
-    usual = fit and DOWNLOADS[model].is_here()
-    with chosen.row:
-        sentence = controls.toggle("Sentence embeddings", "embeddings", usual, help=about)
-    if fit:  # the default depends on what this machine has, and a link must not
-        address.note(embeddings=sentence)
-    if not (sentence and downloads.offer(DOWNLOADS[model])):
-        if across and not sentence:
-            st.caption("To find answers in another language, turn on Sentence embeddings.")
-        return {"sentence": False}, 0
-    return {"sentence": True} | ({"multilingual": True} if across else {}), seconds
-
-
-def _example(corpus: Corpus) -> str:
-    if corpus.source.get("sample") == "sotu":
-        return "How do we protect forests from wildfires?"
-    words = list(islice(content_words(corpus), len(corpus.words) // 50 + 2))
-    return " ".join(words[-2:]) or corpus.words[0]
-
-
-def _found(corpus: Corpus, heading: str, table: pd.DataFrame) -> str:
-    cards = [
-        _card(
-            _marked(mark_words(corpus, passage, same.split(), alike.split())),
-            f"{document[:80]} · score {score:.2f}",
-        )
-        for passage, document, score, same, alike in table.itertuples(index=False)
-    ]
-    return f"<h4>{heading}</h4>{''.join(cards) or 'No passage matches.'}"
 
 
 def shared(chosen: Chosen) -> Result:
@@ -161,13 +44,13 @@ def shared(chosen: Chosen) -> Result:
     table, names = found.table, corpus.metadata["name"].iloc[[first, second]].astype(str).tolist()
     cards = []
     for sides, row in zip(found.marked[:_SHOWN], table.itertuples(), strict=False):
-        texts = (_marked([(f"{names[i][:80]}: ", "name"), *sides[i]]) for i in (0, 1))
+        texts = (marked_text([(f"{names[i][:80]}: ", "name"), *sides[i]]) for i in (0, 1))
         note = f"{row.identical} identical and {row.similar} similar words"
-        cards.append(_card(_columns(*texts), note))
+        cards.append(card(_columns(*texts), note))
     amount, caveats = f"no {'other ' if found.common else ''}passage", []
     if len(table):
         amount = counted(len(table), "passage")
-        caveats = [_KEY, f"Similar means a cosine of {found.cosine:.2f} or more in the model."]
+        caveats = [KEY, f"Similar means a cosine of {found.cosine:.2f} or more in the model."]
     if len(table) > _SHOWN:
         caveats.append(f"These are the best {_SHOWN}, and the table has all.")
     if found.common:
@@ -216,7 +99,7 @@ def _pairs(chosen: Chosen, pairs: pd.DataFrame) -> None:
                 output.table(pairs.iloc[:1_000, :4])
 
 
-def _marked(marked: Marked) -> str:
+def marked_text(marked: Marked) -> str:
     parts = (
         f'<span style="{_STYLES[mark]}">{html.escape(text)}</span>' if mark else html.escape(text)
         for text, mark in marked
@@ -224,7 +107,7 @@ def _marked(marked: Marked) -> str:
     return f'<div dir="auto" style="overflow-wrap:anywhere">{"".join(parts)}</div>'
 
 
-def _card(markup: str, note: str) -> str:
+def card(markup: str, note: str) -> str:
     return (
         f'<div style="{_CARD}">{markup}<small style="opacity:.7">{html.escape(note)}</small></div>'
     )

@@ -1,15 +1,17 @@
-"""Find passages for a question: BM25 (Robertson et al. 1994), with similar words standing in.
+"""Find passages for a question, in three rankings.
 
-For each word of the question, a passage earns the BM25 score of its best match. The word itself
-counts in full, and a near neighbor in the model counts in part, so "tall" can find "height".
-Word order is left out, unless sentence embeddings join in: then a passage's score is the mean of
-its cosine with the question and its share of the question's BM25 weight.
+- Keywords: BM25 (Robertson et al. 1994).
+- Vectors: the cosine of the passage's vector with the question's. A vector is a sentence
+  embedding, or else a weighted sum of word vectors.
+- Combined: the mean of that cosine and of the passage's share of the question's BM25 weight. Here
+  a word's near neighbor in the model counts in part, so "tall" can find "height".
 """
 
 import re
 import uuid
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,8 +25,9 @@ from semantics.analysis.documents.embedding import (
     model_for,
     sentence_model,
 )
+from semantics.analysis.documents.passages import WordSums, cut_passages
 from semantics.core.counts import span_counts
-from semantics.core.similarity import Matrix, top, with_values
+from semantics.core.similarity import Matrix, scale_rows, top, with_values
 from semantics.corpus import language
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.query import Query
@@ -34,6 +37,7 @@ from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 UNITS = {"sentences": "Sentences", "documents": "Whole documents"}
+RANKINGS = ("keywords", "vectors", "combined")
 QUESTION_WORDS = 30
 EMBEDDED_WORDS = 200_000  # of a larger corpus, only the best passages by keywords are embedded
 REREAD, _REREAD_PARTS = 150, 4  # how many those are, and the parts of a long one that are read
@@ -50,12 +54,13 @@ class Match(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Passages:
-    unit: str
     terms: dict[str, int]  # in lower case
     table: Matrix  # terms x passages: BM25's weight for the count
     spans: np.ndarray  # each passage's first sentence, and its end
-    vectors: np.ndarray | None = None  # their sentence embeddings
-    model: str = "minilm"  # which makes those
+    cut: Corpus | None  # whose sentences those are, if the text was cut to a size
+    model: str | None = None  # which makes sentence embeddings, if they are used
+    vectors: np.ndarray | None = None  # those of all the passages, unless the text is too long
+    sums: WordSums | None = None  # their vectors without sentence embeddings
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # names this content in caches
 
     def idf(self, term: str) -> float:
@@ -75,6 +80,24 @@ class Passages:
             total += best
         return total
 
+    def names(self, corpus: Corpus, places: np.ndarray) -> np.ndarray:
+        """The names of these passages' documents."""
+        text = self.cut or corpus
+        names = text.metadata["name"].iloc[text.document_of(self.spans[places, 0])]
+        return names.astype(str).to_numpy(object)
+
+    def vectors_of(
+        self, corpus: Corpus, places: np.ndarray, progress: Progress = silent
+    ) -> np.ndarray:
+        if self.sums:
+            return self.sums.vectors(places)
+        if self.vectors is not None:
+            return self.vectors[places]
+        if not self.model:
+            raise InputError("Vectors need a model. Give one as `space`, or use sentence=True.")
+        encoder, spans = load_model(self.model), self.spans[places]
+        return embed_spans(encoder, self.cut or corpus, spans, progress, _REREAD_PARTS)
+
     def stand_ins(self, matches: list[Match]) -> pd.DataFrame:
         """The matches that occur in some passage: asked, found and weight."""
         found = [match for match in matches if match.found in self.terms]
@@ -85,15 +108,25 @@ class Passages:
 def index_passages(
     corpus: Corpus,
     unit: str = "sentences",
+    space: Space | None = None,
     *,
+    size: int | None = None,
+    overlap: int = 0,
     sentence: bool = False,
     multilingual: bool = False,
     progress: Progress = silent,
 ) -> Passages:
     if unit not in UNITS:
         raise InputError(f"There is no unit “{unit}”. Use one of: {', '.join(UNITS)}.")
-    progress(0, "Indexing passages")
-    edges = np.arange(len(corpus.sentences) + 1) if unit == "sentences" else corpus.document_starts
+    cut = None
+    if size is not None or overlap:
+        cut = cut_passages(corpus, size, overlap, progress=part(progress, 0, 0.2))
+    model = ("multilingual" if multilingual else sentence_model(corpus)) if sentence else None
+    embedded, plain = model and is_embedded(corpus, model), plain_words(corpus)
+    progress(0.2, "Indexing passages")
+    corpus, edges = cut or corpus, np.arange(len(corpus.sentences) + 1)
+    if cut or unit == "documents":
+        edges = np.unique(corpus.document_starts)  # an empty document is no passage
     starts = corpus.sentence_starts[edges]
     counts = span_counts(corpus.ids, starts, len(corpus.words)).astype(np.float32)
     terms: dict[str, int] = {}
@@ -108,12 +141,14 @@ def index_passages(
     damping = (_K1 * (1 - _B + _B * lengths / lengths.mean())).astype(np.float32)
     weights = counts.data * (_K1 + 1) / (counts.data + damping[counts.indices])
     spans = np.column_stack([edges[:-1], edges[1:]])
-    index = Passages(unit, terms, with_values(counts, weights), spans)
-    if sentence:
-        index.model = "multilingual" if multilingual else sentence_model(corpus)
-    if sentence and is_embedded(corpus, index.model):
-        encoder = load_model(index.model, part(progress, 0, 0.05))
-        index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.05, 1))
+    index = Passages(terms, with_values(counts, weights), spans, cut, model)
+    if model and embedded:
+        encoder = load_model(model, part(progress, 0.2, 0.25))
+        index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.25, 1))
+    elif not model and space is not None:
+        idf = np.float32([0 if term in plain else index.idf(term) for term in terms])
+        weighted = scale_rows(index.table, idf)
+        index.sums = WordSums.of(list(terms), weighted, space, part(progress, 0.3, 1))
     return index
 
 
@@ -159,23 +194,37 @@ def match_words(corpus: Corpus, question: str, space: Space | None) -> list[Matc
     return matches
 
 
-def with_embeddings(
+def score_passages(
     corpus: Corpus,
     index: Passages,
     question: str,
-    matches: list[Match],
+    space: Space | None,
     progress: Progress = silent,
-) -> np.ndarray:
-    encoder, keywords = load_model(index.model), index.scores(matches)
-    keywords /= sum(index.idf(word) for word in {match.asked for match in matches})
-    asked = embed_texts(encoder, [question])[0]
-    if index.vectors is not None:
-        return (keywords + index.vectors @ asked) / 2
-    best, scores = top(np.where(keywords > 0, keywords, -np.inf), REREAD), np.zeros(len(keywords))
-    if len(best):
-        vectors = embed_spans(encoder, corpus, index.spans[best], progress, _REREAD_PARTS)
-        scores[best] = (keywords[best] + vectors @ asked) / 2
-    return scores
+) -> dict[str, np.ndarray]:
+    """Every passage's score in each ranking. Without vectors there are only keywords."""
+    matches = match_words(corpus, question, space)
+    same = [match for match in matches if match.weight == 1]
+    keywords, forms = index.scores(same), Counter(match.asked for match in same)
+    share = index.scores(matches) / sum(map(index.idf, forms))
+    if index.sums:
+        weights = {found: index.idf(found) / forms[asked] for asked, found, _ in same}
+        cosines = index.sums.cosines(weights, space)
+    elif not index.model:
+        return {"keywords": keywords}
+    elif index.vectors is not None:
+        cosines = index.vectors @ embed_texts(load_model(index.model), [question])[0]
+    else:
+        best, cosines = ranked(share, REREAD), np.zeros(len(share))
+        if len(best):
+            asked = embed_texts(load_model(index.model), [question])[0]
+            cosines[best] = index.vectors_of(corpus, best, progress) @ asked
+        share = np.where(cosines != 0, share, 0)
+    return {"keywords": keywords, "vectors": cosines, "combined": (share + cosines) / 2}
+
+
+def ranked(scores: np.ndarray, n: int) -> np.ndarray:
+    """The n best passages among those that score above 0. The earlier one wins a tie."""
+    return top(np.where(scores > 0, scores, -np.inf), n)
 
 
 def search_passages(
@@ -184,41 +233,61 @@ def search_passages(
     space: Space | None = None,
     n: int = 10,
     *,
+    ranking: str | None = None,
     unit: str = "sentences",
+    size: int | None = None,
+    overlap: int = 0,
     sentence: bool = False,
     multilingual: bool = False,
+    vectors: bool = False,
     index: Passages | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """passage, document, score, and the `same` and `similar` words that it matched on.
 
-    Without a model this is keyword search. `sentence` adds MiniLM, which is downloaded once.
-    The multilingual one is used if the text or the question needs it, or if it is asked for.
-    Pass `index_passages(corpus)` to ask many questions.
+    `ranking` is "keywords", "vectors" or "combined", the default if there are vectors. "all" gives
+    the three, with a column `ranking`. `vectors` adds a column with each passage's `vector`.
+    A passage is a `unit`, or has `size` words, of which `overlap` are also in the one before.
+    `sentence` uses MiniLM, which is downloaded once. The multilingual one is used if the text or
+    the question needs it, or if it is asked for. Pass `index_passages(...)` to ask many questions.
     """
+    if ranking not in (None, "all", *RANKINGS):
+        raise InputError(f"There is no ranking “{ranking}”. Use {', '.join(RANKINGS)} or all.")
     matches = match_words(corpus, question, space)
     if index is None:
-        multilingual = multilingual or (sentence and model_for([question]) == "multilingual")
-        index = index_passages(
-            corpus, unit, sentence=sentence, multilingual=multilingual, progress=progress
-        )
-    scores, rows = index.scores(matches), []
-    if sentence:
-        scores = with_embeddings(corpus, index, question, matches, progress)
+        across = multilingual or (sentence and model_for([question]) == "multilingual")
+        how: dict[str, Any] = {"size": size, "overlap": overlap, "sentence": sentence}
+        index = index_passages(corpus, unit, space, multilingual=across, progress=progress, **how)
+    scores, tables = score_passages(corpus, index, question, space, progress), {}
+    for name in scores if ranking == "all" else [ranking or list(scores)[-1]]:
+        if name not in scores:
+            raise InputError("That ranking needs a model. Give `space`, or use sentence=True.")
+        places = ranked(scores[name], n)
+        counted = [match for match in matches if match.weight == 1 or name != "keywords"]
+        tables[name] = _table(corpus, index, places, scores[name], counted)
+        if vectors:
+            tables[name]["vector"] = list(index.vectors_of(corpus, places)) if len(places) else []
+    table = pd.concat(tables, names=["ranking"]).reset_index("ranking", drop=ranking != "all")
+    return table.reset_index(drop=True)
+
+
+def _table(
+    corpus: Corpus, index: Passages, places: np.ndarray, scores: np.ndarray, matches: list[Match]
+) -> pd.DataFrame:
     matches = sorted((m for m in matches if m.found in index.terms), key=lambda m: -m.weight)
-    for place in top(np.where(scores > 0, scores, -np.inf), n).tolist():
+    rows = []
+    for place, name in zip(places.tolist(), index.names(corpus, places), strict=True):
         best: dict[str, Match] = {}  # for each word of the question
         for match in matches:
             if index.table[index.terms[match.found], place]:
                 best.setdefault(match.asked, match)
-        whole = index.unit == "documents"
-        document = place if whole else int(corpus.document_of(np.array(place)))
-        text = corpus.text(place) if whole else corpus.sentences[place].as_py()
+        text = " ".join((index.cut or corpus).sentences[slice(*index.spans[place])].to_pylist())
         same = [match.found for match in best.values() if match.weight == 1]
         similar = list(dict.fromkeys(match.found for match in best.values() if match.weight < 1))
-        excerpt, name = _excerpt(text, same + similar), str(corpus.metadata["name"].iloc[document])
+        excerpt = text if index.cut else _excerpt(text, same + similar)
         rows.append((excerpt, name, scores[place], " ".join(same), " ".join(similar)))
-    return pd.DataFrame(rows, columns=["passage", "document", "score", "same", "similar"])
+    table = pd.DataFrame(rows, columns=["passage", "document", "score", "same", "similar"])
+    return table.astype({"score": float})
 
 
 def _excerpt(text: str, words: list[str]) -> str:

@@ -44,7 +44,7 @@ def test_how_tall_finds_height(space, options, unit):
     best = semantics.search_passages(corpus, "How tall is Everest?", space, unit=unit).iloc[0]
     assert best.drop("score").tolist() == [texts[2], "document 3", "everest", "height"]
     assert semantics.search_passages(corpus, "How tall is Everest?")["passage"][0] == texts[0]
-    assert semantics.search_passages(corpus, "zebra", space).empty
+    assert semantics.search_passages(corpus, "zebra", space, ranking="all", vectors=True).empty
     with pytest.raises(InputError, match="Type a question"):
         semantics.search_passages(corpus, "?", space)
 
