@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -91,6 +92,9 @@ def chapter_html(name: str) -> str:
         for child in token.children or []:
             if child.type == "link_open":
                 _point_into_app(child, name)
+            elif child.type == "image":
+                picture = b64encode((FOLDER / str(child.attrs["src"])).read_bytes()).decode()
+                child.attrSet("src", f"data:image/png;base64,{picture}")
     return _PARSER.renderer.render(tokens, _PARSER.options, {})
 
 
