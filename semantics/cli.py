@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from semantics.errors import InputError
+from semantics.libraries import explaining
 from semantics.models.settings import ModelSettings
 from semantics.paths import APP
 from semantics.progress import Progress
@@ -20,13 +21,14 @@ from semantics.storage.model_file import is_model_file, load
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        if arguments[:1] == ["build"]:
-            _build(_build_parser().parse_args(arguments[1:]))
-        elif arguments[:1] == ["import"]:
-            _import(_import_parser().parse_args(arguments[1:]))
-        else:  # the app lies beside the library, which works without it
-            sys.path.append(str(APP))
-            importlib.import_module("server.commands").run(arguments)
+        with explaining():
+            if arguments[:1] == ["build"]:
+                _build(_build_parser().parse_args(arguments[1:]))
+            elif arguments[:1] == ["import"]:
+                _import(_import_parser().parse_args(arguments[1:]))
+            else:  # the app lies beside the library, which works without it
+                sys.path.append(str(APP))
+                importlib.import_module("server.commands").run(arguments)
     except InputError as error:
         print(f"semantics: {error}", file=sys.stderr)
         return 1

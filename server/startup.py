@@ -23,6 +23,7 @@ from server.hosting import hosting
 from server.jobs import queue
 from server.large_files import Uploads
 from server.library import library
+from server.process import allow_open_files
 from server.visitors import Visitors
 
 _TICK = 0.5  # seconds
@@ -51,6 +52,7 @@ def _with_housekeeping(app: ASGIApp) -> ASGIApp:
         # cores. The variable is for SciPy's BLAS, which loads later, and for the workers.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         threadpool_limits(1, "blas")
+        allow_open_files()
         jobs = queue()
         threading.Thread(target=_housekeeping, name="housekeeping", daemon=True).start()
         threading.Thread(target=_open_first_model, daemon=True).start()

@@ -17,12 +17,10 @@ import threading
 import time
 from concurrent import futures
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psutil
-from loky.backend.context import LokyContext
 from pebble import ProcessPool
 
 import semantics
@@ -30,34 +28,20 @@ from semantics._fast.release import release_memory
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.files.unpack import File
+from semantics.libraries import explaining
 from semantics.limits import Limits
 from semantics.progress import Progress
 from semantics.space import Space
 from server.cache import size_of
 from server.hosting import MB, hosting
 from server.job import Call
+from server.process import OneProcess, give_way
 from server.transfer import Stamp, load, save, stamp
 
 UNEXPECTED = "Something went wrong. The server's log has the details."
 _HELD_BYTES = 200 * MB  # of models and corpora that a worker holds for its next jobs
 _REPORT_SECONDS = 0.1  # between reports of progress
 _held: dict[Stamp, Any] = {}  # in the worker's process; the last used is last
-
-
-class _NoLock:
-    def acquire(self, block: bool = True, timeout: float | None = None) -> bool:
-        return True
-
-    def release(self) -> None:
-        pass
-
-
-class _OneProcess(LokyContext):
-    """A pool's processes take turns at its pipes by two system-wide semaphores, which a killed
-    server would leak. A single process needs none.
-    """
-
-    RLock = _NoLock
 
 
 class Worker:
@@ -68,9 +52,7 @@ class Worker:
         self._folder = tempfile.TemporaryDirectory(
             prefix="semantics-job-", ignore_cleanup_errors=True
         )
-        # Pages come first, even while the worker imports its libraries.
-        nice = None if sys.platform == "win32" else partial(os.nice, 5)
-        self._pool = ProcessPool(1, initializer=nice, context=_OneProcess())
+        self._pool = ProcessPool(1, initializer=give_way, context=OneProcess())
         self._pid = self._pool.schedule(_set_up, [os.getpid(), self._folder.name])
         self._warm_up = self._pool.schedule(_warm_up) if warm_up else self._pid
         self._kernels: futures.Future[None] | None = None
@@ -220,7 +202,8 @@ def _outcome(
     call: Call, progress: Progress, limits: Limits, most_bytes: int, given: dict[Stamp, Any]
 ) -> tuple[Any, InputError | None]:
     try:
-        value = call.run(progress, limits)
+        with explaining():
+            value = call.run(progress, limits)
     except InputError as error:
         return None, error
     except MemoryError:

@@ -16,6 +16,7 @@ import pandas as pd
 from semantics.analysis.clusters.nouns import NOUN_MODEL, noun_shares
 from semantics.corpus.tokens import TokenOptions
 from semantics.files.conllu import join_parses
+from semantics.libraries import PARSER
 from semantics.models import parsing
 from semantics.models.parsing import parse_counts
 from semantics.models.settings import ModelSettings
@@ -87,7 +88,7 @@ def main() -> None:
             "least_words": LEAST_WORDS,
             "lowercase_share": LOWERCASE_SHARE,
         },
-        "parser": {name: version(name) for name in ("spacy", parsing.MODEL)},
+        "parser": {name: version(name) for name in ("spacy", PARSER)},
         "credit": "Counted from text by the contributors to Simple English Wikipedia and English "
         "Wikipedia (CC BY-SA).",
     }

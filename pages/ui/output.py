@@ -14,6 +14,7 @@ from pages.ui import address, controls, frame, jobs, state
 from pages.ui.text import md
 from semantics.analysis.words.typed import respell
 from semantics.errors import InputError, UnknownWordError
+from semantics.libraries import explaining
 from semantics.space import Space
 from server.store import StoredFile
 
@@ -29,7 +30,8 @@ SMALL_CORPUS = 1_000_000  # words
 def problems() -> Iterator[None]:
     """Show an InputError as a warning, and go on. The shell wraps every page in this."""
     try:
-        yield
+        with explaining():
+            yield
     except InputError as error:
         st.warning(md(error))
         if isinstance(error, UnknownWordError):

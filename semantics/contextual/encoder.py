@@ -3,7 +3,6 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,6 @@ from semantics.progress import Progress, silent
 
 Sentence = Sequence[str]
 SURROUNDING = "Surrounding words, weighted by likeness"
-INSTALL_NEURAL = 'pip install ".[neural]"'
-_NEURAL = ("jax", "optax")
 
 
 class Encoder(ABC):
@@ -121,14 +118,3 @@ def batches(
         batch = order[done : done + max(1, tokens // len(sentences[order[done]]))]
         yield batch
         done, read = done + len(batch), read + sum(len(sentences[i]) for i in batch)
-
-
-def has_neural() -> bool:
-    return all(map(find_spec, _NEURAL))
-
-
-def require_neural() -> None:
-    if not has_neural():
-        raise InputError(
-            f"Training needs the neural extra. In the project's folder, run: {INSTALL_NEURAL}"
-        )

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from semantics import limits
+from semantics import libraries, limits
 from semantics.contextual.bilm import BiLM, built_in
-from semantics.contextual.encoder import Encoder, require_neural
+from semantics.contextual.encoder import Encoder
 from semantics.contextual.tagged import TOKENS
 from semantics.contextual.training import TrainingSettings, train, untrained
 from semantics.contextual.transformer import open_transformer
@@ -47,7 +47,7 @@ def train_encoder(
 
     The result's recipe has the perplexity of held-out sentences, before training and after.
     """
-    require_neural()
+    libraries.require(*libraries.NEURAL)
     refuse_unknown(settings, TrainingSettings.describe(), "Training")
     chosen = TrainingSettings.pick({"learning_rate": 0.3 if fine_tune else 1.5} | settings)
     if len(corpus.ids) < _FEWEST_WORDS or len(corpus.sentences) < _FEWEST_SENTENCES:

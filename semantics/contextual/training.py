@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from semantics import libraries
 from semantics.contextual import network
 from semantics.contextual.bilm import BiLM
-from semantics.contextual.encoder import require_neural
 from semantics.contextual.network import BOUNDARY, SPECIAL, UNKNOWN, Vocabulary, spelling
 from semantics.corpus.corpus import Corpus
 from semantics.progress import Progress, silent
@@ -67,7 +67,7 @@ def train(
 
     The rates fall to zero as the epochs or the minutes run out, whichever is nearer its end.
     """
-    require_neural()
+    libraries.require(*libraries.NEURAL)
     progress(0, "Preparing the network")
     from semantics.contextual.optimizer import Optimizer
 

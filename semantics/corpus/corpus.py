@@ -12,8 +12,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics import libraries
 from semantics.corpus.filters import Filter, described, filter_of, passing
-from semantics.corpus.language import detect, language_of, stop_list
+from semantics.corpus.language import DETECTOR, detect, language_of, stop_list
 from semantics.corpus.query import find_word
 from semantics.corpus.search import positions
 from semantics.corpus.sentences import Texts, cut, offsets, spans
@@ -82,6 +83,9 @@ class Corpus:
         texts = _listed(texts)
         metadata = _named(metadata, len(texts))
         language = options.language or detect(texts)
+        if not options.language and (problem := libraries.problem(DETECTOR)):
+            note = f"The language was not detected, so choose it yourself. {problem}"
+            about["notes"] = [*(about.get("notes") or []), note]
         pieces = cut(texts, stop_list(language), part(progress, 0, 0.4))
         if not len(pieces.ids):
             raise InputError("There is no text. Give at least a sentence or two.")

@@ -18,6 +18,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics import libraries
 from semantics._fast.release import LARGE, release_memory
 from semantics.corpus.tokens import ADDRESS
 from semantics.errors import InputError
@@ -114,7 +115,7 @@ def batches(starts: np.ndarray, size: int) -> list[tuple[int, int]]:
 
 def _scan(data: bytearray) -> tuple[np.ndarray, Any, np.ndarray, np.ndarray]:
     """What `scan` in _fast/scan.py does. In a short text, each piece serves as its own hash."""
-    if len(data) > SHORT_BYTES:
+    if len(data) > SHORT_BYTES and not libraries.problem("numba"):
         from semantics._fast.scan import scan  # loads numba
 
         return scan(np.frombuffer(data, np.uint8))

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics import libraries
 from semantics.corpus import tokens
 from semantics.corpus.language import LANGUAGES
 from semantics.corpus.sentences import SHORT_BYTES, Pieces, batches, offsets, spans
@@ -21,7 +22,7 @@ from semantics.errors import InputError
 from semantics.progress import Progress, part
 
 _BATCH = 500_000  # tokens; keeps temporary arrays small
-
+_EDGES = "!\"'(),./:;<=>?[\\]^`{|}~"  # no word starts or ends with one of these
 _MANY_WORDS = 50_000  # distinct ones; for more, unpacking a whole dictionary pays
 # A contraction is two words, and its lemma would lose one: "don't" must not count as "do".
 _CONTRACTION = re.compile(
@@ -107,9 +108,11 @@ def _tokenized(
     """
     # Most pieces are ASCII and hold no address. Taken apart, they skip the searches for both.
     unusual = np.asarray(pc.match_substring_regex(pieces.distinct, r"[^!-~]|@|://|[wW]{3}\."))
+    # “word,” and “(word)” have the same tokens as “word”, unless punctuation counts.
+    usual = pc.ascii_trim(pieces.distinct.filter(~unusual), "" if options.punctuation else _EDGES)
+    usual, others = usual.dictionary_encode(), pieces.distinct.filter(unusual)
     found = []
-    for chosen, rules in (~unusual, replace(options, addresses="split")), (unusual, options):
-        some = pieces.distinct.filter(chosen)
+    for some, rules in (usual.dictionary, replace(options, addresses="split")), (others, options):
         for first, last in batches(offsets(np.asarray(pc.binary_length(some))), _BATCH):
             progress(first / len(unusual), "Finding words")
             text = "\n".join([*some[first:last].to_pylist(), ""])
@@ -122,14 +125,15 @@ def _tokenized(
     ids = np.array(word_ids, np.int32)[segment_ids]
     is_end = np.array([s == "\n" for s in spellings], bool)[segment_ids]
     table = Stream([], ids, np.append(0, np.flatnonzero(is_end) + 1)).keep(ids >= 0)
-    rows = np.argsort(np.argsort(unusual, kind="stable"))  # of each piece, in the table
+    rows = np.cumsum(unusual) + len(usual.dictionary) - 1  # of each piece, in the table
+    rows[~unusual] = usual.indices.to_numpy()
     bounds = np.column_stack([table.starts[rows], table.starts[rows + 1]]).astype(np.int32)
     return Stream(list(index)[1:], *_expand(pieces, bounds, table.ids)), spellings
 
 
 def _expand(pieces: Pieces, bounds: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each piece's tokens, `ids[first:end]` by its `bounds`, and where sentences then start."""
-    if len(pieces.ids) > SHORT_BYTES // 5:
+    if len(pieces.ids) > SHORT_BYTES // 5 and not libraries.problem("numba"):
         from semantics._fast.scan import expand  # loads numba
 
         return expand(pieces.ids, pieces.sentence_starts, bounds, ids)

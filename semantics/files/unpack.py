@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 
 from semantics import limits
 from semantics.errors import InputError, Unclear, naming
+from semantics.libraries import explaining
 from semantics.progress import Cancelled, Progress, silent
 
 COMPRESSED: dict[bytes, Callable[..., Any]] = {
@@ -251,7 +252,8 @@ def _explained() -> Iterator[None]:
 def contained() -> Iterator[None]:
     """Whatever a reader raises becomes an InputError, so that the other files are still read."""
     try:
-        yield
+        with explaining():
+            yield
     except (InputError, Cancelled):
         raise
     except BaseException as error:

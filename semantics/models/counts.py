@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from semantics import libraries
 from semantics._fast.compiled import WIDTH
 from semantics._fast.release import LARGE, release_memory
 from semantics.core import ppmi as weighting
@@ -182,7 +183,8 @@ def count_windows(
     """What the core's `count_windows` gives, at any length of text."""
     assert s.window and s.distance
     weights, steps = distance_weights(s.window, s.distance), STEPS[s.side]
-    if len(text.ids) * len(weights) * len(steps) <= min(_FEW_PAIRS, limits.sparse_cells):
+    pairs = len(text.ids) * len(weights) * len(steps)
+    if pairs <= limits.sparse_cells and (pairs <= _FEW_PAIRS or libraries.problem("numba")):
         return count_plainly(text.ids, text.starts, size, weights, steps)
     from semantics._fast.windows import count_rows  # loads numba
 
@@ -241,7 +243,8 @@ def truncated_svd(
             worthwhile = 300 < columns <= 2 * rows
             return (_exact_top if worthwhile else core_svd.truncated_svd)(matrix, k)
         tried = k + core_svd.SPARE + -(k + core_svd.SPARE) % WIDTH  # as the compiled loops round it
-        if (matrix.size + (rows + columns) * tried) * tried <= _FEW_PRODUCTS:
+        products = (matrix.size + (rows + columns) * tried) * tried
+        if products <= _FEW_PRODUCTS or libraries.problem("numba"):
             precise = matrix.astype(float)
             u, s, vt = core_svd.iterate(precise, precise.T, tried, seed)
             return core_svd.strongest(u.astype(np.float32), s, vt.astype(np.float32), k)

@@ -12,13 +12,13 @@ an infinitive ("wants to run") is left out.
 import threading
 from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from semantics import libraries
 from semantics.corpus import tokens
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import UNKNOWN, language_of
@@ -50,8 +50,6 @@ _PLAIN = {
 }
 _NAMES = {label: plain for plain, labels in _PLAIN.items() for label in labels}
 _RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
-MODEL = "en_core_web_sm"
-INSTALL = f'pip install ".[parse]"\npython -m spacy download {MODEL}'
 _BATCH = 15_000  # characters parsed between two reports of progress
 _LOCK = threading.Lock()  # a pipeline adds to its vocabulary as it reads
 
@@ -209,10 +207,6 @@ def triples(parse: pd.DataFrame) -> pd.DataFrame:
     return table[kept].reset_index(drop=True)
 
 
-def available() -> bool:
-    return bool(find_spec("spacy") and find_spec(MODEL))
-
-
 def parse_of(corpus: Corpus, progress: Progress = silent) -> pd.DataFrame:
     """The corpus's own parse, or else spaCy's, which is then kept on the corpus."""
     if corpus.parse is None:
@@ -252,11 +246,8 @@ def parse_texts(texts: Sequence[str], progress: Progress = silent) -> pd.DataFra
 def check_parsable(corpus: Corpus) -> None:
     if corpus.parse is not None:
         return
-    if not available():
-        raise InputError(
-            "Dependency contexts need parsed text. Upload a CoNLL-U file, or install spaCy for "
-            f"English by running this in the project's folder: {' && '.join(INSTALL.splitlines())}"
-        )
+    if missing := libraries.missing(*libraries.PARSE):
+        raise InputError(f"Upload a CoNLL-U file, or have English text parsed. {missing}")
     if language_of(corpus) not in ("en", UNKNOWN):  # the parser would misread it in silence
         raise InputError(
             "The text does not seem to be English prose, which is all that the parser reads. "
@@ -268,4 +259,4 @@ def check_parsable(corpus: Corpus) -> None:
 def _pipeline() -> Any:
     import spacy
 
-    return spacy.load(MODEL, exclude=["ner", "senter"])
+    return spacy.load(libraries.PARSER, exclude=["ner", "senter"])

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import semantics
-from semantics import InputError, limits
+from semantics import InputError, libraries, limits
 from semantics.contextual import encoder as base
 from semantics.contextual import network
 from semantics.contextual.bilm import BiLM
@@ -18,7 +18,9 @@ from semantics.contextual.network import SPECIAL, Vocabulary, token_vectors
 from semantics.contextual.training import untrained
 from semantics.paths import DATA
 
-neural = pytest.mark.skipif(not base.has_neural(), reason="needs JAX, from the neural extra")
+neural = pytest.mark.skipif(
+    bool(libraries.missing(*libraries.NEURAL)), reason="needs JAX, from the neural extra"
+)
 DRAMA = ["Her", "first", "play", "opened", "downtown", "."]
 GAME = ["The", "children", "play", "a", "game", "."]
 
@@ -207,9 +209,9 @@ assert not {"jax", "optax", "onnxruntime", "scipy", "requests"} & set(sys.module
     subprocess.run([sys.executable, "-c", code], check=True, cwd=DATA.parent)
 
 
-def test_without_the_extra_the_message_has_the_command(planted, monkeypatch):
-    monkeypatch.setattr(base, "_NEURAL", ("not_installed",))
-    with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
+def test_without_the_extra_the_message_names_the_library(planted, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jax", None)
+    with pytest.raises(InputError, match="jax, which is not installed"):
         semantics.train_encoder(planted)
 
 

@@ -1,14 +1,18 @@
+import sys
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import semantics
+from semantics import libraries
 from semantics.corpus.tokens import TokenOptions
 from semantics.models import parsing
 
 needs_spacy = pytest.mark.skipif(
-    not parsing.available(), reason="spaCy or its model en_core_web_sm is not installed"
+    bool(libraries.missing(*libraries.PARSE)),
+    reason="spaCy or its model en_core_web_sm is not installed",
 )
 
 # lemma:tag:head:relation, first as in UD and then as in spaCy, and the triples that both mean.
@@ -127,7 +131,7 @@ def test_stop_words_and_missing_tags(tmp_path):
 
 
 def test_without_spacy_the_error_gives_the_command(monkeypatch):
-    monkeypatch.setattr(parsing, "available", lambda: False)
+    monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(semantics.InputError, match="spacy download en_core_web_sm"):
         semantics.build(semantics.Corpus.from_texts(["Trees grow."]), "ppmi", contexts="verbs")
 

@@ -1,11 +1,11 @@
 import re
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import semantics
-from semantics.models import parsing
 
 VIEWS = [
     {"view": "K-means"},
@@ -110,9 +110,10 @@ def test_words_stay_text(visitor):
 
 
 def test_without_spacy_the_page_gives_the_command(visitor, dense_space, monkeypatch):
-    monkeypatch.setattr(parsing, "available", lambda: False)
+    monkeypatch.setitem(sys.modules, "spacy", None)
     visitor.use(dense_space)
-    assert parsing.INSTALL in [code.value for code in visitor.open("clusters", view="Grammar").code]
+    visitor.open("clusters", view="Grammar")
+    assert "spacy download en_core_web_sm" in visitor.text
 
 
 def test_my_list_leaves_the_noun_model_and_its_count_behind(visitor):

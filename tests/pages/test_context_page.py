@@ -1,4 +1,5 @@
 import io
+import sys
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,8 @@ import pytest
 import semantics
 from pages.ui import downloads
 from pages.views.context import probes, train, word
-from semantics.contextual import encoder, tagged
+from semantics import libraries
+from semantics.contextual import tagged
 from semantics.contextual.probes import LEARNED, PLAIN, Gain, Probe
 from semantics.contextual.training import untrained
 from semantics.storage import hub
@@ -17,7 +19,9 @@ BANK = """I deposited my money at the bank.
 We sat on the bank of the river.
 The bank approved my loan.
 The river flooded the muddy bank."""
-neural = pytest.mark.skipif(not encoder.has_neural(), reason="needs an optional package")
+neural = pytest.mark.skipif(
+    bool(libraries.missing(*libraries.NEURAL)), reason="needs an optional package"
+)
 
 
 @pytest.mark.parametrize(
@@ -138,8 +142,9 @@ def test_a_probe_keeps_its_files_apart_and_sets_the_sliders(visitor):
 
 
 def test_without_the_extra_the_page_gives_the_command(visitor, monkeypatch):
-    monkeypatch.setattr(encoder, "_NEURAL", ("not_installed",))
-    assert encoder.INSTALL_NEURAL in [c.value for c in visitor.open("context", view="Train").code]
+    monkeypatch.setitem(sys.modules, "jax", None)
+    visitor.open("context", view="Train")
+    assert libraries.missing("jax") in visitor.text and "jax, which is not" in visitor.text
 
 
 @pytest.mark.parametrize(("rule", "said"), [("listed", "MiniLM (24 MB)"), ("none", "not allow")])

@@ -12,12 +12,12 @@ from pages.ui.query import explain, words_in
 from pages.ui.result import Chart, Ranking, Result
 from pages.ui.text import counted, listed, md
 from pages.views.clusters import shared
+from semantics import libraries
 from semantics.analysis.clusters import nouns
 from semantics.analysis.words import examples
 from semantics.analysis.words.typed import known_items
 from semantics.corpus.language import stop_list
 from semantics.errors import InputError, UnknownWordError
-from semantics.models import parsing
 from semantics.models.methods import build
 from semantics.progress import Progress, part
 from semantics.space import Space
@@ -120,12 +120,9 @@ def _window_model(active: Space) -> Space:
 
 def _offer_parser(active: Space) -> None:
     corpus = active.corpus
-    if not parsing.available() and (corpus is None or corpus.parse is None):
-        st.caption(
-            "To do this on your own text, upload it as a CoNLL-U file, or install spaCy "
-            "by running this in the project's folder. Then choose the contexts on the Models page."
-        )
-        st.code(parsing.INSTALL, language="bash")
+    missing = libraries.missing(*libraries.PARSE)
+    if missing and (corpus is None or corpus.parse is None):
+        st.caption(f"For your own text, upload a CoNLL-U file, or have it parsed. {md(missing)}")
     elif corpus is None:
         st.caption("For your own text, set Contexts to verbs or dependencies on the Models page.")
     elif corpus.parse is None and controls.action(f"Build a dependency model of {md(corpus.name)}"):

@@ -13,8 +13,7 @@ from pages.ui.result import Chart, Result
 from pages.ui.text import md
 from pages.views.context import encoder as shared
 from pages.views.context.encoder import OWN_KIND, OWN_NAME
-from semantics import limits
-from semantics.contextual.encoder import INSTALL_NEURAL, has_neural
+from semantics import libraries, limits
 from semantics.contextual.loading import train_encoder
 from semantics.contextual.training import TrainingSettings
 from semantics.corpus.corpus import Corpus
@@ -85,11 +84,8 @@ def _checked(file: File) -> NewFile:
 
 def _train(*, replaces: bool) -> None:
     st.subheader("Train on a corpus", anchor=False)
-    if not has_neural():
-        st.info(
-            "Training needs an optional package. Run this in the project's folder, and restart."
-        )
-        st.code(INSTALL_NEURAL, language="bash")
+    if missing := libraries.missing(*libraries.NEURAL):
+        st.info(md(missing))
         return
     corpus = selection.text()
     output.uses()  # the result is about the language model, not this text
