@@ -7,6 +7,7 @@ import dataclasses
 import hashlib
 import json
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -127,7 +128,7 @@ def sheets(hand_ins: list[HandIn]) -> dict[str, Sheet]:
     """A sheet for each worksheet, by its title. The one with the most students is first."""
     known = _known_questions([answer for hand_in in hand_ins for answer in hand_in.answers])
     rows: dict[str, list[Row]] = defaultdict(list)
-    for hand_in in sorted(hand_ins, key=lambda h: (not h.student, h.student.casefold(), h.file)):
+    for hand_in in sorted(hand_ins, key=_alphabetical):
         own: dict[str, Row] = {}
         for answer in hand_in.answers:
             question = _question(answer, known)
@@ -139,6 +140,12 @@ def sheets(hand_ins: list[HandIn]) -> dict[str, Sheet]:
             rows[title].append(row)
     found = {title: _sheet(own_rows) for title, own_rows in rows.items()}
     return dict(sorted(found.items(), key=lambda pair: -len(pair[1].rows)))
+
+
+def _alphabetical(hand_in: HandIn) -> tuple[bool, str, str]:
+    """Émile stands among the E's, and reports without a name come last."""
+    name = unicodedata.normalize("NFKD", hand_in.student.casefold())
+    return not name, name, hand_in.file
 
 
 def _sheet(rows: list[Row]) -> Sheet:

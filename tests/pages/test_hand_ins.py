@@ -152,6 +152,11 @@ def test_each_file_that_cannot_be_read_is_named(monkeypatch):
     assert all(cause in found[name].problem for name, (_, cause) in bad.items())
 
 
+def test_students_are_in_alphabetical_order_whatever_their_accents():
+    files = {f"{n}.html": saved(filled(name)) for n, name in enumerate(["", "Zoe", "Émile", "bo"])}
+    assert [row[0] for row in cells(files)] == ["bo", "Émile", "Zoe", ""]
+
+
 def test_the_data_of_a_notebook_is_passed_over_but_no_other_file():
     notebook, page = saved(filled("Ana"), "ipynb"), saved(filled("Bo"))
     files = {
