@@ -27,7 +27,10 @@ _TRIAL_LINES = 300
 
 
 def find_encoding(data: bytes) -> str:
-    """chardet's answer. An unsure Windows-1252 is taken, as browsers do; any other is unclear."""
+    """chardet's answer. An unsure Windows-1252 is taken, as browsers do; any other is unclear.
+
+    chardet rules out UTF-8 for one damaged byte, so an unsure answer gives way to near UTF-8.
+    """
     import chardet
 
     found = chardet.detect(
@@ -40,6 +43,9 @@ def find_encoding(data: bytes) -> str:
     if found["confidence"] > _SURE or data.isascii():
         return encoding
     start = max(re.match(rb"[\0-\x7f]*", data).end() - 20, 0)  # type: ignore[union-attr]
+    sample = data[start : start + BLOCK].decode(errors="replace")
+    if len(re.findall("[^\0-\x7f\ufffd]", sample)) > 10 * sample.count("\ufffd") + 1:
+        return "utf-8"
     line = b" ".join(data[start : start + 50].split())
     offered = ["utf-8", encoding, *COMMON_ENCODINGS]
     raise Unclear(

@@ -22,6 +22,8 @@ def words(name, data):
 @pytest.mark.parametrize(
     ("name", "data", "expected"),
     [
+        ("a.txt", "Утро было тёплым.".encode() + b"\xff", "утро было тёплым"),
+        ("a.csv", "text\nУтро было".encode() + b"\xff\n" + "тёплым".encode(), "утро было тёплым"),
         (
             "a.json",
             json.dumps([{"text": "Un thé glacé".encode().decode("latin-1")}]),

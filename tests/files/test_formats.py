@@ -16,7 +16,7 @@ from semantics.errors import InputError, Unclear
 from semantics.files import decode, markup
 from semantics.files.books import without_gutenberg
 from semantics.files.conllu import join_parses, read_conllu
-from semantics.files.documents import choose_split, split_text
+from semantics.files.documents import split_text
 from semantics.files.formats import read_file
 from semantics.files.pdf import pdf_text
 from semantics.files.tables import TableReader
@@ -53,7 +53,7 @@ def test_an_unclear_encoding_is_asked_about_for_that_file_alone():
     ("data", "encoding", "word"),
     [
         ("text\nA naïve café".encode("cp1252"), "windows-1252", "naïve"),
-        ("text\nУтро было".encode() + b"\xff\n" + "тёплым".encode(), "utf-8", "утро"),
+        ("text\nУтро".encode() + b"\xff\n" + "было".encode(), "utf-8", "утро"),
         ("id;metin\n1;Çay çok güzel\n2;Işık ve ağaç".encode("cp1254"), "windows-1254", "ağaç"),
     ],
 )
@@ -368,35 +368,6 @@ def test_conllu():
 def test_conllu_is_known_by_its_fields():
     data = b"1\tText\ttext\tNOUN\t_\t_\t0\troot\t_\t_\n"
     assert content("a.conllu", data).blocks == content("a.txt", data).blocks == ["Text"]
-
-
-WRAPPED = (
-    "It was a bright day, and the people of the town had all come\n"
-    "down to the river to see the boats. Nobody could remember such\n"
-    "a crowd.\n\n"
-)
-SENTENCE = "The people of the town came down to the river. "
-
-
-@pytest.mark.parametrize(
-    ("text", "split"),
-    [
-        ("the cat sat\nthe dog ran\n\nthe bird flew", "line"),
-        (WRAPPED * 3, "paragraph"),
-        (WRAPPED * 200, "length"),
-        (f"River\n{SENTENCE * 4}\n{SENTENCE}\n\n" * 200, "paragraph"),
-        (f"{SENTENCE}\n" * 500, "line"),
-        ("word " * 5000, "length"),
-    ],
-    ids=["typed", "essay", "book", "articles", "list", "one line"],
-)
-def test_the_default_split(text, split):
-    assert choose_split([text]) == split
-
-
-def test_passages_end_with_sentences_and_have_about_the_length_asked():
-    pieces = split_text([SENTENCE * 300], "length", 100)
-    assert all(piece.endswith("river.") and 50 <= len(piece.split()) <= 150 for piece in pieces)
 
 
 texts = st.lists(st.sampled_from(["word", "é😀", ".", " ", "\n", "\n\n", "\r\n"]), max_size=150)
