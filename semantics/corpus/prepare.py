@@ -5,6 +5,7 @@ A user's patterns run in RE2, through Arrow, so their time is linear in the text
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,8 @@ _ABBREVIATED = rf"^[ \t]*{SHORTENED}[ \t]+\S"
 _WORD = r"[^\W\d_]{1,40}"
 _DIVIDED = re.compile(rf"-(?<=[^\W\d_]-)[ \t]*+\n[ \t]*+({_WORD})(\S*+)[ \t]*+(?:\n(?=.))?")
 _HEAD = re.compile(rf"{_WORD}\Z")
+_SIGNS_AS_SPACES = bytes(b if b > 127 or chr(b).isalpha() or b == 45 else 32 for b in range(256))
+_FEW_BREAKS = 30  # for which searching the text is quicker than listing its words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,11 +111,14 @@ def mend_hyphens(text: str, language: str | None = None) -> str:
     breaks = list(_DIVIDED.finditer(text))
     if not breaks:
         return text
-    compounds = set(re.findall(rf"{_WORD}(?:-{_WORD})*+", text.lower()))
-    words = {word for compound in compounds for word in compound.split("-")}
+    lowered = text.lower()
+    vocabulary = cache(lambda: _vocabulary(lowered))
     # Text that was typed has few breaks, and those are at hyphens that belong.
     typeset = len(breaks) * 100 > text.count("\n")
     dictionary = dictionary_of(language or detect([text])) if typeset else None
+
+    def written(word: str) -> bool:
+        return (len(breaks) > _FEW_BREAKS or word in lowered) and word in vocabulary()
 
     def known(word: str) -> bool:
         from simplemma import is_known
@@ -125,12 +131,21 @@ def mend_hyphens(text: str, language: str | None = None) -> str:
         hyphened = f"{head}-{tail}".lower()
         if tail.lower() == tail.upper():  # scripts without capitals hardly ever divide words
             return found[0]
-        if (head + tail).lower() in words:
+        if written((head + tail).lower()):
             solid = True
-        elif not typeset or tail.istitle() or hyphened in compounds or known(hyphened):
+        elif not typeset or tail.istitle() or written(hyphened) or known(hyphened):
             solid = False
         else:
             solid = known(head + tail) or not all(len(w) > 2 and known(w) for w in (head, tail))
         return f"{'' if solid else '-'}{tail}{found[2]}\n"
 
     return _DIVIDED.sub(mend, text)
+
+
+def _vocabulary(text: str) -> set[str]:
+    """Its words, whole and divided at hyphens. The slow pattern sees each of them only once."""
+    stretches = (found[0] for found in re.finditer(r"(?s).{1,50000}\S*", text))
+    plain = [stretch.encode(errors="replace").translate(_SIGNS_AS_SPACES) for stretch in stretches]
+    pieces = pc.ascii_split_whitespace(pa.array(plain, pa.large_string())).flatten().unique()
+    compounds = re.findall(rf"{_WORD}(?:-{_WORD})*+", " ".join(pieces.to_pylist()))
+    return {*compounds, *"-".join(compounds).split("-")}

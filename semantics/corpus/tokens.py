@@ -172,21 +172,24 @@ def _with_terms(found: list[str], language: str | None) -> list[str]:
     places = [place for place, segment in enumerate(found) if segment in _SIGNS]
     if not places:
         return found
-    found = [*found, "", ""]
+    found, ends = [*found, "", ""], []
     for place in filter(None, places):
         if count := _parts_to_join(*found[place - 1 : place + 3]):
             parts = slice(place - 1, place + count)
             found[parts] = [""] * count + ["".join(found[parts])]
+            ends.append(parts.stop)
     if apart := _APART.get(language or ""):
-        found = [part for segment in found for part in _taken_apart(segment, apart)]
+        for end in ends:  # the gaps that joining left before a term have room for its parts
+            apart_again = _taken_apart(found[end - 1], apart)
+            found[end - len(apart_again) : end] = apart_again
     return list(filter(None, found))
 
 
 def _taken_apart(segment: str, apart: re.Pattern[str]) -> list[str]:
     """a-t-il gives a, t and il, with the hyphens between them."""
-    if segment.isalpha() or not (attached := apart.search(segment)) or ADDRESS.match(segment):
+    if not (attached := apart.search(segment)) or ADDRESS.match(segment):
         return [segment]
-    return [segment[: attached.start()], *re.split("([-‐‑])", attached[0])]
+    return [segment[: attached.start()], *re.split("([-‐‑])", attached[0])[1:]]
 
 
 def _parts_to_join(word: str, sign: str, after: str, further: str) -> int:

@@ -60,6 +60,8 @@ def chapters(text: str, headings: Sequence[str] = ()) -> list[tuple[str, str]]:
         found = [*found[:1], *below]  # a heading right under another is the rest of it
         if len(found) < 2 or (found[0][1].isdigit() and len(text) < _PAGE * len(found)):
             continue
+        if kind in _HEADINGS[-2:] and not _count_upward([line[1] for line in found]):
+            continue
         edges = [0, *(line.start() for line in found), len(text)]
         front, *texts = (text[start:end].strip() for start, end in pairwise(edges))
         titles = list(map(_title, texts))
@@ -74,6 +76,19 @@ def are_plain(found: list[tuple[str, str]]) -> bool:
     sizes = [len(text) for _, text in found]
     counted = all(re.match(rf"\D+{n}\b", title) for n, (title, _) in enumerate(found, 1))
     return len(sizes) > 1 and max(sizes) < sum(sizes) * (0.9 if counted else 0.4 + 0.8 / len(sizes))
+
+
+def _count_upward(numerals: list[str]) -> bool:
+    """A numeral may also be the end of a wrapped line, but those come in no order."""
+    steps = [b > a or b == 1 for a, b in pairwise(map(_value, numerals))]
+    return sum(steps) >= 0.7 * len(steps)
+
+
+def _value(numeral: str) -> int:
+    if numeral.isdecimal():
+        return int(numeral)
+    digits = [{"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}[letter] for letter in numeral]
+    return sum(-a if a < b else a for a, b in pairwise([*digits, 0]))
 
 
 def _without_contents(

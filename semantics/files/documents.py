@@ -5,7 +5,6 @@ splitting changes which words there are.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -25,11 +24,12 @@ from semantics.files.turns import Turn, year_of
 from semantics.files.unpack import TooLarge
 from semantics.progress import Progress, silent
 
+_SAMPLE = 300_000  # characters, from which the split is chosen
 SHORT = 12_000  # characters: too few to cut into passages
 BLANK_LINE = re.compile(r"\n\s*\n")
 LINE_END = re.compile(r"\n\s*")
-SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!Mrs)[.!?][\"'”’»)]*\s|[。！？।؟][”」]?"
+SENTENCE_END = re.compile(  # the mark comes first, which makes a search many times as fast
+    r"[.!?。！？।؟](?:(?<![.!?])[”」]?|(?<!\b[A-Z].)(?<!\b[DMS][rst].)(?<!Mrs.)[\"'”’»)]*\s)"
 )
 UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")  # Thai, Japanese and Chinese
 STOPS = tuple(".!?。！？।؟\"”'’»")
@@ -40,11 +40,18 @@ LABELED = 50_000  # rows. Those of a longer table go by their numbers, not their
 Texts: TypeAlias = list[str] | pd.Series  # a table's column stays in Arrow
 
 
-def choose_split(blocks: list[str], headings: Sequence[str] = ()) -> str:
-    """A book by chapter or else by length, articles by paragraph, and a list of texts by line."""
+def plain_chapters(blocks: list[str], headings: Sequence[str]) -> list[tuple[str, str]]:
+    """The chapters, if they divide the whole text. A long one is searched if its start has some."""
+    is_long = sum(map(len, blocks)) > _SAMPLE
+    if is_long and not headings and not are_plain(chapters(_sample(blocks))):
+        return []
+    found = chapters("".join(blocks), headings)
+    return found if are_plain(found) else []
+
+
+def choose_split(blocks: list[str]) -> str:
+    """Without chapters: a book by length, articles by paragraph, and a list of texts by line."""
     sample = _sample(blocks)
-    if (headings or are_plain(chapters(sample))) and are_plain(chapters("".join(blocks), headings)):
-        return "chapter"
     paragraphs = BLANK_LINE.split(sample)
     if len(paragraphs) > 1 and sum(map(_has_title, paragraphs)) > 0.6 * len(paragraphs):
         return "paragraph"
@@ -100,7 +107,7 @@ def _has_title(block: str) -> bool:
 
 
 def _sample(blocks: list[str]) -> str:
-    return "".join(block[:300_000] for block in blocks[:2])[:300_000].strip()
+    return "".join(block[:_SAMPLE] for block in blocks[:2])[:_SAMPLE].strip()
 
 
 def _is_list(sample: str) -> bool:
@@ -112,6 +119,8 @@ def _is_wrapped(lines: list[str]) -> bool:
     """Whether many lines stop mid-sentence: at about the same margin, or before a small letter."""
     if len(lines) < 2:
         return False
+    if len(lines) >= 100 and _run_over(lines):
+        return True
     continued = sum(not a.rstrip().endswith(STOPS) and b[:1].islower() for a, b in pairwise(lines))
     if continued >= 0.6 * (len(lines) - 1) and lines[0][:1].isupper() and lines[-1].endswith(STOPS):
         return True
@@ -122,6 +131,17 @@ def _is_wrapped(lines: list[str]) -> bool:
     near = sum(abs(length - margin) < 0.2 * margin for length in open_lines)
     punctuated = any(mark in line for line in lines[:200] for mark in ".!?。।")
     return punctuated and 35 <= margin <= 140 and near >= 0.65 * len(open_lines)
+
+
+def _run_over(lines: list[str]) -> bool:
+    """Whether many lines are full, and go on in an indented one, as a dictionary's entries do."""
+    margin = np.percentile([len(line) for line in lines], 99)
+    full = sum(
+        b[:1].isspace() and len(a) + 1 + len(b.lstrip().partition(" ")[0]) > margin
+        for a, b in pairwise(lines)
+    )
+    entries = sum(not line[:1].isspace() for line in lines)
+    return 35 <= margin <= 140 and full >= 0.2 * len(lines) and entries > 1
 
 
 def _passages(text: str, words: int) -> list[str]:
@@ -248,13 +268,14 @@ def distinct(names: list[str]) -> list[str]:
     taken = set(names)
     if len(taken) == len(names):
         return names
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     result = []
     for name in names:
-        seen[name] += 1
-        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
-            seen[name] += 1
-        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        number = seen.get(name, 0) + 1
+        while number > 1 and f"{name} ({number})" in taken:
+            number += 1
+        seen[name] = number
+        result.append(name if number == 1 else f"{name} ({number})")
     return result
 
 

@@ -14,7 +14,7 @@ from semantics.errors import NAMED, InputError, Unclear, listed, naming, preview
 from semantics.files.boilerplate import Cleaned, records, without_boilerplate
 from semantics.files.books import chapters, without_readings
 from semantics.files.columns import find_column, text_columns
-from semantics.files.documents import Documents, choose_split, distinct, split_text
+from semantics.files.documents import Documents, choose_split, distinct, plain_chapters, split_text
 from semantics.files.formats import Content, read_file
 from semantics.files.header import PROSE
 from semantics.files.markup import LEFTOVER, LEFTOVERS, without_leftovers
@@ -126,9 +126,12 @@ class Reading:
             self._note_split("chapter")
             self.documents.add(name, articles, [a.partition("\n")[0][:80] for a in articles])
             return []
-        split = choose_split(blocks, headings) if split == "auto" else split
+        found = chapters("".join(blocks), headings) if split == "chapter" else []
+        if split == "auto":
+            found = plain_chapters(blocks, headings)
+            split = "chapter" if found else choose_split(blocks)
         self._note_split(split)
-        if split == "chapter" and (found := chapters("".join(blocks), headings)):
+        if found:
             self.documents.add(name, [text for _, text in found], [title for title, _ in found])
             return []
         pieces = split_text(blocks, split, self.options.passage_words, progress)

@@ -18,6 +18,7 @@ from semantics.files.markup import VOICE
 from semantics.files.rows import check_rows
 
 _SAMPLE = 6_000  # characters
+_TRIAL = 300_000  # characters of a long text, on which a style is tried first
 _LONG = 6_000  # characters: a longer stretch with no label is not taken for a turn
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?[\])]?"
@@ -137,6 +138,10 @@ def find_conversation(blocks: list[str], guess: bool = True) -> Conversation | N
         style = _style_of(blocks[0][: _SAMPLE // 3], styles)
     if not style:
         return None
+    if sum(map(len, blocks)) > 10 * _TRIAL:  # such as a dictionary, with its "Note:" and "Syn:"
+        trial = "\n" + "".join(_stretches(blocks))
+        if not _is_conversation(trial, _labels(trial, style), style):
+            return None
     text = "\n" + "".join(blocks)
     labels = _labels(text, style)
     if not _is_conversation(text, labels, style):
@@ -153,6 +158,16 @@ def directions_apart(turns: list[Turn]) -> Iterator[Turn]:
         for number, piece in enumerate(_DIRECTION.split(turn.text)):
             if piece.strip():
                 yield turn._replace(text=piece.strip(), speaker="" if number % 2 else turn.speaker)
+
+
+def _stretches(blocks: list[str], count: int = 10) -> Iterator[str]:
+    """Parts from all through a text, which together have about _TRIAL characters."""
+    step, start = sum(map(len, blocks)) // count, 0
+    for block in blocks:
+        while start < len(block):
+            yield block[start : start + _TRIAL // count].partition("\n")[2] + "\n"
+            start += step
+        start -= len(block)
 
 
 def _style_of(sample: str, styles: list[str]) -> str | None:

@@ -7,7 +7,7 @@ import semantics
 from semantics import File, InputError, load, read_corpus
 from semantics.cli import main
 from semantics.files.books import chapters
-from semantics.files.documents import choose_split, split_text
+from semantics.files.documents import split_text
 
 WRAPPED = (
     "It was a bright day, and the people of the town had all come\n"
@@ -15,6 +15,10 @@ WRAPPED = (
     "a crowd.\n\n"
 )
 SENTENCE = "The people of the town came down to the river. "
+ENTRY = (
+    "weir\n    n 1: a low wall that is built across a river, so as to raise\n"
+    "         its level\n    2: a fence of stakes\n"
+)
 PLAYS = [File("plays/Henry_V.txt", b"The king wins."), File("plays/b.txt", b"The fool laughs.")]
 
 
@@ -38,6 +42,10 @@ def book(*headings):
         (book(*range(1, 60)), "length"),
         (book("Chapter 7", "Chapter 11") + WRAPPED * 200, "length"),
         (book("Chapter 1", "Chapter 2", "Chapter 3") + WRAPPED * 20, "chapter"),
+        (book("II.", "C.", "IX.", "I.", "C.", "VIII.", "II.") * 8, "length"),
+        (book("I.", "II.", "IV.", "V.", "I.", "II."), "chapter"),
+        (ENTRY * 200, "length"),
+        (f" {SENTENCE}\n" * 500, "line"),
     ],
     ids=[
         "typed",
@@ -49,10 +57,14 @@ def book(*headings):
         "page numbers",
         "strays",
         "uneven",
+        "numerals in no order",
+        "numerals that start again",
+        "dictionary",
+        "indented list",
     ],
 )
 def test_the_default_split(text, split):
-    assert choose_split([text]) == split
+    assert read(text).source["split"] == split
 
 
 def test_passages_end_with_sentences_and_have_about_the_length_asked():
@@ -100,6 +112,13 @@ def test_words_divided_at_line_ends_are_rejoined():
     corpus = read("The tele-\nphone rang in Zor-\nbia and a good-\nlooking man from Zorbia ran.")
     assert len(corpus.metadata) == 1
     assert corpus.text(0) == "The telephone rang in Zorbia and a good-looking man from Zorbia ran."
+
+
+@pytest.mark.parametrize("breaks", [1, 40])
+def test_a_typed_text_rejoins_only_the_words_that_it_has_elsewhere(breaks):
+    divided = "Zor-\nbia has a mill-\npond and a fête-\nday.\n" + "So it is.\n" * 400
+    counts = read(divided * breaks + "“ZORBIA’s” millponds, the 2fêteday").word_counts
+    assert counts[["zorbia", "mill-pond", "fêteday"]].tolist() == [breaks] * 3
 
 
 def test_speaker_labels_and_lines_like_a_pattern_are_dropped():

@@ -1,3 +1,4 @@
+import string
 import unicodedata
 from collections import Counter
 from itertools import pairwise
@@ -87,6 +88,15 @@ def test_phrases_are_joined_and_found():
     space = semantics.build(corpus, "counts")
     assert space.words[space.row("New York")] == "new_york"
     assert semantics.concordance(corpus, "new york")["word"].tolist() == ["New York"] * 6
+
+
+@pytest.mark.parametrize("sign", string.punctuation)
+def test_no_sign_around_a_word_changes_its_tokens_on_the_fast_path(sign):
+    text = " ".join(f"{sign}{word} {word}{sign}" for word in ["a", "1", "_b_", "C#", "c++", "e-"])
+    options = TokenOptions(language="fr")
+    assert Corpus.from_texts(text, options=options).word_counts.to_dict() == Counter(
+        tokenize(text, options)
+    )
 
 
 @given(

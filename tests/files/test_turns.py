@@ -59,6 +59,14 @@ def test_speakers_who_ask_nothing(layout):
     assert find_conversation([text]).speakers.total() == 4
 
 
+def test_a_long_text_is_tried_on_parts_from_all_through_it(monkeypatch):
+    monkeypatch.setattr("semantics.files.turns._TRIAL", 3_000)
+    talk = "".join(f"{who}: {said}\n" for who, said in TALK) * 100
+    preface = "It was a long summer.\n" * 400
+    assert find_conversation([preface, talk, talk]).speakers == {"Ann Lee": 800, "Omar": 800}
+    assert find_conversation(["weir\nSyn: dam\nUsage: rare\nSee: lock\n" * 1_000]) is None
+
+
 def test_a_transcript_with_short_replies():
     text = "ANN: Hi, Bob.\nBOB: Hi.\nANN: Hot.\nBOB: Yes.\nANN: So.\nBOB: It is.\nANN: Bye."
     assert read(text).metadata["speaker"].tolist() == ["ANN", "BOB"] * 3 + ["ANN"]
