@@ -83,3 +83,13 @@ def test_without_numba_and_fasttext_a_long_text_gives_the_same_model(library, tm
     done = build("glove")
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert "semantics: This needs the library numba" in done.stderr
+
+
+def test_no_page_needs_these_libraries_to_open(library, tmp_path):
+    """A view that needs one then fails alone, and its page's other views stay within reach."""
+    for name in "numba", "fasttext", "onnxruntime", "onnx", "jax", "spacy", "gensim", "tokenizers":
+        library(name, DLL)
+    views = (APP / "pages" / "views").rglob("*.py")
+    code = "".join(f"import {'.'.join(v.relative_to(APP).with_suffix('').parts)}\n" for v in views)
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", f"import app\n{code}"], cwd=APP, env=env, check=True)

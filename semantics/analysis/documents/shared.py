@@ -13,7 +13,6 @@ import pandas as pd
 
 from semantics import limits
 from semantics.analysis.documents import vectors
-from semantics.analysis.documents.alignment import STEP, align, find_seeds
 from semantics.analysis.documents.overlap import common_text
 from semantics.analysis.documents.search import plain_words
 from semantics.core.similarity import top
@@ -24,7 +23,7 @@ from semantics.progress import Progress, part, silent
 from semantics.space import Space
 
 SAME, SIMILAR = "same", "similar"
-_FIRST_REACH, _REACH = 3 * STEP, 300  # words on each side of a seed; a longer match comes in parts
+_FIRST_STEPS, _REACH = 3, 300  # steps and words around a seed; a longer match comes in parts
 _CONTENT, _FUNCTION, _ALIKE, _OTHER, _GAP = 2.0, 1.0, 1.3, -1.2, 1.0  # what a pair of words earns
 _LEAST = 10  # the score of a passage: about seven identical words
 _COMMON = 0.8  # of a sentence's words: if so many are common text, it is left out
@@ -71,6 +70,8 @@ def find_shared(
     *,
     progress: Progress = silent,
 ) -> Shared:
+    from semantics.analysis.documents.alignment import STEP, align, find_seeds  # loads numba
+
     names, index = corpus.metadata["name"].astype(str).to_numpy(object), dict[str, int]()
     numbers = [vectors.find_document(names, document) for document in (first, second)]
     if numbers[0] == numbers[1]:
@@ -96,11 +97,11 @@ def find_shared(
     totals = np.zeros(len(seeds))
     for i, seed in enumerate(seeds):
         progress(0.7 + 0.25 * i / len(seeds), "Aligning passages")
-        totals[i] = aligned(seed, _FIRST_REACH)[0]
+        totals[i] = aligned(seed, _FIRST_STEPS * STEP)[0]
     found: list[tuple[float, np.ndarray]] = []
     for seed in seeds[top(np.where(totals >= _LEAST, totals, -np.inf), len(seeds))]:
         progress(0.95, "Growing passages")
-        reach = _FIRST_REACH
+        reach = _FIRST_STEPS * STEP
         total, pairs = aligned(seed, reach)
         while total >= _LEAST and reach < _REACH:
             reach = min(2 * reach, _REACH)
