@@ -20,11 +20,12 @@ from semantics.files.metadata import as_text
 from semantics.space import WORD_COLUMN, Recipe, Space
 from semantics.storage.imported import first_unusable, name_of
 
-_LABEL = re.compile(r"(word|token|term|(\w+[ _])?name|title)s?", re.I)
-_TAG = re.compile(r"(label|item|key)s?", re.I)
+UNNAMED = "column 1"  # as a table's reader calls a column that has no name
+_UNNAMED = re.compile(r"column \d+|Unnamed: 0|__index_level_0__|index|key|0|arr_\d")
+_LABEL = re.compile(r"(word|token|term|(\w+[ _.])?name|(\w+\.)?title)s?", re.I)
+_TAG = re.compile(r"(label|item|key|custom_id)s?", re.I)
 _VECTOR = re.compile(r"embed|vec", re.I)
 _COUNT = re.compile(r"count|freq(uency)?", re.I)
-_ROW_NUMBERS = re.compile(r"column \d+|Unnamed: 0|__index_level_0__|index")
 
 
 class Items(NamedTuple):
@@ -58,33 +59,44 @@ def item_words(labels: list[str]) -> list[str]:
     return distinct([_name(label) for label in labels])
 
 
-def label_table(labels: list[str]) -> pd.DataFrame:
-    """Labels that came with no name for their column. Different single words are a vocabulary."""
-    are_words = len(set(labels)) == len(labels) and not any(" " in label for label in labels)
-    return pd.DataFrame({"word" if are_words else "label": pd.array(labels, dtype="str")})
-
-
 def with_numbers(cells: pd.DataFrame) -> pd.DataFrame:
     """A table of text, with its columns of numbers as numbers. Words such as 1984 stay text."""
-    columns = {n: c if WORD_COLUMN.fullmatch(n) else typed(c) for n, c in cells.items()}
-    return pd.DataFrame(columns, cells.index)
+    is_label = WORD_COLUMN.fullmatch if cells.shape[1] > 1 else bool
+    return pd.DataFrame({n: c if is_label(n) else typed(c) for n, c in cells.items()}, cells.index)
+
+
+def has_labels(table: pd.DataFrame) -> bool:
+    """Whether a column tells the items apart, other than by their row numbers."""
+    table = _without_row_numbers(table)
+    return bool((table.nunique() >= min(len(table), 2)).any())
+
+
+def _without_row_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """pandas saves them unless it is told not to."""
+    numbers = np.arange(len(table)).astype(str)
+    unnamed = filter(_UNNAMED.fullmatch, table.columns)
+    return table.drop(columns=[n for n in unnamed if np.array_equal(as_text(table[n]), numbers)])
 
 
 def _labeled(table: pd.DataFrame, label: str | None, notes: list[str]) -> pd.DataFrame:
-    """The table with its labels first, and without the row numbers that pandas saves."""
-    numbers = np.arange(len(table))
-    unwanted = [n for n in table if _ROW_NUMBERS.fullmatch(n) and np.array_equal(table[n], numbers)]
-    table = table.drop(columns=unwanted)
-    if table.columns.empty:
+    """The table with its labels first."""
+    if not label and not has_labels(table):
         notes.append("The vectors have no labels, so they are numbered. Give a file of labels too.")
-        return pd.DataFrame({"label": [f"item {number + 1}" for number in numbers]})
+        label = distinct([*table.columns, "label"])[-1]
+        table = table.assign(**{label: [f"item {row + 1}" for row in range(len(table))]})
+    table = _without_row_numbers(table)
     if (first := find_column(table, label) if label else _label_column(table)) is None:
         raise InputError(
             f"There is no column {shown(str(label))}. Use one of: {listed(list(table.columns))}."
         )
     if others := [name for name in table if name != first]:
         notes.append(f"The labels are from “{first}”. The other columns are {listed(others)}.")
-    return table[[first, *others]]
+    elif _UNNAMED.fullmatch(first):  # different single words are a vocabulary
+        labels = as_text(table[first])
+        are_words = labels.is_unique and not labels.str.contains(" ").any()
+        return labels.to_frame("word" if are_words else "label")
+    name = "label" if _UNNAMED.fullmatch(first) and "label" not in others else first
+    return table[[first, *others]].rename(columns={first: name})
 
 
 def _label_column(table: pd.DataFrame) -> str:
@@ -92,12 +104,12 @@ def _label_column(table: pd.DataFrame) -> str:
 
     So a column "label" that holds a few classes loses to the texts beside it.
     """
-    texts = table.select_dtypes("str").fillna("")
-    variety = {name: texts[name].nunique() for name in text_columns(texts)}
-    varied = [name for name, count in variety.items() if 2 * count > max(variety.values())]
+    variety = table.nunique()
+    texts = text_columns(table.loc[:, variety > 1].select_dtypes("str").fillna(""))
+    varied = [name for name in texts if 2 * variety[name] > variety[texts].max()]
     named = [*filter(_LABEL.fullmatch, varied), *filter(TEXT_NAME.search, varied)]
     named += filter(_TAG.fullmatch, varied)
-    return next(iter([*named, *varied, *filter(_TAG.fullmatch, table), *table]))
+    return next(iter([*named, *varied, *filter(_TAG.fullmatch, table), str(variety.idxmax())]))
 
 
 def _name(label: str) -> str:
@@ -122,15 +134,13 @@ def numbered_run(names: Sequence[str]) -> list[str]:
         stem = name.rstrip("0123456789")
         if stem not in (name, "column "):  # a table's reader gives that name where there is none
             runs.setdefault(stem, []).append(name)
-    run = max(runs.values(), key=len, default=[])
-    return run if len(run) > 2 else []
+    stem, run = max(runs.items(), key=lambda each: len(each[1]), default=("", []))
+    numbers = [name.removeprefix(stem).lstrip("0") or "0" for name in run]
+    in_order = ([str(first + n) for n in range(len(run))] for first in (0, 1))
+    return run if len(run) > 2 and numbers in in_order else []
 
 
 def vector_column(found: list[str], wanted: str | None, notes: list[str]) -> str:
-    if not found:
-        raise InputError(
-            'No column holds the vectors. Put each list in a cell of its own, in "quote marks".'
-        )
     if wanted is not None and wanted not in found:
         raise InputError(f"{shown(wanted)} is no column of vectors. Use one of: {listed(found)}.")
     likely = [wanted] if wanted else list(filter(_VECTOR.search, found)) or found

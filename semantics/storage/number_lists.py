@@ -16,12 +16,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semantics.errors import InputError
 from semantics.files.unpack import CHUNK, Member, check_size
 from semantics.storage.imported import Request, check_cells
 
 _MARK = "7310094825"  # digits, so that a mark is still a list of numbers to a reader of JSON
-MARKED = rf"\[?{_MARK}(\d+)\]?"
+_MARKED = rf"\[?{_MARK}(\d+)\]?"
+# A cell that holds a vector, perhaps as [[...]], array([...], dtype=float32) or tensor([...]).
+VECTOR = rf"(?:\w+\()?\[?{_MARKED}\]?(?:(?:,[^\[\]]*)?\))?"
 _START = re.compile(rb"\s*([-+]?\.?\d|np\.|-?nan|null|-?inf)", re.I)
 _LETTERS = b"0123456789.+-eE ,\t\r\nNaIinfulty"  # those of numbers, NaN, Infinity and null
 _TYPE_NAME = re.compile(rb"np\.float\d\d\(|\)")  # NumPy 2 prints np.float32(0.5) inside a list
@@ -52,11 +53,11 @@ class NumberLists:
         decimals = [kind for kind in self._weights if kind[0]]
         self.dimensions = max(decimals or self._weights, key=self._weights.__getitem__)[1]
         self._is_vector = np.array(self._lengths) == self.dimensions
-        self.text = re.sub(MARKED.encode(), self._mark_or_list, bytes(rest))
+        self.text = re.sub(_MARKED.encode(), self._mark_or_list, bytes(rest))
 
     def vectors(self, cells: pd.Series) -> np.ndarray:
         """Those that a column of marks stands for."""
-        numbers = cells.str.extract(MARKED)[0].to_numpy(int)
+        numbers = cells.str.extract(_MARKED)[0].to_numpy(int)
         rows = np.cumsum(self._is_vector)[numbers] - 1
         check_cells(rows.max(initial=0) + 1, self.dimensions, self._request)
         stored = np.frombuffer(self._values[self.dimensions], "f4").reshape(-1, self.dimensions)
@@ -66,7 +67,7 @@ class NumberLists:
         """A column of text, in which something may have looked like a vector."""
         if not cells.str.contains(_MARK, regex=False).any():
             return cells
-        return cells.str.replace(MARKED, lambda m: self._written[int(m[1])].decode(), regex=True)
+        return cells.str.replace(_MARKED, lambda m: self._written[int(m[1])].decode(), regex=True)
 
     def _mark_or_list(self, mark: re.Match[bytes]) -> bytes:
         number = int(mark[1])
@@ -123,13 +124,8 @@ def _plain(inside: bytes) -> bytes | None:
         return None
     if b"(" in inside:
         inside = _TYPE_NAME.sub(b"", inside)
-    if inside.translate(None, _LETTERS):
+    if inside.translate(None, _LETTERS) or b"..." in inside:
         return None
-    if b"..." in inside and inside.count(b".") > 8:
-        raise InputError(
-            "Its vectors are cut short by “...”, as NumPy prints long arrays, so most of their "
-            "numbers are lost. Save the table as Parquet, or call .tolist() on each vector first."
-        )
     return inside.translate(_SPACES).strip()
 
 

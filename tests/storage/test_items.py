@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import semantics
 from semantics import File, InputError, Unclear, read_vectors, write_vectors
 from semantics.cli import main
+from semantics.core.similarity import dense
 from semantics.storage import number_lists
 from semantics.storage.export import TABLES
 
@@ -47,7 +48,18 @@ SAME = {
     "packed.csv.gz": [gzip.compress(LISTED.to_csv().encode())],
     "arrays.csv": [TABLE.assign(v=[np.array2string(v, 20, 12) for v in VALUES]).to_csv()],
     "scalars.csv": [TABLE.assign(v=[list(v) for v in VALUES]).to_csv()],
+    "arrays.tsv": [TABLE.assign(v=[np.array2string(v, 20, 12) for v in VALUES]).to_csv(sep="\t")],
+    "batches.csv": [TABLE.assign(v=VALUES[:, None].tolist()).to_csv()],
+    "printed.csv": [
+        TABLE.assign(v=[f"array({v}, dtype=float32)" for v in VALUES.tolist()]).to_csv()
+    ],
     "wide.csv": [WIDE.to_csv()],
+    "wide.tsv": [WIDE.to_csv(sep="\t")],
+    "bare.csv": [saved(np.savetxt, VALUES, delimiter=","), LABELS],
+    "matrix.json": [json.dumps(VALUES.tolist()), LABELS],
+    "store.json": [json.dumps({"model": "m", "ids": [], **LISTED.to_dict("list")})],
+    "batches.npy": [saved(np.save, VALUES[:, None]), LABELS],
+    "quoted.tsv": [saved(np.savetxt, VALUES), File("meta.tsv", TABLE.to_csv(sep="\t").encode())],
     "lists.parquet": [LISTED.assign(ids=[[1, 2]] * 6).to_parquet()],
     "texts.parquet": [LISTED.astype({"embedding": str}).to_parquet()],
     "wide.parquet": [WIDE.to_parquet()],
@@ -82,11 +94,46 @@ def test_an_object_of_vectors_and_a_plain_file_of_labels(tmp_path):
     words = read("v.json", '{"cat": [1, 0.5], "1984": [2e-1, -3]}')
     assert (words.words, words.noun) == (["cat", "1984"], "word")
     assert np.allclose(words.vectors, [[1, 0.5], [0.2, -3]])
-    assert read("v.json", '{"a b": [1, 2], "a b": [3, 4]}').words == ["a b", "a b (2)"]
+    assert read("v.json", '{"a": [1, 2], "a": [3, 4], "b": [5, 6]}').words == ["a", "a (2)", "b"]
     np.save(path := tmp_path / "v.npy", VALUES[:3])
     assert read_vectors(path).words == ["item 1", "item 2", "item 3"]
     (tmp_path / "v_labels.txt").write_text("007\r\nnull\r\ntea, hot\r\n")
     assert read_vectors(path).words == ["007", "null", "tea, hot"]
+
+
+@pytest.mark.parametrize("form", ["({})", "{{{}}}", "{}"])
+@pytest.mark.parametrize("gap", [",", ", ", " "])
+def test_lists_without_square_brackets(form, gap):
+    values = np.hstack([VALUES, -VALUES])
+    cells = [form.format(gap.join(map(str, row))) for row in values.tolist()]
+    space = read("a.csv", TABLE.assign(v=cells).to_csv())
+    assert space.words == WORDS and np.array_equal(space.vectors, values)
+
+
+@pytest.mark.parametrize("rows", [{"b": 1, "c": 2, "a": 0}, {"2": "c", "0": "a", "1": "b"}])
+def test_labels_that_give_their_rows(rows):
+    labels = File("vocab.json", json.dumps(rows).encode())
+    assert read("v.npy", saved(np.save, VALUES[:3]), labels).words == ["a", "b", "c"]
+
+
+def test_the_answers_of_an_embedding_service():
+    data = [{"object": "embedding", "embedding": v} for v in VALUES.tolist()]
+    answer = json.dumps({"data": [each | {"index": i} for i, each in enumerate(data)]})
+    assert read("a.json", answer).words[:2] == ["item 1", "item 2"]
+    assert read("a.json", answer, LABELS).words == WORDS
+    batch = "\n".join(
+        json.dumps({"id": f"batch{i}", "custom_id": f"mine{i}", "body": {"data": [each]}})
+        for i, each in enumerate(data)
+    )
+    space = read("a.jsonl", batch)
+    assert space.words[5] == "mine5" and np.array_equal(space.vectors, VALUES)
+    with pytest.raises(Unclear):  # a batch comes back in any order, so lines cannot be paired
+        read("a.jsonl", batch, LABELS)
+
+
+def test_quote_marks_in_plain_labels_stay():
+    labels = File("l.txt", b'"Hello"\n"Open\nshut"\n')
+    assert read("v.npy", saved(np.save, VALUES[:3]), labels).words == ['"Hello"', '"Open', 'shut"']
 
 
 def test_rows_with_no_vector_are_left_out():
@@ -126,6 +173,7 @@ FAULTS = [
     ("a.csv", 'a,"[1.5, 2]"\nb,"[nan, 2]"\n', "line 2 has NaN"),
     ("a.json", '{"a": [1.5, 2], "b": [1.5, null]}', "record 2 has NaN"),
     ("a.csv", pd.DataFrame({"v": [np.ones(2_000) / 4]}).to_csv(), "cut short.*Parquet"),
+    ("a.csv", TABLE.assign(v="[0.12, -0.3456, 0.0...").to_csv(), "cut short"),
     ("a.json", '{"a": "text"}', "no lists of numbers"),
     ("a.parquet", TABLE.to_parquet(), "no column of vectors"),
 ]
@@ -179,6 +227,23 @@ def test_exports_come_back_whole(format, tmp_path):
         "projector": lambda: np.loadtxt(zipfile.Path(path, "vectors.tsv").read_text().splitlines()),
     }
     assert np.array_equal(np.array(theirs[format](), "f4"), VALUES)
+
+
+@pytest.mark.parametrize("format", TABLES)
+@pytest.mark.parametrize("metadata", [False, True])
+def test_document_vectors_come_back(format, metadata, tmp_path):
+    texts = ["Cats purr. " * 4_000 + "Cats nap.", "Dogs bark. " * 4_000 + "Dogs run."]
+    table = pd.DataFrame({"name": ["one", "two"], "mail": ["a@x", "b@x"], "text": texts})
+    corpus = semantics.read_corpus(File("a.csv", table.to_csv(index=False).encode()))
+    vectors = semantics.document_vectors(corpus)
+    space = semantics.document_space(vectors, corpus)
+    write_vectors(space, path := tmp_path / f"documents.{format}", metadata=metadata)
+    again = read_vectors(path)
+    assert again.words == ["one", "two"] and np.allclose(again.vectors, dense(space.vectors))
+    if metadata:
+        assert again.metadata[["name", "mail", "text"]].equals(table)
+    else:
+        assert not again.columns
 
 
 def test_the_command_writes_a_model_file_that_keeps_the_columns(tmp_path, capsys):
