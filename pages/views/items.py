@@ -96,5 +96,5 @@ def _shade(shown: Atlas, values: pd.Series, column: str) -> np.ndarray:
     if values.dtype.kind == "M":
         values, ends = ((each - values.min()).dt.total_seconds() for each in (values, ends))
     shown.values, shown.value_title = values.to_numpy(float), column
-    shown.value_range, shown.value_ends = tuple(ends), (f"{low} or less", f"{high} or more")
+    shown.value_range, shown.value_ends = tuple(ends), (f"≤ {low}", f"≥ {high}")
     return shown.values

@@ -241,7 +241,7 @@ def _list(space: Space, label: str, example: list[str], key: str) -> str:
 
 def _row(space: Space, word: str) -> None:
     with st.container(border=True, gap="xsmall"):
-        st.markdown(f"**{md(word)}**")
+        st.markdown(f"**{named(space, word)}**")
         for name, cell in row_of(space, word):
             st.markdown(f":gray[{md(name)}:] {md(cell)}")
 

@@ -34,7 +34,7 @@ def column_of(table: pd.DataFrame, name: str) -> pd.Series:
 
 def with_dates(table: pd.DataFrame) -> pd.DataFrame:
     """With a column `date`, if there is none and the documents have names such as 2024-01-03."""
-    names = table["name"].astype("str")
+    names = table.iloc[:, 0].astype("str")
     if "date" in table or not _mostly(names, lambda cells: _dates_in(cells).notna()):
         return table
     return table.assign(date=_dates_in(names))

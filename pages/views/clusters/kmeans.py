@@ -43,7 +43,8 @@ def clusters() -> Result:
         picked = shared.pick_source(nouns_first=address.get("words") != _KINDS["list"])
         middle = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         with st.popover("Options", icon=":material/tune:"):
-            weighting, n = shared.pick_weighting(picked), shared.size_input()
+            weighting = shared.pick_weighting(picked)
+            n = shared.size_input("word" if weighting else shared.active().noun)
             about = "K-means starts at random. Try another seed to see which clusters are stable."
             seed = controls.number("Seed", "seed", 0, 9_999, 0, help=about)
     space, opening = shared.source(weighting)
@@ -51,7 +52,8 @@ def clusters() -> Result:
         # Where the noun model was only the default, a list goes to the active model instead.
         stale = ["k", "source"] if weighting and selection.model_key() == DEFAULT_MODEL else ["k"]
         default = "nouns" if shared.has_nouns(space) else "words"
-        kinds = _KINDS if space.noun == "word" else {"words": "All", "list": _KINDS["list"]}
+        most = "All" if len(space.words) <= n else "A sample"
+        kinds = _KINDS if space.noun == "word" else {"words": most, "list": _KINDS["list"]}
         kind = controls.choice(f"{space.noun.title()}s", kinds, "words", default, clears=stale)
         k = shared.k_input("k")
     with second:

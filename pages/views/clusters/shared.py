@@ -112,8 +112,9 @@ def has_nouns(space: Space) -> bool:
         return False
 
 
-def size_input() -> int:
-    return controls.number("How many words", "top", 2, limits.MAP_WORDS, 2_000, step=100)
+def size_input(noun: str = "word") -> int:
+    usual = 2_000 if noun == "word" else limits.MAP_WORDS
+    return controls.number(f"How many {noun}s", "top", 2, limits.MAP_WORDS, usual, step=100)
 
 
 def k_input(key: str, most: int = limits.MAP_WORDS) -> int | None:
