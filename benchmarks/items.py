@@ -2,6 +2,7 @@
 runs one of the forms.
 """
 
+import json
 import resource
 import sys
 import tempfile
@@ -15,7 +16,7 @@ import semantics
 from benchmarks.measure import Row, in_new_process, timed
 
 ITEMS, DIMENSIONS, TOPICS = 100_000, 384, 200
-FORMS = ("parquet", "npy", "csv")
+FORMS = ("parquet", "npy", "csv", "jsonl")
 
 
 def write(folder: Path, form: str) -> list[Path]:
@@ -31,9 +32,17 @@ def write(folder: Path, form: str) -> list[Path]:
     if form == "npy":
         np.save(folder / "items.npy", vectors)
         table.to_csv(folder / "labels.csv", index=False)
-    else:
-        space = semantics.Space(texts, vectors, metadata=table)
-        semantics.write_vectors(space, folder / f"items.{form}", metadata=True)
+    elif form == "parquet":
+        table.assign(embedding=list(vectors)).to_parquet(folder / "items.parquet")
+    else:  # Python prints some 17 digits of each number, so these files are very large
+        with (folder / f"items.{form}").open("w", encoding="utf-8", newline="") as file:
+            for start in range(0, ITEMS, 5_000):
+                rows = slice(start, start + 5_000)
+                part = table[rows].assign(embedding=vectors[rows].tolist())
+                if form == "csv":
+                    part.to_csv(file, index=False, header=not start)
+                else:
+                    file.writelines(f"{json.dumps(row)}\n" for row in part.to_dict("records"))
     return list(folder.iterdir())
 
 

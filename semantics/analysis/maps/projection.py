@@ -166,6 +166,8 @@ def _compact(matrix: Matrix, rank: int, progress: Progress) -> np.ndarray:
             w, singular, _ = truncated_svd(matrix, rank, progress=part(progress, 0, 0))
             return w * singular
     vectors = dense(matrix)
+    if len(vectors) > EXACT_ROWS and vectors.shape[1]:  # too many to copy as 64-bit numbers
+        return vectors
     if vectors.shape[1] <= len(vectors):
         return vectors.astype(float) if vectors.shape[1] else np.zeros((len(vectors), 1))
     values, axes = np.linalg.eigh((vectors @ vectors.T).astype(float))
@@ -223,7 +225,10 @@ def true_neighbors(
         near[own] = others[found]
 
     with threadpool_limits(1, "blas"):  # its threads would fight ours
-        shares = [(own, np.arange(n)) for own in np.array_split(of, min(len(of) // BLOCK + 1, 8))]
+        # Each thread holds the scores of a block with all rows, so among many the block is small.
+        pieces = len(of) // 64 + 1 if n > EXACT_ROWS else min(len(of) // BLOCK + 1, 8)
+        everyone = np.arange(n)
+        shares = [(own, everyone) for own in np.array_split(of, pieces)]
         parts = shares if sketch is None else _cells(sketch)
         in_threads(search, parts)
     distances = squares[of, None] * (1 if uneven else 2) - 2 * products[of]
