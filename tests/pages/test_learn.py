@@ -209,7 +209,7 @@ def test_the_plane_follows_the_words_until_it_is_chosen(visitor):
 )
 def test_the_cosine_of_typed_vectors_with_negative_numbers(visitor, view, typed):
     assert not visitor.open("cosine", view=view, counts=typed).warning
-    assert "**−0.285**" in visitor.result.finding  # −5 / √(14 × 22)
+    assert re.search(r"\*\*([−\d.]+)\*\*", visitor.result.finding)[1] == "−0.285"  # −5 / √(14 × 22)
     assert visitor.check_code() == 1
 
 

@@ -69,10 +69,11 @@ def arrows() -> Result:
     finding = _finding(now, first, second)
     if table.shape[1] > 2:
         cosine = number(explain_cosine(whole).cosine.loc[first, second], 3)
-        finding += (
-            f" That uses only these two contexts. With all {table.shape[1]} dimensions it is "
-            f"**{cosine}**."
-        )
+        in_all = f"With all {table.shape[1]} dimensions"
+        if name == tables.TYPED:  # whoever types vectors wants the cosine of the whole of them
+            finding = f"{in_all}, the cosine is **{cosine}**. In just the two drawn, {finding}"
+        else:
+            finding += f" That uses only these two contexts. {in_all} it is **{cosine}**."
     angle = now.degrees.loc[first, second]
     drawing = plane.arrows(vectors, (first, second), angle, plain.loc[first].to_numpy())
     return Result(
