@@ -45,6 +45,7 @@ from .analysis.evaluation.prediction import predict_documents as predict_documen
 from .analysis.evaluation.scoring import evaluate as evaluate
 from .analysis.evaluation.scoring import evaluate_models as evaluate_models
 from .analysis.evaluation.sets import read_benchmark as read_benchmark
+from .analysis.evaluation.spelling import correct_spelling as correct_spelling
 from .analysis.findings import findings as findings
 from .analysis.kmeans import lloyd_steps as lloyd_steps
 from .analysis.maps.layout import word_atlas as word_atlas

@@ -1,7 +1,8 @@
 """GloVe, word2vec and fastText, as courses get them from gensim's downloader.
 
 The address and the folder of earlier downloads are gensim's. Its `load` is not called: that also
-fetches a Python file, has no timeout, and leaves a partial file behind when it is stopped.
+fetches a Python file, has no timeout, and leaves a partial file behind when it is stopped. Nothing
+is written to gensim's folder, since `load` would then fail for want of that Python file.
 """
 
 import gzip
@@ -13,7 +14,7 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from semantics.corpus.tokens import TokenOptions
 from semantics.errors import InputError
@@ -102,10 +103,8 @@ def _chunks(address: str, name: str) -> Iterator[bytes]:
         raise hub.failed(name, cause, "Check the internet connection and try again") from error
 
 
-def _is_whole(file: IO[bytes], name: str) -> bool:
+def _is_whole(file: Any, name: str) -> bool:
     file.seek(0)
-    digest = hashlib.md5(usedforsecurity=False)
-    while chunk := file.read(_CHUNK):
-        digest.update(chunk)
+    digest = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False))
     file.seek(0)
     return digest.hexdigest() == CLASSIC[name].md5

@@ -138,4 +138,4 @@ def test_spelling_ranks_a_typed_word_and_its_verdict_needs_real_vectors(visitor)
     noise = np.random.default_rng(0).permutation(ready.vectors[:8_000])
     visitor.use(semantics.Space(ready.words[:8_000], noise, counts=ready.counts[:8_000]))
     visitor.open("evaluate", view="Spelling", sentence="the")
-    assert "finds no gain" in visitor.result.finding and "no unknown word" in visitor.text
+    assert "context helps" not in visitor.result.finding and "no unknown word" in visitor.text

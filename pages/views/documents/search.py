@@ -73,7 +73,12 @@ def show(chosen: Chosen) -> Result:
     with widgets.row():
         ask = controls.choice("Ask", _ASK, "ask")
         cutting = _cutting()
-    return (_one_question if ask == "one" else _many_questions)(chosen, space, cutting)
+        if ask == "file":
+            about = "Recall at k looks for the answers among the first k passages."
+            k = controls.number("Top k", "k", 1, 1_000, 5, help=about, width=100)
+    if ask == "file":
+        return _many_questions(chosen, space, cutting, k)
+    return _one_question(chosen, space, cutting)
 
 
 def _cutting() -> dict[str, Any]:
@@ -98,10 +103,11 @@ def _one_question(chosen: Chosen, space: Space, cutting: dict[str, Any]) -> Resu
     table = found.drop(columns="vector")
     tops = {name: table[table["ranking"] == name] for name in RANKINGS}
 
+    if len(found):  # above the rankings, which fill several screens
+        with st.expander("A passage's vector", bool(address.get("passage")), type="compact"):
+            _vector(found)
+
     def below() -> None:
-        if len(found):
-            with st.expander("A passage's vector", bool(address.get("passage"))):
-                _vector(found)
         with st.expander("Similar words that also count in the combined ranking"):
             matches = jobs.compute("Searching", match_words, corpus, question, space)
             output.table(index.stand_ins(matches))
@@ -120,7 +126,7 @@ def _one_question(chosen: Chosen, space: Space, cutting: dict[str, Any]) -> Resu
     )
 
 
-def _many_questions(chosen: Chosen, space: Space, cutting: dict[str, Any]) -> Result:
+def _many_questions(chosen: Chosen, space: Space, cutting: dict[str, Any], k: int) -> Result:
     with st.expander("Choose a file", not state.workspace().files.list("questions")):
         most = limits.BENCHMARK_BYTES // 1_000_000
         file = uploads.brought(_FILE, "questions", "file", max_upload_size=most)
@@ -131,8 +137,6 @@ def _many_questions(chosen: Chosen, space: Space, cutting: dict[str, Any]) -> Re
         return jobs.compute("Reading the questions", read_questions, file, **answers), answers
 
     questions, reading = table_choice.settled("how", file.name, read)
-    about = "Recall at k looks for the answers among the first k passages."
-    k = controls.number("Passages retrieved (k)", "k", 1, 1_000, 5, help=about, width=190)
     index, how = _index(chosen, space, cutting, questions.rows["question"].unique()[:200])
     score = partial(jobs.compute, "Asking the questions", evaluate_search, chosen.corpus)
     result = search_scores.result(score(questions, space, k, index=index), k, file.name)

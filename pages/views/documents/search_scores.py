@@ -18,7 +18,7 @@ from semantics.analysis.documents.retrieval import (
 _NAMES = {"keywords": "keyword", "vectors": "vector", "combined": "combined"}
 _PROBLEMS = {
     NOT_IN_TEXT: "Left out, because the text does not have the answer word for word",
-    UNUSABLE: "Left out, because the question has no words or too many",
+    UNUSABLE: "Left out, because the question has no words, too many, or a star that fits none",
     DIVIDED: "Scored 0, because no one passage holds the whole answer (try longer passages or "
     "more overlap)",
 }

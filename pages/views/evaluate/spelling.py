@@ -20,10 +20,9 @@ from server import snippets
 _EXAMPLE = "The captain sailed his shp across the sea."
 _KNOWN = 0.5  # the share of the text that the model must know
 _HEADERS = {
-    "position": "Word number",
     "typo": "Typed",
     "candidate": "Candidate",
-    "per_million": "Uses in a million words",
+    "per_million": "Per million",
     "fit": "Fit",
     "score": "Score",
 }
@@ -54,12 +53,14 @@ def show(space: Space) -> Result:
     return Result(
         title=f"Correcting typos in {text.name}",
         finding=f"{_finding(rows)} {scored.note}" if seen else _finding(rows),
-        pictures=[Chart(figure, "The share of typos that each method corrects")],
+        pictures=[Chart(figure.update_xaxes(range=[0, 1.05]), "Typos corrected, by method")],
         caveats=[
             "" if seen else md(scored.note),
             f"Of {len(scored.benchmark.items):,} planted typos, the test uses the "
             f"{len(scored.items):,} that leave a choice between two or more words. Whiskers are "
             "95% intervals.",
+            "The controls repeat “Both together” with each word given another's vector, and with "
+            "each typo given another's context.",
             knows,
             guessed if space.counts is None else "",
             borrowed(space),
@@ -102,7 +103,7 @@ def _finding(rows: pd.DataFrame) -> str:
         return f"{said} The test finds no gain from these vectors ({gain})."
     if any(gap[control] <= margin[control] for control in (SHUFFLED, ELSEWHERE)):
         return f"{said} The gain is {gain}, but a control does about as well."
-    return f"{said} The context helps: its gain of {gain} is beyond chance."
+    return f"{said} The context helps: adding it gains {gain}, which is beyond chance."
 
 
 def _try_it(space: Space, items: pd.DataFrame) -> None:
@@ -112,7 +113,7 @@ def _try_it(space: Space, items: pd.DataFrame) -> None:
     example = _EXAMPLE if all(word in space for word in ("captain", "sailed", "ship")) else own
     sentence = controls.text("A sentence with typos", example, "sentence")
     weight = round(float(items["weight"].mean()), 1)
-    table = state.cached(spelling.corrections, space, sentence, weight)
+    table = state.cached(spelling.correct_spelling, space, sentence, weight)
     if table.empty:
         st.info(
             "The checker finds no unknown word there. It cannot see a typo that makes another "
@@ -129,8 +130,9 @@ def _try_it(space: Space, items: pd.DataFrame) -> None:
             said += f" By frequency alone, it would be *{md(commonest)}*."
         st.markdown(said)
     if len(ranked):
-        output.table(ranked.rename(columns=_HEADERS))
+        output.table(ranked[list(_HEADERS)].rename(columns=_HEADERS))
         st.caption(
-            "Fit is the cosine with the mean vector of the words around the typo. "
-            f"Score = log(share of all words) + {weight:g} × fit."
+            "Per million is a candidate's uses in a million words. Fit is its cosine with the mean "
+            "vector of the words around the typo. "
+            f"Score = ln(share of all words) + {weight:g} × fit."
         )

@@ -36,7 +36,7 @@ from semantics.space import Space
 
 NOT_IN_TEXT = "The text does not have the answer"
 DIVIDED = "No one passage holds the whole answer"
-UNUSABLE = "The question has no words, or too many"
+UNUSABLE = "The question has no words, too many, or a * that fits none"
 FEWEST_QUESTIONS = 7  # with fewer, no difference among three rankings can be significant
 _SHUFFLES = 4_999
 _CURVE = 20  # the largest k for which recall is always given

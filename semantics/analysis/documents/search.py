@@ -170,6 +170,7 @@ def match_words(corpus: Corpus, question: str, space: Space | None) -> list[Matc
     A neighbor's weight falls from 1, at a cosine of 1, to 0 at the cosine of the last neighbor.
     That suits any model, whether its cosines run high or low.
     """
+    question = question.replace("**", " ")  # bold type, as a chatbot writes it
     query, plain = Query(question, corpus), plain_words(corpus)
     patterns = [word.rstrip("?!.") for words in query.phrases for word in words if "*" in word]
     rest = " ".join(word for word in re.split(r"\s|[,;](?!\d)", question) if "*" not in word)

@@ -22,15 +22,15 @@ from semantics.space import Space
 
 NAME, SAMPLE = "spelling", "lee"
 TYPOS = 4_000
-DICTIONARY = 50_000  # of the model's commonest words; rarer ones are often typos themselves
+DICTIONARY = 60_000  # of the model's commonest words; rarer ones are often typos themselves
 SEEN = 0.01  # the share of a text that the model may have seen, as any two share stock phrases
 WINDOW = 5  # words on each side
 METHODS = BOTH, COMMONEST, CONTEXT, SHUFFLED, ELSEWHERE = (
     "Both together",
     "The commonest word",
     "The best fit to the context",
-    "Control: both, with shuffled vectors",
-    "Control: both, with the wrong context",
+    "Control: shuffled vectors",
+    "Control: wrong context",
 )
 _WEIGHTS = np.r_[0, 2 ** np.arange(0, 11, 0.5)]
 _SMOOTHING = 1e-3  # a context word with this share of all text counts half (Arora et al. 2017)
@@ -174,10 +174,10 @@ def _choices(checker: Checker, items: pd.DataFrame, progress: Progress) -> dict[
     }
 
 
-def corrections(space: Space, sentence: str, weight: float) -> pd.DataFrame:
+def correct_spelling(space: Space, sentence: str, weight: float = 20) -> pd.DataFrame:
     """position, typo, candidate, per_million, fit and score for each unknown word, the best first.
 
-    A word with no candidate gets one empty row.
+    A word with no candidate gets one empty row. With a `weight` of 0, only frequency counts.
     """
     checker = Checker(space)
     words = [word.lower() for word in tokenize(sentence, space.options)]

@@ -64,7 +64,7 @@ TEA = Corpus.from_texts(
 
 def test_recall_and_reciprocal_rank_by_hand():
     questions = {
-        "Tea?": "RED!",  # rank 1
+        "**Tea?**": "RED!",  # rank 1
         "Which tea?": ["B", "3.5 Euros", "absent"],  # ranks 2 and 3
         "What tea?": "Paris",  # never found
         "Tea costs?": "5",

@@ -62,10 +62,10 @@ def test_the_commonest_word_is_that_with_the_highest_count():
 def test_a_typed_sentence_by_hand():
     vectors = np.array([[1.0, 0], [3, 4], [0, 2], [1, 1]])
     space = Space(["she", "Ship", "sea", "ship"], vectors, counts=np.array([80, 10, 9, 1]))
-    table = spelling.corrections(space, "Sea shp 42 zzzz", weight=5)
+    table = spelling.correct_spelling(space, "Sea shp 42 zzzz", weight=5)
     assert table["candidate"].tolist() == ["Ship", "she", ""]
     np.testing.assert_allclose(table["score"][:2], [np.log(0.1) + 5 * 0.8, np.log(0.8)], 1e-6)
-    assert spelling.corrections(space, "sea shp", weight=0)["candidate"][0] == "she"
+    assert spelling.correct_spelling(space, "sea shp", weight=0)["candidate"][0] == "she"
 
 
 def test_the_note_says_whether_the_model_saw_the_text():
