@@ -48,7 +48,8 @@ def open_space(space: Space, variable: str = "space") -> str:
     if space.recipe.get("method") == "pretrained" and "file" in space.recipe:
         return f"{variable} = {call('semantics.pretrained', space.recipe['file'])}"
     load = call("semantics.load", file_name(space))
-    return f"{variable} = {load}  # the file that the Models page downloads"
+    columns = ", with the other columns" if space.columns else ""
+    return f"{variable} = {load}  # the file that the Models page downloads{columns}"
 
 
 def build_space(space: Space) -> str:

@@ -83,7 +83,9 @@ class Visitor:
         for entry in self.workspace.models():
             if not entry.shared:
                 space = self.workspace.model(entry.key)
-                space.save(snippets.file_name(space), corpus=space.corpus is not None)
+                space.save(
+                    snippets.file_name(space), corpus=space.corpus is not None, metadata=True
+                )
         *steps, last = ast.parse(code).body
         names = {}
         exec(compile(ast.Module(steps, []), "snippet", "exec"), names)
