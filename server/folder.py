@@ -105,6 +105,8 @@ class Folder:
                     entry.path.rename(self._path / entry.path.name)
         self.refresh()
         other.refresh()
+        for kind in ("model", "corpus"):
+            self.choose(kind, self.chosen(kind) or other.chosen(kind))
 
     def chosen(self, kind: str) -> str | None:
         self.entries()

@@ -25,6 +25,7 @@ _FORM_BYTES = 2_000
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Semantics Lab</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
+<meta name="referrer" content="same-origin"><!-- under no-referrer, the form has no Origin -->
 <style>
   :root { color-scheme: light dark; font: 17px/1.5 system-ui, sans-serif; background: Canvas }
   body { max-width: 32rem; margin: 12vh auto; padding: 1rem }

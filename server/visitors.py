@@ -24,7 +24,7 @@ from server.workspace import open_workspace
 
 COOKIE = "semantics_workspace"
 JOINED = "semantics_joined"  # the browser has met our other name. It lists the keys given up.
-_VISITOR = "x-semantics-visitor"  # .streamlit/config.toml binds a session to it
+_VISITOR = "x-semantics-visitor"  # .streamlit/config.toml binds a session to it, sign_in.js a tab
 _JOIN = "/_join"
 _OTHER_NAME = {"localhost": "127.0.0.1", "127.0.0.1": "localhost"}
 _KEY = re.compile(r"[\w-]{43}", re.ASCII)
@@ -53,10 +53,9 @@ def visitor_of(request: HTTPConnection) -> str | None:
     return visitor(signed_in(request.headers.getlist(hosting().user_header)), request.cookies)
 
 
-class _Tab(NamedTuple):
-    browser: str | None
-    visitor: str | None
-    send: Send
+def fingerprint(who: str | None) -> str:
+    """It tells visitors apart. Unlike a key, it opens nothing, so a script may see it."""
+    return hashlib.sha256(f"session {who}".encode()).hexdigest()
 
 
 class _Detour(NamedTuple):
@@ -68,14 +67,16 @@ class Visitors:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         self._joining: TTLCache[str, _Detour] = TTLCache(100, 5)  # by token
-        self._tabs: list[_Tab] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        _prefer_own_cookies(MutableHeaders(scope=scope))
         request = HTTPConnection(scope)
         if scope["type"] == "websocket":
-            return await self._connect(request, receive, send)
+            MutableHeaders(scope=scope)[_VISITOR] = fingerprint(visitor_of(request))
+            await run_in_threadpool(_gather, _key(request), _keys(request)[1:])
+            return await self.app(scope, receive, send)
         if detour := self._join(request):
             return await detour(scope, receive, send)
         if "text/html" in request.headers.get("accept", ""):  # a 304 would bring no cookie
@@ -89,24 +90,11 @@ class Visitors:
                     give_cookie(headers, request, COOKIE, _key(request))
                 elif "content-disposition" in headers:
                     headers["cache-control"] = "no-store"
+                elif scope["path"].endswith("/_stcore/health"):
+                    headers[_VISITOR] = fingerprint(visitor_of(request))
             await send(message)
 
         await self.app(scope, receive, send_with_cookie)
-
-    async def _connect(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
-        tab = _Tab(browser_key(request.cookies), visitor_of(request), send)
-        for old in list(self._tabs):  # those that the last student at this computer left open
-            if tab.browser and old.browser == tab.browser and old.visitor != tab.visitor:
-                with suppress(RuntimeError, OSError):  # it has just closed
-                    await old.send({"type": "websocket.close", "code": 1008})
-        digest = hashlib.sha256(f"session {tab.visitor}".encode()).hexdigest()
-        MutableHeaders(scope=request.scope)[_VISITOR] = digest
-        await run_in_threadpool(_gather, _key(request), _keys(request)[1:])
-        self._tabs.append(tab)
-        try:
-            await self.app(request.scope, receive, send)
-        finally:
-            self._tabs.remove(tab)
 
     def _join(self, request: HTTPConnection) -> Response | None:
         """Browsers keep separate cookies for localhost and 127.0.0.1. On its first visit to one,
@@ -119,6 +107,7 @@ class Visitors:
             or (request.scope.get("server") or [""])[0] != "127.0.0.1"
             or {"x-forwarded-proto", "x-forwarded-host"} & {*request.headers}
             or hosting().path
+            or hosting().class_code  # the other name would ask for it again
         ):
             return None
         if request.url.path == _JOIN:
@@ -148,6 +137,13 @@ class Visitors:
         give_cookie(response.headers, request, COOKIE, detour.keys[0])
         give_cookie(response.headers, request, JOINED, ".".join(detour.keys[1:21]) or "yes")
         return response
+
+
+def _prefer_own_cookies(headers: MutableHeaders) -> None:
+    """Another class at a shorter path has cookies of the same names. A browser sends ours first,
+    but Starlette keeps the last."""
+    if cookies := ";".join(headers.getlist("cookie")):
+        headers["cookie"] = "; ".join(cookie.strip() for cookie in reversed(cookies.split(";")))
 
 
 def _keys(request: HTTPConnection) -> list[str]:

@@ -1,6 +1,8 @@
 """What a visitor has: a workspace, and results that need not be computed twice."""
 
+import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from semantics.corpus.corpus import Corpus
 
 Result = TypeVar("Result")
+_WATCH = Path(__file__).with_name("sign_in.js").read_text("utf-8")
 
 
 def workspace() -> Workspace:
@@ -63,9 +66,11 @@ def source(key: str) -> "Corpus | Space":
 
 def keeping_notice(relevant: bool) -> None:
     """Say whose work this is, and if it will not be kept for good."""
+    if name := signed_in():
+        _watch_sign_in(name)
     if not relevant:
         return
-    if name := signed_in():
+    if name:
         st.caption(f"You are signed in as {md(name)}. Your work is kept under that name.")
         _offer_earlier_work(name)
     remedy = "To keep it, download it from Report, under All my work."
@@ -79,6 +84,14 @@ def keeping_notice(relevant: bool) -> None:
         st.caption(f"This server deletes your work {counted(days, 'day')} after your last visit.")
     elif codespace():
         st.caption(f"Your work is deleted with this codespace. {remedy}")
+
+
+def _watch_sign_in(name: str) -> None:
+    """A connection outlasts its sign-in, so the tab itself checks who is at the computer."""
+    prefix = st.get_option("server.baseUrlPath").strip("/")
+    health = f"/{prefix}/_stcore/health".replace("//", "/")
+    tab = json.dumps([health, visitors.fingerprint(visitors.visitor(name, {}))])
+    st.html(f"<script>{_WATCH.replace('TAB', tab)}</script>", unsafe_allow_javascript=True)
 
 
 def _offer_earlier_work(name: str) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 from starlette.applications import Starlette
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, PlainTextResponse
 from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
@@ -17,11 +17,13 @@ from server.hosting import Hosting, hosting
 from server.visitors import COOKIE, Visitors, visitor_of
 
 pytestmark = pytest.mark.usefixtures("restart")
-CODE = "plum-otter"
+CODE, VISITOR = "plum-otter", "x-semantics-visitor"
 FRAME = {"sec-fetch-dest": "iframe", "sec-fetch-site": "cross-site"}
 
 
 async def inside(request):
+    if request.url.path == "/_stcore/health":
+        return PlainTextResponse("ok")
     headers = {"content-disposition": "attachment"} if "media" in request.url.path else {}
     return HTMLResponse(f"inside {visitor_of(request)}", headers=headers)
 
@@ -40,16 +42,12 @@ def browser(url="https://localhost"):
     return TestClient(app, url, headers={"accept": "text/html"})
 
 
-def socket(client, **headers):
-    address = str(client.base_url.copy_with(scheme="wss", path="/stream"))
-    return client.websocket_connect(address, headers=headers)
-
-
 def connect(client, **headers):
     """The headers that reach Streamlit, or None."""
-    with suppress(WebSocketDisconnect), socket(client, **headers) as connection:
-        seen = connection.receive_json()
-        connection.receive_bytes()
+    address = str(client.base_url.copy_with(scheme="wss", path="/stream"))
+    with suppress(WebSocketDisconnect), client.websocket_connect(address, headers=headers) as line:
+        seen = line.receive_json()
+        line.receive_bytes()
         return seen
 
 
@@ -155,19 +153,31 @@ def test_the_header_counts_only_if_the_host_says_so(restart):
     assert client.get("/", headers=[("x-user", "bo"), ("x-user", "ada")]).status_code == 403
 
 
-def test_two_students_at_one_computer_share_no_download_session_or_tab(restart):
+def test_two_students_at_one_computer_share_no_download_or_session(restart):
     restart(user_header="X-User")
-    ada, bo = {"x-user": "ada"}, {"x-user": "bo"}
-    with browser() as client:
-        client.get("/", headers=ada)
-        with socket(client, **ada) as left_open:
-            session = left_open.receive_json()["x-semantics-visitor"]
-            left_open.receive_bytes()
-            assert client.get("/media/file", headers=ada).is_success
-            assert client.get("/media/file", headers=bo).status_code == 403
-            seen = connect(client, **bo, **{"x-semantics-visitor": session})
-            assert seen["x-semantics-visitor"] != session
-            assert left_open.receive()["type"] == "websocket.close"
+    client, ada, bo = browser(), {"x-user": "ada"}, {"x-user": "bo"}
+    client.get("/", headers=ada)
+    session = connect(client, **ada)[VISITOR]
+    assert client.get("/media/file", headers=ada).is_success
+    assert client.get("/media/file", headers=bo).status_code == 403
+    assert connect(client, **bo, **{VISITOR: session})[VISITOR] != session
+    assert client.get("/_stcore/health", headers=ada).headers[VISITOR] == session
+    assert client.get("/_stcore/health", headers=bo).headers[VISITOR] != session
+
+
+def test_a_class_at_a_shorter_path_does_not_replace_our_key(restart):
+    restart(path_prefix="lab")
+    ours, theirs = "a" * 43, "b" * 43
+    answer = browser().get("/lab/", headers={"cookie": f"{COOKIE}={ours}; {COOKIE}={theirs}"})
+    assert answer.text == f"inside {ours}" and answer.cookies[COOKIE] == ours
+
+
+def test_the_code_is_typed_once_on_the_hosts_own_machine(restart):
+    restart(class_code=CODE)
+    client = browser("http://127.0.0.1")
+    client.headers["sec-fetch-dest"] = "document"
+    client.get("/svd")
+    assert "inside" in client.post("/svd", data={"code": CODE}).text
 
 
 @pytest.mark.parametrize(
