@@ -59,6 +59,21 @@ if (!window.semanticsShell) {
     }
   };
 
+  // In another site's frame, Chromium sends our cookie with a fetch but not with a download.
+  if (window !== top) {
+    HTMLAnchorElement.prototype.click = async function () {
+      if (this.hasAttribute("download") && this.href.startsWith(location.origin)) {
+        const file = await fetch(this.href).catch(() => null);
+        if (!file?.ok) return alert("The file did not arrive. Click its button again.");
+        const [, plain, coded] = file.headers.get("content-disposition").match(/filename(?:="(.*)"|\*=utf-8''(.*))/);
+        this.download = plain ?? decodeURIComponent(coded);
+        this.href = URL.createObjectURL(await file.blob());
+        setTimeout(() => URL.revokeObjectURL(this.href), 60_000);
+      }
+      HTMLElement.prototype.click.call(this);
+    };
+  }
+
   const observer = new MutationObserver((all) => {
     all.forEach((one) => one.removedNodes.forEach(reportFailed));
     saveFiles();
