@@ -17,6 +17,7 @@ import threading
 import time
 from concurrent import futures
 from contextlib import suppress
+from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
@@ -138,6 +139,8 @@ class Worker:
 
 
 def _set_up(server: int, folder: str) -> int:
+    # On Windows, an idle worker finds its pipe broken, and pebble then waits for no thread.
+    Finalize(None, shutil.rmtree, [folder, True], exitpriority=0)
     # Not a daemon thread: an idle worker would exit before its folder is removed.
     threading.Thread(target=_end_with_server, args=[server, folder]).start()
     return os.getpid()

@@ -119,6 +119,7 @@ def test_joining_two_names_resumes_after_a_kill(restart, monkeypatch, hops, writ
     browse(Visitors(HTMLResponse("")), "http://localhost:8501/", jar, hops)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(os, "fsync", flush)
+        patch.setattr("semantics.storage.atomic._flush_folder", flush)  # which Windows leaves out
         visit(back_at)
     restart()
     for name in jar:

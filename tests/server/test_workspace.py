@@ -126,9 +126,9 @@ def test_a_kill_during_a_write_damages_nothing(restart, write):
     key = open_workspace("ada").add_model(block(name="kept"))
     before = files()
     code = f"""
-import itertools, os, numpy, server.workspace as w
+import itertools, os, numpy, server.workspace as w, semantics.storage.atomic as atomic
 writes = itertools.count(1)
-os.fsync = lambda descriptor: next(writes) == {write} and os._exit(9)
+os.fsync = atomic._flush_folder = lambda _: next(writes) == {write} and os._exit(9)
 w.open_workspace("ada").add_model(w.Space(["x"], numpy.ones((1, 9)), name="new"))
 """
     assert subprocess.run([sys.executable, "-c", code], cwd=APP).returncode == 9
