@@ -46,7 +46,10 @@ def as_space(file: str, items: Items, label: str | None = None) -> Space:
             )
     if not vectors.any():
         raise InputError("The file holds no vectors, or only zeros. Choose another.")
-    table = _labeled(table.reset_index(drop=True), label, notes)
+    table = table.reset_index(drop=True)
+    for name in table.select_dtypes("str"):  # an accent may be stored apart from its letter
+        table[name] = table[name].str.normalize("NFC")
+    table = _labeled(table, label, notes)
     labels = as_text(table.iloc[:, 0]).tolist()
     words = item_words(labels)
     if repeats := len(labels) - len(set(labels)):
@@ -102,13 +105,14 @@ def _labeled(table: pd.DataFrame, label: str | None, notes: list[str]) -> pd.Dat
 def _label_column(table: pd.DataFrame) -> str:
     """Of the columns of text that tell the items apart best, one with a usual name.
 
-    So a column "label" that holds a few classes loses to the texts beside it.
+    So a column "label" that holds a few classes loses to the texts beside it. A column of texts
+    wins over one of addresses or codes, however often its texts repeat.
     """
     variety = table.nunique()
     texts = text_columns(table.loc[:, variety > 1].select_dtypes("str").fillna(""))
     varied = [name for name in texts if 2 * variety[name] > variety[texts].max()]
     named = [*filter(_LABEL.fullmatch, varied), *filter(TEXT_NAME.search, varied)]
-    named += filter(_TAG.fullmatch, varied)
+    named += [*filter(TEXT_NAME.search, texts), *filter(_TAG.fullmatch, varied)]
     return next(iter([*named, *varied, *filter(_TAG.fullmatch, table), str(variety.idxmax())]))
 
 
@@ -128,16 +132,16 @@ def _counts(table: pd.DataFrame) -> np.ndarray | None:
 
 
 def numbered_run(names: Sequence[str]) -> list[str]:
-    """The most columns that are numbered in order, such as dim_0, dim_1 and dim_2, if any are."""
+    """The most columns that are numbered from 0 or 1, such as dim_0, dim_1 and dim_2, in order."""
     runs: dict[str, list[str]] = {}
     for name in names:
         stem = name.rstrip("0123456789")
         if stem not in (name, "column "):  # a table's reader gives that name where there is none
             runs.setdefault(stem, []).append(name)
     stem, run = max(runs.items(), key=lambda each: len(each[1]), default=("", []))
-    numbers = [name.removeprefix(stem).lstrip("0") or "0" for name in run]
-    in_order = ([str(first + n) for n in range(len(run))] for first in (0, 1))
-    return run if len(run) > 2 and numbers in in_order else []
+    by_number = {name.removeprefix(stem).lstrip("0") or "0": name for name in run}
+    numbers = [str(n + ("0" not in by_number)) for n in range(len(run))]
+    return [by_number[n] for n in numbers] if len(run) > 2 and {*numbers} == {*by_number} else []
 
 
 def vector_column(found: list[str], wanted: str | None, notes: list[str]) -> str:

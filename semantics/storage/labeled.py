@@ -25,6 +25,7 @@ from semantics.storage.items import UNNAMED, Items, with_numbers
 
 LABEL_BYTES = 200_000_000
 _HEADING = re.compile(r"0|(word|token|term|label|name|text|sentence|title|item|id)s?", re.I)
+_QUOTED_NAMES = re.compile(rb'("[^"\n]*"\t)+"[^"\n]*"\r?\n')  # as R writes a table
 
 
 def metadata_path(path: Path) -> Path:
@@ -65,8 +66,10 @@ def _table(labels: Member, count: int | None, encoding: str | None) -> pd.DataFr
     data = labels.read(LABEL_BYTES)
     if JSON.search(labels.name):
         return _json(decode(data, encoding))
-    if not TABLE.search(labels.name):
-        return _lines(decode(data, encoding), count)
+    if not TABLE.search(labels.name) and not _QUOTED_NAMES.match(data):
+        table = _lines(decode(data, encoding), count)
+        if count in (None, len(table)) or table.shape[1] == 1:  # else it may have a title
+            return table
     table = TableReader(header=False, encoding=encoding).read(data).cells
     if len(table) == count:
         return table

@@ -54,10 +54,13 @@ SAME = {
         TABLE.assign(v=[f"array({v}, dtype=float32)" for v in VALUES.tolist()]).to_csv()
     ],
     "wide.csv": [WIDE.to_csv()],
+    "reversed.csv": [WIDE.iloc[:, ::-1].to_csv()],
     "wide.tsv": [WIDE.to_csv(sep="\t")],
     "bare.csv": [saved(np.savetxt, VALUES, delimiter=","), LABELS],
     "matrix.json": [json.dumps(VALUES.tolist()), LABELS],
     "store.json": [json.dumps({"model": "m", "ids": [], **LISTED.to_dict("list")})],
+    "r.npy": [saved(np.save, VALUES), File("r.tsv", TABLE.to_csv(sep="\t", quoting=2).encode())],
+    "accents.csv": [LISTED.to_csv().replace("é", "e\u0301")],
     "batches.npy": [saved(np.save, VALUES[:, None]), LABELS],
     "quoted.tsv": [saved(np.savetxt, VALUES), File("meta.tsv", TABLE.to_csv(sep="\t").encode())],
     "lists.parquet": [LISTED.assign(ids=[[1, 2]] * 6).to_parquet()],
