@@ -16,10 +16,11 @@ if ! command -v uv >/dev/null; then
   { curl -LsSf https://astral.sh/uv/install.sh || wget -qO- https://astral.sh/uv/install.sh; } | sh
 fi
 [ -d .venv ] || echo "The first start downloads the libraries, which takes a few minutes."
+trap 'exit 130' INT
 uv run semantics "$@"
 status=$?
 if [ $status != 0 ] && [ $status -lt 128 ] && [ -t 0 ]; then  # keep the message on the screen
-  echo "Semantics Lab did not start. docs/install.md has remedies. Press Enter to close."
+  echo "Semantics Lab has stopped. For help, see docs/install.md. Press Enter to close."
   read -r _
 fi
 exit $status

@@ -20,6 +20,6 @@ call uv run semantics %*
 if not errorlevel 1 exit /b 0
 
 :failed
-echo Semantics Lab did not start. docs\install.md has remedies.
+echo Semantics Lab has stopped. For help, see docs\install.md.
 pause
 exit /b 1
