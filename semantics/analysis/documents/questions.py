@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,7 @@ class Questions(NamedTuple):
     notes: list[str]  # on how the file was read
 
 
-QuestionSource = Source | Questions | pd.DataFrame | Mapping[str, Any]
+QuestionSource: TypeAlias = Source | Questions | pd.DataFrame | Mapping[str, Any]
 
 
 def read_questions(source: QuestionSource, member: str | None = None, **options: Any) -> Questions:

@@ -150,7 +150,9 @@ def differences(values: pd.DataFrame) -> pd.DataFrame:
     So each shuffle swaps the two scores of a random half of the questions (a paired permutation
     test). The p-values allow for the number of pairs.
     """
-    signs = np.random.default_rng(0).choice(np.int8([-1, 1]), (1 + _SHUFFLES, len(values)))
+    signs = np.random.default_rng(0).choice(
+        np.array([-1, 1], np.int8), (1 + _SHUFFLES, len(values))
+    )
     signs[0], rows = 1, []
     best_first = values.mean().sort_values(ascending=False, kind="stable").index
     for better, worse in combinations(best_first, 2):

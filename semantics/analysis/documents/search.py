@@ -146,7 +146,7 @@ def index_passages(
         encoder = load_model(model, part(progress, 0.2, 0.25))
         index.vectors = embed_spans(encoder, corpus, spans, part(progress, 0.25, 1))
     elif not model and space is not None:
-        idf = np.float32([0 if term in plain else index.idf(term) for term in terms])
+        idf = np.array([0 if term in plain else index.idf(term) for term in terms], np.float32)
         weighted = scale_rows(index.table, idf)
         index.sums = WordSums.of(list(terms), weighted, space, part(progress, 0.3, 1))
     return index
