@@ -16,6 +16,7 @@ from pages.views.map import distortion
 from semantics import limits
 from semantics.analysis.maps import projection
 from semantics.analysis.words import examples, typed
+from semantics.corpus.query import split_labels
 from semantics.errors import InputError
 from semantics.space import Space
 from server import snippets
@@ -25,9 +26,12 @@ def groups(space: Space, bar: DeltaGenerator) -> Result:
     with bar:
         with st.popover("Edit the words", icon=":material/edit:"):
             about = "One group on each line, as in “pets: cat, dog”. The name is optional."
-            text = controls.text(about, examples.groups_text(space), "groups", lines=8, width=520)
+            example = examples.groups_text(space)
+            if are_items := space.noun == "item":  # a label may hold commas and colons
+                about, example = "One label on each line.", "\n".join(examples.top_words(space, 16))
+            text = controls.text(about, example, "groups", lines=8, width=520)
         method, dimensions, settings = _projection()
-    given = typed.split_groups(text)
+    given = {"items": split_labels(text, space.index)} if are_items else typed.split_groups(text)
     items = dict.fromkeys(item for group in given.values() for item in group)
     words = words_in(space, items, limits.MAP_WORDS)
     if len(words) < 2:

@@ -140,8 +140,9 @@ def _vector_columns(cells: pd.DataFrame) -> list[str]:
 
 def _table_cells(text: bytes, **options: Any) -> tuple[pd.DataFrame, list[str]]:
     """The first row names the columns unless it holds a vector."""
-    table = TableReader(**{"header": False} | options).read(text)
-    if "header" not in options and not table.cells.iloc[0].str.fullmatch(VECTOR).any():
+    header = options.pop("header", None)
+    table = TableReader(header=bool(header), **options).read(text)
+    if header is None and not table.cells.iloc[0].str.fullmatch(VECTOR).any():
         table = TableReader(header=True, **options).read(text)
     # A label that looks like a formula is saved with an apostrophe before it.
     cells = table.cells.apply(lambda column: column.str.replace(r"^'([-=+@])", r"\1", regex=True))
@@ -150,7 +151,7 @@ def _table_cells(text: bytes, **options: Any) -> tuple[pd.DataFrame, list[str]]:
 
 def _json_cells(text: str) -> tuple[pd.DataFrame, list[str]]:
     """Records; or one object, with a vector for each label or a list for each column."""
-    pairs = []
+    pairs: list[tuple[str, Any]] = []
     with suppress(ValueError, RecursionError):  # as pairs, since a label may repeat
         pairs = (
             json.loads(text, object_pairs_hook=list, strict=False) if _OBJECT.match(text) else []

@@ -60,17 +60,27 @@ def imported():
     return semantics.Space(words, vectors, name="*Imported* <b>")
 
 
+def items():
+    """Sentences that repeat, with other columns."""
+    table = pd.read_csv(io.StringIO(FILES["table.csv"]))
+    table["text"] = [f"Yes, the {noun} is *good* <b>." for _, _, noun in CLAUSES]
+    table["embedding"] = np.random.default_rng(0).normal(size=(len(table), 8)).tolist()
+    return semantics.read_vectors(semantics.File("items.csv", table.to_csv().encode()))
+
+
 KINDS = {
     "sparse": lambda: semantics.build(corpus("table.csv"), "ppmi"),
     "dense": lambda: semantics.build(corpus("table.csv"), "skipgram"),
     "imported": imported,
+    "items": items,
     "dependency": lambda: semantics.build(corpus("parsed.conllu"), "ppmi", contexts="verbs"),
     "four-sentence": lambda: semantics.build(semantics.sample_corpus("pets"), "svd"),
     "chinese": lambda: semantics.build(corpus("chinese.txt"), "svd"),
     "ready-made": lambda: None,
 }
+ITEM_PAGES = ("start", "map", "neighbors", "analogies", "clusters", "models")
 SMALL = set(KINDS) - {"ready-made"}
-FOREIGN = {"imported", "chinese"}
+FOREIGN = {"imported", "items", "chinese"}
 # Views that are forms, and a control that each must show.
 FORMS = {
     ("models", "Build"): "Build SVD",
@@ -85,12 +95,13 @@ FORMS = {
 }
 # Every other view must give a result, but for these kinds of model, where it must say why not.
 REFUSALS = {
-    ("neighbors", "Why similar?"): {"came without its text": {"imported"}},
-    ("neighbors", "Nearby or alike"): {"came without its text": {"imported"}},
+    ("neighbors", "Why similar?"): {"came without its text": {"imported", "items"}},
+    ("neighbors", "Nearby or alike"): {"came without its text": {"imported", "items"}},
+    ("analogies", "Arithmetic"): {"is out of place": {"items"}},
     ("clusters", "Verbs"): {"too few English nouns": {*FOREIGN, "four-sentence"}},
     ("clusters", "Sense clusters"): {
         "has the same context": {"dependency"},
-        "too few of the words": {"imported"},
+        "too few of the words": {"imported", "items"},
     },
     ("context", "Senses in context"): {"language that the model never saw": {"chinese"}},
     ("bias", None): {"no word that the model knows": SMALL},
@@ -195,7 +206,7 @@ def test_every_view(visitor, page, monkeypatch):
     for name, text in FILES.items():
         Path(name).write_text(text, "utf-8")
     views, draws_on, seen, codes_run = None, {}, set(), set()
-    for kind in KINDS:
+    for kind in (kind for kind in KINDS if kind != "items" or page in ITEM_PAGES):
         visitor.workspace = open_workspace(None)
         space = space_of(kind) and visitor.use(space_of(kind))
         text = space and (space.corpus or corpus("table.csv"))  # or else the large samples

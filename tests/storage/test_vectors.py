@@ -125,15 +125,13 @@ def test_duplicates_are_reported_and_the_first_is_kept():
 
 def test_damaged_or_legacy_letters_are_read_or_asked_about():
     cut = "привет 1 2\n".encode() + ("я" * 50).encode()[:-1] + b" 3 4\n"
-    with pytest.raises(Unclear) as caught:
-        read(cut)
-    assert "привет" in caught.value.choices["encoding"]["utf-8"]
+    assert read(cut).words[0] == "привет"
     assert read(b"it\x92s 1 2\nthe 3 4\ncaf\xe9 5 6").words[2] == "café"
     with pytest.raises(Unclear) as caught:
         read(legacy := "чай 1 2".encode("cp1251"))
     assert "чай" in caught.value.choices["encoding"]["windows-1251"]
     assert read(legacy, encoding="windows-1251").words[0] == "чай"
-    assert "damaged letters (1)" in read(cut, encoding="utf-8").recipe["notes"][0]
+    assert "damaged letters (1)" in read(cut).recipe["notes"][0]
 
 
 def test_a_download_with_text_and_binary_copies():
