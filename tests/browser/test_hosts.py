@@ -171,10 +171,10 @@ def has_diary(page, address):
 def journey(page, address, kept=True):
     """From an upload to a report, with each way of downloading. No request may fail."""
     failed = []
-    app = visit(page, f"{address}/corpus")
+    app = visit(page, f"{address}/corpus?view=Tokens")  # Findings would start jobs of its own
     page.on("response", lambda answer: answer.status >= 400 and failed.append(answer.url))
     upload(app)
-    app.locator(".st-key-picture-0").wait_for()
+    settle(app)
     go(app, "Models")
     app.get_by_role("button", name="Build SVD").click()
     app.get_by_text("Active model: diary · SVD").wait_for()
@@ -226,7 +226,7 @@ def test_a_class_code_in_a_course_sites_frame_under_a_prefix(host):
     assert [app.evaluate(probe), app.evaluate(probe)] == ["", ""]  # third-party cookies are blocked
     upload(app)
     page.reload()
-    expect(app_in(page).get_by_text("zorblat").first).to_be_visible()
+    app_in(page).get_by_text("zorblat").first.wait_for()
     visit(page, f"{host.course}/lab/neighbors?word=king")
     assert download(page, "Table").count(b"\n") > 5
     assert download(page, "PNG").startswith(b"\x89PNG")
@@ -244,7 +244,7 @@ def test_work_follows_the_name_and_leaves_an_open_tab(host):
     assert has_diary(sign_in(elsewhere, "ada"), host.lab)
 
     assert not has_diary(sign_in(page.context.new_page(), "bo"), host.lab)
-    expect(page.get_by_text("signed in as bo")).to_be_visible()  # in the tab that Ada left open
+    page.get_by_text("signed in as bo").wait_for()  # in the tab that Ada left open
     assert "diary" not in page.content()
 
     elsewhere.context.clear_cookies(name="login")
@@ -256,7 +256,7 @@ def test_work_follows_the_name_and_leaves_an_open_tab(host):
 def test_work_saved_under_a_cookie_moves_when_it_is_claimed(host):
     page = host.computer()
     host.start("--allow-host=lab.test", headers={"X-User": "ada"})
-    upload(visit(page, f"{host.lab}/corpus"))
+    upload(visit(page, f"{host.lab}/corpus?view=Tokens"))
     assert not has_diary(host.computer(), host.lab)  # nobody said to trust the header
     page.goto("about:blank")
     host.start("--allow-host=lab.test", "--user-header=X-User", headers={"X-User": "ada"})
@@ -297,6 +297,7 @@ def test_a_refused_name_or_frame_is_explained(host, command):
     page.goto(f"{host.course}/neighbors?word=tea")
     with page.expect_popup() as tab:
         app_in(page).get_by_role("link", name="its own tab").click()
+    settle(tab.value)
     expect(tab.value.get_by_role("textbox").first).to_have_value("tea")
 
 
