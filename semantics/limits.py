@@ -5,7 +5,7 @@ from typing import NamedTuple
 TEXT_BYTES = 500_000_000  # bytes of one corpus, after unpacking
 FILES = 100_000  # files in one corpus
 TABLE_ROWS = 2_000_000  # rows of a table
-TABLE_COLUMNS = 2_000  # columns of a table of documents
+TABLE_COLUMNS = 2_000  # columns of a table of documents or of a test set
 ARCHIVE_DEPTH = 3  # archives inside archives
 
 VOCABULARY = 500_000  # words in a model that is built here

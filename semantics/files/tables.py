@@ -22,7 +22,7 @@ from semantics.files.records import read_parquet
 from semantics.files.rows import SAMPLE, Delimited, Row, check_rows, without
 from semantics.files.sheets import is_workbook, read_sheets
 from semantics.files.unpack import TooLarge
-from semantics.limits import DEFAULT, Limits
+from semantics.limits import DEFAULT, TABLE_COLUMNS, Limits
 from semantics.progress import Progress, part, silent
 
 SECTION = ": section"  # the column that lines such as ": family" fill
@@ -95,6 +95,10 @@ class TableReader:
         widths = Counter(len(row.cells) for row in body or top)
         ragged = self.style.words and not self.style.matrix and not spaced
         width = len(names) or (max(widths) if ragged else widths.most_common(1)[0][0])
+        if ragged and any(sum(map(bool, row.cells)) > TABLE_COLUMNS for row in top):
+            raise InputError(
+                f"It has more than {TABLE_COLUMNS:,} columns, the limit. Give each item a row."
+            )
 
         mended: list[int] = []
         parts = list(self._frames(body, width, body, mended))

@@ -16,6 +16,7 @@ from semantics import File, read_corpus
 from semantics.errors import InputError, Unclear
 from semantics.files import rows, tables
 from semantics.files.columns import text_columns, to_numbers, typed, year_in_name, years_of_dates
+from semantics.files.header import Style
 from semantics.files.options import ReadOptions
 from semantics.files.reading import read_documents
 from semantics.files.records import read_records
@@ -431,3 +432,10 @@ def test_years_of_dates(dates):
 def test_years_in_file_names():
     names = ["1961-Kennedy.txt", "2004/a.txt", "log_20190302.txt", "pg1661.txt", "a123456.txt"]
     assert list(map(year_in_name, names)) == [1961, 2004, 2019, None, None]
+
+
+def test_a_table_of_words_is_refused_for_its_filled_columns_but_not_its_empty_ones():
+    reader = tables.TableReader(Style(words=True), header=False)
+    with pytest.raises(InputError, match="more than 2,000 columns"):
+        reader.read(b"cat,dog\ntea" + b",milk" * 2_000)
+    assert reader.read(b"cat,dog\ntea,milk" + b"," * 2_000).cells.shape == (2, 2)
