@@ -127,8 +127,7 @@ def _opener(need: Need, workspace: Workspace) -> Callable[[], list[tuple[str, by
     key, name = need
 
     def model() -> list[tuple[str, bytes]]:
-        space = workspace.model(key)
-        model_file.share(space, file := io.BytesIO(), corpus=space.corpus is not None)
+        model_file.share(workspace.model(key), file := io.BytesIO(), corpus=True, metadata=True)
         return [(name, file.getvalue())]
 
     def text() -> list[tuple[str, bytes]]:
