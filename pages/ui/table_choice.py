@@ -22,6 +22,7 @@ QUESTIONS: dict[str, tuple[str, type]] = {  # by the readers' keyword
     "kind": ("Kind of test", str),
     "words": ("The words are in", list),
     "vectors": ("The vectors are in", str),
+    "label": ("The labels are in", str),
     "column": ("The ratings are in", str),
 }
 

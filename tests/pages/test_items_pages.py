@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 import semantics
+from server.report import export
+from tests.pages.test_models import upload
+from tests.pages.test_report_page import kept, run_notebook
 
 ROWS = np.arange(120)
 TOPICS = np.array(["tea", "bus", "dog"])[ROWS % 3]
@@ -46,6 +49,30 @@ def test_the_filter_opens_and_its_code_gives_the_same_map(shopper):
     shopper.run()
     box = next(box for box in shopper.at.selectbox if box.label == "Choose items by")
     assert box.options == ["topic", "shop", "price", "text"]
+
+
+def test_only_the_notebooks_data_holds_the_other_columns(shopper):
+    shopper.open("map", color="column:topic", where=["price>=60"])
+    table = shopper.result.table
+    shopper.click("Add to report")
+    run_notebook(shopper, table)
+    assert semantics.load("a.semantics").columns == ["topic", "shop", "price"]
+    report = kept(shopper)
+    assert "shop" not in export.to_notebook(report, shopper.workspace)
+    assert "shop" not in export.to_html(report)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"), [("", ["Hot tea", "A late bus"]), ("code", ["7", "9"])]
+)
+def test_the_page_asks_for_the_labels(visitor, answer, words):
+    data = b',code,embedding\nHot tea,7,"[1, 0.5]"\nA late bus,9,"[0.5, 1]"\n'
+    upload(visitor, "a.csv", data)
+    box = next(box for box in visitor.at.selectbox if box.label == "The labels are in")
+    assert box.options == ["label", "code"]
+    box.set_value(answer)
+    visitor.click("Read it this way")
+    assert visitor.workspace.model(visitor.workspace.active_model).words == words
 
 
 def test_clusters_are_the_planted_groups_and_are_named_after_them(shopper):

@@ -3,7 +3,8 @@
 import io
 from typing import Any
 
-from semantics.errors import InputError
+from semantics.errors import InputError, Unclear
+from semantics.files.metadata import as_text
 from semantics.files.unpack import File
 from semantics.limits import Limits
 from semantics.progress import Progress
@@ -31,7 +32,17 @@ def read_model(
         return space
     if counts:
         return read_counts(files[0], limits=limits, progress=progress, **options)
-    return read_vectors(files, limits=limits, progress=progress, **options)
+    space = read_vectors(files, limits=limits, progress=progress, **options)
+    if space.metadata is not None and space.columns and "label" not in options:
+        guess, *others = space.metadata.columns
+        rows = space.metadata.head(4).apply(as_text).to_numpy().tolist()
+        raise Unclear(
+            f"Which column should label the vectors in “{space.recipe['file']}”? The map and the "
+            "lists of neighbors show the labels. The other columns are kept too.",
+            {"label": {"": guess} | {name: name for name in others}},  # the guess may be renamed
+            list(enumerate([[guess, *others], *rows], 1)),
+        )
+    return space
 
 
 def keep_model(batch: str, workspace: Workspace, space: Space) -> list[str]:
