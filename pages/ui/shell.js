@@ -9,21 +9,30 @@ if (!window.semanticsShell) {
   on("pointerdown", ({ target }) => target.closest?.("[data-testid=stButton]") && commit());
   on("keydown", ({ key, target }) => key === "Escape" && !target.matches("[role=combobox]") && commit());
 
-  // The run that takes typed text may move the Download menu, which would close it. So after
-  // typing, the menu opens once that run has ended.
+  // A run can replace the Download button, or remove it while a job works, and the new button's menu
+  // is closed. So it is opened again, unless the visitor has turned to something else.
   const MENU = ".st-key-download-result button";
-  let opening = false;
-  on("click", (event) => opening && event.target.closest?.(MENU) && event.stopPropagation());
-  on("pointerdown", async (event) => {
-    if (!event.target.closest?.(MENU) || !document.activeElement?.matches("input, textarea")) return;
-    event.stopPropagation();
-    opening = true;
-    commit();
-    do await new Promise((resolve) => setTimeout(resolve, 300));
-    while (document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]"));
-    opening = false;
-    document.querySelector(MENU)?.click();
+  let open, wanted, pressed;
+  const keepMenuOpen = () => {
+    if (open?.isConnected === false) wanted ||= open.ariaExpanded === "true";
+    open = document.querySelector(`${MENU}[aria-expanded=true]`);
+    const button = document.querySelector(MENU);
+    if (!wanted || !button) return;
+    wanted = false;
+    if (!open) button.click();
+  };
+  for (const type of ["keydown", "pointercancel"]) on(type, () => (wanted = pressed = false));
+  addEventListener("popstate", () => (wanted = open = false));
+
+  // The run that takes typed text can also come between a press and its release, which then make no click.
+  on("pointerdown", ({ target, button, pointerType }) => {
+    wanted = false;
+    pressed = !button && target.closest?.(MENU) && document.activeElement?.matches("input, textarea");
+    if (pressed) commit();
+    else if (open && !button && pointerType === "mouse") target.closest?.("[role=menuitem]")?.click();
   });
+  on("pointerup", () => (wanted ||= pressed) && keepMenuOpen());
+  on("click", (event) => pressed && event.isTrusted && event.stopPropagation());
 
   // The same address in another spelling is no step in the history.
   const spelled = (address) => {
@@ -77,6 +86,7 @@ if (!window.semanticsShell) {
   const observer = new MutationObserver((all) => {
     all.forEach((one) => one.removedNodes.forEach(reportFailed));
     saveFiles();
+    keepMenuOpen();
   });
   observer.observe(document.body, { childList: true, subtree: true });
 }

@@ -15,6 +15,12 @@ from benchmarks.driver import open_view, settle
 PLACES = """chart =>
   [...chart.querySelectorAll(".points > .point")].map(dot => dot.getAttribute("transform"))"""
 
+SLOW_SERVER = """() => {
+  const { send } = WebSocket.prototype, held = [];
+  WebSocket.prototype.send = function (data) { held.push(() => send.call(this, data)) };
+  window.answer = () => { WebSocket.prototype.send = send; held.forEach((late) => late()) };
+}"""
+
 
 def saved(page, button):
     with page.expect_download() as download:
@@ -66,6 +72,26 @@ def test_a_click_straight_after_typing_gives_what_was_typed(page):
         file = saved(page, page.get_by_role("button", name=re.compile(f"{button}$")))
         assert f"Typed for {button}".encode() in file and b"cello" in file
         assert b"image/png" in file and len(file) < 400_000
+
+
+def test_the_download_menu_outlasts_a_late_run(page):
+    """A note on how a phrase was read stands above the menu, so Streamlit draws the menu anew."""
+    page.goto("/neighbors?word=tea")
+    table = page.get_by_role("menuitem", name="Table")
+    for typed, chosen_early in ("tea coffee", False), ("piano", False), ("sun moon", True):
+        settle(page)
+        page.evaluate(SLOW_SERVER)
+        page.get_by_role("textbox").first.fill(typed)
+        page.locator(".st-key-download-result").get_by_role("button").click()
+        table.click(trial=not chosen_early)
+        with page.expect_download() as download:
+            page.evaluate("answer()")
+            expect(page.locator(".st-key-finding")).to_contain_text(typed)
+            settle(page)
+            expect(table).to_have_count(int(not chosen_early))
+            if not chosen_early:
+                table.click()
+        assert typed.replace(" ", "-") in download.value.suggested_filename
 
 
 def test_a_picture_is_saved_as_it_is_turned_and_zoomed(page):
