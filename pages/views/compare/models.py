@@ -44,7 +44,8 @@ def rival() -> str:
         about = entries[i].about
         same_text = about["corpus"] and about["corpus"] == own.about["corpus"]
         size = round(abs(math.log2(about["words"] / own.about["words"])))
-        return entries[i].key == active, not same_text, size, about["sparse"], i
+        special = about["sparse"] and not same_text  # such as the ready-made counts by play
+        return entries[i].key == active, not same_text, special, size, about["sparse"], i
 
     return entries[min(range(len(entries)), key=distance)].key
 
