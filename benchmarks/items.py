@@ -11,12 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 
 import semantics
 from benchmarks.measure import Row, in_new_process, timed
 
 ITEMS, DIMENSIONS, TOPICS = 100_000, 384, 200
-FORMS = ("parquet", "npy", "csv", "jsonl")
+FORMS = ("parquet", "npy", "csv", "jsonl", "columns.csv")
 
 
 def write(folder: Path, form: str) -> list[Path]:
@@ -34,6 +35,9 @@ def write(folder: Path, form: str) -> list[Path]:
         table.to_csv(folder / "labels.csv", index=False)
     elif form == "parquet":
         table.assign(embedding=list(vectors)).to_parquet(folder / "items.parquet")
+    elif form == "columns.csv":  # Arrow writes the same digits as pandas, and sooner
+        table = table.join(pd.DataFrame(vectors.astype(float)).add_prefix("dim_"))
+        pyarrow.csv.write_csv(pyarrow.table(table), folder / form)
     else:  # Python prints some 17 digits of each number, so these files are very large
         with (folder / f"items.{form}").open("w", encoding="utf-8", newline="") as file:
             for start in range(0, ITEMS, 5_000):
@@ -58,7 +62,7 @@ def to_map(files: list[Path]) -> Row:
         f"{time.process_time():.0f} s of CPU in all; peak {peak:.2f} GB; "
         f"keeps {space.extras['map_kept'][0]:.0%} of neighbors"
     )
-    job = f"100,000 x 384 from {max(files, key=lambda f: f.stat().st_size).suffix} to the map"
+    job = f"100,000 x 384 from {max(files, key=lambda f: f.stat().st_size).name} to the map"
     return Row(job, reading + mapping, None, "45 s, 2 GB", note)
 
 

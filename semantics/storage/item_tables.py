@@ -3,8 +3,10 @@
 import io
 import json
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,11 +17,13 @@ from semantics.files.columns import MISSING, NUMBER
 from semantics.files.decode import decode
 from semantics.files.header import Style
 from semantics.files.records import read_records
+from semantics.files.rows import SAMPLE
 from semantics.files.sheets import is_workbook
 from semantics.files.tables import Table, TableReader
-from semantics.files.unpack import Member
+from semantics.files.unpack import Member, check_size
 from semantics.limits import Limits
-from semantics.storage.imported import Request
+from semantics.progress import silent
+from semantics.storage.imported import Request, check_cells
 from semantics.storage.items import (
     UNNAMED,
     Items,
@@ -35,6 +39,8 @@ from semantics.storage.parquet import read_parquet_items
 JSON = re.compile(r"\.(json|jsonl|ndjson)$", re.I)
 TABLE = re.compile(r"\.(csv|xls[xm]?|ods|parquet|pq|json|jsonl|ndjson)$", re.I)
 START = 1 << 20  # bytes by which a file is known
+_PART = 32_000_000  # bytes of a table that are read at one time
+_CELL = 30  # bytes of each cell that do not count against the limit on text
 _LIST = re.compile(rb'(["\t]|": ?)\[ *-?\d[\d.eE+-]*(, ?|\s+)-?\d')
 _OBJECT = re.compile(r"\s*\{")
 _CUT = re.compile(rb"\[\s*-?\d\.\d[-+\d.eE,\s]{0,200}\.\.\.")
@@ -80,14 +86,44 @@ def read_items(
     if is_json:
         raise InputError('It has no lists of numbers. Give vectors as in {"cat": [0.1, 0.5]}.')
     reader = TableReader(_style(), request.encoding, limits=limits, **options)
-    table = reader.read(member.read(limits.text_bytes, progress=request.progress))
-    if numbered_run(list(table.cells.columns)) or not (text := _with_brackets(table.cells)):
-        return _from_columns(table, request)
+    read_whole = partial(member.read, limits.text_bytes, progress=request.progress)
+    is_whole = is_parquet or is_workbook(start) or b"\0" in start  # UTF-16 has zeros
+    parts = iter([reader.read(read_whole())]) if is_whole else _parts(member, reader, request)
+    table = next(parts)
+    if numbered_run(list(table.cells.columns)) or not _with_brackets(table.cells.head(20)):
+        return _from_columns(table, parts, request, limits)
+    table = table if is_whole else reader.read(read_whole())
+    text = _with_brackets(table.cells)
     lists = NumberLists(Member("", len(text), partial(io.BytesIO, text)), request, len(text) * 9)
     cells, notes = _table_cells(lists.text, encoding="utf-8")
     if not (found := _vector_columns(cells)):
-        return _from_columns(table, request)
+        return _from_columns(table, [], request, limits)
     return _from_lists(cells, found, lists, request, vectors, notes)
+
+
+def _parts(member: Member, reader: TableReader, request: Request) -> Iterator[Table]:
+    """A table some rows at a time, since its cells as text take several times the file's size.
+
+    Each part is read below the file's first rows, which settle its separator and its header.
+    """
+    top, lines, size, most = list[bytes](), 0, 0, reader.limits.text_bytes
+    with member.open() as (file, done):
+        while data := bytearray(file.read(_PART)):
+            request.progress(done(), "Reading vectors")
+            quotes = data.count(b'"')
+            while line := file.readline(most):  # to the end of a row
+                data += line
+                check_size(len(data), most)
+                if (quotes := quotes + line.count(b'"')) % 2 == 0:
+                    break
+            table = reader.read(b"".join([*top, data]))
+            table.cells = table.cells[table.cells.index > len(top)]
+            check_size(size := size + len(data) - _CELL * table.cells.size, most)
+            table.cells.index += lines - len(top)
+            lines += data.count(b"\n")
+            top = top or bytes(data).splitlines(True)[: table.cells.index[:SAMPLE][-1] - 1]
+            if len(table.cells):
+                yield table
 
 
 def _names_dimensions(cells: list[str]) -> bool:
@@ -173,17 +209,31 @@ def _is_flat(cell: Any) -> bool:
     return isinstance(cell, list) and all(isinstance(n, int | float | None) for n in cell)
 
 
-def _from_columns(table: Table, request: Request) -> Items:
-    """A spreadsheet with a column for each dimension."""
+def _from_columns(first: Table, rest: Iterable[Table], request: Request, limits: Limits) -> Items:
+    """A spreadsheet with a column for each dimension, from its first part and any others."""
     from semantics.storage.counts import number_columns, roles
 
-    cells = table.cells.head(request.words or len(table.cells))
-    is_bare = all(NUMBER.fullmatch(cell) for cell in cells.iloc[0]) and not table.header
-    dimensions = numbered_run(list(cells.columns)) or (list(cells) if is_bare else roles(cells)[1])
-    vectors, done = np.empty((len(cells), len(dimensions)), "f4"), 0
-    for block in number_columns(cells[dimensions], table.notes, request.progress):
-        vectors[:, done : done + len(block)] = block.T
-        done += len(block)
-    if table.header:
-        table.notes.append(f"The dimensions are the columns {listed(dimensions, 3)}.")
-    return Items(with_numbers(cells.drop(columns=dimensions)), vectors, table.notes)
+    top, names = first.cells.head(request.words or SAMPLE), list(first.cells.columns)
+    is_bare = all(NUMBER.fullmatch(cell) for cell in top.iloc[0]) and not first.header
+    dimensions = numbered_run(names) or (names if is_bare else roles(top)[1])
+    values, others, notes = bytearray(), [], list[str]()
+    rows = size = blanks = 0
+    for table in chain([first], rest):
+        cells = table.cells.head(request.words - rows) if request.words else table.cells
+        if list(cells.columns) != names:
+            raise InputError(f"Its columns change after line {cells.index[0]:,}. Name them all.")
+        check_cells(rows := rows + len(cells), len(dimensions), request)
+        blocks = list(number_columns(cells[dimensions], blank := list[str](), silent))
+        values += np.vstack(blocks, dtype="f4").T.tobytes()
+        blanks += cells[dimensions].isin(["", "-"]).sum(axis=None) if blank else 0
+        others.append(cells.drop(columns=dimensions))
+        check_size(size := size + others[-1].memory_usage().sum(), limits.text_bytes)
+        notes += [note for note in table.notes if note not in notes]
+        if rows == request.words:
+            break
+    if blanks:
+        notes.append(f"Empty cells ({blanks:,}) were read as 0.")
+    if first.header:
+        notes.append(f"The dimensions are the columns {listed(dimensions, 3)}.")
+    vectors = np.frombuffer(values, "f4").reshape(rows, -1)
+    return Items(with_numbers(pd.concat(others)), vectors, notes)

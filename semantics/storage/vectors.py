@@ -27,6 +27,7 @@ _REFUSED = {
     rb"\x80[\x02-\x05]|ccopy_?reg\n": "This is a pickled model or table. A pickle can run any "
     "code, so it is never opened here. If you trust it, load it in Python and save it again: with "
     "model.wv.save_word2vec_format('vectors.txt') in gensim, or with to_parquet in pandas.",
+    rb"ARROW1\0": "This is a Feather file. Save it as Parquet instead, with to_parquet in pandas.",
     rb"\xba\x16\x4f\x2f": "This is a whole fastText model. Import its .vec file instead.",
 }
 _ABOUT = re.compile(r"read_?me|licen[cs]e|config", re.I)
@@ -76,7 +77,7 @@ def read_vectors(
         with source_file.open() as (file, done):
             read = read_binary if is_packed else partial(read_text, labeled=not labels)
             rows = read(file, done, request)
-        if rows.words or not labels:
+        if rows.words or not rows.count:
             return imported(name, rows.words, rows.matrix(), rows.notes)
         items = Items(pd.DataFrame(index=range(1, rows.count + 1)), rows.matrix(), rows.notes)
     if labels and has_labels(items.table):  # rows that have names may be in another order

@@ -83,10 +83,9 @@ def layout_of(block: bytes, labeled: bool) -> Layout:
         raise InputError(f"Line {start - bool(header)} should hold a word and then its numbers.")
     values = [value for line in body for value in line.split()[1:][-dimensions:]]
     if labeled and body and all(_is_bare(line) for line in body):
-        raise InputError(
-            "This file has numbers but no words. If it is the Embedding Projector's vectors, "
-            "import it together with its metadata file."
-        )
+        if header:
+            raise InputError("This file has numbers but no words. Start each line with its word.")
+        return layout_of(block, False)
     return Layout(
         start,
         dimensions,

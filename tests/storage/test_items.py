@@ -15,7 +15,8 @@ import semantics
 from semantics import File, InputError, Unclear, read_vectors, write_vectors
 from semantics.cli import main
 from semantics.core.similarity import dense
-from semantics.storage import number_lists
+from semantics.limits import Limits
+from semantics.storage import item_tables, number_lists
 from semantics.storage.export import TABLES
 
 LONG = "A very long review, " * 20 + "indeed."
@@ -91,6 +92,34 @@ def test_lists_that_span_blocks(monkeypatch):
     for name in ("lists.csv", "utf16.csv", "records.json"):
         space = read(name, *SAME[name])
         assert space.words == WORDS and np.array_equal(space.vectors, VALUES)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("style", [{}, {"sep": ";", "decimal": ",", "lineterminator": "\r\n"}])
+def test_a_column_for_each_dimension_is_read_in_parts(header, style, monkeypatch):
+    values = np.random.default_rng(0).normal(size=(300, 3)).astype("f4")
+    table = pd.DataFrame(values).add_prefix("dim_")
+    table.insert(0, "text", [f'Say "{row}",\nplease' for row in range(len(table))])
+    table.loc[[5, 290], "dim_1"], values[[5, 290], 1] = np.nan, 0
+    data = "My items\n\n" + table.to_csv(index=False, header=header, **style) + "\n" * 5_000
+    monkeypatch.setattr(item_tables, "_PART", 4_000)
+    space = read("a.csv", data, limits=Limits(text_bytes=6_000 + 40 * len(table)))
+    assert np.array_equal(space.vectors, values)
+    assert space.metadata.iloc[:, 0].tolist() == table["text"].tolist()
+    assert "Empty cells (2) were read as 0." in space.recipe["notes"]
+    assert np.array_equal(read("a.csv", data, limit=150).vectors, values[:150])
+    number = str(values[280, 0]).replace(".", style.get("decimal", "."))
+    with pytest.raises(InputError, match=f"Line {3 + header + 2 * 280} has “oops”"):
+        read("a.csv", data.replace(number, "oops"))
+    for limits in Limits(dense_cells=880), Limits(text_bytes=6_000):
+        with pytest.raises(InputError, match="limit"):
+            read("a.csv", data, limits=limits)
+
+
+def test_the_projectors_vectors_alone_are_numbered():
+    space = read("vectors.tsv", SAME["vectors.tsv"][0])
+    assert space.words[-1] == "item 6" and np.array_equal(space.vectors, VALUES)
+    assert "Give a file of labels too" in space.recipe["notes"][-1]
 
 
 def test_an_object_of_vectors_and_a_plain_file_of_labels(tmp_path):
