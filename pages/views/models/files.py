@@ -70,8 +70,9 @@ def _waiting(batch: str) -> None:
     st.markdown(f"Not imported yet: {listed([file.name for file in files])}.")
     if _may_be_cut(batch):
         st.caption(
-            f"If a file is large, keep only its first words. The most frequent come first, so "
-            f"{_FIRST_WORDS:,} cover nearly all text, and make every page faster."
+            "Of a large vocabulary, keep only the first words. The most frequent come first, so "
+            f"{_FIRST_WORDS:,} cover nearly all text, and make every page faster. For sentences, "
+            "products and other items, choose **Import all**."
         )
     with widgets.row():
         if _may_be_cut(batch):
