@@ -2,7 +2,7 @@
 
 500 words that occur 50 to 500 times in the corpus are taken out of the ready-made model, and its
 linear map is fitted afresh without them. Each is rebuilt from 2, 10 and 50 random uses, with
-nothing mixed in. The score is the median rank of its true vector among all 32,000. The peers
+nothing mixed in. The score is the median rank of its true vector among all its words. The peers
 average the same contexts with no map: all of them, and all but the function words.
 """
 

@@ -6,50 +6,72 @@ CORPORA is a folder that holds the files which the recipes name.
 """
 
 import argparse
+import io
 import tomllib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
 import semantics
+from semantics.analysis.maps.layout import lay_out
 from semantics.corpus.corpus import Corpus
+from semantics.limits import Limits
 from semantics.models.adapted import directions, fit_map
 from semantics.models.associations import strongest_contexts
 from semantics.space import Space
-from semantics.storage.model_file import DEFAULT_MODEL, SUFFIX, save
+from semantics.storage.model_file import DEFAULT_MODEL, SUFFIX, load, save
 
 HERE = Path(__file__).parent
+MAPPED = 32_000  # the commonest words; with more, the first screen would come later
 RECIPES = tomllib.loads((HERE / "recipes.toml").read_text("utf-8"))
 
 
 @cache
 def read(*paths: Path) -> Corpus:
-    return semantics.read_corpus(paths, terms=False)  # as the recipes' sizes and scores assume
+    """Terms such as well-known are split, as the recipes' sizes and scores assume."""
+    return semantics.read_corpus(paths, terms=False, limits=Limits(text_bytes=10**9))
 
 
 def build(recipe: dict[str, Any], corpora: Path) -> Space:
     corpus = read(*(corpora / name for name in recipe["files"]))
-    corpus.name, corpus.source = recipe["corpus"], {"files": recipe["files"]}
+    corpus.name = recipe["corpus"]
     space = semantics.build(corpus, recipe["method"], **recipe["settings"])
     space.name, space.recipe["credit"] = recipe["name"], recipe["credit"]
     for name in ("word_vectors", "context_vectors"):  # they would make the file much larger
         space.extras.pop(name, None)
-    if keep := recipe.get("keep"):
-        space.recipe["notes"].append(f"Only the {keep:,} most frequent words were saved.")
-        top = {name: getattr(space, name)[:keep] for name in ("words", "vectors", "counts")}
-        return replace(space, **top)
-    return space
+    return cut(space, **recipe["keep"]) if "keep" in recipe else space
+
+
+def cut(space: Space, frequent: int, ordinary: int) -> Space:
+    """The most frequent words, and then only those that a dictionary lists in lower case.
+
+    Most rare words are names of people and places, which students seldom look up.
+    """
+    dictionary = DefaultDictionaryFactory().get_dictionary("en")
+    rare = [row for row in range(frequent, len(space.words)) if space.words[row] in dictionary]
+    rows = [*range(frequent), *rare[:ordinary]]
+    space.recipe["notes"].append(
+        f"Only the {frequent:,} most frequent words were saved, and the next {ordinary:,} that "
+        "are in a dictionary."
+    )
+    words = [space.words[row] for row in rows]
+    return replace(space, words=words, vectors=space.vectors[rows], counts=space.counts[rows])
 
 
 def add_extras(name: str, space: Space, corpus: Corpus) -> None:
     """What a dense model needs of its text once it is without it, and the first map's layout."""
-    space.vectors = space.vectors.astype("float16").astype("float32")  # as they will be saved
+    save(space, saved := io.BytesIO(), small=True)
+    space.vectors = load(saved).vectors  # rounded, as they will be in the file
     space.options = replace(space.options, language=corpus.language)
     space.extras |= strongest_contexts(space, corpus)
     space.extras["induction"] = fit_map(corpus, space, directions(space))
     if name == DEFAULT_MODEL:
-        semantics.word_atlas(space)  # leaves its layout in the extras
+        # With the text, regions would be named after the words that tell its sources apart.
+        space.extras |= lay_out(replace(space, corpus=None), np.arange(MAPPED))
 
 
 def main() -> None:

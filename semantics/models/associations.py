@@ -59,16 +59,16 @@ def associations(space: Space, rows: Sequence[int]) -> Associations:
 
 
 def strongest_contexts(space: Space, corpus: Corpus) -> Extras:
-    """The extras that stand in for a model's text. Its words must be the first of the corpus's.
+    """The extras that stand in for a model's text.
 
-    A word that occurs n times keeps its 1.5 √n best contexts, by PPMI times log count.
+    A word with n uses in a million keeps its 8 √n best contexts, by PPMI times log count.
     """
-    s, size = _settings(space, corpus), len(space.words)
-    assert corpus.words[:size] == space.words and size <= 2**16 and s.side == "both"
-    assert s.smoothing is not None
-    counts = window_counts(corpus, size, s)
+    s, rows = _settings(space, corpus), [corpus.index[word] for word in space.words]
+    assert len(rows) <= 2**16 and s.side == "both" and s.smoothing is not None
+    counts = window_counts(corpus, max(rows) + 1, s)[rows][:, rows]
     strength = positive(pmi(counts, smoothing=s.smoothing).data) * np.log1p(counts.data)
-    most = np.clip(1.5 * np.sqrt(corpus.counts[:size]), 10, 150).astype(int)
+    per_million = 1e6 * corpus.counts[rows] / len(corpus.ids)
+    most = np.clip(8 * np.sqrt(per_million), 8, 150).astype(int)
     spans = zip(pairwise(counts.indptr), most, strict=True)
     kept = [start + top(strength[start:end], n) for (start, end), n in spans]
     cells = np.concatenate(kept)

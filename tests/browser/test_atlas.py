@@ -58,7 +58,7 @@ def test_search_pan_lasso_and_link(page):
     )
     assert "guitar" in words and [row["word"] for row in rows][: len(words)] == words
     page.get_by_role("button", name="Map these alone").click()
-    expect(page.get_by_text(f"{len(rows):,} of 32,000 words")).to_be_visible()
+    expect(page.get_by_text(f"{len(rows):,} of 60,000 words")).to_be_visible()
     page.go_back()
     expect(listed(page)).to_have_text(words)
     page.goto(link)

@@ -25,6 +25,12 @@ def test_opens_on_the_two_wikipedia_models(visitor):
     assert (table["lists"] == 2).any()
 
 
+def test_a_lone_model_is_compared_with_ordinary_vectors(visitor):
+    visitor.use(semantics.build(semantics.sample_corpus("lee"), "svd"))
+    visitor.open("compare")
+    assert "Wikipedia · SVD" in set(visitor.result.table["model"])
+
+
 @pytest.mark.parametrize("view", ["Neighbors", "Overlap", "Maps", "Stability", "Translate"])
 def test_sparse_against_dense(own, view):
     assert not own.open("compare", view=view).warning

@@ -23,6 +23,7 @@ from semantics.space import Space
 
 _BARS, _NAMED = 10, 5  # words in a chart, and in a sentence
 _THEMES = 6
+_ORDINARY = "Ordinary English here means Wikipedia and some older novels."
 
 
 def words(corpus: Corpus, table: pd.DataFrame) -> Result:
@@ -31,8 +32,8 @@ def words(corpus: Corpus, table: pd.DataFrame) -> Result:
     pictures = [_bars(list(top.index), top, "The commonest content words", "Uses", ",d")]
     labels, noun = keys["word"].tolist(), parts_of(corpus).noun
     if corpus.language == "en":
-        other, what = "Wikipedia", "far more often than Wikipedia does"
-        caveat = "Wikipedia has little dialogue, so words of speech stand out in most stories."
+        other, what = "ordinary English", "far more often than ordinary English does"
+        caveat = f"{_ORDINARY} It has little dialogue, so words of speech stand out in stories."
     else:
         other, what = f"the other {noun}s", f"far more often in one {noun} than in the others"
         caveat = (
@@ -149,7 +150,7 @@ def unusual(corpus: Corpus, table: pd.DataFrame) -> Result:
     quotations = [
         Quotations(
             f"**{md(word)}** is near *{md(here) or 'no word'}* here. "
-            f"In Wikipedia it is near *{md(there) or 'no word'}*.",
+            f"In ordinary English it is near *{md(there) or 'no word'}*.",
             quoted.iloc[[row]],
         )
         for row, (word, here, there) in enumerate(table[["word", "here", "there"]].to_numpy())
@@ -157,8 +158,11 @@ def unusual(corpus: Corpus, table: pd.DataFrame) -> Result:
     return Result(
         title="Unusual uses",
         finding=f"The words around {_bold(table['word'][:3])} are least like those around them in "
-        "Wikipedia.",
-        caveats=["Some words top this list in any text, so read them in context before you judge."],
+        "ordinary English.",
+        caveats=[
+            _ORDINARY,
+            "Some words top this list in any text, so read them in context before you judge.",
+        ],
         quotations=quotations,
         table=table,
         summary=table.iloc[:0],  # the quotations show it

@@ -96,6 +96,7 @@ def _in_reference(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndar
     base, options = english_base(), corpus.options
     counts = pd.Series(base.counts, [options.forms.get(word, word) for word in base.words])
     counts = counts.groupby(level=0).sum().drop(list(stop_set(options)), errors="ignore")
-    # A word that the model lacks is at most as common as its rarest word.
-    found = counts.reindex([corpus.words[row].lower() for row in rows], fill_value=counts.min())
+    # The model has every word but the rarest, of which it has a selection.
+    rare = counts.quantile(0.2, interpolation="higher")
+    found = counts.reindex([corpus.words[row].lower() for row in rows], fill_value=rare)
     return found.to_numpy(int)[:, None], np.array([counts.sum()])
