@@ -1,14 +1,14 @@
 """The views that /groups and /change share. The two addresses differ only in their first view."""
 
 from pages.ui import address, controls, result, selection
-from pages.views import groups, trends
+from pages.views import distinctive, groups, trends
 from pages.views.change import periods, ranking, word
 from semantics.analysis.change.periods import POSITION
 
 VIEWS = {
     "Trends": trends.show,
     "Uses by group": groups.words,
-    "What sets a group apart": groups.distinctive,
+    "What sets a group apart": distinctive.distinctive,
     "Words that changed": lambda: ranking.ranking(periods.choose()),
     "Uses over time": lambda: word.show(periods.choose()),
     "Frequency control": lambda: ranking.control(periods.choose()),
