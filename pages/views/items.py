@@ -73,7 +73,7 @@ def colored(space: Space, layout: Layout, shown: Atlas, column: str) -> tuple[At
         agreement = ranks.corr(pd.Series(ranks.to_numpy()[nearest]))
         return shown, (
             f"{lead} Between each {space.noun} and its nearest neighbor, the values have a rank "
-            f"correlation of **{agreement:.2f}**. Unrelated values would give about 0."
+            f"correlation of **{agreement:z.2f}**. Unrelated values would give about 0."
         )
     texts = as_text(cells).replace("", BLANK)
     sizes, codes = texts.value_counts(), pd.factorize(texts)[0]
