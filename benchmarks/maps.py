@@ -18,7 +18,9 @@ from semantics._fast.compiled import cores
 def run(corpus: Path) -> list[Row]:
     text = semantics.read_corpus(corpus)
     large = semantics.build(text, "svd", dimensions=100, min_count=1, max_words=100_000)
-    return [*beside_peers(semantics.ready_made("wikipedia-skipgram")), *growth(large)]
+    ready = semantics.ready_made()
+    mapped = semantics.Space(ready.words[:32_000], ready.vectors[:32_000])
+    return [*beside_peers(mapped), *growth(large)]
 
 
 def beside_peers(space: semantics.Space) -> list[Row]:

@@ -81,7 +81,7 @@ def show(kind: str) -> Result:
     headline = Result(
         title=f"{name} on {first.benchmark.name}",
         finding=f"On {md(first.benchmark.name)}, {main}. The model covers {len(first.items):,} of "
-        f"the {len(first.benchmark.items):,} items (**{first.coverage:.1%}**).",
+        f"the {len(first.benchmark.items):,} items (**{int(100 * first.coverage)}%**).",
         caveats=caveats,
         method=method,
         code=snippets.script(*code, f"result = {call}", "print(result.scores)"),
