@@ -46,7 +46,7 @@ def _calls(path: Path, folder: Path) -> Times:
     time(s.cluster_words, space, s.top_words(space, 2_000), 9)
     time(s.word_senses, space, "house")
     time(s.brown_clusters, corpus, 50, words=4_000)
-    for benchmark in "simlex999", "google":
+    for benchmark in "simlex999", "google", "spelling":
         time(s.evaluate, space, benchmark)
     time(s.weat, s.ready_made(), ["he", "man"], ["she", "woman"], ["war", "gun"], ["art", "song"])
 
@@ -55,6 +55,10 @@ def _calls(path: Path, folder: Path) -> Times:
     time(s.cluster_documents, vectors, 8)
     time(s.sharing_documents, corpus)
     time(s.search_passages, corpus, "an old house", space)
+    time(s.search_passages, corpus, "an old house", space, size=100, overlap=20, ranking="all")
+    questions = {f"What about the {word}?": f"the {word}" for word in s.top_words(space, 50)}
+    time(s.evaluate_search, corpus, questions, space, size=100)
+    time(s.trend, corpus, "hous*", over="year", by="group")
     time(s.predict_documents, corpus, "group", space)
     time(s.group_frequencies, corpus, ["house"], "group")
     time(s.compare_groups, corpus, "house", by="group")
@@ -67,6 +71,8 @@ def _calls(path: Path, folder: Path) -> Times:
     time(s.load, folder / "a.semantics")
     time(s.write_vectors, space, folder / "a.bin", "word2vec-binary")
     time(s.read_vectors, folder / "a.bin")
+    documents = time(s.document_space, s.document_vectors(corpus, "lsa"), corpus)
+    time(s.write_vectors, documents, folder / "a.parquet", metadata=True)
     return time
 
 
@@ -79,4 +85,5 @@ def _commands(path: Path, folder: Path) -> dict[str, float]:
     for flags in "--method svd", "--method adapted", "--lemmas --with-text":
         out = folder / "b.semantics"
         times[f"`semantics build {flags}`"] = seconds("build", path, *flags.split(), "--out", out)
+    times["`semantics import`"] = seconds("import", folder / "a.parquet", "--out", out)
     return times

@@ -109,7 +109,7 @@ class Hosting(Settings):
     downloads: str = setting(
         "any",
         "Downloads",
-        "The pretrained models that visitors may download: any, listed, none, or names with commas.",
+        "Pretrained models that visitors may download: any, listed, none, or names with commas.",
     )
     allow_host: tuple[str, ...] = setting(
         (), "Names", "The names in visitors' addresses, such as a proxy's. Others are refused."
