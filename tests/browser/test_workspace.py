@@ -1,6 +1,7 @@
 """Work survives a reload and a killed server, and two browser profiles share only the library."""
 
 import gzip
+import re
 
 import numpy as np
 import pytest
@@ -121,8 +122,9 @@ def test_a_build_carries_on_through_a_reload_an_upload_and_a_delete(profile):
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Yes, delete it").click()
     expect(page.get_by_role("button", name="Rename")).to_be_hidden()
+    expect(text := page.get_by_role("combobox", name="Corpus")).to_have_value(re.compile("sample"))
     upload(page, "notes.txt", SECRET.encode())
-    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("notes")
+    expect(text).to_have_value("notes", timeout=120_000)  # its worker gives way to the other tests
     expect(building).to_be_in_viewport()
     # The new text's findings may be under way too, with a Cancel button of their own.
     row = page.get_by_test_id("stHorizontalBlock").filter(has=building).last
