@@ -1,7 +1,6 @@
 """Work survives a reload and a killed server, and two browser profiles share only the library."""
 
 import gzip
-import re
 
 import numpy as np
 import pytest
@@ -122,9 +121,11 @@ def test_a_build_carries_on_through_a_reload_an_upload_and_a_delete(profile):
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Yes, delete it").click()
     expect(page.get_by_role("button", name="Rename")).to_be_hidden()
-    expect(text := page.get_by_role("combobox", name="Corpus")).to_have_value(re.compile("sample"))
+    expect(page.get_by_text("No text at hand?")).to_be_visible()
+    page.goto("/corpus")
     upload(page, "notes.txt", SECRET.encode())
-    expect(text).to_have_value("notes", timeout=120_000)  # its worker gives way to the other tests
+    text = page.get_by_role("combobox", name="Corpus")
+    expect(text).to_have_value("notes", timeout=60_000)  # its worker gives way to the other tests
     expect(building).to_be_in_viewport()
     # The new text's findings may be under way too, with a Cancel button of their own.
     row = page.get_by_test_id("stHorizontalBlock").filter(has=building).last
