@@ -232,7 +232,16 @@ def bind(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]
     # Sending a value that the browser already has could undo what is being typed.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+
+    def report() -> None:
+        # A slow browser still sends the value of a widget that has left the page. Streamlit has
+        # forgotten that value by then, and takes it for a new one.
+        nonlocal value
+        if st.session_state[key] != value:
+            value = st.session_state[key]
+            changed(value)
+
+    return {"key": key, "on_change": report}
 
 
 def _emptiable(key: str, value: Any) -> Any:

@@ -24,7 +24,6 @@ from server.jobs import queue
 from server.workspace import Workspace
 
 Result = TypeVar("Result")
-UPLOADED = "_uploaded_text"  # this tab sent a text, and has not opened the upload box since
 _PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
 _DOUBLE_CLICK = 1.5  # seconds
 _NOTICEABLE = 3  # seconds; a view that takes longer is shown on other pages too
@@ -151,9 +150,6 @@ def collect() -> None:
             selection.use_model(new["model"])
         if "corpus" in new:
             selection.use_text(new["corpus"])
-            # A look at the job's progress can bring back the address from before the upload.
-            if st.session_state.pop(UPLOADED, False):
-                address.note(add=None)
         if then and job.state == "done" and job.page == _screen():
             address.visit(then, new)
 

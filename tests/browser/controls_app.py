@@ -26,7 +26,11 @@ def first():
 
 
 def second():
-    st.text(controls.text("Word", "dog", "word"))
+    if not address.get("gone"):
+        controls.text("Word", "dog", "word")
+    if controls.action("Remove"):
+        address.go(word=None, gone=True)
+    st.text(f"{address.get('word')} again={controls.action('Again')}")
 
 
 def main():

@@ -85,3 +85,26 @@ def test_nothing_typed_or_uploaded_is_lost(page):
     shows(page, "Two owl None 54000")
     page.reload()
     shows(page, "Two owl None 54000")
+
+
+def test_a_control_that_has_left_the_page_changes_nothing(page):
+    """A slow browser sends its value once more, with the next click."""
+    held, is_slow = [], False
+
+    def connect(browser_end):
+        def from_server(message):
+            held.append((browser_end, message)) if is_slow else browser_end.send(message)
+
+        browser_end.connect_to_server().on_message(from_server)
+
+    page.route_web_socket("**/stream", connect)
+    page.goto("/second?word=fox")
+    shows(page, "fox")
+    is_slow = True
+    for label in ("Remove", "Again"):
+        page.get_by_role("button", name=label).click()
+        page.wait_for_timeout(1_000)
+    is_slow = False
+    for browser_end, message in held:
+        browser_end.send(message)
+    shows(page, "None again=True")

@@ -122,7 +122,6 @@ def test_a_build_carries_on_through_a_reload_an_upload_and_a_delete(profile):
     page.get_by_role("button", name="Yes, delete it").click()
     expect(page.get_by_role("button", name="Rename")).to_be_hidden()
     expect(page.get_by_text("No text at hand?")).to_be_visible()
-    page.goto("/corpus")
     upload(page, "notes.txt", SECRET.encode())
     text = page.get_by_role("combobox", name="Corpus")
     expect(text).to_have_value("notes", timeout=60_000)  # its worker gives way to the other tests

@@ -57,7 +57,6 @@ def waiting(corpus: Corpus | None) -> None:
 
 
 def set_open(wanted: bool) -> None:
-    st.session_state[jobs.UPLOADED] = False
     address.go(add="Files" if wanted else None, append=None)
 
 
@@ -102,7 +101,6 @@ def _take(old: Corpus | None, files: list[File], name: str = "") -> None:
         raise InputError("This is a workspace file. Open it under Report > All my work.")
     stored = originals.store(state.workspace(), files)
     address.change(pasted=None, add=None)
-    st.session_state[jobs.UPLOADED] = True
     if not old:
         address.change(word=None, lead=None, **dict.fromkeys(ABOUT_ONE_TEXT))
     read(_options(old), old, stored, name)
