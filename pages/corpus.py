@@ -93,6 +93,8 @@ def text_and_view() -> None:
         if is_adding or not corpus:
             with st.container(border=True):
                 add.show(corpus)
+        else:
+            st.empty()  # or the box would stay until this run ends
         add.waiting(corpus)
         if corpus:
             notes(corpus)
@@ -110,13 +112,14 @@ def text_and_view() -> None:
 documents.note_typing()
 if (address.get("view") or "").casefold() == "top words":  # a link on a teacher's slide
     address.note(view="Findings", lead="words")
-if selection.text_key() or address.get("corpus"):
-    text_and_view()
-elif address.get("view"):  # it opens on a sample
-    if address.get("view") != "Findings":
-        address.note(add=address.get("add") or "Files")
+has_text = selection.text_key() or address.get("corpus")
+if not has_text and address.get("view") not in (None, "", "Findings"):  # it opens on a sample
+    address.note(add=address.get("add") or "Files")
+if has_text or address.get("view"):
+    st.empty()  # in the welcome's place, or that would stay until this run ends
     text_and_view()
 elif add.is_reading():
     st.info("Your text is being read. Its findings will show here.")
 else:
-    welcome()
+    with st.container():
+        welcome()

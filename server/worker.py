@@ -172,7 +172,7 @@ def load_kernels() -> None:
 def _made_up_text(words: int, sentences: int) -> Corpus:
     names = [f"cat{n}" for n in range(words)]
     text = " ".join(
-        f"Then {names[n % words]} and the {names[n % (words - 9)]} went to see {names[n % 31]}."
+        f"Then {names[n % words]} and the {names[n % (words - 9)]} went to {names[n % 31]}’s café."
         for n in range(sentences)
     )
     return semantics.read_corpus([File("warm-up.txt", text.encode())])
