@@ -45,6 +45,8 @@ def _shell() -> None:
     menu.follow_renamed_view(name)
     menu.siblings(name)
     shown = frame.begin(title)
+    if shown.presenting:
+        st.html(FOLDER / "ui" / "present.css")
     with shown.header:
         manual.help_button(name)
         controls.toggle("Present", "present")

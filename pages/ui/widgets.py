@@ -1,7 +1,7 @@
 """Inputs that pages share, made of those in controls.py."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -10,9 +10,6 @@ from pages.ui.text import md
 from semantics.corpus.query import split_list
 from semantics.errors import InputError
 from semantics.settings import Setting, Settings
-
-if TYPE_CHECKING:
-    pass
 
 
 def row() -> Any:

@@ -7,12 +7,19 @@ from benchmarks import driver
 
 expect.set_options(timeout=30_000)
 
+# Tests load many short-lived pages, on which optimizing scripts and collecting garbage cost more
+# than they save.
+SHORT_VISITS = (
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode"
+    " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=512"
+)
+
 
 @pytest.fixture(scope="module")  # Playwright runs an event loop, which must not outlive these tests
 def browser():
     if not driver.chromium_path():
         pytest.skip("No Chromium on PATH. Install it, or set CHROMIUM to its path.")
-    with driver.chromium() as chromium:
+    with driver.chromium(SHORT_VISITS) as chromium:
         yield chromium
 
 

@@ -15,8 +15,8 @@ SCREEN = """() => {
 
 
 @pytest.fixture(scope="module")
-def student(browser, server, planted):
-    """A browser whose latest text and model are small, so that every view is quick."""
+def tabs(browser, server, planted):
+    """Two tabs of a browser whose latest text and model are small, so that every view is quick."""
     table = planted.metadata.assign(text=[planted.text(i) for i in range(len(planted.metadata))])
     file = {
         "name": "farm.csv",
@@ -32,22 +32,21 @@ def student(browser, server, planted):
         page.locator("input[type=file]").set_input_files(file)
         expect(page.get_by_role("button", name="Rename")).to_be_visible()
         page.locator(".st-key-picture-0").wait_for()  # by then its vectors are built
-        page.close()
-        yield context
+        yield page, context.new_page()
 
 
 @pytest.mark.parametrize("address", [name for name in TITLES if name not in ("start", "manual")])
-def test_a_link_gives_the_same_screen(student, address):
-    with student.new_page() as page, student.new_page() as fresh:
-        page.goto(f"/{address}")
-        settle(page)
-        for name in view_names(page) or [None]:
-            if name:
-                open_view(page, name)
-            fresh.goto(page.url)
-            fresh.wait_for_function(IDLE)
-            for _ in range(200):  # both draw their figures a moment after their scripts end
-                if (seen := fresh.evaluate(SCREEN)) == page.evaluate(SCREEN):
-                    break
-                page.wait_for_timeout(150)
-            assert seen == page.evaluate(SCREEN), page.url
+def test_a_link_gives_the_same_screen(tabs, address):
+    page, fresh = tabs  # each load starts a new session on the server
+    page.goto(f"/{address}")
+    settle(page)
+    for name in view_names(page) or [None]:
+        if name:
+            open_view(page, name)
+        fresh.goto(page.url)
+        fresh.wait_for_function(IDLE)
+        for _ in range(200):  # both draw their figures a moment after their scripts end
+            if (seen := fresh.evaluate(SCREEN)) == page.evaluate(SCREEN):
+                break
+            page.wait_for_timeout(150)
+        assert seen == page.evaluate(SCREEN), page.url

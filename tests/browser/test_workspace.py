@@ -103,7 +103,7 @@ def test_vectors_go_in_and_come_out(profile):
     ]:
         visit(page, f"/models?view=My models&format={label}")
         with page.expect_download() as download:
-            page.get_by_role("button", name="Download").first.click()
+            page.get_by_role("button", name="Download the model").click()
         space = read(download.value.path())
         assert space.words == ["cat", "dog", "tea"]
         assert np.array_equal(space.vectors, [[1, 0.5], [0.5, 1], [-1, 0.25]])

@@ -76,9 +76,12 @@ def show(chosen: Chosen) -> Result:
         if ask == "file":
             about = "Recall at k looks for the answers among the first k passages."
             k = controls.number("Top k", "k", 1, 1_000, 5, help=about, width=100)
+        else:
+            example = state.cached(_example, chosen.corpus)
+            question = controls.text("Question", example, "question", clears=["passage"])
     if ask == "file":
         return _many_questions(chosen, space, cutting, k)
-    return _one_question(chosen, space, cutting)
+    return _one_question(chosen, space, cutting, question)
 
 
 def _cutting() -> dict[str, Any]:
@@ -94,9 +97,8 @@ def _cutting() -> dict[str, Any]:
     return {"size": size, "overlap": overlap}
 
 
-def _one_question(chosen: Chosen, space: Space, cutting: dict[str, Any]) -> Result:
-    corpus, example = chosen.corpus, state.cached(_example, chosen.corpus)
-    question = controls.text("Question", example, "question", clears=["passage"])
+def _one_question(chosen: Chosen, space: Space, cutting: dict[str, Any], question: str) -> Result:
+    corpus = chosen.corpus
     index, how = _index(chosen, space, cutting, [question])
     asked = search_passages, corpus, question, space
     found = jobs.compute("Searching", *asked, ranking="all", vectors=True, index=index)

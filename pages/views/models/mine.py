@@ -15,7 +15,7 @@ from semantics.space import Space
 from semantics.storage import export, model_file
 from server import large_files, snippets
 
-_CORNER = 20  # rows and columns of the matrix that are shown
+_CORNER = 10  # rows and columns of the matrix that are shown
 _EXPORTS = {  # format: label, the end of the file's name
     "model": ("Model file", model_file.SUFFIX),
     "word2vec": ("word2vec text", ".txt"),
@@ -26,42 +26,50 @@ _EXPORTS = {  # format: label, the end of the file's name
 
 
 def show() -> Result:
-    space, entries = selection.model(), state.workspace().models()
-    with st.grid(min_column_width=280, gap="xsmall"):
-        for entry in entries:
-            size = f"{counted(entry.about['words'], 'word')} × {entry.about['dimensions']:,}"
-            st.button(
-                f"**{md(entry.name)}**  \n{size} · {'for everyone' if entry.shared else 'yours'}",
-                f"use-{entry.key}",
-                type="primary" if entry.key == space.key else "secondary",
-                on_click=address.change,
-                kwargs={"model": entry.key},
-                width="stretch",
-            )
+    space = selection.model()
+    columns = min(_CORNER, output.chart_width() // 90)
+    corner = dense(space.vectors[:_CORNER])[:, :columns]
+    names = (space.contexts or list(map(str, range(1, _CORNER + 1))))[: corner.shape[1]]
+    figure = basic.heatmap(corner, space.words[:_CORNER], names, digits=".2~f")
+    part = "the whole matrix" if corner.shape == space.vectors.shape else "a corner of the matrix"
+    return Result(
+        title=f"{part.capitalize()} of {space.name}",
+        finding=f"This is {part} of **{md(space.name)}**. Each row is one {space.noun}’s vector.",
+        pictures=[Chart(figure, "The first rows and columns of the matrix")],
+        code=snippets.script(snippets.build_space(space), "space.vectors"),
+        beside=partial(_models, space),
+        below=partial(_details, space),
+    )
+
+
+def _models(active: Space) -> None:
+    """A button for each model. The visitor's own active model can be renamed or deleted."""
+    for entry in state.workspace().models():
+        size = f"{counted(entry.about['words'], 'word')} × {entry.about['dimensions']:,}"
+        st.button(
+            f"**{md(entry.name)}**  \n{size} · {'for everyone' if entry.shared else 'yours'}",
+            f"use-{entry.key}",
+            type="primary" if entry.key == active.key else "secondary",
+            on_click=address.change,
+            kwargs={"model": entry.key},
+            width="stretch",
+        )
+        if entry.key == active.key and not entry.shared:
+            with widgets.row():
+                widgets.rename_and_delete(active.key, active.name, "Its corpus stays.")
+
+
+def _details(space: Space) -> None:
     with st.container(border=True):
         describe(space)
-        if any(entry.key == space.key and not entry.shared for entry in entries):
-            with widgets.row():
-                widgets.rename_and_delete(space.key, space.name, "Its corpus stays.")
         if settings := space.recipe.get("settings"):
             with st.expander("Settings used"):
                 st.text(", ".join(f"{name} = {value}" for name, value in settings.items()))
         if len(losses := space.recipe.get("losses", [])) > 1:
             with st.expander("Loss during training"):
                 output.chart(basic.loss_curve(losses), "The loss as training went on")
-    st.subheader("Download", anchor=False)
+    st.subheader("Download the model", anchor=False)
     _export(space)
-    st.subheader("The matrix", anchor=False)
-    corner = dense(space.vectors[:_CORNER])[:, : min(_CORNER, output.chart_width() // 50)]
-    columns = (space.contexts or list(map(str, range(1, _CORNER + 1))))[: corner.shape[1]]
-    figure = basic.heatmap(corner, space.words[:_CORNER], columns, digits=".2~f")
-    part = "the whole matrix" if corner.shape == space.vectors.shape else "a corner of the matrix"
-    return Result(
-        title=f"{part.capitalize()} of {space.name}",
-        finding=f"This is {part}. Each row is a word’s vector.",
-        pictures=[Chart(figure, "The first rows and columns of the matrix")],
-        code=snippets.script(snippets.build_space(space), "space.vectors"),
-    )
 
 
 def _what_leaves(corpus: Corpus, with_text: bool) -> str:
@@ -109,4 +117,4 @@ def _export(space: Space) -> None:
 
     content = partial(large_files.exported, state.workspace(), space.key, chosen, with_text)
     name = snippets.file_name(space).removesuffix(model_file.SUFFIX) + _EXPORTS[chosen][1]
-    output.download("Download", content, name)
+    output.download("Download the model", content, name)
