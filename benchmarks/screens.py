@@ -68,7 +68,7 @@ def main(axe: str, *names: str) -> int:
     ):
         page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         page.set_default_timeout(120_000)
-        for view in views(page, server.url, list(names or TITLES)):
+        for view in views(page, server.url, list(names or [*TITLES, "corpus?corpus=lee"])):
             top, broken = page.evaluate(_PICTURE_TOP), list(faults(page, Path(axe)))
             print(f"{view}: picture at {top} px, {len(broken)} faults", flush=True)
             if top and top > HEIGHT / 2:

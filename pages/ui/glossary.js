@@ -7,7 +7,7 @@ if (!window.semanticsGlossary) {
   const byName = new Map(terms.flatMap((term) => term.names.map((name) => [name.toLowerCase(), term])));
   const longestFirst = [...byName.keys()].sort((a, b) => b.length - a.length);
   const escaped = longestFirst.map((name) => name.replace(/[.*+?^$()[\]{}|\\]/g, "\\$&"));
-  const pattern = new RegExp(`(^|[^\\p{L}\\d])(${escaped.join("|")})s?(?![\\p{L}\\d])`, "giu");
+  const pattern = new RegExp(`(^|[^\\p{L}\\d])(${escaped.join("|")})s?(?![\\p{L}\\d]|-\\d)`, "giu");
 
   const UNDERLINED = ".st-key-finding, [data-testid=stCaptionContainer], [data-testid=stWidgetLabel], [data-testid=stAlert]";
   // The visitor's own words are in bold, in lists of quotations, or in rankings.

@@ -20,7 +20,6 @@ from pages.views import items
 from pages.views.items import named
 from semantics import limits
 from semantics.analysis.maps import layout as layouts
-from semantics.analysis.maps import projection
 from semantics.analysis.maps.layout import Layout
 from semantics.analysis.words import examples
 from semantics.corpus.filters import described
@@ -86,26 +85,16 @@ def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") ->
         title=title,
         finding=finding,
         pictures=[Map(shown, "word", alone, example or word, quoting, row)],
-        caveats=[f"{md(which) if passed else which}.", shown.about, "Long distances mean little."],
+        caveats=[f"The map shows {md(which)}.", shown.about, "Long distances mean little."],
         table=table,
         headers={"word": "Item", "words": "Items"} if space.noun == "item" else {},
         summary=near if card else summary.reset_index(),
-        method=f"{which} are laid out by t-SNE, and joined into regions by Ward's method.",
+        method=f"The map shows {which}. They are laid out by t-SNE, and joined into regions by "
+        "Ward's method.",
         code=snippets.on_space(
             space, layouts.word_atlas, space, *words, **colored, **switch, **where
         ),
     )
-
-
-def distortion(flat: projection.Projection, noun: str = "word") -> str:
-    kept, one = flat.faithfulness * flat.neighbors, "a word" if noun == "word" else "an item"
-    said = (
-        f"A map distorts: on average, {kept:.1f} of {one}'s {flat.neighbors} nearest {noun}s "
-        "among these are drawn next to it."
-    )
-    if flat.variance is None:
-        return said
-    return f"{said} It keeps {flat.variance:.0%} of the variance."
 
 
 def _where(space: Space, card: Card, layout: Layout) -> str:
@@ -117,9 +106,13 @@ def _where(space: Space, card: Card, layout: Layout) -> str:
         return f"The card lists the {space.noun}s that are nearest to {title}."
     region = layout.regions[card.points[0]]
     inside = sum(point >= 0 and layout.regions[point] == region for _, point, _ in card.near)
+    where = f"**{named(space, card.title)}** lies in the region called **{md(region)}**."
+    if not card.near:
+        return where
+    nearest = named(space, card.near[0][0])
     return (
-        f"**{named(space, card.title)}** lies in the region **{md(region)}**, with {inside} of its "
-        f"{counted(len(card.near), f'nearest {space.noun}')}."
+        f"{where} Its nearest {space.noun} is **{nearest}**, and {inside} of the nearest "
+        f"{len(card.near)} are in that region too."
     )
 
 
@@ -145,7 +138,6 @@ def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
 
 def _read(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:
     shown = atlas_of(space, layout := layouts.read_layout(space, arrays))
-    shown.about = distortion(layout.projection, space.noun)
     assert shown.map_json  # made now, so that it is cached
     return layout, shown
 
@@ -165,12 +157,12 @@ def _pick(space: Space, layout: Layout, shown: Atlas, example: str, switch: dict
 
 def _which(space: Space, layout: Layout, switch: dict[str, Any], passed: str) -> str:
     n, words = len(layout.rows), len(space.words)
-    which = f"All {n:,} {space.noun}s" if n == words else f"{n:,} of {words:,} {space.noun}s"
+    which = f"all {n:,} {space.noun}s" if n == words else f"{n:,} of {words:,} {space.noun}s"
     if passed:
         which += f" ({passed})"
     if n < np.count_nonzero(space.norms) and n in (limits.MAP_POINTS, layout.rows[-1] + 1):
         by_frequency = space.counts is not None and (np.diff(space.counts) <= 0).all()
-        return f"The {'most frequent' if by_frequency else 'first'} {which}"
+        return f"the {'most frequent' if by_frequency else 'first'} {which}"
     if not switch.get("function_words", space.shows_function_words):
         return f"{which} (function words and numbers are left out)"
     if n == np.count_nonzero(space.norms) < words:

@@ -12,7 +12,6 @@ from pages.ui.atlas import Map
 from pages.ui.query import explain, words_in
 from pages.ui.result import Chart, Picture, Result
 from pages.ui.text import counted, md
-from pages.views.map import distortion
 from semantics import limits
 from semantics.analysis.maps import projection
 from semantics.analysis.words import examples, typed
@@ -45,7 +44,9 @@ def groups(space: Space, bar: DeltaGenerator) -> Result:
     title = f"{what}: {', '.join(given if len(given) > 1 else words)}"[:100]
     picture: Picture
     if len(words) > ALL_LABELED and dimensions == 2:  # these need a map that zooms
-        picture = Map(Atlas(flat.points, words, title, distortion(flat), groups=names), "word")
+        picture = Map(
+            Atlas(flat.points, words, title, flat.summary(space.noun), groups=names), "word"
+        )
     else:
         width = output.chart_width()
         height = max(540, min(len(words) * 6_000 // width, 1_400))
@@ -57,9 +58,10 @@ def groups(space: Space, bar: DeltaGenerator) -> Result:
     code = f"{call}.{snippets.call('assign', group=names)}"
     return Result(
         title=title,
-        finding=f"{what}, from {space.vectors.shape[1]:,} dimensions down to {dimensions}.",
+        finding=f"This map places {what}, which reduces their {space.vectors.shape[1]:,} "
+        f"dimensions to {dimensions}.",
         pictures=[picture],
-        caveats=[distortion(flat)],
+        caveats=[flat.summary(space.noun)],
         table=flat.table(words).assign(group=names),
         method=f"Vectors of length 1 are projected by {projection.PROJECTIONS[method]}.",
         code=snippets.script(snippets.open_space(space), code),
@@ -69,7 +71,8 @@ def groups(space: Space, bar: DeltaGenerator) -> Result:
 def axes(space: Space, _bar: DeltaGenerator) -> Result:
     ends = examples.example_ends(space)
     example = [word for word in examples.OCCUPATIONS.split() if word in space]
-    example = example if len(example) > 5 else examples.top_words(space, 16)
+    if len(example) <= 5:  # an end itself would be furthest along its axis
+        example = [word for word in examples.top_words(space, 20) if word not in ends] or ends
     with widgets.row():
         left = controls.text("Across, from", ends[0], "left", width=150)
         right = controls.text("to", ends[1], "right", width=150)
@@ -86,8 +89,8 @@ def axes(space: Space, _bar: DeltaGenerator) -> Result:
     figure = axes_map(table, across, upward, output.chart_width())
     return Result(
         title=f"Words from {left} to {right}" + (f", and from {low} to {high}" if upward else ""),
-        finding=f"From {md(left)} to {md(right)}, the words run from **{md(order[0])}** to "
-        f"**{md(order[-1])}**.",
+        finding=f"Of these words, **{md(order[0])}** leans most toward {md(left)}, and "
+        f"**{md(order[-1])}** leans most toward {md(right)}.",
         pictures=[Chart(figure, "Words along the chosen axes")],
         caveats=[
             "Each value is a word's cosine with the arrow from one end to the other. A value of "

@@ -88,7 +88,7 @@ def two_words(space: Space) -> Result:
     scores = space.scores(space.vector(word), measure)
     left_out = space.known_rows(word) + space.hidden_rows()
     if other in space and (place := similarity.place(space, other, scores, left_out)):
-        finding += f" Among the neighbors of {one}, {two} ranks {place}."
+        finding += f" Among the neighbors of {one}, {two} has rank {place}."
     pair = f"{word} – {other}" if space.noun == "word" else "These two"
     figure = basic.histogram(spread, value, pair, _NAMES[measure], "Random pairs")
     return Result(
@@ -139,7 +139,9 @@ def why(space: Space) -> Result:
     result.pictures = [Chart(figure, "The shared contexts that contribute most")]
     if space.corpus:
         with row:
-            context = controls.select("Lines with the context", contexts, "context", width=200)
+            usual = next((one for one in contexts if one not in (word, other)), contexts[0])
+            label = "Lines with the context"
+            context = controls.select(label, contexts, "context", usual, width=200)
         result.quotations = [_lines(space, each, context) for each in dict.fromkeys([word, other])]
     return result
 

@@ -42,7 +42,7 @@ def show() -> Result:
         corpus = selection.text(clears=grouping.ABOUT_ONE_TEXT)
     with widgets.row():
         over = controls.select(
-            "Over", time_columns(corpus), "over", clears=["step", "point"], width=130
+            "Over", time_columns(corpus), "over", clears=["step", "point"], width=190
         )
         offered, usual = jobs.compute("Choosing periods", steps, corpus, over)
         columns = time_columns(corpus)

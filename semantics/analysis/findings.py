@@ -13,7 +13,7 @@ from semantics.analysis.compare.groups import distinctive_words, group_columns, 
 from semantics.analysis.documents.themes import cluster_documents
 from semantics.analysis.documents.vectors import document_vectors
 from semantics.analysis.shuffling import FEWEST_DOCUMENTS
-from semantics.analysis.words.keyness import key_words
+from semantics.analysis.words.keyness import key_words, speeches
 from semantics.analysis.words.names import Names, main_names
 from semantics.corpus.concordance import lines, positions
 from semantics.corpus.corpus import Corpus
@@ -92,6 +92,8 @@ def unusual_uses(
     """
     if corpus.language != "en" or not (key_words(corpus)["count"] >= 10).any():
         return None
+    if (spoken := speeches(corpus)) is not None:  # or "enter" and "exit" would lead
+        corpus = corpus.select(spoken)
     space = build(corpus, "adapted", min_count=3, progress=progress, limits=limits)
     try:
         table = unlike_base(space, _UNUSUAL)

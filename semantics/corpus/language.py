@@ -138,8 +138,13 @@ def is_content(vocabulary: Vocabulary, size: int | None = None) -> np.ndarray:
     return np.array([word in content for word in vocabulary.words[:size]], bool)
 
 
+# These are the commonest content words of most stories, so they tell nothing about any one.
+_NARRATION = {"said", "say", "says", "came", "come", "went", "go", "like", "know", "think"}
+
+
 def example_word(vocabulary: Vocabulary, favorites: Iterable[str] = (), among: int = 2_000) -> str:
     """The first favorite `among` the commonest words, or else the commonest content word."""
     common = set(vocabulary.words[:among])
     liked = (word for word in favorites if word in common)
-    return next(liked, None) or next(content_words(vocabulary), vocabulary.words[0])
+    telling = (word for word in content_words(vocabulary) if word not in _NARRATION)
+    return next(liked, None) or next(telling, vocabulary.words[0])

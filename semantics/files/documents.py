@@ -92,8 +92,11 @@ def split_text(blocks: list[str], split: str, words: int, progress: Progress = s
 
 def label(text: str) -> str:
     """A name for a piece: its title, or its first words."""
-    if "\n" in text and _has_title(text) and len(title := text[: text.index("\n")].strip()) <= 80:
-        return title
+    if "\n" in text and _has_title(text):
+        title, below = (line.strip() for line in text[:400].split("\n", 2)[:2])
+        goes_on = title[:1].isupper() and below[:1].islower()  # a sentence, over two lines
+        if len(title) <= 80 and not goes_on:
+            return title
     start = " ".join(text[:80].split())
     return start if len(start) <= 40 else start[:41].rsplit(" ", 1)[0] + "…"
 

@@ -65,11 +65,20 @@ _STYLES = {
 # Every label matches this, and little else does. It spares ordinary text the slower patterns.
 _POSSIBLE = re.compile(r"\n[ \t]*+(?:[^\n:：]{1,140}+[:：]|[^\sa-z]{2}|(?:\S++ ){0,2}[^\s.]++\.)")
 _MARKED = regex.compile(rf"{VOICE}(?P<name>[^{VOICE}]{{0,200}}){VOICE}")
-_HEADING = regex.compile(
-    r"\n[ \t]*+(?=(?P<heading>(?:(?P<act>act[eo]?|akt|atto)|sc[eè]n[ea]|szene|escena)"
-    r"[ \t]++(?:\d++|[IVX]++|one|two|three|four|five))\b(?-i:(?! \p{Ll})))",
-    regex.I,
+_DIVISION = r"(?:(?P<act>act[eo]?|akt|aufzug|atto)|sc[eè]n[ea]|szene|escena)"
+_FIRST = r"first|erste[r]?|premi(?:er|ère)|prim(?:er)?[oa]"
+_ORDINAL = (  # in English, German, French, Spanish and Italian
+    rf"(?:{_FIRST}|second[eoa]?|third|fourth|fifth|(?:zwei|drit|vier|fünf)ter?"
+    r"|(?:deux|trois|quatr|cinqu)ième|(?:segund|tercer|terz|[cq]uart|quint)[oa])"
 )
+_HEADING = regex.compile(  # "Act 2", or alone on a line, "Second Act" or "Act the Second"
+    rf"\n[ \t]*+(?=(?P<heading>{_DIVISION}[ \t]++(?:\d++|[IVX]++|one|two|three|four|five)"
+    rf"|(?:{_ORDINAL} {_DIVISION}|{_DIVISION} (?:the )?{_ORDINAL})(?=[. \t]*+$))"
+    r"\b(?-i:(?! \p{Ll})))",
+    regex.I | regex.M,
+)
+_FIRST_ACT = regex.compile(rf"\b(?:1|I|one|{_FIRST})\b", regex.I)
+_FRONT_MATTER = 15_000  # characters, within which a list of the acts may stand
 _NOT_SAID = regex.compile(
     rf"^(?:[{_MARKS}].*|<[^<>\n]*+>|\S+\.\w{{3,4}} \(.{{1,40}}\)|null|This message was deleted\.?"
     rf"|You deleted this message\.?|Missed \w+ call)$|[{_MARKS}]<[^<>\n]*+>"
@@ -259,8 +268,19 @@ def _are_sentences(text: str, named: list[regex.Match[str]]) -> bool:
     return len(talkers) > 1 and max(gaps.values()) >= 0.7 * len(turns)
 
 
+def _headings(text: str) -> list[regex.Match[str]]:
+    """The acts and scenes. If the acts start again near the top, the first ones were a list."""
+    headings = list(_HEADING.finditer(text))
+    top = min(_FRONT_MATTER, len(text) // 4)
+    early_acts = [heading for heading in headings if heading["act"] and heading.start() < top]
+    for before, act in pairwise(early_acts):
+        if _FIRST_ACT.search(act["heading"]) and not _FIRST_ACT.search(before["heading"]):
+            return headings[headings.index(act) :]
+    return headings
+
+
 def _turns(text: str, labels: list[regex.Match[str]], style: str) -> list[Turn]:
-    headings = [] if style == "chat" else list(_HEADING.finditer(text))
+    headings = [] if style == "chat" else _headings(text)
     marks = sorted([*labels, *headings], key=lambda mark: mark.start())
     starts = [*(mark.start() for mark in marks), len(text)]
     turns = [Turn(_TIME_ALONE.sub("", text[: starts[0]]))]

@@ -49,6 +49,17 @@ def test_the_word_picked_on_the_map_goes_to_neighbors_and_back(page):
     expect(page.locator(".st-key-finding")).to_contain_text("tea lies in the region")
 
 
+def test_back_to_a_screen_with_no_word_shows_its_example_again(page):
+    box = page.get_by_role("textbox", name="Word or phrase")
+    page.goto("/neighbors")
+    expect(box).to_have_value("king")
+    box.fill("tea")
+    box.press("Enter")
+    expect(page.locator(".st-key-finding")).to_contain_text("Nearest to tea")
+    page.go_back()
+    expect(box).to_have_value("king")
+
+
 def test_boards_fit_a_projector_and_name_their_rows_on_a_phone(page):
     hidden = "panels => panels.filter(p => p.scrollWidth > p.clientWidth + 2).length"
     page.set_viewport_size({"width": 1024, "height": 768})

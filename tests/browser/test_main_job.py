@@ -53,7 +53,7 @@ def test_upload_build_and_explore(page, planted, topics):
         expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value(first)
 
         go(page, "Map")
-        expect(page.get_by_text(f"All {len(planted.words)} words")).to_be_visible()
+        expect(page.get_by_text(f"shows all {len(planted.words)} words")).to_be_visible()
 
         go(page, "Analogies")
         for label, word in [("A", "cat"), ("is to B", "tea"), ("as C is to …", "dog")]:

@@ -16,6 +16,7 @@ GERMAN = "Der Hund sah den Hund, und das Kind gab dem Hund das Brot, weil es nic
     [
         (GERMAN, "de", "hund", "dem"),
         ("The fire and the man who saw the fire were not there in 1901.", "en", "fire", "the"),
+        ("He said that the fire was out, and she said that it was not.", "en", "fire", "the"),
         ("И он сказал, что крепость не сдалась, и крепость была цела.", "ru", "крепость", "что"),
     ],
 )

@@ -84,13 +84,38 @@ def test_a_play_alone_has_speakers_acts_and_scenes():
     assert read(PLAY, drop_speakers=False).word_counts["king"] == 8
 
 
+@pytest.mark.parametrize("contents", ["", "ACT I. A road.\n\nACT II. An inn.\n\nTime: today.\n\n"])
+@pytest.mark.parametrize(
+    "acts",
+    [
+        ("ACT I", "ACT II"),
+        ("FIRST ACT", "SECOND ACT"),
+        ("Act the First", "Act the Second"),
+        ("Erster Aufzug", "Zweiter Aufzug"),
+        ("ACTE PREMIER", "ACTE II"),
+        ("ACTO PRIMERO", "ACTO SEGUNDO"),
+    ],
+)
+def test_acts_by_any_name_and_not_by_their_list(contents, acts):
+    table = read(contents + "".join(f"{act}.\n\n{SCENE * 4}" for act in acts)).metadata
+    assert table["act"][table["speaker"] == "FOOL"].tolist() == [acts[0]] * 4 + [acts[1]] * 4
+    assert set(table["act"]) - {""} == set(acts)
+
+
+def test_the_first_line_of_a_speech_is_no_title():
+    long = "KING.\nI have told you\nthat the goose on the road is mine, and nobody else's.\n\n"
+    assert (
+        "I have told you that the goose on the…" in read(SCENE * 4 + long).metadata["name"].values
+    )
+
+
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_kings_with_numbers_and_parts_in_small_letters(gap):
     scene = f"KING OLAF IV{gap}Who is there?\n\nFirst Groom{gap}Your horse.\n\nExit\n\n"
     assert find_conversation([scene * 3]).speakers == {"KING OLAF IV": 3, "First Groom": 3}
 
 
-def test_stage_directions_stay_in_the_text_but_give_no_key_words():
+def test_stage_directions_stay_in_the_text_but_give_no_key_words_or_unusual_uses():
     scene = (
         "KING.\nEnter, [g]oose.\n\nDrums. Enter a Goose\n\nIt honks.\n\n"
         "FOOL.\n[_Aside._] A goose! [Exit.\n\n"
@@ -105,9 +130,10 @@ def test_stage_directions_stay_in_the_text_but_give_no_key_words():
         ("FOOL", "A goose!"),
         ("", "[Exit."),
     ]
-    counts = findings(read(scene * 20, language="en")).key_words.set_index("word")["count"]
+    found = findings(read(scene * 20, language="en"))
+    counts = found.key_words.set_index("word")["count"]
     assert counts["enter"] == counts["goose"] == 20
-    assert not {"drums", "aside", "exit"} & set(counts.index)
+    assert not {"drums", "aside", "exit"} & {*counts.index, *found.unusual["word"]}
 
 
 def test_several_plays_stay_whole_until_turns_are_asked_for():

@@ -38,8 +38,8 @@ def upload(visitor, view, lines, **query):
 def test_opens_on_a_score(visitor):
     visitor.open("evaluate")
     score = semantics.evaluate(semantics.ready_made(), "simlex999", brief=True).score
-    assert f"Spearman is **{score:.3f}**" in visitor.result.finding
-    assert "Pearson is" in visitor.text and "Kendall is" in visitor.text
+    assert f"Spearman's correlation is **{score:.3f}**" in visitor.result.finding
+    assert "Pearson's correlation is" in visitor.text and "Kendall is" in visitor.text
 
 
 @pytest.mark.parametrize("view", VIEWS)

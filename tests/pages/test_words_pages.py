@@ -20,7 +20,7 @@ def square(visitor):
         ({"view": "Odd one out", "odd": "north south east"}, "There is no odd one out"),
         ({"view": "Odd one out", "odd": "north both east west"}, "a tie: **east, west**"),
         ({"view": "Rank a list", "word": "both", "list": "south north"}, "a tie: **south, north**"),
-        ({"view": "Two words", "word": "north", "other": "east"}, "ranks 2 to 4 (a tie)"),
+        ({"view": "Two words", "word": "north", "other": "east"}, "has rank 2 to 4 (a tie)"),
         ({"word": "north"}, "The last 3 score 0 or less"),
         ({"word": "both", "n": "1"}, "have the same score as the last one"),
         ({"page": "analogies", "view": "Arithmetic", "sum": "both"}, "**north, south** (a tie)"),

@@ -28,7 +28,7 @@ function connectSearch(atlas) {
   const list = root.querySelector("ul");
   let found = [];
   let active = -1;
-  input.placeholder = input.ariaLabel = `Find ${/^[aeiou]/.test(map.noun) ? "an" : "a"} ${map.noun}`;
+  input.placeholder = input.ariaLabel = `Find ${map.noun === "item" ? "an" : "a"} ${map.noun}`;
 
   function suggest(points, marked = -1) {
     [found, active] = [points, marked];

@@ -36,7 +36,7 @@ def choose() -> Study:
     with row:
         corpus = selection.text(unfit=_undated, clears=[*ABOUT_ONE_TEXT, *ends])
         by = controls.select(
-            "Split by", time_columns(corpus), "over", clears=[*ends, "step"], width=150
+            "Split by", time_columns(corpus), "over", clears=[*ends, "step"], width=190
         )
         count, popover = st.container(width=130), st.popover("Options", icon=":material/tune:")
     with popover:

@@ -223,8 +223,9 @@ def stability() -> Result:
     call = snippets.call(f"{snippets.call(resample, space, runs)}.neighbors", word, n)
     return Result(
         title=f"Which neighbors of “{word}” are stable",
-        finding=f"With other documents, **{found.count('holds')}** of the {len(table)} words "
-        f"nearest to **{md(word)}** would stay nearest, and **{found.count('noise')}** are noise.",
+        finding=f"When the model is rebuilt from random samples of its documents, "
+        f"**{found.count('holds')}** of the {len(table)} words nearest to **{md(word)}** nearly "
+        f"always stay nearest, and **{found.count('noise')}** seldom do.",
         pictures=[Chart(figure, "How often each neighbor stays among the nearest")],
         caveats=[
             f"A neighbor holds if it stays in the top {n} in at least {rebuilt.needed(n):.0%} of "

@@ -32,6 +32,7 @@ from server.jobs import queue
 
 _AT_ONCE = 1_000_000  # words; vectors from more wait for a click
 _INSTANT = 3_000_000  # words; the key words of more are counted in a job
+_VAGUE = 40  # so many of the commonest words occur everywhere, and have vague neighbors
 _LEAD = "lead"  # in the address: "words" or "unusual", the section that comes first
 Question = tuple[str, str, dict[str, Any]]  # as Markdown, then the page and query that answer it
 
@@ -159,14 +160,15 @@ def _questions(
     in_names = " ".join(named).lower().split()
     words = [word for word in words if word.lower() not in in_names] or corpus.words
     if space and (known := [word for word in words[:20] if word in space]):
+        known.sort(key=lambda word: word in space.words[:_VAGUE])
         query = {"model": space.key, "word": known[0]}
         asked.append((f"Which words go with **{md(known[0])}** here?", "neighbors", query))
-    if differences and not differences.dated:
+    if differences and not differences.dated and differences.words["distinct"].any():
         by, group, others = differences.by, differences.group, differences.others
         query = {"view": "What sets a group apart", "by": by, "group": group}
         query |= text | {"groups": [group, *others]}
         asked.append((f"What sets **{md(group)}** apart?", "groups", query))
-    elif differences:
+    elif differences and differences.dated:
         query = text | {"view": "Ranking", "over": differences.by}
         asked.append(("Which words changed their use over time?", "change", query))
     lines = text | {"view": "Concordance"}

@@ -36,15 +36,20 @@ _OFFERED = 150  # stop words
 def show(corpus: Corpus) -> Result:
     corpus = selection.unfiltered(corpus)
     now, top = originals.options_of(corpus), widgets.row()
-    chosen = _text_controls(corpus, now, top)
+    titles = ["Replace or leave out", "What counts as a word"]
     if add.has_uploads(corpus):
-        chosen |= _file_controls(corpus, now, top)
+        titles.append("How the files are read")
+    tabs = st.expander(" · ".join(titles), type="compact").tabs(titles)
+    chosen = _text_controls(corpus, now, top, tabs)
+    if add.has_uploads(corpus):
+        chosen |= _file_controls(corpus, now, top, tabs[2])
     elif corpus.source.get("read"):
         st.caption("Only this corpus's text was kept. To divide it anew, upload it again.")
     options = {name: value for name, value in (now | chosen).items() if value is not None}
     if settings_of(options) == settings_of(now):
-        st.caption("Change a setting to see here what it would do, before you apply it.")
-        return words.tokens_of(corpus, int(corpus.document_of(np.array(0))))
+        start = words.tokens_of(corpus, int(corpus.document_of(np.array(0))))
+        start.finding += " Change a setting to preview it."
+        return start
     with widgets.row():
         apply = controls.action("Apply", type="primary")
         st.button("Undo", on_click=address.change, kwargs=dict.fromkeys(add.CHOICES))
@@ -81,7 +86,7 @@ def _check_dropped(corpus: Corpus, now: dict[str, Any], options: dict[str, Any])
         )
 
 
-def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, Any]:
+def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any, tabs: Any) -> dict[str, Any]:
     detected = "Detect" if "language" in now else f"{LANGUAGES[corpus.language]} (detected)"
     with top:
         chosen = {"language": _select("language", {"detect": detected} | LANGUAGES, now, "detect")}
@@ -91,7 +96,7 @@ def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
         chosen["drop_speakers"] = now.get("drop_speakers") if asked == start else asked
         if asked and not start and "drop_speakers" in now and add.has_uploads(corpus):
             chosen["drop_speakers"] = None  # it was switched off, so look for speakers again
-    with st.expander("Replace or leave out"):
+    with tabs[0]:
         for name, hint in ("replacements", "colour = color\nnew york = nyc"), ("drop_lines", "[*]"):
             typed = _text(name, "\n".join(now.get(name, ())), placeholder=hint).splitlines()
             chosen[name] = [
@@ -101,12 +106,12 @@ def _text_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
         chosen["stop_words"] = typed
         if controls.action(f"Add this text's function words ({LANGUAGES[corpus.language]})"):
             address.go(stop_words=" ".join(dict.fromkeys(typed + stop_words(corpus)[:_OFFERED])))
-    with st.expander("What counts as a word"):
+    with tabs[1]:
         rules = widgets.settings_form(TokenOptions, _WORD_RULES, values=now)
     return chosen | dict.fromkeys(_WORD_RULES) | rules
 
 
-def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, Any]:
+def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any, tab: Any) -> dict[str, Any]:
     """Each starts at what was found in the files."""
     source, chosen = corpus.source, {}
     with top:
@@ -132,7 +137,7 @@ def _file_controls(corpus: Corpus, now: dict[str, Any], top: Any) -> dict[str, A
         "unclear_encoding": "unclear_encoding" in now,
     }
     shown = [name for name, wanted in relevant.items() if wanted]
-    with st.expander("How the files are read"):
+    with tab:
         if found := list(source.get("encodings", {})):
             detected = "Detect" if "encoding" in now else f"{', '.join(found[:3])} (detected)"
             encodings = {"detect": detected} | {name: name for name in COMMON_ENCODINGS}

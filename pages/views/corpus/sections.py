@@ -48,10 +48,10 @@ def words(corpus: Corpus, table: pd.DataFrame) -> Result:
     finding = f"The text uses no word {what}, beyond what chance explains."
     if len(keys):
         word, count, expected = keys[["word", "count", "expected"]].iloc[0]
-        usual = f"{expected:,.0f}" if expected >= 1 else "less than one"
+        usual = counted(round(expected), "time") if expected >= 1 else "less than once"
         finding = (
-            f"The text uses {_bold(keys['word'])} {what}. At the rate of {other}, the "
-            f"{count:,} uses of *{md(word)}* would be {usual}."
+            f"The text uses {_bold(keys['word'])} {what}. For example, *{md(word)}* occurs "
+            f"{count:,} times, where at the rate of {other} it would occur {usual}."
         )
         axis = "Keyness"
         pictures.insert(0, _bars(labels, keys["keyness"], "Key words", axis, ",.0f"))
@@ -135,7 +135,7 @@ def names(found: Names) -> Result:
         finding=finding,
         pictures=pictures,
         caveats=[
-            f"A larger dot is more {unit}s.",
+            f"A larger dot means more {unit}s.",
             "" if found.speakers else rule,
             f"The text is cut into {len(uses.columns)} equal parts." if noun == "part" else "",
             f"A passage is {PASSAGE} words.",
@@ -173,7 +173,8 @@ def unusual(corpus: Corpus, table: pd.DataFrame) -> Result:
 
 
 def contrast(corpus: Corpus, found: Contrast) -> Result:
-    group, others, table = md(found.group), listed(found.others), found.words
+    group, table = f"“{md(found.group)}”", found.words
+    others = listed([f"“{other}”" for other in found.others])
     distinct = table[table["distinct"]]
     more, less = distinct[distinct["z"] > 0][:_NAMED], distinct[distinct["z"] < 0][::-1][:_NAMED]
     ways = (("more", more), ("less", less))
@@ -190,10 +191,13 @@ def contrast(corpus: Corpus, found: Contrast) -> Result:
         gaps = shown["rate"] - shown["others"]
         pictures = [_bars(shown["word"].tolist(), gaps, found.group[:60], axis, "+,.0f")]
     return Result(
-        title="Earlier and later" if found.dated else f"Differences by {found.by}",
+        title="Earlier and later" if found.dated else f"Differences by “{found.by}”",
         finding=f"Compared with {others}, the text of {group} uses {said}." if said else nothing,
         pictures=pictures,
-        caveats=["About 1 in 20 such words may be there by chance." if said else ""],
+        caveats=[
+            "About 1 in 20 such words may be there by chance." if said else "",
+            "To compare other groups or periods, open **Groups and time**.",
+        ],
         method="Groups and periods are compared by a permutation test that shuffles whole "
         "documents, at a false discovery rate of 5% (Benjamini & Hochberg 1995).",
     )

@@ -178,7 +178,7 @@ def coverage(vectors: DocumentVectors, shown: int, sample: str = "") -> str:
     total, empty = len(vectors.names), len(vectors.names) - len(vectors.usable)
     parts = []
     if shown + empty < total:
-        parts.append(f"{sample.format(shown)} of {total:,} documents.")
+        parts.append(f"This shows {sample.format(shown)} of the {total:,} documents.")
     if empty:
         parts.append(f"Documents with no vector ({empty:,}) are left out of the picture.")
     if vectors.coverage < 0.995:

@@ -14,7 +14,7 @@ from semantics.analysis.documents import similar
 from semantics.analysis.documents.vectors import DocumentVectors
 
 _PROJECTIONS = {"tsne": "t-SNE", "pca": "PCA"}
-SAMPLE = "An even sample of {:,}"
+SAMPLE = "an even sample of {:,}"
 
 
 def scatter(chosen: Chosen) -> Result:

@@ -105,8 +105,10 @@ def _one_question(chosen: Chosen, space: Space, cutting: dict[str, Any], questio
     table = found.drop(columns="vector")
     tops = {name: table[table["ranking"] == name] for name in RANKINGS}
 
-    if len(found):  # above the rankings, which fill several screens
-        with st.expander("A passage's vector", bool(address.get("passage")), type="compact"):
+    with chosen.row:
+        wants_vector = controls.toggle("A passage's vector", "vector", bool(address.get("passage")))
+    if wants_vector and len(found):  # above the rankings, which fill several screens
+        with st.container(border=True):
             _vector(found)
 
     def below() -> None:
@@ -209,15 +211,12 @@ def _finding(tops: dict[str, pd.DataFrame]) -> str:
     keywords, vectors, combined = (tops[name] for name in RANKINGS)
     if combined.empty:
         return "No passage matches. Try other words."
-    best = (
-        f"The best match in the combined ranking is in {choose.bold(combined['document'].iloc[0])}."
-    )
+    best = f"{choose.bold(combined['document'].iloc[0])} has the best match overall."
     if vectors.empty:
         return f"{best} Vectors alone find nothing."
     new = (~vectors["passage"].isin(keywords["passage"])).sum()
     return (
-        f"{best} The keyword list lacks {new} of the {counted(len(vectors), 'passage')} that "
-        "vectors find."
+        f"{best} Vectors find {counted(len(vectors), 'passage')}, and keywords miss {new} of them."
     )
 
 

@@ -44,7 +44,7 @@ def heat_map(chosen: Chosen) -> Result:
         pictures=[Chart(_heatmap(cosines, output.chart_width()), "The cosine of every pair")],
         caveats=[
             "Each cell is a pair of documents: the more color, the more alike.",
-            choose.coverage(vectors, len(cosines), "The {:,} longest"),
+            choose.coverage(vectors, len(cosines), "the {:,} longest"),
         ],
         table=chosen.corpus.table(table),
         summary=table.head(20),
@@ -175,7 +175,10 @@ def two_sentences() -> Result:
     gaps = table["cosine"] - table["unrelated"]
     leaders = [f"**{name}**" for name in table["vectors"][gaps >= gaps.max() - NEAR_TIE]]
     tie = " (a near tie)" if len(leaders) > 1 else ""
-    finding = f"They stand out most under {' and '.join(leaders)}{tie}, by {gaps.max():.2f}."
+    finding = (
+        f"The two sentences are most clearly alike under {' and '.join(leaders)}{tie}: their "
+        f"cosine is {gaps.max():.2f} above that with unrelated sentences."
+    )
     if gaps.max() <= NEAR_TIE:
         finding = "No kind of vector puts them clearly closer than unrelated sentences."
     caveats = [

@@ -31,7 +31,7 @@ def ratings(result: Result, _space: Space, scored: Evaluation) -> Result:
         else "A good model's points rise from left to right. The worst errors are circled."
     )
     heading = (
-        "**Worst errors**, in percentiles. Above 0, the model ranks it higher than the set does."
+        "**Worst errors.** An error is the model's percentile for the pair, minus the test set's."
     )
     return replace(
         result,

@@ -27,6 +27,8 @@ from server import snippets
 _OWN = "own"
 _OF_A_SET = ("section", "played", "column")  # controls that belong to one test set
 _CANDIDATES = {"300000": "300,000", "30000": "30,000", "10000": "10,000"}
+_NAMES = {name: f"{name}'s correlation" for name in ("Spearman", "Pearson", "Kendall")}
+_NAMES |= {"Accuracy": "the accuracy", "Purity": "the purity"}
 _ABOUT = {
     "Spearman": "the agreement between the two orders: 1 is the same order, and 0 is chance",
     "Pearson": "how close the points lie to a straight line",
@@ -71,7 +73,8 @@ def show(kind: str) -> Result:
         return _comparison(table, first, caveats, method, snippets.script(*code, call))
     call = snippets.call(scoring.evaluate, snippets.Name(f"models[{name!r}]"), source, **options)
     main, *others = (
-        f"{statistic} is **{score:.3f}** (95% interval {low:.3f} to {high:.3f})"
+        f"{_NAMES.get(statistic, statistic)} is **{score:.3f}** "
+        f"(95% interval {low:.3f} to {high:.3f})"
         for statistic, score, low, high in first.scores.itertuples(index=False)
     )
     for said, statistic in zip(others, first.scores["statistic"][1:], strict=True):

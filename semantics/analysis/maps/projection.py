@@ -42,9 +42,10 @@ class Projection(NamedTuple):
 
     def summary(self, item: str = "word") -> str:
         """What the map keeps, as a sentence or two."""
+        near = self.faithfulness * self.neighbors
         kept = (
-            f"{self.faithfulness:.0%} of the true neighbors are drawn next to their {item}, "
-            f"counting the nearest {self.neighbors} of each among these {item}s."
+            f"A map distorts: on average, {near:.1f} of each {item}'s {self.neighbors} nearest "
+            f"among these {item}s are drawn next to it."
         )
         if self.variance is None:
             return kept
