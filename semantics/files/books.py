@@ -14,7 +14,14 @@ _CHAPTER = (
     "|rozdział|kapitola|fejezet|luku|bölüm|bab|глава|розділ|κεφάλαιο|κεφαλαιο|अध्याय|الفصل|فصل|פרק"
     "|chương|บทที่"
 )
-_PART = "stave|canto|letter|lettre|act|acte|akt|acto|atto|book|livre|buch|libro|книга|part|часть"
+ACT = "act[eo]?|akt|aufzug|atto"
+FIRST = "first|erster?|premi(?:er|ère)|prim(?:er)?[oa]"
+ORDINAL = (  # in English, German, French, Spanish and Italian
+    f"(?:{FIRST}|second[eoa]?|third|fourth|fifth|(?:zwei|drit|vier|fünf)ter?"
+    "|(?:deux|trois|quatr|cinqu)ième|(?:segund|tercer|terz|[cq]uart|quint)[oa])"
+)
+_ORDINAL_ACT = rf"{ORDINAL} (?:{ACT})|(?:{ACT}) (?:the )?{ORDINAL}"
+_PART = f"stave|canto|letter|lettre|{ACT}|book|livre|buch|libro|книга|part|часть"
 _ROMAN = "(?-i:(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))"
 _NUMBER = rf"\d+|{_ROMAN}|one|two|three|four|five|six|seven|eight|nine|ten"
 _BIG = "(?-i:(?![a-zа-я]))"  # not a small letter, as in a sentence that happens to wrap here
@@ -24,7 +31,8 @@ _HEADINGS = [
     rf"{_BIG}((?:{_CHAPTER})[ \t]++(?:the )?[^\s.:,–—]{{1,20}}){_TITLE}",
     rf"((?:\d+\.|[^\s.]{{1,20}}(?:tes|inci|ıncı|uncu|üncü)) (?:{_CHAPTER})){_TITLE}",
     r"([第제][\d〇零一二三四五六七八九十百千]+[回章장])(?:[ \u3000].{0,60})?",
-    rf"{_BIG}((?:{_PART})[ \t]++(?:{_NUMBER})){_TITLE}",
+    rf"{_BIG}({_ORDINAL_ACT})\.?",
+    rf"{_BIG}((?:{_PART})[ \t]++(?:{_NUMBER})|(?:{ACT}) (?:{FIRST})){_TITLE}",
     rf"({_ROMAN})(?:\.?|\.[ \t]++(?-i:[^a-zа-я\n]{{3,80}}))",
     r"(\d{1,3})\.?",
 ]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import regex
 
+from semantics.files.books import ACT, FIRST, ORDINAL
 from semantics.files.markup import VOICE
 from semantics.files.rows import check_rows
 
@@ -65,19 +66,14 @@ _STYLES = {
 # Every label matches this, and little else does. It spares ordinary text the slower patterns.
 _POSSIBLE = re.compile(r"\n[ \t]*+(?:[^\n:：]{1,140}+[:：]|[^\sa-z]{2}|(?:\S++ ){0,2}[^\s.]++\.)")
 _MARKED = regex.compile(rf"{VOICE}(?P<name>[^{VOICE}]{{0,200}}){VOICE}")
-_DIVISION = r"(?:(?P<act>act[eo]?|akt|aufzug|atto)|sc[eè]n[ea]|szene|escena)"
-_FIRST = r"first|erste[r]?|premi(?:er|ère)|prim(?:er)?[oa]"
-_ORDINAL = (  # in English, German, French, Spanish and Italian
-    rf"(?:{_FIRST}|second[eoa]?|third|fourth|fifth|(?:zwei|drit|vier|fünf)ter?"
-    r"|(?:deux|trois|quatr|cinqu)ième|(?:segund|tercer|terz|[cq]uart|quint)[oa])"
-)
+_DIVISION = rf"(?:(?P<act>{ACT})|sc[eè]n[ea]|szene|escena)"
 _HEADING = regex.compile(  # "Act 2", or alone on a line, "Second Act" or "Act the Second"
     rf"\n[ \t]*+(?=(?P<heading>{_DIVISION}[ \t]++(?:\d++|[IVX]++|one|two|three|four|five)"
-    rf"|(?:{_ORDINAL} {_DIVISION}|{_DIVISION} (?:the )?{_ORDINAL})(?=[. \t]*+$))"
+    rf"|(?:{ORDINAL} {_DIVISION}|{_DIVISION} (?:the )?{ORDINAL})(?=[. \t]*+$))"
     r"\b(?-i:(?! \p{Ll})))",
     regex.I | regex.M,
 )
-_FIRST_ACT = regex.compile(rf"\b(?:1|I|one|{_FIRST})\b", regex.I)
+_FIRST_ACT = regex.compile(rf"\b(?:1|I|one|{FIRST})\b", regex.I)
 _FRONT_MATTER = 15_000  # characters, within which a list of the acts may stand
 _NOT_SAID = regex.compile(
     rf"^(?:[{_MARKS}].*|<[^<>\n]*+>|\S+\.\w{{3,4}} \(.{{1,40}}\)|null|This message was deleted\.?"

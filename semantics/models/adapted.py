@@ -100,7 +100,7 @@ def context_table(corpus: Corpus, base: Space, progress: Progress = silent) -> n
 
 def directions(base: Space) -> np.ndarray:
     """The base's vectors as this method reads them: dense, centered and of length 1."""
-    return _centered(dense_vectors(base, width_of(base)).astype(np.float32))
+    return _centered(dense_vectors(base, width_of(base)).astype(np.float32, copy=False))
 
 
 def fit_map(
@@ -142,8 +142,9 @@ def _centered(vectors: np.ndarray) -> np.ndarray:
     """Rows of length 1 around their mean. A row of zeros stays so."""
     unit = unit_rows(vectors)
     filled = unit.any(axis=1)
-    if np.count_nonzero(filled) > 2:
-        unit[filled] -= unit[filled].mean(axis=0)
+    if (count := np.count_nonzero(filled)) > 2:
+        unit -= unit.sum(axis=0) / count
+        unit[~filled] = 0
     return unit_rows(unit)
 
 

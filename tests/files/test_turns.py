@@ -97,7 +97,9 @@ def test_a_play_alone_has_speakers_acts_and_scenes():
     ],
 )
 def test_acts_by_any_name_and_not_by_their_list(contents, acts):
-    table = read(contents + "".join(f"{act}.\n\n{SCENE * 4}" for act in acts)).metadata
+    play = contents + "".join(f"{act}.\n\n{SCENE * 4}" for act in acts)
+    assert read(play, split="chapter").metadata["name"].tolist()[-2:] == [f"{a}." for a in acts]
+    table = read(play).metadata
     assert table["act"][table["speaker"] == "FOOL"].tolist() == [acts[0]] * 4 + [acts[1]] * 4
     assert set(table["act"]) - {""} == set(acts)
 

@@ -17,7 +17,13 @@ from semantics.analysis import shuffling
 from semantics.analysis.change import drift
 from semantics.analysis.compare.alignment import rows_of
 from semantics.analysis.compare.groups import distinctive_words
-from semantics.analysis.compare.usage import Usage, read_through, separation, usage_by
+from semantics.analysis.compare.usage import (
+    Usage,
+    read_through,
+    separation,
+    squared_lengths,
+    usage_by,
+)
 from semantics.analysis.shuffling import LEVEL, can_test, has_few_documents, pooled, shuffled
 from semantics.core.similarity import ratio
 from semantics.corpus.concordance import spread
@@ -208,7 +214,7 @@ def _breadth(word: Usage, sides: np.ndarray) -> np.ndarray:
     """For each side, 1 - the mean cosine between two uses (after Sagi, Kaufmann & Clark 2009)."""
     sides = sides.astype(np.float32)
     n = sides @ word.uses
-    cosines = np.square(sides @ word.sums).sum(axis=1) - n  # |Σu|² holds each u·u too
+    cosines = squared_lengths(sides, word.sums) - n  # |Σu|² holds each u·u too
     return np.where(n > 1, 1 - ratio(cosines, n * (n - 1)), np.nan)
 
 

@@ -125,7 +125,7 @@ def cue_words(table: pd.DataFrame, corpus: Corpus, n: int = 4) -> dict[int, list
         lambda text: sorted({*tokens.tokenize(text, corpus.options)})
     )
     pairs = pd.DataFrame({"group": table["group"], "word": words}).explode("word").dropna()
-    pairs = pairs[pairs["word"].isin({*language.content_words(corpus)})]
+    pairs = pairs[pairs["word"].isin({*pairs["word"]} & {*language.content_words(corpus)})]
     seen = pairs.value_counts().rename("seen").reset_index()
     share = seen["group"].map(table["group"].value_counts(normalize=True))
     expected = seen.groupby("word")["seen"].transform("sum") * share

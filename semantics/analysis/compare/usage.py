@@ -107,9 +107,18 @@ def separation(word: Usage, splits: np.ndarray) -> np.ndarray:
         offsets[own] -= np.outer(weights[own], np.average(means[own], axis=0, weights=weights[own]))
     first, second = ratio(1, splits @ weights), ratio(1, ~splits @ weights)
     shares = np.where(splits, first[:, None], -second[:, None]).astype(offsets.dtype)
-    squared_gap = np.square(shares @ offsets).sum(axis=1)
+    squared_gap = squared_lengths(shares, offsets)
     noise = shares**2 @ np.square(offsets).sum(axis=1)
     return np.where(first * second > 0, np.log((squared_gap + 1e-6) / (noise + 1e-6) + 1e-3), 0)
+
+
+def squared_lengths(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Of each row of `weights @ rows`. With few rows, their dot products give it with less work."""
+    filled = rows.any(axis=1)
+    weights, rows = weights[:, filled], rows[filled]
+    if len(rows) >= rows.shape[1]:
+        return np.square(weights @ rows).sum(axis=1)
+    return (weights @ (rows @ rows.T) * weights).sum(axis=1).clip(0)
 
 
 def gaps(pairs: Sequence[tuple[Usage, Usage]], progress: Progress = silent) -> pd.DataFrame:

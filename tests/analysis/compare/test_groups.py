@@ -9,7 +9,7 @@ from scipy import stats
 
 import semantics
 from semantics.analysis.compare.groups import rate_gaps
-from semantics.analysis.compare.usage import Usage, gaps, group_uses, read_through
+from semantics.analysis.compare.usage import Usage, gaps, group_uses, read_through, squared_lengths
 from semantics.analysis.shuffling import can_test, corrected
 
 GENRES = ["comedy", "history", "tragedy"]
@@ -190,3 +190,12 @@ def test_holm_and_the_fewest_documents_by_hand():
 def test_refusals(plays, asked, message):
     with pytest.raises(semantics.InputError, match=message):
         semantics.compare_groups(plays, *asked)
+
+
+@pytest.mark.parametrize("documents", [5, 40])
+def test_squared_lengths_are_the_same_with_few_rows_or_many(documents):
+    random = np.random.default_rng(0)
+    weights, rows = random.normal(size=(7, documents)), random.normal(size=(documents, 12))
+    rows[2] = 0
+    wanted = np.linalg.norm(weights @ rows, axis=1) ** 2
+    np.testing.assert_allclose(squared_lengths(weights, rows), wanted)
