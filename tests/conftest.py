@@ -24,6 +24,11 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, or one process would run them alone at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_links.py", "test_grid.py"))
+
+
 def pytest_make_parametrize_id(val, argname):
     """Bytes may hold a time, as gzip's do, and then two workers would collect different tests."""
     return argname if isinstance(val, bytes) else None

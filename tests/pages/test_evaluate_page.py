@@ -39,7 +39,8 @@ def test_opens_on_a_score(visitor):
     visitor.open("evaluate")
     score = semantics.evaluate(semantics.ready_made(), "simlex999", brief=True).score
     assert f"Spearman's correlation is **{score:.3f}**" in visitor.result.finding
-    assert "Pearson's correlation is" in visitor.text and "Kendall is" in visitor.text
+    assert "Pearson's correlation is" in visitor.text
+    assert "Kendall's correlation is" in visitor.text
 
 
 @pytest.mark.parametrize("view", VIEWS)

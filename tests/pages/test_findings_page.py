@@ -62,14 +62,17 @@ def test_the_first_model_follows_its_text_unless_it_was_renamed(visitor, book, r
     assert "tea" not in visitor.workspace.model(visitor.workspace.active_model)
 
 
-@pytest.mark.parametrize("column", ["year", "shelf"])
+@pytest.mark.parametrize("column", ["year", "shelf", "coin"])
 def test_each_question_leads_to_its_answer(visitor, planted, column):
-    cells = {"year": lambda i: 1900 + i, "shelf": lambda i: "ab"[i % 2]}[column]
+    """Only one shelf has the owls. The sides of the coin do not differ, so nothing asks how."""
+    cells = (lambda i: 1900 + i) if column == "year" else (lambda i: "ab"[i % 2])
+    owls = ["Owls hoot. " * 5 if column == "shelf" else "", ""]
     texts = [planted.text(i) for i in range(len(planted.metadata))]
-    rows = [f'{cells(i)},"{" ".join(texts[i::20])}"' for i in range(20)]
+    rows = [f'{cells(i)},"{owls[i % 2]}{" ".join(texts[i::20])}"' for i in range(20)]
     upload(visitor, "farm.csv", "\n".join([f"{column},text", *rows]))
     links = [link.proto for link in visitor.at.get("page_link") if link.proto.label.endswith("?")]
-    assert len(links) == 3 and {"year": "change", "shelf": "groups"}[column] == links[1].page
+    second = {"year": "change", "shelf": "groups", "coin": "documents"}[column]
+    assert len(links) == 3 and links[1].page == second
     for link in links:
         visitor.open(link.page, **parse_qs(link.query_string))
         assert visitor.result and "not available" not in visitor.text and not visitor.at.warning
