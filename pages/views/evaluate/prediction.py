@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from pages.ui import controls, downloads, jobs, output, state, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import md
@@ -16,7 +14,7 @@ from semantics.corpus.corpus import Corpus
 from semantics.space import Space
 from server import snippets
 
-_AT_ONCE, _READ = 20_000, 250  # words that encoders read unasked; and of each document
+_AT_ONCE = 20_000  # words that encoders read unasked
 _UNFIT = (
     "That text has no label or grade to predict. Under Your text, add a table with a column of "
     "text and a column of labels."
@@ -36,9 +34,9 @@ def show(space: Space) -> Result:
         numeric = prediction.is_grade(corpus, column)
         if numeric:
             numeric = controls.choice("As", ("A number", "A label"), "as") == "A number"
-        encoders, read = [], np.diff(corpus.document_token_starts).clip(max=_READ).sum()
-        about = f"Slower. They read English, and about the first {_READ} words of a document."
-        quick = bool(read <= _AT_ONCE) and not is_foreign(corpus)
+        encoders = []
+        about = "They are slow, so they read only a sample of a long document. See Coverage."
+        quick = prediction.words_read(corpus) <= _AT_ONCE and not is_foreign(corpus)
         if controls.toggle("Language models too", "encoders", quick, help=about):
             download = DOWNLOADS[state.cached(sentence_model, corpus)]
             encoders = ["lm", "sentence"] if downloads.offer(download) else ["lm"]
@@ -55,6 +53,12 @@ def show(space: Space) -> Result:
     used = f"{about['documents']:,} of the {len(corpus.metadata):,} documents were used"
     if about["documents"] < len(corpus.metadata):
         used += f": those with a value and a word that the model knows, up to {prediction.MOST:,}"
+    sampled = ""
+    if encoders and (share := table["coverage"].iloc[3]) < 0.9:
+        sampled = (
+            f"The language models read a sample of about {share:.0%} of the words, so they had "
+            "less to go on than the other rows."
+        )
     call = snippets.call(*asked, **options)
     return Result(
         title=f"Predicting {column}",
@@ -63,6 +67,7 @@ def show(space: Space) -> Result:
         pictures=[Chart(figure, "Cross-validated scores, with 95% intervals")],
         caveats=[
             borrowed(space),
+            sampled,
             f"Whiskers are 95% intervals. {used}. Coverage is the share of their words that were "
             "used. One author's documents can be in both the training and the test part, which "
             "can raise the scores.",

@@ -21,7 +21,7 @@ from semantics.storage import hub
 
 DOWNLOADS = {"minilm": hub.MINILM, "multilingual": hub.MULTILINGUAL}
 _WORDS_A_SECOND = {"minilm": 8_000, "multilingual": 2_000}  # on two cores
-_PASSAGE_WORDS = 80
+PASSAGE_WORDS = 80
 _PASSAGE_LETTERS = 1_200  # a longer passage is one endless sentence, and is divided
 _BATCH = 6_000  # letters
 _MIXED = 0.05  # the share of sentences in other languages that makes a text mixed
@@ -65,7 +65,7 @@ def embed_spans(
     A span is a first sentence and an end. One with no words gets zeros.
     """
     lengths = np.diff(corpus.sentence_starts[spans]).ravel()
-    if (words := np.minimum(lengths, most * _PASSAGE_WORDS).sum()) > limits.ENCODED_WORDS:
+    if (words := np.minimum(lengths, most * PASSAGE_WORDS).sum()) > limits.ENCODED_WORDS:
         raise InputError(
             f"The encoder would read {words:,} words, and the limit is {limits.ENCODED_WORDS:,}. "
             "Use fewer documents, or choose other vectors."
@@ -104,5 +104,5 @@ def embed_texts(
 def _passages(corpus: Corpus, first: int, end: int) -> np.ndarray:
     """Runs of whole sentences, each as a first and an end."""
     offsets = corpus.sentence_starts[first:end] - corpus.sentence_starts[first]
-    starts = first + np.unique(offsets // _PASSAGE_WORDS, return_index=True)[1]
+    starts = first + np.unique(offsets // PASSAGE_WORDS, return_index=True)[1]
     return np.column_stack([starts, np.append(starts, end)[1:]])

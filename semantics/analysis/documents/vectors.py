@@ -129,11 +129,13 @@ def document_vectors(
     space: Space | None = None,
     dimensions: int = 100,
     multilingual: bool = False,
+    passages: int = limits.ENCODED_WORDS,
     progress: Progress = silent,
 ) -> DocumentVectors:
     """`dimensions` is for "lsa", and `space` for "average".
 
     "sentence" downloads MiniLM, once: the multilingual one if the text needs it, or if asked for.
+    It and "lm" read an even sample of at most so many `passages` of each document.
     """
     if method not in METHODS:
         raise InputError(f"There is no method “{method}”. Use one of: {', '.join(METHODS)}.")
@@ -146,7 +148,7 @@ def document_vectors(
             encoder = "multilingual" if multilingual else sentence_model(corpus)
         model = load_model(encoder, part(progress, 0, 0.05))
         spans = np.column_stack([corpus.document_starts[:-1], corpus.document_starts[1:]])
-        encoded = embed_spans(model, corpus, spans, part(progress, 0.05, 1))
+        encoded = embed_spans(model, corpus, spans, part(progress, 0.05, 1), passages)
     elif method == "lsa":
         kept = kept[:LSA_WORDS]
         basis = _lsa(weights[:, kept], dimensions, part(progress, 0.2, 0.8))

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from semantics.analysis.documents.embedding import PASSAGE_WORDS
 from semantics.analysis.documents.vectors import METHODS, document_vectors
 from semantics.analysis.evaluation import statistics
 from semantics.core.similarity import Matrix
@@ -21,6 +22,7 @@ from semantics.space import Space
 FOLDS = 5
 FEWEST, MOST = 20, 20_000  # documents; of more, a random sample is used
 LABELS = 100
+_ENCODED_WORDS, _FEWEST_PASSAGES = 100_000, 3  # encoders read a sample of a long document
 _FEATURES = "average", "lsa", "tfidf"
 _NAMES = METHODS | {"tfidf": "Bag of words"}
 _STRENGTHS = (0.003, 0.03, 0.3, 3.0)
@@ -55,6 +57,7 @@ def predict_documents(
     A column of numbers is a grade unless `numeric` is False. All rows use the same documents and
     folds. `coverage` is the share of their words that the features know. `encoders` adds rows:
     "lm" for the built-in language model, and "sentence" for MiniLM, which it downloads once.
+    They read an even sample of a long document, and their `coverage` is about the share read.
     """
     if column not in corpus.metadata:
         known = ", ".join(map(str, corpus.metadata.columns))
@@ -81,17 +84,29 @@ def predict_documents(
             f"There are fewer than {FOLDS} different texts. Use more varied documents."
         )
 
-    table, methods = [], [*_FEATURES, *encoders]
+    table, methods, passages = [], [*_FEATURES, *encoders], passages_read(corpus)
     for i, method in enumerate(methods):
         report = part(progress, *(0.1 + 0.9 * np.r_[i, i + 1] / len(methods)))
         found = vectors.get(method) or document_vectors(
-            corpus, method, progress=part(report, 0, 0.7)
+            corpus, method, passages=passages, progress=part(report, 0, 0.7)
         )
         guesses = cross_validate(found.rows(rows), truth, folds, part(report, 0.7, 1))
-        table.append(_row(_NAMES[method], guesses, truth) | {"coverage": found.coverage})
+        coverage = words_read(corpus) / len(corpus.ids) if found.encoder else found.coverage
+        table.append(_row(_NAMES[method], guesses, truth) | {"coverage": coverage})
     usual = np.full(len(rows), np.median(truth) if numeric else np.bincount(truth).argmax())
     table.append(_row("Always the median" if numeric else "Always the commonest", usual, truth))
     return pd.DataFrame(table)
+
+
+def passages_read(corpus: Corpus) -> int:
+    """The most passages of one document that an encoder reads."""
+    return max(_FEWEST_PASSAGES, _ENCODED_WORDS // (PASSAGE_WORDS * len(corpus.metadata)))
+
+
+def words_read(corpus: Corpus) -> int:
+    """About how many words an encoder reads in all."""
+    lengths = np.diff(corpus.document_token_starts)
+    return int(lengths.clip(max=passages_read(corpus) * PASSAGE_WORDS).sum())
 
 
 def deal_folds(truth: np.ndarray, texts: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import semantics
+from semantics.analysis.documents import embedding
 from semantics.analysis.evaluation.prediction import deal_folds, predictable_columns
 
 
@@ -36,6 +37,23 @@ def test_random_labels_stay_at_chance_even_with_copies(planted, dense_space):
 def test_the_language_model_gets_a_row(planted, dense_space):
     table = semantics.predict_documents(planted, "topic", dense_space, encoders=["lm"])
     assert table["features"][3] == "Language model" and table["score"][3] > 0.9
+    assert table["coverage"][3] == 1
+
+
+def test_an_encoder_reads_a_sample_of_long_documents(planted, dense_space, monkeypatch):
+    read = []
+
+    def embed(encoder, texts, progress):
+        read.extend(texts)
+        return np.random.default_rng(0).random((len(texts), 4))
+
+    monkeypatch.setattr(embedding, "embed_texts", embed)
+    texts = [" ".join([planted.text(i)] * 70) for i in range(60)]
+    long = semantics.Corpus.from_texts(texts, planted.metadata)
+    table = semantics.predict_documents(long, "topic", dense_space, encoders=["lm"])
+    words = len(" ".join(read).split())
+    assert words <= 100_000 < len(long.ids) / 2
+    assert table["coverage"][3] == pytest.approx(words / len(long.ids), abs=0.02)
 
 
 def test_folds_are_balanced():
