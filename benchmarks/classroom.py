@@ -84,7 +84,7 @@ class Lesson:
         for quarter in range(4):
             await self.browse(t, draw, moment := (quarter + 0.3) * self.length / 4)
             await asyncio.sleep(moment - self.now)
-            await t.open("corpus", add="Files")
+            await open_upload_box(t)
             own = self.novel + f" {draw.random()}".encode()
             upload = t.upload(f"novel{quarter}.txt", own)
             await self.timed("novel upload to findings", t, upload, f"Map of novel{quarter}")
@@ -109,7 +109,7 @@ class Lesson:
     async def bring_workbook(self, t: Tab, draw: random.Random) -> None:
         data = workbook()
         while self.now < self.length:
-            await t.open("corpus", add="Files")
+            await open_upload_box(t)
             await t.upload(f"{draw.random()}.xlsx", data)
             await t.settle()
             assert " MB" in " ".join(t.problems), "The workbook was not refused for its size."
@@ -118,7 +118,7 @@ class Lesson:
 
     async def bring_notes(self, t: Tab, draw: random.Random) -> None:
         while self.now < self.length:
-            await t.open("corpus", add="Files")
+            await open_upload_box(t)
             text = " ".join(draw.choices(self.words, k=500)).encode()
             await self.timed("small upload", t, t.upload("notes.txt", text), "notes")
             await t.open("report")  # so that the next upload arrives from another page
@@ -150,6 +150,12 @@ class Lesson:
         people = [self.attend(role, number) for number, role in enumerate(roles)]
         ends = await asyncio.gather(*people, self.watch_memory(), return_exceptions=True)
         self.errors += [repr(error) for error in ends if error]
+
+
+async def open_upload_box(t: Tab) -> None:
+    await t.open("corpus", add="Files")
+    if "file_uploader" not in dict(t.elements):  # a tab that is on this page already must click
+        await t.click("Add a text")
 
 
 async def ask(t: Tab, name: str, word: str, others: list[str]) -> None:

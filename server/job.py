@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 State = Literal["queued", "running", "saving", "done", "failed", "canceled"]
 LONG_SECONDS = 30
+_WORD_BYTES = 6
 
 
 class Call(NamedTuple):
@@ -43,6 +44,15 @@ def _read(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(map(_read, value))
     return File(value.name, value.read()) if isinstance(value, StoredFile) else value
+
+
+def _words_in(value: Any) -> int:
+    """About how many words of text a job's arguments hold."""
+    if type(value) in (list, tuple):
+        return sum(map(_words_in, value[:1_000]))
+    if isinstance(value, StoredFile):
+        return value.size // _WORD_BYTES
+    return len(value.ids) if isinstance(value, Corpus) else 0
 
 
 class Stopped(InputError):
@@ -77,8 +87,7 @@ class Job:
     def __post_init__(self) -> None:
         function = self.call and self.call.function
         self.kind = getattr(getattr(function, "func", function), "__qualname__", self.label)
-        given = self.call.args if self.call else ()
-        self.words = sum(len(text.ids) for text in given if isinstance(text, Corpus))
+        self.words = _words_in(self.call.args) if self.call else 0
         self.long, self._over = self.estimate > LONG_SECONDS, threading.Event()
 
     @property

@@ -183,13 +183,14 @@ def _execute(folder: Path, limits: Limits, most_bytes: int) -> list[Stamp]:
     began = time.process_time()
     call, given = load(folder / "call", _held)
     known = {stamp(thing): name for name, thing in given.items()}
+    has_grown = not given.keys() <= _held.keys()
     save(folder / "result", _outcome(call, _reporter(folder), limits, most_bytes, given), known)
     for name, thing in given.items():
         _held.pop(name, None)
         if stamp(thing) in known:  # the job has not changed it
             _held[name] = thing
     del call, given
-    while _held and _size(list(_held.values())) > _HELD_BYTES:
+    while has_grown and _held and _size(list(_held.values())) > _HELD_BYTES:
         del _held[next(iter(_held))]
     if time.process_time() - began > 0.5:
         release_memory()

@@ -20,7 +20,7 @@ import semantics
 from semantics.analysis.maps.layout import lay_out
 from semantics.corpus.corpus import Corpus
 from semantics.limits import Limits
-from semantics.models.adapted import directions, fit_map
+from semantics.models.adapted import fit_map
 from semantics.models.associations import strongest_contexts
 from semantics.space import Space
 from semantics.storage.model_file import DEFAULT_MODEL, SUFFIX, load, save
@@ -68,7 +68,7 @@ def add_extras(name: str, space: Space, corpus: Corpus) -> None:
     space.vectors = load(saved).vectors  # rounded, as they will be in the file
     space.options = replace(space.options, language=corpus.language)
     space.extras |= strongest_contexts(space, corpus)
-    space.extras["induction"] = fit_map(corpus, space, directions(space))
+    space.extras["induction"] = fit_map(corpus, space)
     if name == DEFAULT_MODEL:
         # With the text, regions would be named after the words that tell its sources apart.
         space.extras |= lay_out(replace(space, corpus=None), np.arange(MAPPED))

@@ -29,6 +29,8 @@ from server import snippets
 _COLUMN = "column:"  # in a link, before the name of the column to color by
 _BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 110}
 
+_WORDS_A_SECOND = 8_000  # of a layout, so that a small map goes before a large one
+
 
 def atlas(space: Space, bar: DeltaGenerator | None = None, example: str = "") -> Result:
     """The controls go in `bar`. Without one, there are none."""
@@ -127,7 +129,9 @@ def _whole(space: Space, switch: dict[str, Any]) -> tuple[Layout, Atlas]:
     label = f"Mapping {counted(len(rows), space.noun)}"
     if switch:
         return _opened(space, jobs.compute(label, layouts.lay_out, space, rows))
-    return _opened(space, jobs.derived(label, layouts.STORED, layouts.lay_out, space))
+    seconds = min(len(space.words), limits.MAP_POINTS) / _WORDS_A_SECOND
+    arrays = jobs.derived(label, layouts.STORED, layouts.lay_out, space, estimate=seconds)
+    return _opened(space, arrays)
 
 
 def _opened(space: Space, arrays: layouts.Arrays) -> tuple[Layout, Atlas]:

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from semantics.core.similarity import top, unit_rows
+from semantics.core.similarity import ratio, row_norms, top, unit_rows
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import is_content
 from semantics.corpus.stream import Stream
@@ -29,13 +29,14 @@ from semantics.space import Extras, Recipe, Space
 WINDOW = ModelSettings(window=10, distance="harmonic")  # in which A is fitted
 FITTING_WORDS = 6_000_000  # of text; more change little
 _NEIGHBORS = 4
+_ALL = slice(None)
 _AMONG = 5_000  # of the commonest words, neighbors are sought
 
 
 def adapted(task: Task) -> Space:
     corpus, base, size, mix = task.corpus, task.base, task.checked_size(), task.settings.mix
     assert base is not None
-    vectors = directions(base)
+    vectors = _dense(base)
     table = _of_words(corpus, base, vectors)
     odd = np.repeat(np.arange(len(corpus.sentences)) % 2 == 1, np.diff(corpus.sentence_starts))
     halves = [
@@ -93,20 +94,28 @@ def from_text(space: Space) -> Space:
 
 def context_table(corpus: Corpus, base: Space, progress: Progress = silent) -> np.ndarray:
     """A row for each of the corpus's words. Rows of the words around a use add up to its vector."""
-    vectors = directions(base)
+    vectors = _dense(base)
     a = _own_map(base, vectors, progress)
-    return _of_words(corpus, base, vectors) @ (fit_map(corpus, base, vectors) if a is None else a)
+    return _of_words(corpus, base, vectors) @ (_fit_map(corpus, base, vectors) if a is None else a)
 
 
-def directions(base: Space) -> np.ndarray:
-    """The base's vectors as this method reads them: dense, centered and of length 1."""
-    return _centered(dense_vectors(base, width_of(base)).astype(np.float32, copy=False))
+def directions(base: Space, rows: np.ndarray | slice = _ALL) -> np.ndarray:
+    """Rows of the base as this method reads them: dense, centered and of length 1."""
+    return _centered(_dense(base), rows)
 
 
-def fit_map(
+def fit_map(corpus: Corpus, base: Space) -> np.ndarray:
+    """A, fitted on a corpus."""
+    return _fit_map(corpus, base, _dense(base))
+
+
+def _dense(base: Space) -> np.ndarray:
+    return dense_vectors(base, width_of(base)).astype(np.float32, copy=False)
+
+
+def _fit_map(
     corpus: Corpus, base: Space, vectors: np.ndarray, progress: Progress = silent
 ) -> np.ndarray:
-    """A, fitted on a corpus. `vectors` are the base's `directions`."""
     starts = corpus.sentence_starts[: corpus.sentence_starts.searchsorted(FITTING_WORDS) + 1]
     text, table = Stream([], corpus.ids[: starts[-1]], starts), _of_words(corpus, base, vectors)
     return _fit(unit_rows(_sums(text, table, Task(corpus, WINDOW, progress=progress))), table)[0]
@@ -116,7 +125,7 @@ def _own_map(base: Space, vectors: np.ndarray, progress: Progress) -> np.ndarray
     """The A that a ready-made model stores, or that the base's own text gives."""
     if (a := base.extras.get("induction")) is not None and a.shape == 2 * vectors.shape[1:]:
         return a
-    return None if base.corpus is None else fit_map(base.corpus, base, vectors, progress)
+    return None if base.corpus is None else _fit_map(base.corpus, base, vectors, progress)
 
 
 def _fit(sums: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -135,16 +144,15 @@ def _sums(text: Stream, table: np.ndarray, task: Task) -> np.ndarray:
 
 def _of_words(corpus: Corpus, base: Space, vectors: np.ndarray) -> np.ndarray:
     rows = rows_in(base, corpus)
-    return vectors[rows] * (rows >= 0)[:, None]
+    return _centered(vectors, rows) * (rows >= 0)[:, None]
 
 
-def _centered(vectors: np.ndarray) -> np.ndarray:
-    """Rows of length 1 around their mean. A row of zeros stays so."""
-    unit = unit_rows(vectors)
-    filled = unit.any(axis=1)
-    if (count := np.count_nonzero(filled)) > 2:
-        unit -= unit.sum(axis=0) / count
-        unit[~filled] = 0
+def _centered(vectors: np.ndarray, rows: np.ndarray | slice = _ALL) -> np.ndarray:
+    """These rows, of length 1 around the mean of all rows. A row of zeros stays so."""
+    norms, unit = row_norms(vectors), unit_rows(vectors[rows])
+    if (count := np.count_nonzero(norms)) > 2:
+        unit -= ratio(1, norms) @ vectors / count
+        unit[norms[rows] == 0] = 0
     return unit_rows(unit)
 
 

@@ -1,5 +1,6 @@
 """A larger model that a new one starts from: for adapted vectors, and for fine-tuning."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -50,12 +51,24 @@ def dense_vectors(base: Space, width: int) -> np.ndarray:
     return (u * np.sqrt(s)).astype(np.float32)
 
 
+def base_rows(base: Space, words: Sequence[str]) -> np.ndarray:
+    """Each word's row: as it is written, or else in another case. It is -1 with no vector."""
+    filled = (base.norms > 0).tolist()
+    capitalized = [row for row, word in enumerate(base.words) if not word.islower() and filled[row]]
+    by_small_letters = {base.words[row].lower(): row for row in reversed(capitalized)}
+
+    def row_of(word: str) -> int:
+        for spelling in (word, word.lower()):
+            if (row := base.index.get(spelling)) is not None and filled[row]:
+                return row
+        return by_small_letters.get(word.lower(), -1)
+
+    return np.array([row_of(word) for word in words], int)
+
+
 def rows_in(base: Space, corpus: Corpus) -> np.ndarray:
     """The base's row for each word of a corpus, in any case, or -1."""
-    filled = np.flatnonzero(base.norms).tolist()[::-1]
-    index = {base.words[row].lower(): row for row in filled}
-    index |= {base.words[row]: row for row in filled}
-    rows = np.array([index.get(word, index.get(word.lower(), -1)) for word in corpus.words])
+    rows = base_rows(base, corpus.words)
     if (known := corpus.counts[rows >= 0].sum() / len(corpus.ids)) < _LEAST_KNOWN:
         raise InputError(
             f"“{base.name or 'The larger model'}” knows only {known:.0%} of this text's words. "

@@ -207,9 +207,12 @@ def test_quick_jobs_go_shortest_first(queue):
     assert [queue.position(job) for job in asked] == [0, 0, 3, 1, 2]
 
 
-def test_without_an_estimate_a_note_passes_the_novels_that_came_before_it(queue):
+@pytest.mark.parametrize("is_read", [True, False])
+def test_without_an_estimate_a_note_passes_the_novels_that_came_before_it(queue, is_read):
     def read(owner, words):
-        text = semantics.Corpus.from_texts(["Cats eat. " * (words // 2)])
+        written = "Cats eat. " * (words // 2)
+        file = open_workspace(owner).files.put("upload", "a.txt", written.encode())
+        text = semantics.Corpus.from_texts([written]) if is_read else [file]
         return queue.submit(Job(owner, owner, "", Call(chores.until, (text,))))
 
     asked = [read(owner, n) for owner, n in zip("abcd", [9_000, 9_000, 9_000, 90], strict=True)]

@@ -209,7 +209,7 @@ def read_through(
     table = context_table(corpus, base, part(progress, 0.8, 1))
     words = np.array([corpus.index[w] for w in islice(content_words(corpus), _CANDIDATES)], int)
     rows = rows_in(base, corpus)[words]
-    return Reader(base.name, table, words[rows >= 0], directions(base)[rows[rows >= 0]])
+    return Reader(base.name, table, words[rows >= 0], directions(base, rows[rows >= 0]))
 
 
 def group_uses(

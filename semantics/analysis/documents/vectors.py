@@ -27,6 +27,7 @@ from semantics.corpus.concordance import spread
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.tokens import TokenOptions, tokenize
 from semantics.errors import InputError
+from semantics.models.base import base_rows
 from semantics.models.counts import truncated_svd
 from semantics.progress import Progress, part, silent
 from semantics.space import Space
@@ -205,9 +206,8 @@ def word_vectors(
 
     Sums of sparse vectors fill up, so an SVD first makes those short and dense.
     """
-    folded = {space.words[row].lower(): row for row in np.flatnonzero(space.norms)[::-1].tolist()}
-    rows = np.array([space.index.get(w, folded.get(w.lower(), -1)) for w in words], int)
-    known = np.flatnonzero((rows >= 0) & (space.norms[rows] > 0))
+    rows = base_rows(space, words)
+    known = np.flatnonzero(rows >= 0)
     unit = space.unit(rows[known])
     if space.is_sparse and len(known):
         w, singular, _ = truncated_svd(unit, _SPARSE_DIMENSIONS, progress=progress)

@@ -94,9 +94,15 @@ def key_words(corpus: Corpus) -> pd.DataFrame:
 def _in_reference(corpus: Corpus, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """These words' counts in the ready-made model, and its size, read as the corpus was read."""
     base, options = english_base(), corpus.options
-    counts = pd.Series(base.counts, [options.forms.get(word, word) for word in base.words])
-    counts = counts.groupby(level=0).sum().drop(list(stop_set(options)), errors="ignore")
+    assert base.counts is not None
+    counts = dict(zip(base.words, base.counts.tolist(), strict=True))
+    moved = [(lemma, counts.pop(form)) for form, lemma in options.forms.items() if form in counts]
+    for lemma, count in moved:
+        counts[lemma] = counts.get(lemma, 0) + count
+    for word in stop_set(options):
+        counts.pop(word, None)
+    values = np.fromiter(counts.values(), int)
     # The model has every word but the rarest, of which it has a selection.
-    rare = counts.quantile(0.2, interpolation="higher")
-    found = counts.reindex([corpus.words[row].lower() for row in rows], fill_value=rare)
-    return found.to_numpy(int)[:, None], np.array([counts.sum()])
+    rare = np.quantile(values, 0.2, method="higher")
+    found = np.array([counts.get(corpus.words[row].lower(), rare) for row in rows], int)
+    return found[:, None], np.array([values.sum()])
