@@ -9,7 +9,7 @@ import logging
 import threading
 import time
 from functools import cache
-from statistics import median
+from statistics import median_low
 from typing import Any
 
 import psutil
@@ -99,7 +99,7 @@ class JobQueue:
         return sorted(waiting, key=lambda job: LONG_SECONDS if job.long else self._expected(job))
 
     def _expected(self, job: Job) -> float:
-        return job.estimate or median(self._took.get(job.kind, [_INSTANT])) * _size(job)
+        return job.estimate or median_low(self._took.get(job.kind, [_INSTANT])) * _size(job)
 
     def _is_instant(self, job: Job) -> bool:
         return job.shared and self._expected(job) < _INSTANT
@@ -154,7 +154,8 @@ class JobQueue:
             if self._running.get(job) is not worker:
                 return
             if job.active and not error:
-                earlier = self._took.get(job.kind, [])[-4:]
+                # A kind's first run also loads libraries, so it alone does not make it slow.
+                earlier = self._took.get(job.kind, [_INSTANT])[-4:]
                 self._took[job.kind] = [*earlier, worker.cpu_seconds / _size(job)]
                 job.state = "saving"
         self._end(job, worker, _finish(job, value) if job.state == "saving" else error)

@@ -18,7 +18,9 @@ def word_axis(names: Sequence[Any], **more: Any) -> dict[str, Any]:
     return ticks | {"showgrid": False, "zeroline": False} | more
 
 
-def bars(names: Sequence[Any], values: Any, title: str, *, digits: str = ",.2f") -> go.Figure:
+def bars(
+    names: Sequence[Any], values: Any, title: str, *, digits: str = ",.2f", heading: str = ""
+) -> go.Figure:
     """Horizontal bars, the first on top. Negative values take a second color."""
     values = np.asarray(values, float)
     room = 0.15 * np.nanmax(np.abs(values)) if (values < 0).any() else 0  # for a short bar's label
@@ -32,11 +34,15 @@ def bars(names: Sequence[Any], values: Any, title: str, *, digits: str = ",.2f")
         hovertext=labels(names),
         hovertemplate=f"%{{hovertext}}: %{{x:{digits}}}<extra></extra>",
     )
+    layout: dict[str, Any] = {"height": 90 + 28 * min(len(values), 60)}
+    if heading:
+        layout["height"] += 30
+        layout |= {"title": {"text": plain(heading), "font": {"size": 15}}, "margin": {"t": 40}}
     return theme.figure(
         [trace],
-        height=90 + 28 * min(len(values), 60),
         xaxis={"title": plain(title), "autorangeoptions": {"include": -room}},
         yaxis=word_axis(names, autorange="reversed"),
+        **layout,
     )
 
 

@@ -6,7 +6,7 @@ import html
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import plotly.graph_objects as go
@@ -43,7 +43,20 @@ _LAYOUT = {
 
 def figure(traces: Iterable[Any] = (), **layout: Any) -> go.Figure:
     """A themed figure. Give an axis of words `type="category"`, or "1984" makes it numeric."""
-    return go.Figure(list(traces), _LAYOUT).update_layout(**layout)
+    # Plotly makes a layout far faster than it updates one. A path like xaxis_title is an update.
+    paths = {name: layout.pop(name) for name in list(layout) if "_" in name}
+    made = go.Figure(list(traces), _merged(_LAYOUT, layout))
+    return made.update_layout(paths) if paths else made
+
+
+def _merged(usual: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(usual)
+    for name, value in own.items():
+        if name == "title" and isinstance(value, str):
+            value = {"text": value}
+        both_nest = isinstance(value, dict) and isinstance(usual.get(name), dict)
+        merged[name] = _merged(usual[name], value) if both_nest else value
+    return merged
 
 
 def plain(text: Any) -> str:

@@ -28,7 +28,6 @@ from server import snippets
 
 _COLUMN = "column:"  # in a link, before the name of the column to color by
 _BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 110}
-
 _WORDS_A_SECOND = 8_000  # of a layout, so that a small map goes before a large one
 
 

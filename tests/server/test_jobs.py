@@ -219,6 +219,17 @@ def test_without_an_estimate_a_note_passes_the_novels_that_came_before_it(queue,
     assert [queue.position(job) for job in asked] == [0, 0, 2, 1]
 
 
+def test_a_first_run_that_loads_libraries_does_not_put_its_kind_last(queue, monkeypatch):
+    monkeypatch.setattr(StandIn, "cpu_seconds", 2)
+
+    def load(owner):
+        return queue.submit(Job(owner, owner, "", Call(chores.echo)))
+
+    assert load("ada").wait(60)
+    asked = [endless(queue, owner, s) for owner, s in zip("bcd", [9, 9, 0.3], strict=True)]
+    assert [queue.position(job) for job in (load("eve"), asked[-1])] == [1, 2]
+
+
 def test_a_view_that_takes_an_instant_passes_a_full_house(queue):
     def view():
         return queue.submit(Job("ada", object(), "", Call(chores.echo), shared=True))

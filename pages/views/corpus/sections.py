@@ -216,11 +216,7 @@ def _bold(words: pd.Series | pd.Index) -> str:
 
 
 def _bars(labels: list[str], values: pd.Series, title: str, axis: str, digits: str) -> Chart:
-    figure = basic.bars(labels, values.to_numpy(), axis, digits=digits)
-    heading = {"text": theme.plain(title), "font": {"size": 15}}
-    return Chart(
-        figure.update_layout(title=heading, margin_t=40, height=120 + 28 * len(labels)), title
-    )
+    return Chart(basic.bars(labels, values.to_numpy(), axis, digits=digits, heading=title), title)
 
 
 def _appearances(found: Names, unit: str) -> go.Figure:
