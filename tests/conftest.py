@@ -26,7 +26,8 @@ def pytest_runtest_makereport():
 
 def pytest_collection_modifyitems(items):
     """The longest files start first, or one process would run them alone at the end."""
-    items.sort(key=lambda item: item.path.name not in ("test_links.py", "test_grid.py"))
+    longest = ("test_links.py", "test_grid.py", "test_docs.py")
+    items.sort(key=lambda item: item.path.name not in longest)
 
 
 def pytest_make_parametrize_id(val, argname):
