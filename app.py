@@ -1,5 +1,10 @@
 """The shell: navigation, the active model and running jobs. Run `streamlit run app.py`."""
 
+# ruff: noqa: E402
+from server import process
+
+process.start_early()  # before the slow imports
+
 from pathlib import Path
 
 import streamlit as st

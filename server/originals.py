@@ -8,11 +8,13 @@ all its other files are archives.
 import hashlib
 import io
 import zipfile
+from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+import semantics
 from semantics.corpus import overview
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.edits import carried, unmatched, with_edits
@@ -22,8 +24,8 @@ from semantics.errors import InputError
 from semantics.files.metadata import Edits, sheets_of
 from semantics.files.unpack import File
 from semantics.limits import Limits
-from semantics.progress import Progress
-from semantics.space import Space
+from semantics.progress import Progress, part
+from semantics.space import Extras, Space
 from server import filters
 from server.jobs import queue
 from server.store import StoredFile
@@ -168,6 +170,18 @@ def save_edits(workspace: Workspace, corpus: Corpus, edits: Edits) -> str:
         corpus = workspace.corpus(key) if own else corpus
         new = with_edits(corpus, edits)
         return _keep(key if own else None, files_of(workspace, corpus), workspace, new)
+
+
+def first_model(corpus: Corpus, progress: Progress, limits: Limits) -> Space | None:
+    """With its map. Nobody asked for it, so a text that gives no vectors is no error."""
+    from semantics.analysis.maps.layout import lay_out
+
+    with suppress(InputError):
+        space = semantics.build(corpus, "topical", progress=part(progress, 0, 0.5), limits=limits)
+        with suppress(InputError):  # the map's own view says why there is none
+            space.extras |= cast(Extras, lay_out(space, progress=part(progress, 0.5, 1)))
+        return space
+    return None
 
 
 def claim_first_build(workspace: Workspace, key: str) -> bool:

@@ -3,17 +3,20 @@
 A new worker imports this before it ignores Ctrl+C and lowers its priority, so it must stay light.
 """
 
+import importlib
 import os
 import sys
 from contextlib import suppress
 
 import psutil
 from loky.backend.context import LokyContext
+from pebble import ProcessPool
 
 if sys.platform != "win32":
     import resource
 
 OPEN_FILES = 10_240  # the most that every macOS allows
+_early: list[ProcessPool] = []
 
 
 class _NoLock:
@@ -30,6 +33,29 @@ class OneProcess(LokyContext):
     """
 
     RLock = _NoLock
+
+
+def worker_process() -> ProcessPool:
+    """The one that was started early, or else a new one."""
+    if _early and (pool := _early.pop()).active:
+        return pool
+    os.environ["PYTHONSAFEPATH"] = "1"  # a script in the current folder must not hide a module
+    return ProcessPool(1, initializer=give_way, context=OneProcess())
+
+
+def start_early() -> None:
+    """Have a first worker import its libraries on another core, while the server does so."""
+    # BLAS threads spin while they wait for each other, which is ruinous when builds fill the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with suppress(OSError, RuntimeError):  # the first job tries again, and reports it
+        pool = worker_process()
+        pool.schedule(_import_libraries)
+        _early.append(pool)
+
+
+def _import_libraries() -> None:
+    for name in ("semantics.corpus.read", "server.worker"):
+        importlib.import_module(name)
 
 
 def give_way() -> None:

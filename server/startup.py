@@ -4,7 +4,6 @@ import gc
 import importlib
 import inspect
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -48,10 +47,7 @@ def _with_housekeeping(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
             return await app(scope, receive, send)
-        # BLAS threads spin while they wait for each other, which is ruinous when builds fill the
-        # cores. The variable is for SciPy's BLAS, which loads later, and for the workers.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        threadpool_limits(1, "blas")
+        threadpool_limits(1, "blas")  # if NumPy was loaded before `process.start_early` ran
         allow_open_files()
         jobs = queue()
         threading.Thread(target=_housekeeping, name="housekeeping", daemon=True).start()

@@ -22,7 +22,6 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from pebble import ProcessPool
 
 import semantics
 from semantics._fast.release import release_memory
@@ -36,7 +35,7 @@ from semantics.space import Space
 from server.cache import size_of
 from server.hosting import MB, hosting
 from server.job import Call
-from server.process import OneProcess, give_way
+from server.process import worker_process
 from server.transfer import Stamp, load, save, stamp
 
 UNEXPECTED = "Something went wrong. The server's log has the details."
@@ -49,11 +48,10 @@ class Worker:
     """The server's handle on the process."""
 
     def __init__(self, warm_up: bool = False) -> None:
-        os.environ["PYTHONSAFEPATH"] = "1"  # a script in the current folder must not hide a module
         self._folder = tempfile.TemporaryDirectory(
             prefix="semantics-job-", ignore_cleanup_errors=True
         )
-        self._pool = ProcessPool(1, initializer=give_way, context=OneProcess())
+        self._pool = worker_process()
         self._pid = self._pool.schedule(_set_up, [os.getpid(), self._folder.name])
         self._warm_up = self._pool.schedule(_warm_up) if warm_up else self._pid
         self._kernels: futures.Future[None] | None = None

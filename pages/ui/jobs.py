@@ -5,8 +5,9 @@ The function must be importable, and its arguments must hold all that it needs. 
 """
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from itertools import count
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -25,6 +26,7 @@ from server.workspace import Workspace
 
 Result = TypeVar("Result")
 _PATIENCE = 0.6  # seconds; work that ends sooner never shows a progress bar
+_LOOK = 0.1  # seconds between looks at a job
 _DOUBLE_CLICK = 1.5  # seconds
 _NOTICEABLE = 3  # seconds; a view that takes longer is shown on other pages too
 
@@ -224,24 +226,27 @@ def _offer_again(failure: job_records.Failure) -> None:
 
 def _follow(job: Job, then: str | None = None) -> None:
     st.session_state["_started"], job.page, _watched()[job] = job, _screen(), then
-    page_queue.let_next_run()
-    job.wait(_PATIENCE)
+    if job.estimate < _PATIENCE:
+        page_queue.let_next_run()
+        job.wait(_PATIENCE)
 
 
 def _watch(jobs: list[Job], place: str = "") -> None:
     """Each look costs the server a run, so a job that is far from its end is looked at seldom."""
     away = min(max(queue().position(job) / 8, job.estimate / 30) for job in jobs)
-    soonest = 0.4 if hosting().is_class else 0.2
+    soonest = 0.4 if hosting().is_class else _LOOK
     show = st.fragment(_show, run_every=min(max(away, soonest), 2))
     for job in jobs:
         with st.container(border=True, horizontal=True):
             with st.container():
-                show(job, jobs, place)
+                show(job, jobs, place, count())
             # Inside the fragment, a click would be lost if it came while the whole page runs.
             st.button("Cancel", f"cancel-{place}{job.id}", on_click=queue().cancel, args=[job])
 
 
-def _show(job: Job, watched: list[Job], place: str) -> None:
+def _show(job: Job, watched: list[Job], place: str, looks: Iterator[int]) -> None:
+    if next(looks) and not hosting().is_class:  # an end is then seen at once, and not a look later
+        job.wait(_LOOK)
     if not all(other.active for other in watched):
         st.rerun()
     st.progress(float(job.done), f"**{md(job.label)}** · {_status(job)}")

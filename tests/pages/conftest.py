@@ -113,6 +113,7 @@ def visitor(monkeypatch, tmp_path):
 
     monkeypatch.setattr(output, "send", receive)
     monkeypatch.setattr(startup, "warm_up", lambda: None)
+    monkeypatch.setattr("server.process.start_early", lambda: None)
     for module in ("elements.widgets.button", "commands.execution_control"):  # links between pages
         monkeypatch.setattr(f"streamlit.{module}.get_main_script_directory", lambda _: str(APP))
     # Each AppTest would look through every installed package for components. Ours are inline.

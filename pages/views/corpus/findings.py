@@ -21,9 +21,7 @@ from semantics.analysis.words.keyness import key_words
 from semantics.analysis.words.names import Names, main_names
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.limits import Limits
-from semantics.models.methods import build, estimate
-from semantics.progress import Progress
+from semantics.models.methods import estimate
 from semantics.space import Space
 from server import originals
 from server.hosting import hosting
@@ -32,6 +30,7 @@ from server.jobs import queue
 
 _AT_ONCE = 1_000_000  # words; vectors from more wait for a click
 _INSTANT = 3_000_000  # words; the key words of more are counted in a job
+_WORDS_A_SECOND = 40_000  # of a short text, to its vectors and map
 _VAGUE = 40  # so many of the commonest words occur everywhere, and have vague neighbors
 _LEAD = "lead"  # in the address: "words" or "unusual", the section that comes first
 Question = tuple[str, str, dict[str, Any]]  # as Markdown, then the page and query that answer it
@@ -81,13 +80,6 @@ def show(corpus: Corpus) -> Result:
     return replace(first, method=method, sections=[*rest, onward])
 
 
-def first_model(corpus: Corpus, progress: Progress, limits: Limits) -> Space | None:
-    """Nobody asked for it, so a text that gives no vectors is no error."""
-    with suppress(InputError):
-        return build(corpus, METHOD, progress=progress, limits=limits)
-    return None
-
-
 def _model(corpus: Corpus) -> Space | None:
     """The text's model. A short text gets one unasked, once, and a long one gets a button."""
     workspace = state.workspace()
@@ -98,12 +90,14 @@ def _model(corpus: Corpus) -> Space | None:
     if queue().is_using(workspace.owner, corpus.key):
         st.info("The words of your text are being turned into vectors. The map will show here.")
         if len(corpus.ids) <= _AT_ONCE:
+            sections.words(corpus, state.cached(key_words, corpus))  # now, while the server is idle
             st.stop()
         return None
     is_whole = selection.whole(corpus) is corpus  # each filter would add another model
     if is_whole and len(corpus.ids) <= _AT_ONCE and originals.claim_first_build(workspace, key):
         keep = partial(originals.keep_first_model, key)
-        jobs.start(f"Building vectors from {corpus.name}", first_model, corpus, keep=keep)
+        label, seconds = f"Building vectors from {corpus.name}", len(corpus.ids) / _WORDS_A_SECOND
+        jobs.start(label, originals.first_model, corpus, keep=keep, estimate=min(seconds, 10))
     with st.container(horizontal=True, vertical_alignment="center"):
         if controls.action("Build vectors", type="primary"):
             jobs.build(corpus.key, METHOD)

@@ -53,7 +53,8 @@ def example_words(space: Space, n: int = 1, favorites: Iterable[str] = _FAVORITE
         if (row := space.find(word)) is not None
         and (space.counts is None or space.counts[row] >= least)
     ]
-    words = list(dict.fromkeys(chain(known, top_words(space, n + len(known))))) or [""]
+    others = top_words(space, n + len(known)) if len(set(known)) < n else []
+    words = list(dict.fromkeys(chain(known, others))) or [""]
     return (words * n)[:n]
 
 
