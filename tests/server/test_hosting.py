@@ -87,7 +87,9 @@ def test_a_student_finds_their_work_and_their_lost_build_on_the_other_server(sit
             await t.open("models", method="Skip-gram", epochs=5000, dimensions=1000, subsample=0)
             await t.click("Build Skip-gram")
             assert t.busy, t.problems
-        [first] = [server for server in servers if server.children()]
+        # Each has an idle worker from its start, and the one that builds has started another.
+        first, second = sorted(servers, key=lambda server: -len(server.children()))
+        assert len(first.children()) > len(second.children())
         workers = first.children()
         first.kill()
         soon(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
