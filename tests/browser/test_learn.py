@@ -49,7 +49,7 @@ def test_the_word_picked_on_the_map_goes_to_neighbors_and_back(page):
     expect(page.locator(".st-key-finding")).to_contain_text("tea lies in the region")
 
 
-def test_back_to_a_screen_with_no_word_shows_its_example_again(page):
+def test_back_shows_the_example_again_and_a_closed_menu_leaves_room(page):
     box = page.get_by_role("textbox", name="Word or phrase")
     page.goto("/neighbors")
     expect(box).to_have_value("king")
@@ -58,6 +58,11 @@ def test_back_to_a_screen_with_no_word_shows_its_example_again(page):
     expect(page.locator(".st-key-finding")).to_contain_text("Nearest to tea")
     page.go_back()
     expect(box).to_have_value("king")
+
+    # With the menu closed, the app's name must not cover the links above the title.
+    page.get_by_test_id("stSidebar").hover()
+    page.get_by_test_id("stSidebarCollapseButton").locator("button").click()
+    expect(page.get_by_test_id("stMainBlockContainer")).to_have_css("padding-top", "80px")
 
 
 def test_boards_fit_a_projector_and_name_their_rows_on_a_phone(page):
