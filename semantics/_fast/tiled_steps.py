@@ -80,11 +80,16 @@ def step(
             if tally[1] > 1e200:
                 tally[0], tally[1] = tally[0] + np.log(tally[1]), 1
 
+        alone = len(words) == 1  # then the contexts can move in the same pass as the word
         for i in range(len(words)):
             error = tiles.load_column(errors, i, 0)
             for at in range(0, columns, WIDTH):
                 change = tiles.column_sums(error * load(table, group, at))
                 store(changes, i, at, change + load(changes, i, at) if g else change)
+                if alone:
+                    add_to(table, group, at, error * load(table, words[0], at))
+        if alone:
+            continue
 
         for at in range(0, columns, WIDTH):
             moves = tiles.load_column(errors, 0, 0) * load(table, words[0], at)

@@ -115,10 +115,11 @@ def row_sums(typing: Any, tile: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         rows = cgutils.unpack_tuple(builder, values[0])
-        evens, odds = (ir.VectorType(_INT, WIDTH)(list(range(i, 2 * WIDTH, 2))) for i in (0, 1))
-        for _ in range(WIDTH.bit_length() - 1):  # add neighbors, packing two rows into one
+        for run in (8, 4, 2, 1):  # add neighboring runs of this length, packing two rows into one
+            places = [[i for i in range(2 * WIDTH) if i // run % 2 == odd] for odd in (0, 1)]
+            halves = [ir.VectorType(_INT, WIDTH)(half) for half in places]
             rows = [
-                builder.fadd(*(builder.shuffle_vector(a, b, half) for half in (evens, odds)))
+                builder.fadd(*(builder.shuffle_vector(a, b, half) for half in halves))
                 for a, b in zip(rows[::2], [*rows[1::2], _ROW(None)], strict=False)
             ]
         return cgutils.pack_array(builder, rows)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from semantics._fast.compiled import WIDTH, kernel, padded_zeros
+from semantics._fast.compiled import kernel, padded_zeros
 from semantics._fast.steps import (
     MOST_WORDS,
     add_row,
@@ -28,14 +28,14 @@ from semantics._fast.steps import (
 )
 from semantics.models.base import copy_base
 from semantics.models.task import POINTS, Monitor, Task
-from semantics.models.word2vec.examples import LONGEST, Examples
+from semantics.models.word2vec.examples import Examples
 
 _REUSE = 4  # sentences in a row that meet a noise word, while its vector is in the cache
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
 _ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they must be merged
 _ROUND_WORDS = 200_000  # for one thread between merges, at most
 _ROUND_WORK = 5e9  # likewise in multiplications, so that the threads stop soon after a cancel
-_AHEAD = 4  # rows
+_AHEAD = 7  # how many rows or sentences early their memory is asked for
 _OVERSHOOT = 1.5  # equal changes merge to this multiple of one; from 2 on, errors stop shrinking
 
 
@@ -59,7 +59,7 @@ def train(
         copies[:] = shared
     touched = np.zeros((threads, len(shared)), bool)
     own = [
-        (copies[t], touched[t], draws, np.empty(LONGEST, np.uint32), work_space(d, s.negatives))
+        (copies[t], touched[t], draws, work_space(d, s.negatives))
         for t, draws in enumerate(random.spawn(threads))
     ]
     rows = np.linspace(0, 2 * size, 4 * threads + 1).astype(int)
@@ -105,42 +105,39 @@ def _learn(
     table: np.ndarray,
     touched: np.ndarray,
     random: np.random.Generator,
-    kept: np.ndarray,
     work: tuple[np.ndarray, ...],
 ) -> tuple[float, int]:
     """Train on the chosen sentences. Returns the total loss and the number of predictions."""
     ids, sentences, keep, noise, chances, before, after = examples
     contexts, signs, errors, changes, tally = work
     size = len(keep)
-    window = np.empty(2 * len(chances), np.uint32)
+    window = np.empty(2 * len(chances) + 1, np.uint32)
     spare = np.uint32(2 * size)
     predictions, run = 0, int(random.random() * len(noise))
-    for number, sentence in enumerate(chosen):
+    kept, bounds = _subsample(ids, sentences[chosen], keep, random)
+    for number in range(len(chosen)):
         rate = first_rate + (last_rate - first_rate) * number / len(chosen)
-        _fetch_sentences(ids, sentences, chosen, number)
+        start, end = bounds[number], bounds[number + 1]
+        drawn = run if run + (end - start + 1) * negatives <= len(noise) else 0
+        run = drawn + ceil((end - start) * negatives / _REUSE)  # the next sentence's first draw
 
-        length = _subsample(ids, sentences[sentence, 0], sentences[sentence, 1], keep, random, kept)
-        for i in range(length):
-            touched[kept[i]] = touched[size + kept[i]] = True
-            fetch_row(table, kept[i])
-        drawn = run if run + (length + 1) * negatives <= len(noise) else 0
-        run = drawn + ceil(length * negatives / _REUSE)  # where the next sentence's noise starts
+        for center in range(start, end):
+            touched[kept[center]] = touched[size + kept[center]] = True
+            fetch_row(table, kept[center + _AHEAD])
+            fetch_row(table, size + kept[center + 2])
 
-        for center in range(length):
             # Draw a window, and then noise words. Noise that is the true word is left out.
             draw, reach, n = random.random(), 0, 0
             for chance in chances:
                 reach += draw < chance
             first, last = center - reach * before, center + reach * after
-            for i in range(max(first, 0), min(last + 1, length)):
-                if i != center:
-                    window[n] = kept[i]
-                    n += 1
+            for i in range(max(first, start), min(last + 1, end)):
+                window[n] = kept[i]
+                n += i != center  # so the next word overwrites the center
             if n == 0:
                 continue
 
             contexts[0] = size + kept[center]
-            fetch_row(table, size + kept[min(center + 1, length - 1)])
             for j in range(1, 1 + negatives):
                 contexts[j] = row = size + noise[drawn]
                 signs[0, j], touched[row] = 0 if row == contexts[0] else -1, True
@@ -163,24 +160,24 @@ def _learn(
 
 @kernel
 def _subsample(
-    ids: np.ndarray, start: int, end: int, keep: np.ndarray, random: Any, kept: np.ndarray
-) -> int:
-    """Copy the words of ids[start:end] that survive into `kept`, and return how many they are."""
+    ids: np.ndarray, sentences: np.ndarray, keep: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The words that survive, and the bounds of the sentences among them.
+
+    A few spare places follow the words, so that the caller can look ahead.
+    """
+    kept = np.zeros((sentences[:, 1] - sentences[:, 0]).sum() + _AHEAD, np.uint32)
+    bounds = np.zeros(len(sentences) + 1, np.int64)
     length = 0
-    for place in range(start, end):
-        if ids[place] < len(keep):
-            kept[length] = ids[place]
-            length += random.random() < keep[ids[place]]
-    return length
-
-
-@kernel
-def _fetch_sentences(ids: np.ndarray, sentences: np.ndarray, chosen: np.ndarray, now: int) -> None:
-    """Shuffled sentences lie far apart in memory, so ask for the next ones early."""
-    if now + 2 < len(chosen):
-        prefetch(sentences, 2 * chosen[now + 2])
-        prefetch(ids, sentences[chosen[now + 1], 0])
-        prefetch(ids, sentences[chosen[now + 1], 0] + WIDTH)
+    for number in range(len(sentences)):
+        # Shuffled sentences lie far apart in memory, so ask for a later one early.
+        prefetch(ids, sentences[min(number + _AHEAD, len(sentences) - 1), 0])
+        for place in range(sentences[number, 0], sentences[number, 1]):
+            if ids[place] < len(keep):
+                kept[length] = ids[place]
+                length += random.random() < keep[ids[place]]
+        bounds[number + 1] = length
+    return kept, bounds
 
 
 def common_directions(table: np.ndarray, sample: np.ndarray) -> np.ndarray:
@@ -209,35 +206,35 @@ def merge(
       in Adasum (Maleki et al. 2021): the square of the sum against the sum of the squares.
     """
     columns = range(shared.shape[1])
-    change = np.empty(shared.shape[1], np.float32)
-    for row in range(start, stop):
+    change = np.zeros(shared.shape[1], np.float32)  # the sum of the threads' changes to one row
+    all_copies = copies.reshape(-1, shared.shape[1])
+    rows = start + np.flatnonzero(touched[:, start:stop].sum(axis=0))
+    for place, row in enumerate(rows):
         # A word vector moves along context vectors, and the other way around.
         side = 1 if row < len(shared) // 2 else 0
-        ahead = min(row + _AHEAD, stop - 1)
+        ahead = rows[min(place + _AHEAD, len(rows) - 1)]
         fetch_row(shared, ahead)
-        for t in range(len(copies)):
-            fetch_row(copies[t], ahead)
-        change[:] = 0
         threads, along, apart, together = 0, np.float32(0), np.float32(0), np.float32(0)
         for t in range(len(copies)):
+            fetch_row(all_copies, t * len(shared) + ahead)
             if touched[t, row]:
-                touched[t, row], own = False, np.float32(0)
+                touched[t, row] = False
+                own = together = np.float32(0)
                 for k in columns:
                     moved = copies[t, row, k] - shared[row, k]
                     change[k] += moved
+                    together += change[k] * change[k]
                     apart += moved * moved
                     own += moved * directions[side, k]
                 threads, along, apart = threads + 1, along + own, apart - own * own
-        if not threads:
-            continue
-        for k in columns:
-            change[k] -= along * directions[side, k]
-            together += change[k] * change[k]
+        together -= along * along  # like `apart`, it now leaves out the common direction
         allowed = _OVERSHOOT * abs(apart)
         share = np.float32(1 if together <= allowed else allowed / together)
-        along /= np.float32(threads)
+        # Along the common direction, this turns the scaled sum into the average.
+        correction = np.float32(along / threads - share * along)
         for k in columns:
-            shared[row, k] += share * change[k] + along * directions[side, k]
+            shared[row, k] += share * change[k] + correction * directions[side, k]
+            change[k] = 0
         for t in range(len(copies)):
             for k in columns:
                 copies[t, row, k] = shared[row, k]
