@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import regex
 
-from semantics.files.books import ACT, FIRST, ORDINAL
+from semantics.files import plays
 from semantics.files.markup import VOICE
 from semantics.files.rows import check_rows
 
@@ -66,15 +66,6 @@ _STYLES = {
 # Every label matches this, and little else does. It spares ordinary text the slower patterns.
 _POSSIBLE = re.compile(r"\n[ \t]*+(?:[^\n:：]{1,140}+[:：]|[^\sa-z]{2}|(?:\S++ ){0,2}[^\s.]++\.)")
 _MARKED = regex.compile(rf"{VOICE}(?P<name>[^{VOICE}]{{0,200}}){VOICE}")
-_DIVISION = rf"(?:(?P<act>{ACT})|sc[eè]n[ea]|szene|escena)"
-_HEADING = regex.compile(  # "Act 2", or alone on a line, "Second Act" or "Act the Second"
-    rf"\n[ \t]*+(?=(?P<heading>{_DIVISION}[ \t]++(?:\d++|[IVX]++|one|two|three|four|five)"
-    rf"|(?:{ORDINAL} {_DIVISION}|{_DIVISION} (?:the )?{ORDINAL})(?=[. \t]*+$))"
-    r"\b(?-i:(?! \p{Ll})))",
-    regex.I | regex.M,
-)
-_FIRST_ACT = regex.compile(rf"\b(?:1|I|one|{FIRST})\b", regex.I)
-_FRONT_MATTER = 15_000  # characters, within which a list of the acts may stand
 _NOT_SAID = regex.compile(
     rf"^(?:[{_MARKS}].*|<[^<>\n]*+>|\S+\.\w{{3,4}} \(.{{1,40}}\)|null|This message was deleted\.?"
     rf"|You deleted this message\.?|Missed \w+ call)$|[{_MARKS}]<[^<>\n]*+>"
@@ -90,13 +81,6 @@ _FIELD = regex.compile(
 )
 _SENTENCES = regex.compile(
     r"\s*+(?P<several>\S++ )?(?s:(?!\n\n).)*[.!?…][\"'”’)]?[ \t]*+(?P<gap>\n?)\s*+"
-)
-_DIRECTION = regex.compile(
-    r"((?:^|(?<=[.!?] ))[ \t_]*+\[_?\pL[^\[\]]{2,600}+\][._]*+"  # "[Aside]", but not "the [k]ing"
-    r"|\[_?Ex(?:it|eunt)\b[^\[\]\n]*+\]?"  # old editions leave this bracket open
-    r"|(?<=\n\n)[ \t_]*+(?:[^.\n]{1,40}+\. ){0,4}"  # a paragraph such as "Drums. Enter the King"
-    r"(?:Enter|Re-enter|Exit|Exeunt|Aside)\b.*(?:\n.+)*+)",
-    regex.M,
 )
 _ADDRESSING = regex.compile(r"[?？؟]|\b(?:[Yy]our?|[Tt]hou)\b")
 
@@ -160,7 +144,7 @@ def directions_apart(turns: list[Turn]) -> Iterator[Turn]:
         if not turn.speaker or ("[" not in turn.text and "\n\n" not in turn.text):
             yield turn
             continue
-        for number, piece in enumerate(_DIRECTION.split(turn.text)):
+        for number, piece in enumerate(plays.DIRECTION.split(turn.text)):
             if piece.strip():
                 yield turn._replace(text=piece.strip(), speaker="" if number % 2 else turn.speaker)
 
@@ -194,7 +178,7 @@ def _labels(text: str, style: str) -> list[regex.Match[str]]:
     """A name that is used once must stand where a turn begins, unlike "Remember:" in a speech."""
     found = []
     for label in _STYLES[style].finditer(text):
-        if not _HEADING.match(text, label.start()):
+        if not plays.is_heading(text, label.start()):
             found.append(label)
             check_rows(len(found))
     uses = Counter(label["name"] for label in found)
@@ -264,20 +248,12 @@ def _are_sentences(text: str, named: list[regex.Match[str]]) -> bool:
     return len(talkers) > 1 and max(gaps.values()) >= 0.7 * len(turns)
 
 
-def _headings(text: str) -> list[regex.Match[str]]:
-    """The acts and scenes. If the acts start again near the top, the first ones were a list."""
-    headings = list(_HEADING.finditer(text))
-    top = min(_FRONT_MATTER, len(text) // 4)
-    early_acts = [heading for heading in headings if heading["act"] and heading.start() < top]
-    for before, act in pairwise(early_acts):
-        if _FIRST_ACT.search(act["heading"]) and not _FIRST_ACT.search(before["heading"]):
-            return headings[headings.index(act) :]
-    return headings
-
-
 def _turns(text: str, labels: list[regex.Match[str]], style: str) -> list[Turn]:
-    headings = [] if style == "chat" else _headings(text)
-    marks = sorted([*labels, *headings], key=lambda mark: mark.start())
+    if style == "capitals":
+        labels = plays.speakers_and_headings(text, labels)
+    elif style != "chat":
+        labels = [*labels, *plays.headings(text)]
+    marks = sorted(labels, key=lambda mark: mark.start())
     starts = [*(mark.start() for mark in marks), len(text)]
     turns = [Turn(_TIME_ALONE.sub("", text[: starts[0]]))]
     act = scene = ""

@@ -104,6 +104,29 @@ def test_acts_by_any_name_and_not_by_their_list(contents, acts):
     assert set(table["act"]) - {""} == set(acts)
 
 
+@pytest.mark.parametrize(
+    ("opening", "speakers"),
+    [
+        ("", {}),
+        ("INDUCTION\n\nRUMOR.\nOpen your ears.\n\n", {"RUMOR": 1}),
+        ("HOST.\nPay!\n\nTINKER.\nNo.\n\nHOST.\nOut!\n\n", {"HOST": 2, "TINKER": 1}),
+    ],
+)
+def test_a_title_a_cast_list_and_a_name_in_a_direction_are_no_speakers(opening, speakers):
+    front = "THE GOOSE\n\nCHARACTERS\n\nOLD KING\nFOOL\nMRS. HONK\n\n"
+    scene = "SCENE\n\n[A road, with\nOLD KING. Rain.]\n\nMRS. HONK enters.\n\n"
+    corpus = read(f"{front}{opening}ACT I\n\n{scene}{SCENE * 6}CURTAIN\n")
+    table = corpus.metadata
+    assert Counter(filter(None, table["speaker"])) == {"KING": 12, "FOOL": 6} | speakers
+    assert corpus.word_counts["honk"] == 2
+    assert [corpus.text(i) for i in table.index[-2:]] == ["Feed it.", "CURTAIN"]
+
+
+def test_an_excerpt_keeps_the_speakers_before_its_first_heading():
+    text = f"COOK.\nDinner!\n\nGROOM.\nAt last.\n\nACT II\n\n{SCENE * 6}"
+    assert read(text).metadata["speaker"].tolist()[:2] == ["COOK", "GROOM"]
+
+
 def test_the_first_line_of_a_speech_is_no_title():
     long = "KING.\nI have told you\nthat the goose on the road is mine, and nobody else's.\n\n"
     assert (
