@@ -23,6 +23,7 @@ from semantics.progress import Progress, part
 
 _BATCH = 500_000  # tokens; keeps temporary arrays small
 _EDGES = "!\"'(),./:;<=>?[\\]^`{|}~"  # no word starts or ends with one of these
+_USES_OF_A_NAME = 5  # a rarer word may have its capital only because it opens sentences
 _MANY_WORDS = 50_000  # distinct ones; for more, unpacking a whole dictionary pays
 # A contraction is two words, and its lemma would lose one: "don't" must not count as "do".
 _CONTRACTION = re.compile(
@@ -86,8 +87,9 @@ def stream_of(
         stream = Stream.of(tokens.replaced(sentence, options) for sentence in sentences)
     options = replace(options, forms={})
     if options.lemmas:
-        words = stream.by_frequency()[0].words
-        options.forms.update(lemmas_of(words, spellings, options, part(progress, 0.3, 0.5)))
+        ranked, counts = stream.by_frequency()
+        uses = dict(zip(ranked.words, counts.tolist(), strict=True))
+        options.forms.update(lemmas_of(uses, spellings, options, part(progress, 0.3, 0.5)))
         stream = stream.renamed(options.forms)
         if "" in stream.words:
             stream = stream.keep(stream.ids != stream.words.index(""))
@@ -180,9 +182,9 @@ def dictionary_of(language: str | None) -> str | None:
 
 
 def lemmas_of(
-    words: list[str], spellings: list[str], options: TokenOptions, progress: Progress
+    uses: dict[str, int], spellings: list[str], options: TokenOptions, progress: Progress
 ) -> dict[str, str]:
-    """The lemma of each word that differs from it. `words` come most frequent first.
+    """The lemma of each word that differs from it. `uses` has the most frequent word first.
 
     The replacement of a lemma applies to all its forms. If it is nothing, their lemma is "".
     """
@@ -197,15 +199,20 @@ def lemmas_of(
     written = {tokens.token_of(spelling, options): spelling for spelling in sorted(spellings)}
     chosen = {word for new in options.rules.values() for word in new}
     # A dictionary that stays packed opens in half the time, but each word takes longer.
-    lookup: dict[str, Any] = {"lang": dictionary, "low_memory": len(words) < _MANY_WORDS}
+    lookup: dict[str, Any] = {"lang": dictionary, "low_memory": len(uses) < _MANY_WORDS}
     lemmas, names = {}, []
-    for number, word in enumerate(words):
+    for number, word in enumerate(uses):
         if number % 5_000 == 0:
-            progress(number / len(words), "Finding lemmas")
+            progress(number / len(uses), "Finding lemmas")
         if word in chosen or not word[0].isalpha() or _CONTRACTION.search(word):
             continue
         spelling = word.capitalize() if written.get(word, word)[0].isupper() else word
-        lemmas[word] = tokens.token_of(simplemma.lemmatize(spelling, **lookup), options) or word
+        lemma = simplemma.lemmatize(spelling, **lookup)
+        owner = word.removesuffix("'s")
+        is_name = uses.get(owner, 0) >= _USES_OF_A_NAME and written.get(owner, owner)[0].isupper()
+        if is_name and lemma.islower():  # Miss Bates is not a form of "bate"
+            lemma = owner
+        lemmas[word] = tokens.token_of(lemma, options) or word
         if spelling.istitle() and not simplemma.is_known(spelling, **lookup):
             names.append(word)
     if options.language in _DECLINE_NAMES:

@@ -49,8 +49,9 @@ def lemmatized(corpus: Corpus, progress: Progress) -> Corpus:
     if options.lemmas or not dictionary_of(corpus.language):
         return corpus
     options, stops = replace(options, language=corpus.language), set(stop_words(corpus))
-    words = [word for word in corpus.words if word not in stops and "_" not in word]
-    forms = lemmas_of(words, _spellings(corpus), options, progress)
+    counted = zip(corpus.words, corpus.counts.tolist(), strict=True)
+    uses = {word: count for word, count in counted if word not in stops and "_" not in word}
+    forms = lemmas_of(uses, _spellings(corpus), options, progress)
     # A lemma stays itself, or a typed word could stand for two rows.
     lemmas = Counter(forms.values())
     forms = {form: lemma for form, lemma in forms.items() if lemma and form not in lemmas}

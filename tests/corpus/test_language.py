@@ -77,6 +77,14 @@ def test_lemmas_join_forms_and_a_saved_model_reads_them(tmp_path):
     assert space.words[space.row("Honours")] == "honour"
 
 
+def test_a_name_is_not_taken_for_a_form_of_another_word():
+    text = "Miss Bates met Mr. Banks by the bank. " * 5 + "Walking is Miss Bates's joy."
+    corpus = Corpus.from_texts([text], options=TokenOptions(lemmas=True, language="en"))
+    assert corpus.word_counts[["bates", "banks", "bank", "walk"]].tolist() == [6, 5, 5, 1]
+    space = semantics.build(Corpus.from_texts([text]), "topical", min_count=1)
+    assert {"bates", "banks", "bank"} <= set(space.words)
+
+
 def test_the_cases_of_a_name_that_no_dictionary_has_become_one_word():
     text = "Швабрин ушёл. Нет Швабрина. Дай Швабрину. Иди со Швабриным. Думай о Швабрине."
     assert counts(text, lemmas=True, language="ru")["швабрин"] == 5
