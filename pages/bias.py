@@ -14,7 +14,7 @@ from pages.ui import controls, output, result, selection, state, widgets
 from pages.ui.query import explain
 from pages.ui.result import Chart, Result
 from pages.ui.text import listed, md
-from pages.views.comparison import models, opening, p_value
+from pages.views.comparison import models, opening, p_value, refuse_with_ready_made
 from semantics.analysis.evaluation.bias import (
     Weat,
     published_tests,
@@ -58,7 +58,12 @@ def show() -> Result:
             lists.append(own)
             titles.append(title if own == words else ", ".join([*own[:2], "…"][: len(own)]))
             typed += [word for word in own if word not in words]
-    test = state.cached(weat, space, *lists)
+    try:
+        test = state.cached(weat, space, *lists)
+    except InputError as error:
+        if lists == list(tests[name].values()):
+            refuse_with_ready_made(str(error))
+        raise
     explain(space, *(word for word in typed if word not in test.missing))
     for word in [word for word in typed if word in test.missing][:1]:
         with output.problems():

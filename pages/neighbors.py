@@ -1,15 +1,15 @@
 """A word's nearest neighbors, and why they are near."""
 
 from pages.ui import controls, result, selection
-from pages.views import neighbors
+from pages.views.neighbors import contexts, nearest, typed
 
 VIEWS = {
-    "Nearest": neighbors.nearest,
-    "Two words": neighbors.two_words,
-    "Why similar?": neighbors.why,
-    "Nearby or alike": neighbors.orders,
-    "Rank a list": neighbors.rank,
-    "Odd one out": neighbors.odd,
+    "Nearest": nearest.nearest,
+    "Two words": typed.two_words,
+    "Why similar?": contexts.why,
+    "Nearby or alike": contexts.orders,
+    "Rank a list": typed.rank,
+    "Odd one out": typed.odd,
 }
 
 view = controls.view(*VIEWS, more=["Rank a list", "Odd one out"], keep=["word", "other", "measure"])

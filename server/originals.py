@@ -175,9 +175,12 @@ def save_edits(workspace: Workspace, corpus: Corpus, edits: Edits) -> str:
 def first_model(corpus: Corpus, progress: Progress, limits: Limits) -> Space | None:
     """With its map. Nobody asked for it, so a text that gives no vectors is no error."""
     from semantics.analysis.maps.layout import lay_out
+    from semantics.models.methods import FOR_A_FIRST_LOOK
 
     with suppress(InputError):
-        space = semantics.build(corpus, "topical", progress=part(progress, 0, 0.5), limits=limits)
+        space = semantics.build(
+            corpus, FOR_A_FIRST_LOOK, progress=part(progress, 0, 0.5), limits=limits
+        )
         with suppress(InputError):  # the map's own view says why there is none
             space.extras |= cast(Extras, lay_out(space, progress=part(progress, 0.5, 1)))
         return space

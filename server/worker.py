@@ -156,7 +156,9 @@ def _end_with_server(pid: int, folder: str) -> None:
 
 def _warm_up() -> None:
     """Load the libraries that a short text needs, from its reading to its map."""
-    semantics.word_atlas(semantics.build(_made_up_text(40, 100), "topical"))
+    from semantics.models.methods import FOR_A_FIRST_LOOK
+
+    semantics.word_atlas(semantics.build(_made_up_text(40, 100), FOR_A_FIRST_LOOK))
 
 
 def load_kernels() -> None:

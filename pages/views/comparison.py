@@ -1,20 +1,22 @@
 """What Evaluate, Bias and the pages that compare share: models to compare, and scores."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import streamlit as st
 
 from pages.figures import basic, theme
 from pages.figures.theme import labels, plain
 from pages.ui import address, controls, output, selection, state
-from pages.ui.text import listed
+from pages.ui.text import listed, md
 from semantics.corpus.corpus import Corpus
 from semantics.corpus.language import UNKNOWN, Vocabulary, language_of
 from semantics.errors import InputError
 from semantics.space import Space
+from semantics.storage.model_file import DEFAULT_MODEL
 from server import snippets
 
 
@@ -34,6 +36,15 @@ def models(key: str, default: Sequence[str] = (), most: int = 7) -> dict[str, Sp
     spaces = {names[k]: state.workspace().model(k) for k in [selection.model_key(), *keys]}
     output.uses(*spaces.values())
     return spaces
+
+
+def refuse_with_ready_made(problem: str) -> NoReturn:
+    """Say why a built-in test cannot run, with a button for the model that has its words."""
+    st.warning(md(problem))
+    if selection.model_key() != DEFAULT_MODEL and DEFAULT_MODEL in state.model_names():
+        ready = {"model": DEFAULT_MODEL}
+        st.button("Run this test on the ready-made model", on_click=address.change, kwargs=ready)
+    st.stop()
 
 
 def fitting_text(unfit: Callable[[Corpus], str], **more: Any) -> Corpus:

@@ -66,19 +66,7 @@ def step(
     for g in range(0, len(contexts), HEIGHT):
         c = contexts[g:]
         group, sign = (c[0], c[1], c[2], c[3], c[4], c[5]), load(signs, 0, g)
-
-        for i in range(len(words)):
-            products = load(table, group, 0) * load(table, words[i], 0)
-            for at in range(WIDTH, columns, WIDTH):
-                products += load(table, group, at) * load(table, words[i], at)
-            store(errors, i, 0, tiles.row_sums(products))
-
-        for i in range(len(words)):  # in a loop of its own, one word need not wait for another
-            odds = sign * sign * _exp(-1 * sign * load(errors, i, 0))
-            store(errors, i, 0, rate * sign * odds / (1 + odds))
-            tally[1] *= tiles.product(1 + odds)
-            if tally[1] > 1e200:
-                tally[0], tally[1] = tally[0] + np.log(tally[1]), 1
+        _find_errors(table, words, group, sign, rate, errors, tally)
 
         alone = len(words) == 1  # then the contexts can move in the same pass as the word
         for i in range(len(words)):
@@ -99,6 +87,31 @@ def step(
 
     for i in range(len(words)):
         add_row(table, words[i], 1, changes, i)
+
+
+@kernel
+def _find_errors(
+    table: np.ndarray,
+    words: Any,
+    group: Any,
+    sign: Any,
+    rate: float,
+    errors: np.ndarray,
+    tally: np.ndarray,
+) -> None:
+    """errors[i] = rate times the error of words[i] against each context of the group."""
+    for i in range(len(words)):
+        products = load(table, group, 0) * load(table, words[i], 0)
+        for at in range(WIDTH, table.shape[1], WIDTH):
+            products += load(table, group, at) * load(table, words[i], at)
+        store(errors, i, 0, tiles.row_sums(products))
+
+    for i in range(len(words)):  # in a loop of its own, one word need not wait for another
+        odds = sign * sign * _exp(-1 * sign * load(errors, i, 0))
+        store(errors, i, 0, rate * sign * odds / (1 + odds))
+        tally[1] *= tiles.product(1 + odds)
+        if tally[1] > 1e200:
+            tally[0], tally[1] = tally[0] + np.log(tally[1]), 1
 
 
 @kernel

@@ -20,11 +20,10 @@ from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
 from semantics.limits import DEFAULT, Limits
 from semantics.models.adapted import unlike_base
-from semantics.models.methods import build
+from semantics.models.methods import FOR_A_FIRST_LOOK, build
 from semantics.progress import Progress, silent
 from semantics.space import Space
 
-METHOD = "topical"
 _UNUSUAL, _GROUPS = 6, 4
 _ANSWERS, _ANSWER_WORDS = 30, 60  # at least so many rows, of at most so many words in the median
 
@@ -45,7 +44,7 @@ class Findings:
 
     @cached_property
     def space(self) -> Space:
-        return build(self.corpus, METHOD)
+        return build(self.corpus, FOR_A_FIRST_LOOK)
 
     @cached_property
     def key_words(self) -> pd.DataFrame:

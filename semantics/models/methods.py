@@ -29,6 +29,7 @@ from semantics.settings import refuse_unknown
 from semantics.space import Space
 from semantics.storage.sharing import short_name
 
+FOR_A_FIRST_LOOK = "topical"  # the method whose vectors a new text gets
 _WINDOW = ("window", "side", "distance", "subsample")
 _TEXT = (*_WINDOW, "min_count", "max_words", "seed", "threads")
 _COUNT = ("contexts", *_TEXT, "within")

@@ -74,7 +74,7 @@ def test_every_view_has_code_that_gives_its_table(student, file):
 def test_every_choice_is_previewed_and_can_be_changed_later(student):
     upload(student, TABLE)
     assert numbers(student) == ["2", "8", "7", "English"]
-    assert "Words **8 → 4**" in prepare(student, text_column="title")
+    assert "words from 8 to **4**" in prepare(student, text_column="title")
     assert numbers(student)[1] == "4"
     preview = prepare(student, text_column="review", lemmas="true", replacements="tea, chai\ndry =")
     assert "After: the chai be very good" in preview

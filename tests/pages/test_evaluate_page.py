@@ -43,6 +43,15 @@ def test_opens_on_a_score(visitor):
     assert "Kendall's correlation is" in visitor.text
 
 
+@pytest.mark.parametrize("page", ["evaluate", "bias"])
+def test_a_model_without_the_tests_words_leads_to_the_ready_made_one(visitor, dense_space, page):
+    visitor.use(dense_space)
+    visitor.open(page)
+    assert visitor.at.warning and not visitor.result
+    visitor.click("Run this test on the ready-made model")
+    assert visitor.address["model"] == "wikipedia-skipgram" and visitor.result.finding
+
+
 @pytest.mark.parametrize("view", VIEWS)
 def test_uploaded_sets_alone_and_compared(visitor, sparse_space, dense_space, files, view):
     other = visitor.use(dense_space)

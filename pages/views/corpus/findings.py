@@ -16,12 +16,12 @@ from pages.views import map as maps
 from pages.views.corpus import sections
 from pages.views.documents.themes import themes
 from pages.views.models.build import describe
-from semantics.analysis.findings import METHOD, Contrast, contrast, is_answers, unusual_uses
+from semantics.analysis.findings import Contrast, contrast, is_answers, unusual_uses
 from semantics.analysis.words.keyness import key_words
 from semantics.analysis.words.names import Names, main_names
 from semantics.corpus.corpus import Corpus
 from semantics.errors import InputError
-from semantics.models.methods import estimate
+from semantics.models.methods import FOR_A_FIRST_LOOK, estimate
 from semantics.space import Space
 from server import originals
 from server.hosting import hosting
@@ -31,7 +31,6 @@ from server.jobs import queue
 _AT_ONCE = 1_000_000  # words; vectors from more wait for a click
 _INSTANT = 3_000_000  # words; the key words of more are counted in a job
 _WORDS_A_SECOND = 40_000  # of a short text, to its vectors and map
-_VAGUE = 40  # so many of the commonest words occur everywhere, and have vague neighbors
 _LEAD = "lead"  # in the address: "words" or "unusual", the section that comes first
 Question = tuple[str, str, dict[str, Any]]  # as Markdown, then the page and query that answer it
 
@@ -85,7 +84,7 @@ def _model(corpus: Corpus) -> Space | None:
     workspace = state.workspace()
     key = workspace.own_key(corpus)
     for entry in reversed(workspace.models()):
-        if entry.about.get("corpus") == key and entry.about["method"] == METHOD:
+        if entry.about.get("corpus") == key and entry.about["method"] == FOR_A_FIRST_LOOK:
             return workspace.model(entry.key)
     if queue().is_using(workspace.owner, corpus.key):
         st.info("The words of your text are being turned into vectors. The map will show here.")
@@ -100,9 +99,9 @@ def _model(corpus: Corpus) -> Space | None:
         jobs.start(label, originals.first_model, corpus, keep=keep, estimate=min(seconds, 10))
     with st.container(horizontal=True, vertical_alignment="center"):
         if controls.action("Build vectors", type="primary"):
-            jobs.build(corpus.key, METHOD)
+            jobs.build(corpus.key, FOR_A_FIRST_LOOK)
         with output.problems():
-            seconds = estimate(corpus, METHOD, limits=hosting().limits).seconds
+            seconds = estimate(corpus, FOR_A_FIRST_LOOK, limits=hosting().limits).seconds
             st.caption(f"A map of the words needs vectors. They take {duration(seconds)}.")
     return None
 
@@ -153,8 +152,7 @@ def _questions(
     named = names.queries if names else {}
     in_names = " ".join(named).lower().split()
     words = [word for word in words if word.lower() not in in_names] or corpus.words
-    if space and (known := [word for word in words[:20] if word in space]):
-        known.sort(key=lambda word: word in space.words[:_VAGUE])
+    if space and (known := sections.telling_first(space, words[:20])):
         query = {"model": space.key, "word": known[0]}
         asked.append((f"Which words go with **{md(known[0])}** here?", "neighbors", query))
     if differences and not differences.dated and differences.words["distinct"].any():

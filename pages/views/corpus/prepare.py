@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from pages.ui import address, controls, jobs, selection, table_choice, widgets
@@ -182,10 +183,6 @@ def _preview(corpus: Corpus, options: dict[str, Any]) -> Result:
     changes, notes = jobs.compute(
         "Trying it", originals.preview, files, options, corpus, button=button
     )
-    sizes = (
-        f"{name} **{before:,} → {after:,}**" if before != after else f"{name} {after:,}"
-        for name, before, after in changes.sizes.itertuples()
-    )
     if changes.names:
         notes = [*notes[:10], f"The first documents would be: {', '.join(changes.names)}."]
 
@@ -199,7 +196,18 @@ def _preview(corpus: Corpus, options: dict[str, Any]) -> Result:
         st.info("  \n".join(map(md, notes[:11])))
     return Result(
         title=f"What preparing changes in {corpus.name}",
-        finding=f"{' · '.join(sizes)}. {moved}",
+        finding=f"{_new_sizes(changes.sizes)} {moved}",
         table=changes.words if len(changes.words) else changes.sizes.reset_index(names="size"),
         beside=sentences,
     )
+
+
+def _new_sizes(sizes: pd.DataFrame) -> str:
+    changes = [
+        f"{name.lower().replace('vocabulary', 'different words')} from {old:,} to **{new:,}**"
+        for name, old, new in sizes.itertuples()
+        if old != new
+    ]
+    if not changes:
+        return "The text would keep its size."
+    return f"This would change the number of {', and of '.join(changes)}."

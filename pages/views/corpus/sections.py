@@ -23,6 +23,7 @@ from semantics.space import Space
 
 _BARS, _NAMED = 10, 5  # words in a chart, and in a sentence
 _THEMES = 6
+_VAGUE = 40  # so many of the commonest words occur everywhere, and have vague neighbors
 _ORDINARY = "Ordinary English here means Wikipedia and some older novels."
 
 
@@ -83,11 +84,16 @@ def headline(corpus: Corpus, words: Result) -> str:
 
 
 def example(space: Space, words: Result) -> str:
-    """The word that the map opens on. The very commonest words have vague neighbors."""
+    """The word that the map opens on."""
     assert words.table is not None
-    common = space.words[:10]
-    keys = [w for w in words.table["word"][2:30] if w in space and w not in common]
+    keys = telling_first(space, words.table["word"][2:30].tolist())
     return keys[0] if keys else example_words(space)[0]
+
+
+def telling_first(space: Space, words: list[str]) -> list[str]:
+    """Those of the words that have a vector, with the very commonest last."""
+    known = (word for word in words if word in space)
+    return sorted(known, key=lambda word: word in space.words[:_VAGUE])
 
 
 def theme_cards(sizes: pd.DataFrame | None) -> None:

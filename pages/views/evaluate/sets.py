@@ -10,7 +10,14 @@ import streamlit as st
 from pages.ui import controls, jobs, output, table_choice, uploads, widgets
 from pages.ui.result import Chart, Result
 from pages.ui.text import listed, md
-from pages.views.comparison import intervals, is_foreign, lead, models, opening
+from pages.views.comparison import (
+    intervals,
+    is_foreign,
+    lead,
+    models,
+    opening,
+    refuse_with_ready_made,
+)
 from pages.views.evaluate.details import DETAILS
 from semantics import limits
 from semantics.analysis.evaluation import scoring
@@ -54,7 +61,10 @@ def show(kind: str) -> Result:
     if table["score"].isna().all():
         missing = list(dict.fromkeys(word for one in scored for word in one.missing))
         lacks = f" Words with no vector: {', '.join(missing[:8])}." if missing else ""
-        raise InputError(f"{scored[0].problem} {_remedy([*spaces.values()], scored)}{lacks}")
+        problem = f"{scored[0].problem} {_remedy([*spaces.values()], scored)}{lacks}"
+        if chosen != _OWN and len(spaces) == 1:
+            refuse_with_ready_made(problem)
+        raise InputError(problem)
 
     (name, space), first = next(iter(spaces.items())), scored[0]
     caveats = [*map(borrowed, spaces.values())]
