@@ -73,6 +73,12 @@ def test_only_a_planted_couple_goes_together():
     assert sum(alarms) <= 1
 
 
+def test_a_first_and_a_last_name_are_no_couple():
+    text = story(np.random.default_rng(0), couple=True).replace("Felix", "Anna Felix", 15)
+    names = found(text).names
+    assert {"Anna", "Felix"} <= set(names.uses.index) and not names.pairs["together"].any()
+
+
 @pytest.mark.parametrize(
     ("language", "text", "wanted"),
     [

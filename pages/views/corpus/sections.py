@@ -23,7 +23,7 @@ from semantics.space import Space
 
 _BARS, _NAMED = 10, 5  # words in a chart, and in a sentence
 _THEMES = 6
-_VAGUE = 40  # so many of the commonest words occur everywhere, and have vague neighbors
+_VAGUE = 100  # uses; a commoner word is in so many scenes that its neighbors are vague
 _ORDINARY = "Ordinary English here means Wikipedia and some older novels."
 
 
@@ -91,9 +91,11 @@ def example(space: Space, words: Result) -> str:
 
 
 def telling_first(space: Space, words: list[str]) -> list[str]:
-    """Those of the words that have a vector, with the very commonest last."""
-    known = (word for word in words if word in space)
-    return sorted(known, key=lambda word: word in space.words[:_VAGUE])
+    """Those of the words that have a vector and are no possessives, with the commonest last."""
+    assert space.counts is not None
+    known = (word for word in words if word in space and not word.endswith("'s"))
+    uses = {word: space.counts[space.row(word)] for word in known}
+    return sorted(uses, key=lambda word: max(uses[word], _VAGUE))
 
 
 def theme_cards(sizes: pd.DataFrame | None) -> None:

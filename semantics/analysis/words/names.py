@@ -6,7 +6,7 @@ places and institutions in any language whose script has capitals, and in no oth
 
 import re
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from semantics.corpus.query import find_word
 
 PASSAGE = 100  # words; two names occur together if one passage has both
 _SHOWN, _LEAST = 10, 5  # names, and uses of each
+_FULL_NAME = 0.1  # of a name's mentions; if so many follow another name, the two are one person's
 _SENTENCES = 8_000  # are read to see how words are written
 _INSIDE = re.compile(r"(?:(?<=[\w,;] )|(?<=\w\. ))[^\W\d_]+")  # a word that opens no sentence
 _WITH_CASES = {"be", "cs", "de", "el", "et", "fi", "hr", "hu", "la", "pl", "ru", "sk", "sr", "uk"}
@@ -40,6 +41,7 @@ class Names(NamedTuple):
 def main_names(corpus: Corpus) -> Names:
     """`together` marks the pairs that share more passages than chance would give them."""
     speakers = "speaker" in corpus.metadata and corpus.metadata["speaker"].nunique() > 1
+    full_names: list[set[str]] = []
     if speakers:
         who, queries = corpus.metadata["speaker"].fillna("").astype(str), {}
         starts = corpus.document_token_starts[:-1].clip(max=len(corpus.ids) - 1)
@@ -51,18 +53,32 @@ def main_names(corpus: Corpus) -> Names:
         queries = {name: ", ".join(corpus.words[i] for i in ids) for name, ids in forms.items()}
         mentions = ((name, _mentions(corpus, ids, written)) for name, ids in forms.items())
         places = dict(sorted(mentions, key=lambda pair: -len(pair[1])))
+        full_names = _full_names(corpus, forms, places)
     parts = parts_of(corpus)
     counts = [np.histogram(at, parts.starts)[0] for at in places.values()]
     uses = pd.DataFrame(counts, index=list(places), columns=parts.names)
-    return Names(uses, _pairs(places, len(corpus.ids)), parts, queries, bool(speakers))
+    pairs = [pair for pair in combinations(places, 2) if set(pair) not in full_names]
+    return Names(uses, _test(pairs, places, len(corpus.ids)), parts, queries, bool(speakers))
 
 
-def _pairs(places: dict[str, np.ndarray], size: int) -> pd.DataFrame:
+def _full_names(
+    corpus: Corpus, forms: dict[str, list[int]], places: dict[str, np.ndarray]
+) -> list[set[str]]:
+    """Pairs such as Jane and Fairfax, which share passages because they are one person."""
+    before = {name: around(corpus, at, np.array([-1]))[:, 0] for name, at in places.items()}
+    return [
+        {first, last}
+        for first, last in permutations(places, 2)
+        if np.isin(before[last], forms[first]).mean() >= _FULL_NAME
+    ]
+
+
+def _test(pairs: list[tuple[str, str]], places: dict[str, np.ndarray], size: int) -> pd.DataFrame:
     """Fisher's exact test on the passages, at 5% for all the pairs together (Bonferroni)."""
     from scipy import stats
 
     passages = {name: set((at // PASSAGE).tolist()) for name, at in places.items()}
-    total, pairs = -(-size // PASSAGE), list(combinations(places, 2))
+    total = -(-size // PASSAGE)
     sizes = [[len(passages[a]), len(passages[b]), len(passages[a] & passages[b])] for a, b in pairs]
     first, second, both = np.array(sizes, int).reshape(-1, 3).T
     p_value = stats.hypergeom.sf(both - 1, total, first, second)
