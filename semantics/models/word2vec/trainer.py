@@ -56,7 +56,6 @@ def train(
     copies = shared[None]
     if threads > 1:
         copies = padded_zeros(threads * len(shared), d).reshape(threads, *shared.shape)
-        copies[:] = shared
     touched = np.zeros((threads, len(shared)), bool)
     own = [
         (copies[t], touched[t], draws, work_space(d, s.negatives))
@@ -78,6 +77,8 @@ def train(
         return [future.result() for future in futures]
 
     try:
+        if threads > 1:
+            run(np.copyto, [(copy, shared) for copy in copies])
         for turn in range(s.epochs * rounds):
             if turn % rounds == 0:
                 order = np.array_split(random.permutation(len(examples.sentences)), rounds)
