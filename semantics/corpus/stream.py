@@ -89,7 +89,8 @@ def stream_of(
     if options.lemmas:
         ranked, counts = stream.by_frequency()
         uses = dict(zip(ranked.words, counts.tolist(), strict=True))
-        options.forms.update(lemmas_of(uses, spellings, options, part(progress, 0.3, 0.5)))
+        written = spellings.to_pylist()
+        options.forms.update(lemmas_of(uses, written, options, part(progress, 0.3, 0.5)))
         stream = stream.renamed(options.forms)
         if "" in stream.words:
             stream = stream.keep(stream.ids != stream.words.index(""))
@@ -103,7 +104,7 @@ def stream_of(
 
 def _tokenized(
     pieces: Pieces, options: TokenOptions, progress: Progress
-) -> tuple[Stream, list[str]]:
+) -> tuple[Stream, pa.Array]:
     """Tokenize each distinct piece, then put its tokens wherever the piece stands.
 
     Also returns every segment, as it was written.
@@ -113,24 +114,46 @@ def _tokenized(
     # “word,” and “(word)” have the same tokens as “word”, unless punctuation counts.
     usual = pc.ascii_trim(pieces.distinct.filter(~unusual), "" if options.punctuation else _EDGES)
     usual, others = usual.dictionary_encode(), pieces.distinct.filter(unusual)
-    found = []
-    for some, rules in (usual.dictionary, replace(options, addresses="split")), (others, options):
-        for first, last in batches(offsets(np.asarray(pc.binary_length(some))), _BATCH):
-            progress(first / len(unusual), "Finding words")
-            text = "\n".join([*some[first:last].to_pylist(), ""])
-            found.append(pa.array(tokens.segments(text, rules), pa.large_string()))
-    segments = pa.concat_arrays(found).dictionary_encode()
-    spellings, segment_ids = segments.dictionary.to_pylist(), segments.indices.to_numpy()
-
-    index = {"": -1}
-    word_ids = [index.setdefault(tokens.token_of(s, options), len(index) - 1) for s in spellings]
-    ids = np.array(word_ids, np.int32)[segment_ids]
-    is_end = np.array([s == "\n" for s in spellings], bool)[segment_ids]
-    table = Stream([], ids, np.append(0, np.flatnonzero(is_end) + 1)).keep(ids >= 0)
+    no_addresses = replace(options, addresses="split")
+    found = pa.concat_arrays(
+        [
+            _segments_of(usual.dictionary, no_addresses, part(progress, 0, 0.5)),
+            _segments_of(others, options, part(progress, 0.5, 1)),
+        ]
+    )
+    segments = found.flatten().dictionary_encode()
+    words, word_ids = _words_of(segments.dictionary, options)
+    ids = word_ids[segments.indices.to_numpy()]
+    table = Stream([], ids, found.offsets.to_numpy()).keep(ids >= 0)
     rows = np.cumsum(unusual) + len(usual.dictionary) - 1  # of each piece, in the table
     rows[~unusual] = usual.indices.to_numpy()
     bounds = np.column_stack([table.starts[rows], table.starts[rows + 1]]).astype(np.int32)
-    return Stream(list(index)[1:], *_expand(pieces, bounds, table.ids)), spellings
+    return Stream(words, *_expand(pieces, bounds, table.ids)), segments.dictionary
+
+
+def _segments_of(pieces: pa.Array, options: TokenOptions, progress: Progress) -> pa.Array:
+    """A list of segments for each piece. A piece of ASCII letters is one segment as it stands."""
+    is_whole = np.asarray(pc.ascii_is_alpha(pieces))
+    whole, mixed = pieces.filter(is_whole).cast(pa.large_string()), pieces.filter(~is_whole)
+    lists = [pa.LargeListArray.from_arrays(np.arange(len(whole) + 1), whole)]
+    for first, last in batches(offsets(np.asarray(pc.binary_length(mixed))), _BATCH):
+        progress(first / max(len(mixed), 1), "Finding words")
+        text = "\n".join([*mixed[first:last].to_pylist(), ""])
+        segments = pa.array(tokens.segments(text, options), pa.large_string())
+        ends = np.flatnonzero(pc.equal(segments, "\n")) + 1
+        lists.append(pa.LargeListArray.from_arrays(np.append(0, ends), segments))
+    places = np.where(is_whole, np.cumsum(is_whole), len(whole) + np.cumsum(~is_whole)) - 1
+    return pa.concat_arrays(lists).take(places)
+
+
+def _words_of(spellings: pa.Array, options: TokenOptions) -> tuple[list[str], np.ndarray]:
+    """The distinct tokens, and each spelling's place among them, or -1 if it is no token."""
+    # Most spellings are ASCII letters, which need only small letters. In Turkish, I is special.
+    special = pc.or_(pc.invert(pc.ascii_is_alpha(spellings)), pc.match_substring(spellings, "I"))
+    others = [tokens.token_of(s, options) or None for s in spellings.filter(special).to_pylist()]
+    plain = pc.ascii_lower(spellings) if options.lowercase else spellings
+    found = pc.replace_with_mask(plain, special, pa.array(others, plain.type)).dictionary_encode()
+    return found.dictionary.to_pylist(), found.indices.fill_null(-1).to_numpy()
 
 
 def _expand(pieces: Pieces, bounds: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
