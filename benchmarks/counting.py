@@ -38,7 +38,7 @@ def run(corpus: Path) -> list[Row]:
     semantics.build(semantics.read_corpus(corpus), "svd")
     seconds, space = timed(lambda: ours(**SAME))
     quality, rows = score(space.to_gensim()), []
-    for label, work, target in [("a plain script", plain, "2x"), ("hyperhyper", hyper, "8x")]:
+    for label, work, target in [("a plain script", plain, "4x"), ("hyperhyper", hyper, "8x")]:
         peer, vectors = timed(lambda work=work: work(corpus))  # type: ignore[misc]
         note = compared(quality, score(vectors))
         rows.append(Row(f"Text to SVD vectors, against {label}", seconds, peer, target, note))

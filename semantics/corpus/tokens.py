@@ -221,7 +221,7 @@ def _without_elision(segment: str, elided: re.Pattern[str]) -> list[str]:
 
 
 def is_word(token: str) -> bool:
-    return any(map(str.isalnum, token))
+    return token.isalnum() or any(map(str.isalnum, token))
 
 
 def token_of(segment: str, options: TokenOptions) -> str:

@@ -150,7 +150,8 @@ def _run_over(lines: list[str]) -> bool:
 def _passages(text: str, words: int) -> list[str]:
     """Cut at the next paragraph end, or failing that at a sentence end, a line end or a space."""
     sample = text[:100_000]
-    count = len(sample.split()) + len(UNSPACED.findall(sample)) / 1.6
+    unspaced = 0 if sample.isascii() else len(UNSPACED.findall(sample))
+    count = len(sample.split()) + unspaced / 1.6
     size = max(int(words * len(sample) / max(count, 1)), 1)
     pieces: list[str] = []
     start = 0
