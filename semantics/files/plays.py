@@ -17,11 +17,11 @@ _HEADING = regex.compile(  # "Act 2", or alone on a line, "Second Act" or "Act t
 )
 _FIRST_ACT = regex.compile(rf"\b(?:1|I|one|{FIRST})\b", regex.I)
 _FRONT_MATTER = 15_000  # characters, within which a list of the acts may stand
-_OTHER_HEADING = regex.compile(  # these are set as a speaker's name is
-    r"\n[ \t]*+(?=(?:(?P<opening>the prologue|induction)|the epilogue|introduction|characters"
-    r"|dramatis person(?:ae|æ)|scene(?:[.:].*)?|curtain|act drops?|the end|finis|footnotes)"
+_OTHER_HEADING = regex.compile(  # these are in capitals, as a speaker's name is
+    r"\n[ \t]*+(?=(?:(?P<opening>THE PROLOGUE|INDUCTION)|THE EPILOGUE|INTRODUCTION|CHARACTERS"
+    r"|(?i:dramatis person(?:ae|æ))|SCENE(?:[.:].*)?|CURTAIN|ACT DROPS?|THE END|FINIS|FOOTNOTES)"
     r"[.: \t]*+$)",
-    regex.I | regex.M,
+    regex.M,
 )
 _TITLES = {"MR", "MRS", "MS", "DR", "MME", "MLLE"}  # as in the direction "MRS. LEE enters."
 _REST_OF_A_BRACKET = regex.compile(r"(?:[^\[\]\n]|\n(?!\n)){0,600}+\]")

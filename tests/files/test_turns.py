@@ -122,6 +122,11 @@ def test_a_title_a_cast_list_and_a_name_in_a_direction_are_no_speakers(opening, 
     assert [corpus.text(i) for i in table.index[-2:]] == ["Feed it.", "CURTAIN"]
 
 
+def test_a_line_of_a_speech_is_no_heading():
+    corpus = read(f"{SCENE * 6}FOOL.\nDo not make a\nscene. This is\nthe end.\n")
+    assert corpus.text(len(corpus.metadata) - 1) == "Do not make a scene. This is the end."
+
+
 def test_an_excerpt_keeps_the_speakers_before_its_first_heading():
     text = f"COOK.\nDinner!\n\nGROOM.\nAt last.\n\nACT II\n\n{SCENE * 6}"
     assert read(text).metadata["speaker"].tolist()[:2] == ["COOK", "GROOM"]
