@@ -78,7 +78,7 @@ def settle(page: Page, seconds: float = 120) -> None:
     """Wait until the page has run, its jobs have ended and all is drawn."""
     for _ in range(2):
         page.wait_for_timeout(250)
-        page.wait_for_function(IDLE, timeout=seconds * 1000)
+        page.wait_for_function(IDLE, timeout=seconds * 1000, polling=50)
 
 
 def link_to(page: Page, title: str) -> Locator:

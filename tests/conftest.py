@@ -1,5 +1,6 @@
 """Small corpora and models for all tests, and a data folder of their own."""
 
+import gc
 import os
 
 # As in the server. Threads would round otherwise than its workers do, and fight the other tests'.
@@ -11,6 +12,7 @@ from hypothesis import settings
 
 import semantics
 
+gc.set_threshold(100_000, 20, 50)  # each full collection goes through all the libraries
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -1,5 +1,7 @@
 """A real server and a real browser."""
 
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,11 +17,12 @@ SHORT_VISITS = (
 )
 
 
-@pytest.fixture(scope="module")  # Playwright runs an event loop, which must not outlive these tests
+@pytest.fixture(scope="package")
 def browser():
+    """Playwright runs an event loop, which must not outlive these tests."""
     if not driver.chromium_path():
         pytest.skip("No Chromium on PATH. Install it, or set CHROMIUM to its path.")
-    with driver.chromium(SHORT_VISITS) as chromium:
+    with driver.chromium(SHORT_VISITS, "--process-per-site") as chromium:
         yield chromium
 
 
@@ -29,14 +32,36 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="package")
+def warm_tab(browser):
+    """While it is open, its profile's tabs share one process, which has compiled the app's scripts.
+
+    That makes a first visit twice as fast.
+    """
+    with browser.new_context(viewport={"width": 1366, "height": 900}) as context:
+        context.set_default_timeout(60_000)
+        yield context.new_page()
+
+
 @pytest.fixture
-def page(browser, server):
+def page(warm_tab, server):
     """A new visitor. The page may ask no other host for anything."""
-    context = browser.new_context(base_url=server.url, viewport={"width": 1366, "height": 900})
-    context.set_default_timeout(60_000)
-    asked = []
-    context.on("request", lambda request: asked.append(request.url))
-    yield context.new_page()
-    context.close()
+    context, asked = warm_tab.context, []
+    warm_tab.goto(f"{server.url}/_stcore/health")
+    warm_tab.evaluate("localStorage.clear()")
+    context.clear_cookies()
+
+    def note(request):
+        asked.append(request.url)
+
+    context.on("request", note)
+    tab = context.new_page()
+    goto = tab.goto
+    tab.goto = lambda address, **more: goto(urljoin(server.url, address), **more)
+    yield tab
+    context.remove_listener("request", note)
+    for other in context.pages:
+        if other is not warm_tab:
+            other.close()
     ours = ("http://127.0.0.1:", "http://localhost:", "blob:", "data:")
     assert not [url for url in asked if not url.startswith(ours)]

@@ -15,7 +15,7 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from benchmarks.driver import ROOT, chromium_path, link_to, open_view, settle
 from semantics.storage.model_file import DEFAULT_MODEL
@@ -81,11 +81,11 @@ def wait_for_port(port, process):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(browser):
     flags = ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND"]
     flags += ["--no-proxy-server", "--ignore-certificate-errors"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)
+    with browser.browser_type.launch(executable_path=chromium_path(), args=flags) as another:
+        yield another
 
 
 @pytest.fixture

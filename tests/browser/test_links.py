@@ -44,7 +44,7 @@ def test_a_link_gives_the_same_screen(tabs, address):
         if name:
             open_view(page, name)
         fresh.goto(page.url)
-        fresh.wait_for_function(IDLE)
+        fresh.wait_for_function(IDLE, polling=50)
         for _ in range(200):  # both draw their figures a moment after their scripts end
             if (seen := fresh.evaluate(SCREEN)) == page.evaluate(SCREEN):
                 break
