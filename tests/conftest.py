@@ -28,7 +28,7 @@ def pytest_runtest_makereport():
 
 def pytest_collection_modifyitems(items):
     """The longest files start first, or one process would run them alone at the end."""
-    longest = ("test_links.py", "test_grid.py", "test_docs.py")
+    longest = ("test_links.py", "test_grid.py", "test_docs.py", "test_jobs.py")
     items.sort(key=lambda item: item.path.name not in longest)
 
 
