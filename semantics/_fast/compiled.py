@@ -30,7 +30,7 @@ _HERE = Path(__file__).parent
 _SETTING = threading.Lock()
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile `function` on its first call, and keep the machine code on disk for later runs.
 
     numba notices changes to the kernel's own file, and `cache_folder` those to _fast/. So a kernel
@@ -38,7 +38,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """
     import numba
 
-    options = {"nogil": True, "forceinline": True, "error_model": "numpy"}
+    options |= {"nogil": True, "forceinline": True, "error_model": "numpy"}
     # numba reads its folder only while decorating, so other code keeps the setting that it had.
     with _SETTING:
         theirs = numba.config.CACHE_DIR

@@ -19,17 +19,16 @@ def add_row(target: np.ndarray, a: int, factor: float, source: np.ndarray, b: in
 
 
 @kernel
-def average(table: np.ndarray, rows: np.ndarray, n: int, into: int) -> None:
-    table[into] = 0
-    for i in range(n):
-        add_row(table, into, 1 / n, table, rows[i])
+def copy_row(target: np.ndarray, a: int, source: np.ndarray, b: int) -> None:
+    for k in range(target.shape[1]):
+        target[a, k] = source[b, k]
 
 
 @kernel
-def dot(table: np.ndarray, a: int, b: int) -> float:
+def dot(left: np.ndarray, a: int, right: np.ndarray, b: int) -> float:
     total = np.float32(0)
-    for k in range(table.shape[1]):
-        total += table[a, k] * table[b, k]
+    for k in range(left.shape[1]):
+        total += left[a, k] * right[b, k]
     return float(total)
 
 
@@ -44,29 +43,37 @@ def adagrad(table: np.ndarray, squares: np.ndarray, w: int, c: int, factor: floa
 
 
 @kernel
-def step(
-    table: np.ndarray,
-    words: Any,
-    rate: float,
-    contexts: np.ndarray,
-    signs: np.ndarray,
-    errors: np.ndarray,
-    changes: np.ndarray,
-    tally: np.ndarray,
-) -> None:
-    changes[: len(words)] = 0
+def skipgram_step(table: np.ndarray, words: np.ndarray, rate: float, work: Any) -> None:
+    changes = _step(table, table[words], rate, work)
+    for i, word in enumerate(words):
+        add_row(table, word, 1, changes, i)
+
+
+@kernel
+def cbow_step(table: np.ndarray, words: np.ndarray, rate: float, work: Any) -> None:
+    mean = np.zeros_like(table[:1])
+    for word in words:
+        add_row(mean, 0, 1 / len(words), table, word)
+    changes = _step(table, mean, rate, work)
+    for word in words:
+        add_row(table, word, 1, changes, 0)
+
+
+@kernel
+def _step(table: np.ndarray, vectors: np.ndarray, rate: float, work: Any) -> np.ndarray:
+    """Move the contexts, and return the change that each of `vectors` should get."""
+    contexts, signs, errors, changes, tally = work
+    changes[: len(vectors)] = 0
     for g in range(0, len(contexts), HEIGHT):
-        for i in range(len(words)):
+        for i in range(len(vectors)):
             for j in range(HEIGHT):
                 sign, context = signs[0, g + j], contexts[g + j]
-                odds = (
-                    sign * sign * np.exp(min(max(-sign * dot(table, words[i], context), -16), 16))
-                )
+                score = dot(vectors, i, table, context)
+                odds = sign * sign * np.exp(min(max(-sign * score, -16), 16))
                 errors[i, j] = rate * sign * odds / (1 + odds)
                 tally[0] += np.log1p(odds)
                 add_row(changes, i, errors[i, j], table, context)
-        for i in range(len(words)):
+        for i in range(len(vectors)):
             for j in range(HEIGHT):
-                add_row(table, contexts[g + j], errors[i, j], table, words[i])
-    for i in range(len(words)):
-        add_row(table, words[i], 1, changes, i)
+                add_row(table, contexts[g + j], errors[i, j], vectors, i)
+    return changes

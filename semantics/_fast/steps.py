@@ -1,4 +1,4 @@
-"""The compiled twins of the core's training steps: `step` for word2vec, `fit_cells` for GloVe.
+"""The compiled twins of the core's training steps, for skip-gram, CBOW and GloVe.
 
 In word2vec, for a word vector w and a context vector c, with sign +1 if true and -1 if noise:
 
@@ -31,8 +31,8 @@ except Exception as error:  # a change to numba's internals could raise any kind
     compiled.variant = "-plain"
     from semantics._fast import plain_steps as loops  # type: ignore[no-redef]
 
-prefetch, add_row, average = loops.prefetch, loops.add_row, loops.average
-dot, adagrad, step = loops.dot, loops.adagrad, loops.step
+prefetch, add_row, copy_row, dot = loops.prefetch, loops.add_row, loops.copy_row, loops.dot
+skipgram_step, cbow_step, adagrad = loops.skipgram_step, loops.cbow_step, loops.adagrad
 
 
 @kernel
@@ -43,12 +43,12 @@ def fetch_row(table: np.ndarray, row: int) -> None:
 
 
 def work_space(dimensions: int, negatives: int) -> tuple[np.ndarray, ...]:
-    """The last five arguments of `step`. The signs are 1, -1, -1, ..."""
+    """A step's contexts and their signs (1, -1, -1, ...), two spare matrices, and its tally."""
     groups = negatives // HEIGHT + 1
     signs = padded_zeros(1, groups * HEIGHT + WIDTH)  # a sign of 0 marks an unused place
     signs[0, : 1 + negatives] = [1] + [-1] * negatives
-    errors, changes = (padded_zeros(MOST_WORDS, n) for n in (HEIGHT, dimensions))
-    return np.zeros(groups * HEIGHT, np.uint32), signs, errors, changes, np.array([0.0, 1.0])
+    errors, spare = (padded_zeros(MOST_WORDS, n) for n in (HEIGHT, dimensions))
+    return np.zeros(groups * HEIGHT, np.uint32), signs, errors, spare, np.array([0.0, 1.0])
 
 
 @kernel
@@ -81,7 +81,7 @@ def fit_cells(
             fetch_row(squares, ahead)
             fetch_row(biases, ahead)
         w, c = words[i], contexts[i]
-        miss = dot(table, w, c) + biases[w, 0] + biases[c, 0] - targets[i]
+        miss = dot(table, w, table, c) + biases[w, 0] + biases[c, 0] - targets[i]
         error = min(max(weights[i] * miss, -100), 100)
         total += 0.5 * error * miss
 

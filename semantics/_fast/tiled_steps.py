@@ -1,14 +1,18 @@
 """The innermost loops of training, on tiles. plain_steps.py has the same as ordinary loops."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from semantics._fast import tiles
-from semantics._fast.compiled import HEIGHT, WIDTH, kernel
+from semantics._fast import compiled, tiles
+from semantics._fast.compiled import HEIGHT, WIDTH
 from semantics._fast.tiles import add_to, load, prefetch, store
 
-__all__ = ["adagrad", "add_row", "average", "dot", "prefetch", "step"]
+__all__ = ["adagrad", "add_row", "cbow_step", "copy_row", "dot", "prefetch", "skipgram_step"]
+
+# These loops make no arrays, so numba need not count references to any, which is slow.
+kernel = partial(compiled.kernel, _nrt=False)
 
 
 @kernel
@@ -19,20 +23,18 @@ def add_row(target: np.ndarray, a: int, factor: float, source: np.ndarray, b: in
 
 
 @kernel
-def average(table: np.ndarray, rows: np.ndarray, n: int, into: int) -> None:
-    """table[into] = the mean of table[rows[:n]]"""
-    for at in range(0, table.shape[1], WIDTH):
-        total = load(table, rows[0], at)
-        for i in range(1, n):
-            total += load(table, rows[i], at)
-        store(table, into, at, total * (1 / n))
+def copy_row(target: np.ndarray, a: int, source: np.ndarray, b: int) -> None:
+    """target[a] = source[b]"""
+    for at in range(0, target.shape[1], WIDTH):
+        store(target, a, at, load(source, b, at))
 
 
 @kernel
-def dot(table: np.ndarray, a: int, b: int) -> float:
-    products = load(table, a, 0) * load(table, b, 0)
-    for at in range(WIDTH, table.shape[1], WIDTH):
-        products += load(table, a, at) * load(table, b, at)
+def dot(left: np.ndarray, a: int, right: np.ndarray, b: int) -> float:
+    """left[a] · right[b]"""
+    products = load(left, a, 0) * load(right, b, 0)
+    for at in range(WIDTH, left.shape[1], WIDTH):
+        products += load(left, a, at) * load(right, b, at)
     return tiles.first(tiles.row_sums(products))
 
 
@@ -48,67 +50,85 @@ def adagrad(table: np.ndarray, squares: np.ndarray, w: int, c: int, factor: floa
 
 
 @kernel
-def step(
-    table: np.ndarray,
-    words: Any,
-    rate: float,
-    contexts: np.ndarray,
-    signs: np.ndarray,
-    errors: np.ndarray,
-    changes: np.ndarray,
-    tally: np.ndarray,
-) -> None:
-    """Train the rows `words` of `table` against its rows `contexts`, and tally the loss before.
+def skipgram_step(table: np.ndarray, words: np.ndarray, rate: float, work: Any) -> None:
+    """Train each of the rows `words` of `table` against the contexts, and tally the loss before.
 
-    `table` comes from `padded_zeros`. `changes` is left with what was added to each word.
+    `table` comes from `padded_zeros`, and `work` from `work_space`.
     """
+    contexts, signs, errors, before, tally = work  # `before` keeps the words' old vectors
     columns = table.shape[1]
     for g in range(0, len(contexts), HEIGHT):
-        c = contexts[g:]
-        group, sign = (c[0], c[1], c[2], c[3], c[4], c[5]), load(signs, 0, g)
-        _find_errors(table, words, group, sign, rate, errors, tally)
-
-        alone = len(words) == 1  # then the contexts can move in the same pass as the word
+        group = _group(contexts, g)
         for i in range(len(words)):
+            if g == 0:
+                scores = _scores(table, group, table, words[i], before, i)
+            else:
+                scores = _scores(table, group, before, i, before, i)
+            store(errors, i, 0, scores)
+        _find_errors(errors, len(words), load(signs, 0, g), rate, tally)
+
+        for i, word in enumerate(words):
             error = tiles.load_column(errors, i, 0)
             for at in range(0, columns, WIDTH):
-                change = tiles.column_sums(error * load(table, group, at))
-                store(changes, i, at, change + load(changes, i, at) if g else change)
-                if alone:
-                    add_to(table, group, at, error * load(table, words[0], at))
-        if alone:
-            continue
-
+                add_to(table, word, at, tiles.column_sums(error * load(table, group, at)))
         for at in range(0, columns, WIDTH):
-            moves = tiles.load_column(errors, 0, 0) * load(table, words[0], at)
+            moves = tiles.load_column(errors, 0, 0) * load(before, 0, at)
             for i in range(1, len(words)):
-                moves += tiles.load_column(errors, i, 0) * load(table, words[i], at)
+                moves += tiles.load_column(errors, i, 0) * load(before, i, at)
             add_to(table, group, at, moves)
-
-    for i in range(len(words)):
-        add_row(table, words[i], 1, changes, i)
 
 
 @kernel
-def _find_errors(
-    table: np.ndarray,
-    words: Any,
-    group: Any,
-    sign: Any,
-    rate: float,
-    errors: np.ndarray,
-    tally: np.ndarray,
-) -> None:
-    """errors[i] = rate times the error of words[i] against each context of the group."""
-    for i in range(len(words)):
-        products = load(table, group, 0) * load(table, words[i], 0)
-        for at in range(WIDTH, table.shape[1], WIDTH):
-            products += load(table, group, at) * load(table, words[i], at)
-        store(errors, i, 0, tiles.row_sums(products))
+def cbow_step(table: np.ndarray, words: np.ndarray, rate: float, work: Any) -> None:
+    """Likewise for the mean of the rows `words`, which all get the change that it would get."""
+    contexts, signs, errors, spare, tally = work
+    columns, mean, change = table.shape[1], 0, 1  # two rows of `spare`
+    for at in range(0, columns, WIDTH):
+        total = load(table, words[0], at)
+        for i in range(1, len(words)):
+            total += load(table, words[i], at)
+        store(spare, mean, at, total * (1 / len(words)))
 
-    for i in range(len(words)):  # in a loop of its own, one word need not wait for another
-        odds = sign * sign * _exp(-1 * sign * load(errors, i, 0))
-        store(errors, i, 0, rate * sign * odds / (1 + odds))
+    for g in range(0, len(contexts), HEIGHT):
+        group = _group(contexts, g)
+        store(errors, 0, 0, _scores(table, group, spare, mean, spare, mean))
+        _find_errors(errors, 1, load(signs, 0, g), rate, tally)
+        error = tiles.load_column(errors, 0, 0)
+        for at in range(0, columns, WIDTH):
+            more = tiles.column_sums(error * load(table, group, at))
+            store(spare, change, at, more + load(spare, change, at) if g else more)
+            add_to(table, group, at, error * load(spare, mean, at))
+    for word in words:
+        add_row(table, word, 1, spare, change)
+
+
+@kernel
+def _group(contexts: np.ndarray, start: int) -> Any:
+    c = contexts[start:]
+    return c[0], c[1], c[2], c[3], c[4], c[5]
+
+
+@kernel
+def _scores(
+    table: np.ndarray, group: Any, source: np.ndarray, a: int, copies: np.ndarray, b: int
+) -> Any:
+    """The dot products of source[a] with the rows `group`. On the way, copies[b] = source[a]."""
+    piece = load(source, a, 0)
+    store(copies, b, 0, piece)
+    products = load(table, group, 0) * piece
+    for at in range(WIDTH, table.shape[1], WIDTH):
+        piece = load(source, a, at)
+        products += load(table, group, at) * piece
+        store(copies, b, at, piece)
+    return tiles.row_sums(products)
+
+
+@kernel
+def _find_errors(rows: np.ndarray, n: int, sign: Any, rate: float, tally: np.ndarray) -> None:
+    """Turn the scores in the first n rows into errors, times the rate."""
+    for i in range(n):  # in a loop of its own, one word need not wait for another
+        odds = sign * sign * _exp(-1 * sign * load(rows, i, 0))
+        store(rows, i, 0, tiles.first_half(rate * sign * odds / (1 + odds)))
         tally[1] *= tiles.product(1 + odds)
         if tally[1] > 1e200:
             tally[0], tally[1] = tally[0] + np.log(tally[1]), 1
@@ -136,4 +156,5 @@ def _probe(fours: np.ndarray) -> float:
     store(fours, 0, 0, tiles.sqrt(total / (4 * HEIGHT)))  # now they are twos
     add_to(fours, 0, 0, tiles.minimum(tiles.maximum(load(fours, 0, 0), 0), 1))  # and now threes
     threes = load(fours, 0, 0)
-    return tiles.first(tiles.row_sums(threes + 1)) / WIDTH + tiles.product(threes)
+    mean = tiles.first(tiles.row_sums(threes + 1)) / WIDTH
+    return mean + tiles.product(tiles.first_half(threes))

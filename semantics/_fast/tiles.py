@@ -9,7 +9,7 @@ Nothing here checks bounds.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
@@ -23,6 +23,14 @@ from semantics._fast.compiled import FAST_MATH, HEIGHT, WIDTH
 _MATRIX = types.float32[:, ::1]
 _ROW = ir.VectorType(ir.FloatType(), WIDTH)
 _INT = ir.IntType(32)
+
+# Three stages of summing rows of 8. Each lays two rows end to end, and adds two picks of their
+# places. Moving numbers between the halves of a row is slow, so only the last stage does.
+_PACKING = (
+    ([0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]),
+    ([0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15]),
+    ([0, 1, 2, 3, 12, 13, 14, 15], [4, 5, 6, 7, 8, 9, 10, 11]),
+)
 
 
 class Tile(types.Type):
@@ -114,17 +122,30 @@ def row_sums(typing: Any, tile: Any) -> Any:
     """One row, which starts with the sum of each row of `tile` and goes on with zeros."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows = cgutils.unpack_tuple(builder, values[0])
-        for run in (8, 4, 2, 1):  # add neighboring runs of this length, packing two rows into one
-            places = [[i for i in range(2 * WIDTH) if i // run % 2 == odd] for odd in (0, 1)]
-            halves = [ir.VectorType(_INT, WIDTH)(half) for half in places]
+        rows = [
+            builder.fadd(_pick(builder, row, row, range(8)), _pick(builder, row, row, range(8, 16)))
+            for row in cgutils.unpack_tuple(builder, values[0])
+        ]
+        zeros = rows[0].type(None)
+        for picks in _PACKING:
             rows = [
-                builder.fadd(*(builder.shuffle_vector(a, b, half) for half in halves))
-                for a, b in zip(rows[::2], [*rows[1::2], _ROW(None)], strict=False)
+                builder.fadd(*(_pick(builder, a, b, places) for places in picks))
+                for a, b in zip(rows[::2], [*rows[1::2], zeros], strict=False)
             ]
-        return cgutils.pack_array(builder, rows)
+        return cgutils.pack_array(builder, [_pick(builder, rows[0], zeros, range(WIDTH))])
 
     return Tile(1)(tile), emit
+
+
+@intrinsic
+def first_half(typing: Any, tile: Any) -> Any:
+    """A row with zeros for its second half, which the compiler then need not work out."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        row, places = builder.extract_value(values[0], 0), [*range(8), *range(16, 24)]
+        return cgutils.pack_array(builder, [_pick(builder, row, _ROW(None), places)])
+
+    return Tile(1)(Tile(1)), emit
 
 
 @intrinsic
@@ -167,9 +188,14 @@ def sqrt(typing: Any, tile: Any) -> Any:
     return Tile(1)(Tile(1)), emit
 
 
+def _pick(builder: Any, a: Any, b: Any, places: Sequence[int]) -> Any:
+    """The numbers at these places of a and b laid end to end."""
+    return builder.shuffle_vector(a, b, ir.VectorType(_INT, len(places))(list(places)))
+
+
 def _fill(builder: Any, number: Any) -> Any:
     row = builder.insert_element(_ROW(None), number, _INT(0))
-    return builder.shuffle_vector(row, row, ir.VectorType(_INT, WIDTH)(None))
+    return _pick(builder, row, row, [0] * WIDTH)
 
 
 def _place_by_place(instruction: Callable[..., Any], *operators: Any) -> Any:

@@ -97,7 +97,7 @@ def test_the_installed_numba_runs_the_tiles():
     ],
 )
 def test_training_falls_back_on_plain_loops(change, tmp_path):
-    code = f"{change}; from semantics._fast import steps; print(steps.step.stats.cache_path)"
+    code = f"{change}; from semantics._fast import steps; print(steps.dot.stats.cache_path)"
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=APP, env=env, capture_output=True, text=True, check=True

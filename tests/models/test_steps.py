@@ -15,14 +15,14 @@ from semantics.core import glove, word2vec
 both = pytest.mark.parametrize("loops", [steps.loops, plain_steps], ids=["chosen", "plain"])
 
 
-def run_step(loops, vectors, words, contexts, rate):
+def run_step(loops, vectors, words, contexts, rate, cbow=False):
     """contexts[0] is the true one. Returns the loss, the vectors after, and the whole table."""
     rows, dimensions = np.shape(vectors)
     table = padded_zeros(rows, dimensions)
     table[:, :dimensions] = vectors
     work = work_space(dimensions, len(contexts) - 1)
     work[0].flat[: len(contexts)] = contexts
-    loops.step(table, np.array(words, np.uint32), rate, *work)
+    (loops.cbow_step if cbow else loops.skipgram_step)(table, np.uint32(words), rate, work)
     return take_loss(work[-1]), table[:, :dimensions], table
 
 
@@ -36,19 +36,21 @@ def test_a_step_by_hand(loops):
 
 
 @both
+@pytest.mark.parametrize("cbow", [False, True])
 @given(st.integers(1, 70), st.integers(1, MOST_WORDS), st.integers(1, 20), st.integers(0, 99))
-def test_a_step_equals_three_matrix_products(loops, dimensions, n, negatives, seed):
+def test_a_step_equals_three_matrix_products(loops, cbow, dimensions, n, negatives, seed):
     random = np.random.default_rng(seed)
     vectors = random.normal(size=(30, dimensions)) * 1.5 / dimensions**0.25
     words = random.integers(5, size=n)  # with repeats
     contexts = 5 + random.choice(25, 1 + negatives, replace=negatives < 6)
-    loss, after, table = run_step(loops, vectors, words, contexts, rate=0.05)
+    loss, after, table = run_step(loops, vectors, words, contexts, 0.05, cbow)
 
-    scores, signs = vectors[words] @ vectors[contexts].T, np.r_[1, -np.ones(negatives)]
+    inputs = vectors[words].mean(axis=0, keepdims=True) if cbow else vectors[words]
+    scores, signs = inputs @ vectors[contexts].T, np.r_[1, -np.ones(negatives)]
     errors = 0.05 * signs * expit(-signs * scores)
     expected = vectors.copy()
     np.add.at(expected, words, errors @ vectors[contexts])
-    np.add.at(expected, contexts, errors.T @ vectors[words])
+    np.add.at(expected, contexts, errors.T @ inputs)
     np.testing.assert_allclose(after, expected, atol=1e-5)
     assert loss == pytest.approx(np.logaddexp(0, -signs * scores).sum(), rel=1e-3, abs=1e-5)
     assert not table[:, dimensions:].any()
@@ -107,8 +109,10 @@ def test_the_glove_step_is_the_cores(loops, d, monkeypatch):
 
 
 @both
-def test_cbow_averages_its_window(loops):
-    table = padded_zeros(4, 20)
-    table[:] = np.random.default_rng(0).normal(size=table.shape)
-    loops.average(table, np.array([2, 0, 2, 1], np.uint32), 3, 3)
-    assert_allclose(table[3], table[[2, 0, 2]].mean(axis=0), atol=1e-6)
+def test_rows_are_copied_added_and_multiplied_between_tables(loops):
+    a, b = padded_zeros(2, 40), padded_zeros(3, 40)
+    b[:] = np.random.default_rng(0).normal(size=b.shape)
+    loops.copy_row(a, 1, b, 2)
+    loops.add_row(a, 1, -0.5, b, 0)
+    assert_allclose(a, [0 * b[0], b[2] - b[0] / 2], atol=1e-6)
+    assert loops.dot(a, 1, b, 1) == pytest.approx(a[1] @ b[1], abs=1e-5)

@@ -4,7 +4,7 @@ Training goes in short rounds. In a round each thread trains its own copy of the
 sentences, and then the copies are merged. No thread sees another's half-made changes, so a seed and
 a thread count always give the same vectors. Hierarchical softmax and subwords are left to gensim.
 
-A table holds V word vectors, then V context vectors, then one spare row for CBOW's average.
+A table holds V word vectors, and then V context vectors.
 """
 
 from collections.abc import Callable
@@ -18,17 +18,17 @@ import numpy as np
 from semantics._fast.compiled import kernel, padded_zeros
 from semantics._fast.steps import (
     MOST_WORDS,
-    add_row,
-    average,
+    cbow_step,
     fetch_row,
     prefetch,
-    step,
+    skipgram_step,
     take_loss,
     work_space,
 )
 from semantics.models.base import copy_base
 from semantics.models.task import POINTS, Monitor, Task
 from semantics.models.word2vec.examples import Examples
+from semantics.models.word2vec.merging import common_directions, merge
 
 _REUSE = 4  # sentences in a row that meet a noise word, while its vector is in the cache
 _WORDS_A_THREAD = 20_000  # a shorter text is not worth another thread
@@ -36,7 +36,6 @@ _ROUNDS_A_THREAD = 30  # in all, at least: the more copies, the more often they 
 _ROUND_WORDS = 200_000  # for one thread between merges, at most
 _ROUND_WORK = 5e9  # likewise in multiplications, so that the threads stop soon after a cancel
 _AHEAD = 7  # how many rows or sentences early their memory is asked for
-_OVERSHOOT = 1.5  # equal changes merge to this multiple of one; from 2 on, errors stop shrinking
 
 
 def train(
@@ -46,9 +45,9 @@ def train(
     s = task.settings
     assert s.dimensions and s.negatives and s.epochs and s.learning_rate and s.threads
     size, d, words = len(examples.keep), s.dimensions, len(examples.ids)
-    shared = padded_zeros(2 * size + 1, d)
+    shared = padded_zeros(2 * size, d)
     shared[:size, :d] = (2 * random.random((size, d), np.float32) - 1) * min(5 / d, 0.1)
-    vectors = shared[:size, :d], shared[size:-1, :d]
+    vectors = shared[:size, :d], shared[size:, :d]
     copy_base(task, *vectors)
 
     room = max(task.limits.dense_cells // shared.size, 2)  # for this many copies
@@ -110,51 +109,51 @@ def _learn(
 ) -> tuple[float, int]:
     """Train on the chosen sentences. Returns the total loss and the number of predictions."""
     ids, sentences, keep, noise, chances, before, after = examples
-    contexts, signs, errors, changes, tally = work
+    contexts, signs, _, _, tally = work
     size = len(keep)
     window = np.empty(2 * len(chances) + 1, np.uint32)
-    spare = np.uint32(2 * size)
     predictions, run = 0, int(random.random() * len(noise))
+    fresh = run  # from this place on, the noise words are not yet in the cache
     kept, bounds = _subsample(ids, sentences[chosen], keep, random)
+    reaches = _draw_reaches(np.int64(bounds[-1]), chances, random)
     for number in range(len(chosen)):
         rate = first_rate + (last_rate - first_rate) * number / len(chosen)
-        start, end = bounds[number], bounds[number + 1]
-        drawn = run if run + (end - start + 1) * negatives <= len(noise) else 0
-        run = drawn + ceil((end - start) * negatives / _REUSE)  # the next sentence's first draw
+        start, end = np.int64(bounds[number]), np.int64(bounds[number + 1])
+        if run + (end - start + 1) * negatives > len(noise):
+            run = fresh = 0
+        drawn = run
+        run += ceil((end - start) * negatives / _REUSE)  # the next sentence's first draw
 
         for center in range(start, end):
-            touched[kept[center]] = touched[size + kept[center]] = True
+            word = kept[center]
+            touched[word] = touched[size + word] = True
             fetch_row(table, kept[center + _AHEAD])
             fetch_row(table, size + kept[center + 2])
 
-            # Draw a window, and then noise words. Noise that is the true word is left out.
-            draw, reach, n = random.random(), 0, 0
-            for chance in chances:
-                reach += draw < chance
-            first, last = center - reach * before, center + reach * after
+            first, last = center - reaches[center] * before, center + reaches[center] * after
+            n = 0
             for i in range(max(first, start), min(last + 1, end)):
                 window[n] = kept[i]
                 n += i != center  # so the next word overwrites the center
             if n == 0:
                 continue
 
-            contexts[0] = size + kept[center]
-            for j in range(1, 1 + negatives):
-                contexts[j] = row = size + noise[drawn]
-                signs[0, j], touched[row] = 0 if row == contexts[0] else -1, True
-                fetch_row(table, size + noise[drawn + negatives])
+            while fresh < drawn + 2 * negatives:  # as far as the next step's noise
+                fetch_row(table, size + noise[fresh])
+                fresh += 1
+            contexts[0] = size + word
+            for j in range(1, 1 + negatives):  # noise that is the true word gets a sign of 0
+                other = noise[drawn]
+                contexts[j], signs[0, j] = size + other, -np.float32(other != word)
+                touched[size + other] = True
                 drawn += 1
 
-            if cbow:  # the window's average predicts the center, and all its words move alike
-                average(table, window, n, spare)
-                step(table, (spare,), rate, contexts, signs, errors, changes, tally)
-                for i in range(n):
-                    add_row(table, window[i], 1, changes, 0)
+            if cbow:  # the window's average predicts the center
+                cbow_step(table, window[:n], rate, work)
                 predictions += 1
             else:  # each word of the window predicts the center
                 for i in range(0, n, MOST_WORDS):
-                    words = window[i : min(i + MOST_WORDS, n)]
-                    step(table, words, rate, contexts, signs, errors, changes, tally)
+                    skipgram_step(table, window[i : min(i + MOST_WORDS, n)], rate, work)
                 predictions += n
     return take_loss(tally), predictions
 
@@ -168,7 +167,7 @@ def _subsample(
     A few spare places follow the words, so that the caller can look ahead.
     """
     kept = np.zeros((sentences[:, 1] - sentences[:, 0]).sum() + _AHEAD, np.uint32)
-    bounds = np.zeros(len(sentences) + 1, np.int64)
+    bounds = np.zeros(len(sentences) + 1, np.uint32)
     length = 0
     for number in range(len(sentences)):
         # Shuffled sentences lie far apart in memory, so ask for a later one early.
@@ -181,61 +180,11 @@ def _subsample(
     return kept, bounds
 
 
-def common_directions(table: np.ndarray, sample: np.ndarray) -> np.ndarray:
-    """Unit vectors along the mean word vector and the mean context vector of a sample of words."""
-    means = np.stack([table[first + sample].mean(axis=0) for first in (0, len(table) // 2)])
-    return means / (np.linalg.norm(means, axis=1, keepdims=True) + np.float32(1e-30))
-
-
 @kernel
-def merge(
-    shared: np.ndarray,
-    copies: np.ndarray,
-    touched: np.ndarray,
-    directions: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
-    """Update these rows of `shared` and of every copy, and clear their `touched` marks.
-
-    Adding up the threads' changes is right when each has learned something different. But threads
-    that all correct the same error would correct it several times over. So, for each row:
-
-    - Along the direction that all vectors share, every thread settles within a few steps. That
-      part of the changes is averaged.
-    - The rest is added up, and scaled back as far as the changes agree. Agreement is measured as
-      in Adasum (Maleki et al. 2021): the square of the sum against the sum of the squares.
-    """
-    columns = range(shared.shape[1])
-    change = np.zeros(shared.shape[1], np.float32)  # the sum of the threads' changes to one row
-    all_copies = copies.reshape(-1, shared.shape[1])
-    rows = start + np.flatnonzero(touched[:, start:stop].sum(axis=0))
-    for place, row in enumerate(rows):
-        # A word vector moves along context vectors, and the other way around.
-        side = 1 if row < len(shared) // 2 else 0
-        ahead = rows[min(place + _AHEAD, len(rows) - 1)]
-        fetch_row(shared, ahead)
-        threads, along, apart, together = 0, np.float32(0), np.float32(0), np.float32(0)
-        for t in range(len(copies)):
-            fetch_row(all_copies, t * len(shared) + ahead)
-            if touched[t, row]:
-                touched[t, row] = False
-                own = together = np.float32(0)
-                for k in columns:
-                    moved = copies[t, row, k] - shared[row, k]
-                    change[k] += moved
-                    together += change[k] * change[k]
-                    apart += moved * moved
-                    own += moved * directions[side, k]
-                threads, along, apart = threads + 1, along + own, apart - own * own
-        together -= along * along  # like `apart`, it now leaves out the common direction
-        allowed = _OVERSHOOT * abs(apart)
-        share = np.float32(1 if together <= allowed else allowed / together)
-        # Along the common direction, this turns the scaled sum into the average.
-        correction = np.float32(along / threads - share * along)
-        for k in columns:
-            shared[row, k] += share * change[k] + correction * directions[side, k]
-            change[k] = 0
-        for t in range(len(copies)):
-            for k in columns:
-                copies[t, row, k] = shared[row, k]
+def _draw_reaches(n: int, chances: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """How far each of n windows reaches from its center."""
+    draws, reaches = random.random(n), np.zeros(n, np.uint32)
+    for chance in chances:
+        for i in range(n):
+            reaches[i] += draws[i] < chance
+    return reaches

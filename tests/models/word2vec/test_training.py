@@ -6,7 +6,7 @@ import pytest
 import semantics
 from semantics import Cancelled, Corpus, InputError
 from semantics.models.methods import settings_for
-from semantics.models.word2vec import examples, trainer
+from semantics.models.word2vec import examples, merging, trainer
 
 GENSIM = {"engine": "gensim", "threads": 1, "epochs": 20}
 ENGINES = [
@@ -93,7 +93,7 @@ def test_copies_add_up_unless_they_agree():
     copies[:, 2, 15] = 1  # the same change, along the common direction
     copies[2, 3, [0, 15]], touched[[0, 1, 3], 3] = 1, False  # one thread alone
     axes = np.eye(16, dtype=np.float32)[[15, 15]]
-    trainer.merge(shared, copies, touched, axes, 0, 4)
+    merging.merge(shared, copies, touched, axes, 0, 4)
     assert shared[0, :4].tolist() == [1, 1, 1, 1]
     assert shared[1, 0] == 1.5
     assert shared[2, 15] == 1
