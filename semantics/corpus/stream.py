@@ -23,6 +23,8 @@ from semantics.progress import Progress, part
 
 _BATCH = 500_000  # tokens; keeps temporary arrays small
 _EDGES = "!\"'(),./:;<=>?[\\]^`{|}~"  # no word starts or ends with one of these
+# Latin, phonetic, Greek and Cyrillic letters that `segments` neither changes nor takes apart.
+_LETTERS = "A-Za-zÀ-ÖØ-öø-ıĴ-ʯˈˌːΆΈ-ΊΌΎ-ΡΣ-ώЀ-ҁҊ-ԯḀ-ỿ"
 _USES_OF_A_NAME = 5  # a rarer word may have its capital only because it opens sentences
 _MANY_WORDS = 50_000  # distinct ones; for more, unpacking a whole dictionary pays
 # A contraction is two words, and its lemma would lose one: "don't" must not count as "do".
@@ -109,8 +111,9 @@ def _tokenized(
 
     Also returns every segment, as it was written.
     """
-    # Most pieces are ASCII and hold no address. Taken apart, they skip the searches for both.
-    unusual = np.asarray(pc.match_substring_regex(pieces.distinct, r"[^!-~]|@|://|[wW]{3}\."))
+    # Most pieces hold only common letters and ASCII signs, and no address. They skip some steps.
+    rare = rf"[^!-~{_LETTERS}]|@|://|[wW]{{3}}\."
+    unusual = np.asarray(pc.match_substring_regex(pieces.distinct, rare))
     # “word,” and “(word)” have the same tokens as “word”, unless punctuation counts.
     usual = pc.ascii_trim(pieces.distinct.filter(~unusual), "" if options.punctuation else _EDGES)
     usual, others = usual.dictionary_encode(), pieces.distinct.filter(unusual)
@@ -132,8 +135,8 @@ def _tokenized(
 
 
 def _segments_of(pieces: pa.Array, options: TokenOptions, progress: Progress) -> pa.Array:
-    """A list of segments for each piece. A piece of ASCII letters is one segment as it stands."""
-    is_whole = np.asarray(pc.ascii_is_alpha(pieces))
+    """A list of segments for each piece. A piece of common letters is one segment as it is."""
+    is_whole = _only_letters(pieces)
     whole, mixed = pieces.filter(is_whole).cast(pa.large_string()), pieces.filter(~is_whole)
     lists = [pa.LargeListArray.from_arrays(np.arange(len(whole) + 1), whole)]
     for first, last in batches(offsets(np.asarray(pc.binary_length(mixed))), _BATCH):
@@ -148,12 +151,19 @@ def _segments_of(pieces: pa.Array, options: TokenOptions, progress: Progress) ->
 
 def _words_of(spellings: pa.Array, options: TokenOptions) -> tuple[list[str], np.ndarray]:
     """The distinct tokens, and each spelling's place among them, or -1 if it is no token."""
-    # Most spellings are ASCII letters, which need only small letters. In Turkish, I is special.
-    special = pc.or_(pc.invert(pc.ascii_is_alpha(spellings)), pc.match_substring(spellings, "I"))
-    others = [tokens.token_of(s, options) or None for s in spellings.filter(special).to_pylist()]
-    plain = pc.ascii_lower(spellings) if options.lowercase else spellings
-    found = pc.replace_with_mask(plain, special, pa.array(others, plain.type)).dictionary_encode()
+    # They are folded as one text, which is much quicker. Most then need nothing more.
+    gap = pa.scalar("\0", spellings.type)
+    joined = pc.binary_join(pa.LargeListArray.from_arrays([0, len(spellings)], spellings), gap)
+    text = pa.array([tokens.folded(joined[0].as_py(), options)], spellings.type)
+    words = pc.split_pattern(text, "\0").flatten()
+    special = ~_only_letters(words)
+    others = [tokens.as_token(w, options) or None for w in words.filter(special).to_pylist()]
+    found = pc.replace_with_mask(words, special, pa.array(others, words.type)).dictionary_encode()
     return found.dictionary.to_pylist(), found.indices.fill_null(-1).to_numpy()
+
+
+def _only_letters(strings: pa.Array) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(strings, f"^[{_LETTERS}]+$"))
 
 
 def _expand(pieces: Pieces, bounds: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -57,13 +57,14 @@ _VARIANTS = {
 _VARIANT = re.compile(f"[{''.join(_VARIANTS)}ĳĲ\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")
 
 # The vowel signs of Hindi and Thai, and the accents of French and Greek, are not optional.
-_OPTIONAL_MARK = re.compile(
-    "[\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670"  # Arabic
+_MARKS = (
+    "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670"  # Arabic
     "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed"  # the Quran's
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew
-    "\u0730-\u074a\u0951\u0952]"  # Syriac vowels; Vedic stress
-    "|(?<=[\u0400-\u04ff])[\u0300\u0301]"  # Cyrillic stress
+    "\u0730-\u074a\u0951\u0952"  # Syriac vowels; Vedic stress
 )
+# One of those, or a stress on a Cyrillic letter. A pattern that starts with a set is fast.
+_OPTIONAL_MARK = re.compile(f"[{_MARKS}\u0300\u0301](?:(?<=[{_MARKS}])|(?<=[\u0400-\u04ff].))")
 _MARKED_LETTERS = {  # by language: letters that have an optional mark built in
     "ar": str.maketrans("ٱ", "ا"),
     "la": str.maketrans("āēīōūȳăĕĭŏŭĀĒĪŌŪ", "aeiouyaeiouAEIOU"),
@@ -226,11 +227,18 @@ def is_word(token: str) -> bool:
 
 def token_of(segment: str, options: TokenOptions) -> str:
     """The token that a segment counts as, or "" for none."""
-    word = segment
-    if options.fold_marks and not word.isascii():
-        word = without_marks(word, options.language)
-    if options.lowercase:
-        word = lower(word, options.language)
+    return as_token(folded(segment, options), options)
+
+
+def folded(text: str, options: TokenOptions) -> str:
+    """Without the optional marks and the capitals that the options ignore."""
+    if options.fold_marks and not text.isascii():
+        text = without_marks(text, options.language)
+    return lower(text, options.language) if options.lowercase else text
+
+
+def as_token(word: str, options: TokenOptions) -> str:
+    """The token of a segment that is already folded."""
     if word.isalpha():
         return word
     if not is_word(word):
@@ -240,7 +248,8 @@ def token_of(segment: str, options: TokenOptions) -> str:
         return ""
     if options.numbers != "keep" and not any(map(str.isalpha, word)):
         return NUMBER if options.numbers == "merge" else ""
-    word = word.translate(_SAME_SIGNS) if options.terms and not word.isascii() else word
+    if options.terms and not word.isascii() and not word.isalnum():
+        word = word.translate(_SAME_SIGNS)
     return word.strip("_")  # plain-text books write _italics_
 
 

@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 
 _EDGE = 1_500  # characters that are looked at, at each end of a document
 _SAMPLE, _GLANCE = 100, 12  # documents: all that are compared, and those of a quick first look
+_FEWEST = 3  # documents that must share a line
 _LONG = 8  # words: less may recur by chance
 _SHORT_LINE = 60  # characters
 
@@ -111,10 +112,11 @@ def records(blocks: list[str]) -> list[str]:
         return []
     if sum(bool(_FIELD.match(line)) for line in blocks[0][:_EDGE].split("\n")) < 2:
         return []
-    text = "".join(blocks)
-    found = [f"{part.strip()}\n{last}" for part in f"{text.strip()}\n".split(f"\n{last}\n")[:-1]]
-    whole = "".join("".join(found).split()) == "".join(text.split())
-    template = _template(found) if whole else None
+    if sum(block.count(last) for block in blocks) < _FEWEST:
+        return []
+    *parts, rest = ("".join(blocks).strip() + "\n").split(f"\n{last}\n")
+    found = [f"{part.strip()}\n{last}" for part in parts]
+    template = None if rest else _template(found)
     return found if template and template.is_form else []
 
 
@@ -178,9 +180,9 @@ def _template(texts: Any) -> Template | None:
         documents.append(_pieces(text))
         uses = Counter((piece.kind, piece.key) for piece in documents[-1] if piece.text)
         once.update(key for key, count in uses.items() if count == 1 or key[0] == "notice")
-        if len(documents) == _GLANCE and max(once.values(), default=0) < 3:
+        if len(documents) == _GLANCE and max(once.values(), default=0) < _FEWEST:
             return None
-    recurring = {key for key, count in once.items() if count >= 3 and count > len(documents) / 2}
+    recurring = {key for key, n in once.items() if n >= _FEWEST and n > len(documents) / 2}
     template = Template(recurring, set())
     own = [[p for p in pieces if p.text and not template.has(p)] for pieces in documents]
     if not recurring or sum(map(bool, own)) < 0.8 * len(own):  # it is all that they have

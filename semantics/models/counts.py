@@ -117,9 +117,10 @@ def reduced(task: Task, make_table: Callable[[Task], Space]) -> Space:
             f"Dimensions were lowered from {wanted:,} to {dimensions:,}, all that the data has."
         )
     kept = slice(s.drop, rank)
-    vectors = (w[:, kept] * singular[kept] ** s.exponent).astype(np.float32, order="C")
+    w, strengths = w[:, kept], singular[kept].astype(w.dtype)
+    vectors = np.ascontiguousarray(w * strengths**s.exponent, np.float32)
     # A word that the kept dimensions do not reach has only rounding noise, and no direction.
-    vectors[row_norms(w[:, kept] * singular[kept]) <= 1e-6 * row_norms(table)] = 0
+    vectors[row_norms(w * strengths) <= 1e-6 * row_norms(table)] = 0
     vectors[np.diff(table.indptr) == 0] = 0
     space.vectors, space.contexts = vectors, None
     space.extras["singular_values"] = singular[:rank]

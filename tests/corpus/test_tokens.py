@@ -99,8 +99,18 @@ def test_no_sign_around_a_word_changes_its_tokens_on_the_fast_path(sign):
     )
 
 
+@pytest.mark.parametrize("language", ["en", "fr", "tr", "ru", "la", "el"])
+@pytest.mark.parametrize("lowercase", [True, False])
+def test_every_letter_has_the_same_tokens_on_the_fast_path(language, lowercase):
+    letters = [chr(code) for code in [*range(0xA1, 0x700), *range(0x1E00, 0x2000)]]
+    text = " ".join(f"{c} a{c}Σ ({c}'{c}) ж{c}\u0301," for c in letters)
+    options = TokenOptions(language=language, lowercase=lowercase)
+    corpus = Corpus.from_texts(text, options=options)
+    assert [corpus.words[i] for i in corpus.ids] == tokenize(_prepared(text).decode(), options)
+
+
 @given(
-    st.lists(st.text("ab É'.!,_-+#*&1@\x1e\n\t é", max_size=60), min_size=1, max_size=6),
+    st.lists(st.text("ab É'.!,_-+#*&1@\0\x1e\n\t é", max_size=60), min_size=1, max_size=6),
     st.booleans(),
 )
 def test_the_fast_path_equals_tokenizing_each_text(texts, punctuation):

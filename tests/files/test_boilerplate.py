@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semantics import File, read_corpus
-from semantics.files.boilerplate import without_boilerplate
+from semantics.files.boilerplate import records, without_boilerplate
 
 OWN = [
     "My aunt kept bees behind the barn, and every August we spun the honey out by hand together.",
@@ -42,6 +42,13 @@ def test_a_databases_header_becomes_metadata_and_can_come_back(together):
     assert corpus.metadata["source"].tolist() == ["Hill Gazette", "Bay Times"] * 2
     assert corpus.source["boilerplate"]["End of record"] == 4
     assert read_corpus(upload, keep_boilerplate=True).word_counts["copyright"] == 4
+
+
+@pytest.mark.parametrize(
+    ("ending", "count"), [("", 4), ("A note\n", 0), ("A note\nEnd of record\nEnd of record", 0)]
+)
+def test_an_export_is_divided_only_if_no_text_is_left_over(ending, count):
+    assert len(records(["".join(map(article, range(4))) + ending])) == count
 
 
 @pytest.mark.parametrize("layout", ["{0}\n\n{1}", "{0} {1}", "Essay\n{0}\n{1}", "Task: {0}\n{1}"])
