@@ -6,7 +6,7 @@ import pytest
 import semantics
 from semantics import Cancelled, Corpus, InputError
 from semantics.models.methods import settings_for
-from semantics.models.word2vec import examples, merging, trainer
+from semantics.models.word2vec import batches, examples, merging, trainer
 
 GENSIM = {"engine": "gensim", "threads": 1, "epochs": 20}
 ENGINES = [
@@ -86,19 +86,41 @@ def test_both_engines_reach_the_same_loss(planted):
 
 
 def test_copies_add_up_unless_they_agree():
-    shared, touched = np.zeros((5, 16), np.float32), np.ones((4, 5), bool)
-    copies = np.zeros((4, 5, 16), np.float32)
+    blocks, needed = np.zeros((5, 6, 16), np.float32), np.ones((4, 6), bool)
+    shared, copies, contested = blocks[0], blocks[1:], np.array([0, 2, 3, 5])
     copies[range(4), 0, range(4)] = 1  # four different changes
     copies[:, 1, 0] = 1  # the same change four times
     copies[:, 2, 15] = 1  # the same change, along the common direction
-    copies[2, 3, [0, 15]], touched[[0, 1, 3], 3] = 1, False  # one thread alone
+    copies[range(4), 3, range(4)], needed[[0, 2], 5] = 1, False  # two copies are stale
+    shared[[1, 4]] = 7  # trained in place
     axes = np.eye(16, dtype=np.float32)[[15, 15]]
-    merging.merge(shared, copies, touched, axes, 0, 4)
+    merging.merge(blocks.reshape(-1, 16), contested, needed, axes, 0, 4)
     assert shared[0, :4].tolist() == [1, 1, 1, 1]
-    assert shared[1, 0] == 1.5
-    assert shared[2, 15] == 1
-    assert shared[3, [0, 15]].tolist() == [1, 1]
-    assert (copies == shared).all() and not touched[:, :4].any()
+    assert shared[2, 0] == 1.5
+    assert shared[3, 15] == 1
+    assert shared[5, :4].tolist() == [0, 1, 0, 1]
+    assert (shared[[1, 4]] == 7).all()
+
+
+@pytest.mark.parametrize("cbow", [False, True])
+@pytest.mark.parametrize("negatives", [2, 5, 7])
+def test_a_thread_uses_no_vector_that_another_may_be_changing(cbow, negatives):
+    """All such rows are made NaN, which would spread to whatever was computed from them."""
+    corpus = Corpus.from_texts(["a a"] * 50 + [f"w{i} w{i + 1} w{i + 2}" for i in range(300)])
+    size, random = len(corpus.words), np.random.default_rng(0)
+    drawn = examples.examples_of(corpus, size, settings_for(corpus, "cbow", subsample=0), random)
+    batch = batches.draw_batch(drawn, drawn.sentences[60:70], negatives, random)
+    table = np.full((3 * 2 * size, 16), np.nan, np.float32)
+    mine = np.flatnonzero(batch.needed)
+    table[mine] = random.random((len(mine), 16)) / 10
+    start, contested = table.copy(), mine[::2]
+
+    rows = trainer._copy_rows(table, 1, contested, batch.needed)
+    work = trainer.work_space(16, negatives)
+    loss, predictions = trainer._learn(batch, drawn, cbow, negatives, 0.1, 0.1, table, rows, work)
+    assert predictions >= 30 and np.isfinite(loss) and np.isfinite(table[rows[mine]]).all()
+    assert (table[rows[mine]] != start[mine]).any(axis=1).all()  # each needed vector was trained
+    assert (table[contested] == start[contested]).all() and (rows[contested] >= 4 * size).all()
 
 
 @pytest.mark.parametrize("method", ["skipgram", "cbow"])
