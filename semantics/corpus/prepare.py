@@ -5,13 +5,13 @@ A user's patterns run in RE2, through Arrow, so their time is linear in the text
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semantics._fast.compiled import in_threads
 from semantics.corpus.language import detect
 from semantics.corpus.sentences import Texts
 from semantics.corpus.stream import dictionary_of
@@ -26,7 +26,7 @@ _WORD = r"[^\W\d_]{1,40}"
 _DIVIDED = re.compile(rf"-(?<=[^\W\d_]-)[ \t]*+\n[ \t]*+({_WORD})(\S*+)[ \t]*+(?:\n(?=.))?")
 _HEAD = re.compile(rf"{_WORD}\Z")
 _SIGNS_AS_SPACES = bytes(b if b > 127 or chr(b).isalpha() or b == 45 else 32 for b in range(256))
-_FEW_BREAKS = 30  # for which searching the text is quicker than listing its words
+_FEW_WORDS = 60  # for which searching the text is quicker than listing its words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,41 +111,57 @@ def mend_hyphens(text: str, language: str | None = None) -> str:
     breaks = list(_DIVIDED.finditer(text))
     if not breaks:
         return text
-    lowered = text.lower()
-    vocabulary = cache(lambda: _vocabulary(lowered))
+    halves = [(_head(text, found.start()), found[1]) for found in breaks]
+    written = _written(text, {joint.join(pair).lower() for pair in halves for joint in ("", "-")})
     # Text that was typed has few breaks, and those are at hyphens that belong.
     typeset = len(breaks) * 100 > text.count("\n")
     dictionary = dictionary_of(language or detect([text])) if typeset else None
-
-    def written(word: str) -> bool:
-        return (len(breaks) > _FEW_BREAKS or word in lowered) and word in vocabulary()
 
     def known(word: str) -> bool:
         from simplemma import is_known
 
         return dictionary is not None and is_known(word, dictionary)
 
-    def mend(found: re.Match[str]) -> str:
-        before = _HEAD.search(text, max(found.start() - 40, 0), found.start())
-        head, tail = before[0] if before else "", found[1]
+    def is_solid(head: str, tail: str) -> bool:
         hyphened = f"{head}-{tail}".lower()
-        if tail.lower() == tail.upper():  # scripts without capitals hardly ever divide words
-            return found[0]
-        if written((head + tail).lower()):
-            solid = True
-        elif not typeset or tail.istitle() or written(hyphened) or known(hyphened):
-            solid = False
-        else:
-            solid = known(head + tail) or not all(len(w) > 2 and known(w) for w in (head, tail))
-        return f"{'' if solid else '-'}{tail}{found[2]}\n"
+        if (head + tail).lower() in written:
+            return True
+        if not typeset or tail.istitle() or hyphened in written or known(hyphened):
+            return False
+        return known(head + tail) or not all(len(w) > 2 and known(w) for w in (head, tail))
 
-    return _DIVIDED.sub(mend, text)
+    parts, end = [], 0
+    for found, (head, tail) in zip(breaks, halves, strict=True):
+        if tail.lower() != tail.upper():  # scripts without capitals hardly ever divide words
+            joint = "" if is_solid(head, tail) else "-"
+            parts += [text[end : found.start()], joint, tail, found[2], "\n"]
+            end = found.end()
+    return "".join([*parts, text[end:]])
 
 
-def _vocabulary(text: str) -> set[str]:
-    """Its words, whole and divided at hyphens. The slow pattern sees each of them only once."""
-    stretches = (found[0] for found in re.finditer(r"(?s).{1,50000}\S*", text))
-    plain = [stretch.encode(errors="replace").translate(_SIGNS_AS_SPACES) for stretch in stretches]
-    pieces = pc.ascii_split_whitespace(pa.array(plain, pa.large_string())).flatten().unique()
-    compounds = re.findall(rf"{_WORD}(?:-{_WORD})*+", " ".join(pieces.to_pylist()))
-    return {*compounds, *"-".join(compounds).split("-")}
+def _head(text: str, hyphen: int) -> str:
+    """The letters before the hyphen at this place."""
+    found = _HEAD.search(text, max(hyphen - 40, 0), hyphen)
+    return found[0] if found else ""
+
+
+def _written(text: str, wanted: set[str]) -> set[str]:
+    """Those of the lowercase words that the text has, whole or between hyphens."""
+    if len(wanted) <= _FEW_WORDS:
+        lowered = text.lower()
+        wanted = {word for word in wanted if word in lowered}
+    if not wanted:
+        return wanted
+    capitals = pc.utf8_upper(pa.array(list(wanted), pa.large_string()))
+
+    def candidates(stretch: str) -> list[str]:
+        """Its distinct pieces that are wanted, or that the slow pattern must first divide."""
+        plain = stretch.encode(errors="replace").translate(_SIGNS_AS_SPACES)
+        pieces = pc.ascii_split_whitespace(pa.array([plain], pa.large_string())).flatten().unique()
+        is_wanted = pc.is_in(pc.utf8_upper(pieces), capitals)
+        return pieces.filter(pc.or_(is_wanted, pc.invert(pc.utf8_is_alpha(pieces)))).to_pylist()
+
+    stretches = (found[0] for found in re.finditer(r"(?s).{1,500000}\S*", text))
+    pieces = set().union(*in_threads(candidates, stretches))
+    compounds = re.findall(rf"{_WORD}(?:-{_WORD})*+", " ".join(pieces).lower())
+    return wanted & {*compounds, *"-".join(compounds).split("-")}

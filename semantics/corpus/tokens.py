@@ -181,23 +181,19 @@ def _with_terms(found: list[str], language: str | None) -> list[str]:
             ends.append(parts.stop)
     if apart := _APART.get(language or ""):
         for end in ends:  # the gaps that joining left before a term have room for its parts
-            apart_again = _taken_apart(found[end - 1], apart)
-            found[end - len(apart_again) : end] = apart_again
+            term = found[end - 1]
+            if (attached := apart.search(term)) and not ADDRESS.match(term):
+                # a-t-il gives a, t and il, with the hyphens between them.
+                again = [term[: attached.start()], *re.split("([-‐‑])", attached[0])[1:]]
+                found[end - len(again) : end] = again
     return list(filter(None, found))
-
-
-def _taken_apart(segment: str, apart: re.Pattern[str]) -> list[str]:
-    """a-t-il gives a, t and il, with the hyphens between them."""
-    if not (attached := apart.search(segment)) or ADDRESS.match(segment):
-        return [segment]
-    return [segment[: attached.start()], *re.split("([-‐‑])", attached[0])[1:]]
 
 
 def _parts_to_join(word: str, sign: str, after: str, further: str) -> int:
     """How many of the segments that follow a word belong to it: none, the sign, or two."""
     if not is_word(word) or word[-1] in "_+#" or len(word) > _LONGEST_TERM:
         return 0
-    if _UNSPACED.match(word[-1]) or _UNSPACED.match(after):
+    if not (word + after).isascii() and _UNSPACED.search(word[-1] + after[:1]):
         return 0
     if sign == "#":  # C#, but not issue#4
         return int(word.isalpha() and after != "#" and not is_word(after))

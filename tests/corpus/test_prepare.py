@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import semantics
 from semantics import File, InputError, load, read_corpus
 from semantics.cli import main
+from semantics.corpus.prepare import mend_hyphens
 from semantics.files.books import chapters
 from semantics.files.documents import split_text
 
@@ -119,6 +120,15 @@ def test_a_typed_text_rejoins_only_the_words_that_it_has_elsewhere(breaks):
     divided = "Zor-\nbia has a mill-\npond and a fête-\nday.\n" + "So it is.\n" * 400
     counts = read(divided * breaks + "“ZORBIA’s” millponds, the 2fêteday").word_counts
     assert counts[["zorbia", "mill-pond", "fêteday"]].tolist() == [breaks] * 3
+
+
+@pytest.mark.parametrize("word", ["λόγος", "größe", "дорога"])
+@pytest.mark.parametrize("elsewhere", ["{}", "«{}»", "anti-{}", "{}—so"])
+def test_a_divided_word_is_found_in_capitals_far_away_among_many_others(word, elsewhere):
+    others = "".join(f"{'m' * n}-\npond\n" for n in range(1, 40))
+    capitals = elsewhere.format(word.replace("ß", "ẞ").upper())
+    text = f"{word[:2]}-\n{word[2:]}\n{others}" + "So it is.\n" * 60_000 + capitals
+    assert mend_hyphens(text).startswith(f"{word}\nm-pond\nmm-pond\n")
 
 
 def test_speaker_labels_and_lines_like_a_pattern_are_dropped():
