@@ -165,7 +165,7 @@ def load_kernels() -> None:
     """Load the compiled code that the commonest large jobs need. The first time, compile it."""
     corpus = _made_up_text(1_601, 30_000)
     semantics.word_atlas(semantics.build(corpus, "svd", dimensions=100, window=8, subsample=0))
-    semantics.build(_made_up_text(40, 400), "skipgram", dimensions=8)
+    semantics.build(corpus, "skipgram", dimensions=8, epochs=1)  # long enough for several threads
     release_memory()
 
 

@@ -198,6 +198,9 @@ from semantics._fast import products, scan, windows
 from semantics.analysis.maps import barnes_hut
 for kernel in scan.scan, scan.expand, windows._fill_rows, products._times_dense, barnes_hut._repel:
     assert kernel.signatures, kernel
+from semantics._fast.compiled import cores
+from semantics.models.word2vec import merging, trainer
+assert trainer._learn.signatures and (merging.merge.signatures or cores() == 1)
 """
     subprocess.run([sys.executable, "-c", script], cwd=APP, check=True)
 
